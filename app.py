@@ -6,7 +6,10 @@ import streamlit as st
 from streamlit import net_util
 
 HERE = Path(__file__).parent
+# A table's own CSV button is hidden, since its file would let a name such as =1+1 run in a spreadsheet.
+# Streamlit's setting for that, disableDataExport, would also stop cells from being copied.
 STYLE = """<style>
+[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
 .stMainBlockContainer { padding: 3.5rem 2.5rem 3rem; }
 [data-testid="stCaptionContainer"] { opacity: 0.85; }
 [data-testid="stSliderThumbValue"], [role="tab"][aria-selected="true"] { color: inherit; }

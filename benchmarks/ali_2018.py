@@ -19,14 +19,14 @@ import pandas as pd
 from harness import ALI_DATASETS, dealt, load_uci, parser, print_table, weka
 
 import fslib
-from fslib.data.encoding import Encoder
-from fslib.data.preparation import Preparation
+from fslib.dataset.encoder import Encoder
+from fslib.dataset.preparation import Preparation
+from fslib.execution.cores import steady_numerics
 from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes
 from fslib.models.splitter import splits_of
-from fslib.pipeline.cores import steady_numerics
-from fslib.pipeline.curve import share_of
 from fslib.rank.ranking import scaled
+from fslib.selection.curve import share_of
 
 SMO = "functions.SMO"
 SAMPLED = {"NaiveBayes": "bayes.NaiveBayes", "J48": "trees.J48"}

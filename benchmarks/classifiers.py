@@ -13,8 +13,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from threadpoolctl import threadpool_limits
 
 import fslib
-from fslib.pipeline.curve import compute_curve
-from fslib.pipeline.recipe import make_recipe
+from fslib.selection.curve import compute_curve
+from fslib.selection.recipe import make_recipe
 
 PEERS = {"c45": "J48", "ripper": "JRip"}
 LARGE = 2000  # a table with more rows is split once, and a smaller one five times

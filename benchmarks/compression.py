@@ -19,15 +19,15 @@ from sklearn.model_selection import cross_val_predict
 
 import fslib
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS
-from fslib.data.encoding import Encoder
-from fslib.data.preparation import Preparation
+from fslib.dataset.encoder import Encoder
+from fslib.dataset.preparation import Preparation
+from fslib.execution.cores import steady_numerics
 from fslib.models.splitter import inner_splits
-from fslib.pipeline.cores import steady_numerics
-from fslib.pipeline.fit import fit
-from fslib.pipeline.recipe import make_recipe
-from fslib.pipeline.stages import prepare
 from fslib.report.result import candidates_table
 from fslib.search.costs import BINS, entropy, symbols
+from fslib.selection.fit import fit
+from fslib.selection.recipe import make_recipe
+from fslib.selection.stages import prepare
 
 SERIES = {"carobd_long2": "ENGINE_LOAD", "opel_corsa_01": "drivingStyle", "occupancy": "Occupancy"}
 OTHER_LABELS = {"opel_corsa_01": ["roadSurface", "traffic"]}

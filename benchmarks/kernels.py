@@ -19,13 +19,13 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import fslib
-from fslib.data.preparation import Preparation
+from fslib.dataset.preparation import Preparation
 from fslib.models.splitter import Split, inner_splits, splits_of
-from fslib.pipeline.curve import compute_curve
-from fslib.pipeline.fit import fit
-from fslib.pipeline.recipe import Recipe, make_recipe
 from fslib.rank.ranking import rank
 from fslib.search.tribrid import lcm_fitness, tribrid_search
+from fslib.selection.curve import compute_curve
+from fslib.selection.fit import fit
+from fslib.selection.recipe import Recipe, make_recipe
 
 Tables = dict[str, fslib.Dataset]
 Rows = Iterator[list[str]]

@@ -26,10 +26,10 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.preprocessing import StandardScaler
 
 import fslib
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.cores import steady_numerics
-from fslib.pipeline.performance import nogueira_stability
-from fslib.pipeline.recipe import make_recipe
+from fslib.evaluation.analysis import analyse
+from fslib.evaluation.performance import nogueira_stability
+from fslib.execution.cores import steady_numerics
+from fslib.selection.recipe import make_recipe
 
 TABLES = "ALLAML,alon,arcene,borovecki,gravier,pomeroy,Prostate_GE,singh,subramanian"
 GENES = 10

@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fslib.data.read import read_dataset
+from fslib.reading.read import read_dataset
 
 USUAL = [(100, 20_000), (1000, 20_000), (100, 200_000)]
 LARGE = [(1000, 60_000), (200, 485_000)]

@@ -30,10 +30,10 @@ from harness import duration, generated, load, parser, print_table
 from reading import in_fresh_process
 
 import fslib
-from fslib.data.demos import DEMOS
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.duration import working_seconds
-from fslib.pipeline.recipe import Recipe, make_recipe
+from fslib.evaluation.analysis import analyse
+from fslib.evaluation.duration import working_seconds
+from fslib.reading.demos import DEMOS
+from fslib.selection.recipe import Recipe, make_recipe
 
 
 def command(*arguments: object) -> tuple[float, int]:

@@ -16,10 +16,10 @@ from harness import load, parser, print_table
 from threadpoolctl import threadpool_limits
 
 import fslib
-from fslib.data.preparation import Preparation
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.recipe import make_recipe
+from fslib.dataset.preparation import Preparation
+from fslib.evaluation.analysis import analyse
 from fslib.search.tribrid import lcm
+from fslib.selection.recipe import make_recipe
 
 WIDE = ["ALLAML", "alon", "borovecki", "gravier", "pomeroy", "Prostate_GE", "singh", "subramanian", "arcene"]
 OTHER = ["ionosphere", "sonar", "wdbc", "Hill_valley", "madelon"]

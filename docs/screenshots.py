@@ -13,7 +13,7 @@ def shoot(user: Visitor, name: str) -> None:
     user.page.mouse.move(0, 0)
     user.page.wait_for_timeout(1500)
     user.page.screenshot(path=(path := Path(__file__).parent / "images" / f"{name}.png"))
-    Image.open(path).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
 
 with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:

@@ -7,16 +7,17 @@ on first use, so that ``fslib --help`` loads no numerical library.
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
-    "Dataset": "fslib.data.dataset",
+    "Dataset": "fslib.dataset.dataset",
     "InputError": "fslib.errors",
-    "PanelClassifier": "fslib.pipeline.estimator",
-    "PanelRegressor": "fslib.pipeline.estimator",
+    "PanelClassifier": "fslib.selection.estimator",
+    "PanelRegressor": "fslib.selection.estimator",
+    "PanelSurvival": "fslib.selection.estimator",
     "forest_importance": "fslib.rank.forest",
     "make_model": "fslib.models.registry",
-    "read_dataset": "fslib.data.read",
+    "read_dataset": "fslib.reading.read",
     "score_features": "fslib.rank.measures",
     "score_subsets": "fslib.models.scorer",
 }

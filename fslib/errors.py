@@ -4,7 +4,21 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Something the user can mend. The message says what, where, and what to do."""
+    """Something the user can mend. The message says what, where, and what to do.
+
+    Parameters
+    ----------
+    message : whole sentences, fit to show to the user as they are.
+
+    Examples
+    --------
+    >>> import fslib
+    >>> try:
+    ...     fslib.make_model("ridge", task="classification")
+    ... except fslib.InputError as error:
+    ...     print(str(error).split(". ")[0])
+    The model "ridge" does not apply to classes
+    """
 
 
 def listed(names: Iterable[object], most: int = 6) -> str:
@@ -12,9 +26,17 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     items = [str(name) for name in names]
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    all_but_last = ", ".join(items[:-1])
+    last = "".join(items[-1:])
+    if all_but_last and last:
+        return f"{all_but_last} and {last}"
+    return all_but_last or last
 
 
 def counted(count: int, noun: str) -> str:
     """``1 gene`` or ``2,000 genes``."""
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith(('s', 'ch')) else 's'}"
+    if count == 1:
+        return f"{count:,} {noun}"
+    if noun.endswith(("s", "ch")):
+        return f"{count:,} {noun}es"
+    return f"{count:,} {noun}s"

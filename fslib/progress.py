@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 
+def _ignore(*_: Any) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Progress:
     """Call it with the share done. `part` hands a stretch of the bar to a step that counts from 0 to 1."""
 
-    report: Callable[[float, str], None] = lambda share, stage: None
-    found: Callable[[Sequence[Any]], None] = lambda candidates: (
-        None
-    )  # a search's Candidates so far, best first
+    report: Callable[[float, str], None] = _ignore  # takes the share done, and the stage's name
+    found: Callable[[Sequence[Any]], None] = _ignore  # takes a search's Candidates so far, best first
     start: float = 0.0
     span: float = 1.0
 

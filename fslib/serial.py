@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+FORMAT = 2  # of studies, runs, models and recipes; fslib refuses any that is higher than its own
 T = TypeVar("T")
 
 
@@ -14,7 +15,19 @@ def to_json(record: Any) -> bytes:
 
 def from_json(text: bytes, kind: type[T]) -> T:
     """Raises ValueError if the text is not a `kind`."""
-    return msgspec.json.decode(text, type=kind, dec_hook=_array)
+    try:
+        return msgspec.json.decode(text, type=kind, dec_hook=_array)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def is_json(text: bytes) -> bool:
+    """Whether the text is whole, as it is not after a full disk or an unfinished copy."""
+    try:
+        from_json(text, msgspec.Raw)
+    except ValueError:
+        return False
+    return True
 
 
 def plain(record: Any) -> Any:

@@ -1,124 +1,216 @@
 """Runs side by side, on the same folds."""
 
-from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from fslib.catalogue import METHODS, RANKERS, SEARCHES, Catalogue
-from fslib.errors import InputError
-from fslib.pipeline.comparison import Comparison, compare, contender
-from fslib.pipeline.recipe import make_recipe
-from fslib.pipeline.several import across_datasets
+from fslib.catalogue import METHODS, METRICS, RANKERS, SEARCHES
+from fslib.errors import InputError, listed
+from fslib.evaluation.comparison import Comparison, compare, contender
+from fslib.evaluation.several import across_datasets
 from fslib.report.figures import search
+from fslib.report.names import column_title, search_title
 from fslib.report.tables import to_csv
 from fslib.report.verdict import best_of_several
-from fslib.study.run import Run
+from fslib.selection.recipe import Recipe, make_recipe
+from fslib.study.run import Order, Run
 from fslib.study.study import Study
 from pages.common import cached, runs, session
-from pages.common.watch import stopped, watch
-from pages.common.widgets import charts, download, heading, literal, next_step, problems, table
+from pages.common.watch import watch_or_resume
+from pages.common.widgets import bound, charts, download, heading, literal, next_step, problems, table
+
+MOST_TICKED_AT_FIRST = 6
+LARGEST_PANEL = 1000
+COLUMNS_ON_SCREEN = [
+    "dataset",
+    "method",
+    "size",
+    "estimate",
+    "low",
+    "high",
+    "difference",
+    "difference_low",
+    "difference_high",
+    "stability",
+]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One method on one study, with its run if that has been started."""
+
+    study: Study
+    title: str
+    recipe: Recipe
+    run: Run | None
 
 
 def comparison(study: Study, chosen: dict[str, Run]) -> Comparison:
-    def make() -> Comparison:
-        analyses = {name: run.analysis() for name, run in chosen.items()}
-        return compare(
-            analyses,
-            study.data_of(next(iter(chosen.values())))[0],
-            {name: run.seconds for name, run in chosen.items()},
-        )
-
     if len({run.order.data for run in chosen.values()}) > 1:
         raise InputError(
             "These runs are of different data or outcomes, so their folds differ. Choose others."
         )
+
+    def make() -> Comparison:
+        analyses = {name: run.analysis() for name, run in chosen.items()}
+        seconds = {name: run.seconds for name, run in chosen.items()}
+        data, _ = study.data_of(next(iter(chosen.values())))
+        return compare(analyses, data, seconds)
+
     return cached.kept(make, "comparison", [(name, str(run.folder)) for name, run in chosen.items()])
 
 
 def show(comparisons: dict[str, Comparison], key: str) -> None:
+    """`comparisons` has one for each study, by its name."""
     rows, tests = across_datasets(comparisons)
+    on_screen = rows[COLUMNS_ON_SCREEN]
+    if len(comparisons) == 1:
+        on_screen = on_screen.drop(columns="dataset")
     for number, (name, found) in enumerate(comparisons.items()):
-        st.info(literal(f"{name}: " * (len(comparisons) > 1) + best_of_several(found)))
+        if len(comparisons) > 1:
+            st.subheader(literal(name), anchor=False)
+        st.info(literal(best_of_several(found)))
         charts([search.comparison(found.table), search.overlap(found.overlap)], f"{key}-{number}")
     st.write(
-        "*Difference* is from the best method, fold by fold. If its interval includes 0, the two "
-        "cannot be told apart."
+        "*Difference* is from the best method, fold by fold. "
+        "If its interval includes 0, the two cannot be told apart."
     )
-    table(rows if len(comparisons) > 1 else rows.drop(columns="dataset"))
+    table(on_screen, titles={"estimate": f"Expected {METRICS[rows['metric'].iloc[0]].title}"})
     download("Download the comparison (CSV)", f"comparison-{key}.csv", lambda: to_csv(rows))
     if tests is not None:
-        st.write("t-tests, not corrected for their number:")
-        table(tests)
+        show_tests(tests)
+
+
+def show_tests(tests: pd.DataFrame) -> None:
+    st.write("t-tests, not corrected for their number:")
+    table(tests.assign(measure=tests["measure"].map(column_title)))
+
+
+def folds_of(run: Run) -> tuple[Any, ...]:
+    """Runs that agree in this were validated on the same folds."""
+    recipe = run.order.recipe
+    return run.order.data, recipe.folds, recipe.repeats, recipe.seed, recipe.test_share
 
 
 def earlier_runs() -> None:
-    titles = {
-        run: title for run, title in runs.titles(study).items() if run.done and run.order.recipe.validate
-    }
-    alike = [run for run in titles if run.order.data == data.digest and not run.order.recipe.test_share]
-    chosen = st.multiselect("Runs", list(titles), alike[:6], format_func=titles.__getitem__)
+    names = runs.names(study)
+    titles = {run.folder.name: title for run, title in runs.titles(study).items()}
+    validated = [run for run in names if run.done and run.order.recipe.validate]
+    of_this_data = [run for run in validated if run.order.data == data.digest]
+    alike = [run for run in of_this_data if folds_of(run) == folds_of(of_this_data[0])]
+    ticked = st.multiselect(
+        "Runs",
+        [run.folder.name for run in validated],
+        default=[run.folder.name for run in alike[:MOST_TICKED_AT_FIRST]],
+        format_func=titles.__getitem__,
+        key=f"compared-runs-{study.id}-{len(validated)}",
+    )
+    chosen = {names[run]: run for run in map(study.run, ticked)}
     if len(chosen) < 2:
-        st.write(
-            "Choose two validated runs or more. You can make them on the Search page, or under the other tab."
-        )
-    else:
-        show(
-            {study.record.name: comparison(study, {titles[run].rsplit(" (", 1)[0]: run for run in chosen})},
-            "runs",
-        )
+        st.write("Choose two validated runs or more. Make them on the Search page, or under the other tab.")
+        return
+    if stale := [name for name, run in chosen.items() if session.out_of_date(study, run)]:
+        st.warning(literal(f"Out of date, since an earlier step has changed: {listed(stale)}."))
+    show({study.record.name: comparison(study, chosen)}, "runs")
 
 
-def methods() -> None:
-    kinds: dict[str, Catalogue[Any]] = {"Method": METHODS, "Ranker": RANKERS, "Search": SEARCHES}
-    names = {
-        name: f"{kind}: {known[name].title}"
-        for kind, known in kinds.items()
-        for name in known.offered(data.task)
-        if name != "none"
-    }
-    studies = {}
-    for other in session.visible():
-        with suppress(InputError):
-            studies[other] = f"{other.record.name} ({other.id[:4]})"
+def method_titles() -> dict[str, str]:
+    titles = {name: METHODS[name].title for name in METHODS.offered(data.task)}
+    for name in RANKERS.offered(data.task):
+        titles[name] = f"Top of {RANKERS[name].title}"
+    for name in SEARCHES.offered(data.task):
+        if name != "none":
+            titles[name] = search_title(name)
+    return titles
+
+
+def entries_of(one: Study, methods: dict[str, str], most: int) -> list[Entry]:
+    """For the study's data as it is now, so that no run of earlier data is taken for current."""
+    guide = session.guide_of(one)
+    started = [run for run in one.runs() if guide.is_current(run)]
+    entries = []
+    for name, title in methods.items():
+        choices = contender(name, guide.data.task)
+        recipe = make_recipe(guide.data, preparation=guide.preparation, max_features=most, **choices)
+        order = Order(recipe, guide.data.digest)
+        entries.append(Entry(one, title, recipe, next((run for run in started if run.order == order), None)))
+    return entries
+
+
+def start(entry: Entry) -> None:
+    """The study goes on opening on the run that it opened on."""
+    shown = runs.opens_on(entry.study)
+    if shown and not entry.study.record.opens_on:
+        entry.study.update(opens_on=shown.folder.name)
+    entry.study.select(entry.recipe, session.data_of(entry.study))
+
+
+def choose_entries(study_names: dict[str, str]) -> list[Entry]:
+    def save(**changes: Any) -> None:
+        study.update(comparison=replace(study.record.comparison, **changes))
+
+    form = study.record.comparison
+    titles = method_titles()
+    methods = {name: titles[name] for name in form.methods if name in titles}
     left, right = st.columns([3, 1])
-    chosen = left.multiselect("Methods", list(names), ["auto", "uefs"], format_func=names.__getitem__)
-    most = right.number_input("At most this many features", 1, 1000, 10)
+    left.multiselect(
+        "Methods",
+        list(titles),
+        format_func=titles.__getitem__,
+        **bound(f"compared-methods-{study.id}", list(methods), lambda names: save(methods=tuple(names))),
+    )
+    right.number_input(
+        session.worded("At most this many genes"),
+        min_value=1,
+        max_value=LARGEST_PANEL,
+        **bound(f"compared-size-{study.id}", form.most, lambda most: save(most=most)),
+    )
     others = st.multiselect(
         "Also on these studies",
-        [s for s in studies if s != study],
-        format_func=studies.__getitem__,
+        [identifier for identifier in study_names if identifier != study.id],
+        format_func=study_names.__getitem__,
         placeholder="None",
+        key=f"compared-studies-{study.id}",
+        persist_state="session",
     )
-    if st.button("Run the comparison", type="primary", disabled=len(chosen) < 2):
-        started: dict[Study, dict[str, Run]] = {}
-        for one in (study, *others):
-            theirs = session.data_of(one)
-            common: dict[str, Any] = {
-                "preparation": session.preparation_of(one, theirs),
-                "max_features": most,
-            }
-            started[one] = {
-                name: one.select(make_recipe(theirs, **common, **contender(name, theirs.task)), theirs)
-                for name in chosen
-            }
-        st.session_state[f"compared-{study.id}"] = started
-    started = {
-        one: found
-        for one, found in st.session_state.get(f"compared-{study.id}", {}).items()
-        if one in studies
-    }
-    waiting = [(name, run) for found in started.values() for name, run in found.items() if not run.done]
-    for name, run in waiting:
-        st.write(f"**{names.get(name, name)}**")
-        (watch if run.status().active else stopped)(run)
-    if started and not waiting:
-        show({studies[one]: comparison(one, found) for one, found in started.items()}, "methods")
+    if len(methods) < 2:
+        st.write("Choose two methods or more.")
+        return []
+    studies = [study, *map(Study.find, others)]
+    return [entry for one in studies for entry in entries_of(one, methods, form.most)]
 
+
+def several_methods() -> None:
+    study_names = session.study_names()
+    entries = choose_entries(study_names)
+    to_start = [entry for entry in entries if entry.run is None]
+    if to_start and st.button("Run the comparison", type="primary", key=f"compare-{study.id}"):
+        for entry in to_start:
+            start(entry)
+        st.rerun()
+
+    finished: dict[Study, dict[str, Run]] = {}
+    unfinished: dict[Run, str] = {}
+    for entry in entries:
+        if entry.run and entry.run.done:
+            finished.setdefault(entry.study, {})[entry.title] = entry.run
+        elif entry.run:
+            unfinished[entry.run] = entry.title
+    for run, title in unfinished.items():
+        st.write(f"**{literal(title)}**")
+        watch_or_resume(run)
+    if entries and not to_start and not unfinished:
+        show({study_names[one.id]: comparison(one, chosen) for one, chosen in finished.items()}, "methods")
+
+
+TABS = {"Earlier runs": earlier_runs, "Run several methods": several_methods}
 
 heading("Compare", "Put methods side by side, each validated on the same folds.")
 study, data = session.ready()
-for tab, fill in zip(st.tabs(["Earlier runs", "Run several methods"]), (earlier_runs, methods), strict=True):
-    with tab, problems():
-        fill()
+for tab, fill in zip(st.tabs(list(TABS), key="compare", bind="query-params"), TABS.values(), strict=True):
+    if tab.open:
+        with tab, problems():
+            fill()
 next_step("results", "Back to the results", primary=False)

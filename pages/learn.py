@@ -1,23 +1,34 @@
 """Short lessons, each with one idea and a live figure."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from fslib.data.demos import DEMOS
-from fslib.pipeline.cores import steady_numerics
+from fslib.execution.cores import steady_numerics
+from fslib.reading.demos import DEMOS
 from fslib.report.lessons import Answer, pitfalls, steps
-from pages.common import cached
+from fslib.report.lessons.best_split import best_split
+from fslib.report.lessons.travel import travel
+from pages.common import cached, session
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import charts, heading, literal, next_step
+
+T = TypeVar("T")
 
 
 def answer(lesson: Callable[..., Answer], *settings: Any) -> None:
     with st.spinner("Computing…"), steady_numerics():
         found = cached.kept(lambda: lesson(*settings), "lesson", lesson.__name__, settings)
     st.info(literal(found.sentence))
-    charts(found.figures, "lesson")
+    charts(found.figures, f"lesson-{lesson.__name__}")
+
+
+def slider(label: str, options: Sequence[T], first: T, key: str, explanation: str | None = None) -> T:
+    """It keeps its place while another lesson or page is open."""
+    return st.select_slider(
+        label, options, first, format_func=str, help=explanation, key=f"lesson-{key}", persist_state="session"
+    )
 
 
 def noise() -> str:
@@ -26,11 +37,12 @@ def noise() -> str:
         "If they are picked on all the samples, cross-validation afterwards cannot tell luck from biology."
     )
     left, right = st.columns(2, gap="large")
-    genes = left.select_slider("Genes measured", [20, 100, 500, 2000, 5000], 2000)
-    answer(pitfalls.noise, genes, right.select_slider("Samples", [20, 40, 60, 100], 40))
-    return (
-        "Ask of any published panel: were the genes chosen again inside each fold? In fslib they always are."
-    )
+    with left:
+        genes = slider("Genes measured", [20, 100, 500, 2000, 5000], 2000, "genes")
+    with right:
+        samples = slider("Samples", [20, 40, 60, 100], 40, "samples")
+    answer(pitfalls.noise, genes, samples)
+    return "Ask of any published panel: were the genes chosen again inside each fold? In fslib they are."
 
 
 def filters() -> str:
@@ -40,7 +52,7 @@ def filters() -> str:
         "averages."
     )
     places = [1, 2, 3, 5, 10, 20, 50, 100, 200, 400, 800, 1600]
-    answer(steps.filters, st.select_slider("Follow the leukaemia gene ranked", places, 50))
+    answer(steps.filters, slider("Follow the leukaemia gene ranked", places, 50, "place"))
     return "Filters agree on the very best genes and differ below them. A gene's exact rank means little."
 
 
@@ -51,27 +63,26 @@ def cutoff() -> str:
     )
     with st.spinner("Computing…"), steady_numerics():
         sizes = steps.leukaemia_curve().sizes.tolist()
-    answer(steps.cutoff, st.select_slider("Leukaemia genes retained", sorted(sizes), 100))
+    answer(steps.cutoff, slider("Leukaemia genes retained", sorted(set(sizes)), 100, "retained"))
     return "Cut where the level part ends, not at the highest point, and distrust the dashed line."
 
 
 def search() -> str:
     st.write(
         "A wrapper tries panels on a model, here naive Bayes on the Alzheimer's demo. It maximises LCM, "
-        "a blend of the AUC and a reward for being small. Move through the steps; then raise the price."
+        "a blend of the AUC and a reward for being small. Go back through the steps; then change the gain."
     )
     left, right = st.columns(2, gap="large")
-    price = right.select_slider(
-        "AUC that doubling the panel must gain", [0.005, 0.01, 0.02, 0.04], 0.02, format_func=str
-    )
-    with steady_numerics():
+    with right:
+        price = slider("AUC that doubling the panel must gain", [0.005, 0.01, 0.02, 0.04], 0.02, "price")
+    with st.spinner("Computing…"), steady_numerics():
         last = len(steps.search_path(price))
-    answer(
-        steps.search,
-        price,
-        left.select_slider("Step", range(1, last + 1), key=f"step-{price}") if last > 1 else 1,
-    )
-    return "Every step fits these same samples better, so the last AUC is a search score, not an estimate."
+    step = last
+    if last > 1:
+        with left:
+            step = slider("Step", range(1, last + 1), last, f"step-{price}")
+    answer(steps.search, price, step)
+    return "Every step was chosen to suit these samples, so the last AUC is a search score, not an estimate."
 
 
 def stability() -> str:
@@ -80,9 +91,10 @@ def stability() -> str:
         f"{pitfalls.GENES:,} genes truly differ. Each publishes its own top ten."
     )
     left, right = st.columns(2, gap="large")
-    samples = left.select_slider("Samples in each cohort", pitfalls.SIZES, 40)
-    effects = [0.25, 0.5, 0.75, 1.0, 1.5]
-    effect = right.select_slider("Effect size", effects, 0.75, format_func=str, help=GLOSSARY["Effect size"])
+    with left:
+        samples = slider("Samples in each cohort", pitfalls.SIZES, 40, "cohort")
+    with right:
+        effect = slider("Effect size", [0.25, 0.5, 0.75, 1.0, 1.5], 0.75, "effect", GLOSSARY["Effect size"])
     answer(pitfalls.stability, effect, samples)
     return "Lists from small cohorts hardly overlap even when the biology is the same. Report stability."
 
@@ -97,17 +109,59 @@ def design() -> str:
         "Three replicates of each patient": pitfalls.replicates,
         "Batches that follow the outcome": pitfalls.batches,
     }
-    kind = left.radio("The trap", list(kinds))
-    likeness = right.select_slider(
-        "How alike they are (correlation)", [0.0, 0.1, 0.3, 0.6, 0.9], 0.6, format_func=str
-    )
+    kind = left.radio("The trap", list(kinds), key="lesson-trap", persist_state="session")
+    with right:
+        likeness = slider("How alike they are (correlation)", [0.0, 0.1, 0.3, 0.6, 0.9], 0.6, "likeness")
     answer(kinds[kind], likeness)
     return "Name the patient and the batch on the Data page, and validation will respect them."
+
+
+def splits() -> str:
+    st.write(
+        "Split patients into high and low by one gene, and two survival curves appear. Try many genes and "
+        "many cuts, and some pair of curves will lie far apart by luck alone."
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        genes = slider("Genes tried", [1, 10, 100, 1000], 100, "split-genes")
+    with right:
+        cuts = slider("Cuts tried for each", [1, 5, 20], 20, "split-cuts")
+    answer(best_split, genes, cuts)
+    return "Fix the cut before you look. fslib cuts at the training median, and draws held-out patients only."
+
+
+def travelling() -> str:
+    st.write(
+        "Another laboratory measures each gene a little higher or lower. The biology is the same, but the "
+        "panel's threshold is now in the wrong place. Aligning the new cohort mends that, if its mix of "
+        "patients is like the old one. Here the panel was trained where half were cases."
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        shift = slider("Shift of each gene (standard deviations)", [0.0, 0.5, 1.0, 2.0, 4.0], 2.0, "shift")
+    with right:
+        cases = slider("Cases in the new cohort (%)", [10, 30, 50, 70, 90], 50, "cases")
+    answer(travel, shift, cases)
+    return (
+        "Choose genes on several cohorts and test on one left out. Measure known controls with new patients."
+    )
 
 
 def glossary() -> str:
     st.write("\n\n".join(f"**{term}.** {meaning}" for term, meaning in GLOSSARY.items()))
     return ""
+
+
+def class_links() -> None:
+    links = " · ".join(f"[{demo.title}](./?demo={key})" for key, demo in DEMOS.items())
+    st.write(f"These links each open a demo, ready to run: {links}")
+    if session.shared():
+        st.write("Give one to a class, and each student gets a study that the others cannot see.")
+    else:
+        st.write(
+            "**Before you give one to a class,** restart with `fslib app --shared`. "
+            "As it is now, whoever reaches this app can open and delete every study on this computer."
+        )
 
 
 LESSONS = {
@@ -117,22 +171,23 @@ LESSONS = {
     "4 Search": ("A wrapper search, step by step", search),
     "5 Stability": ("Why another cohort gives other genes", stability),
     "6 Replicates": ("Replicates and batches: two ways to fool yourself", design),
+    "7 Survival": ("The best-looking split of a survival plot", splits),
+    "8 Cohorts": ("Why panels fail to travel", travelling),
     "Glossary": ("The terms that the pages use", glossary),
 }
 
-heading("Learn", "Six short experiments. Move a control, and the figure is computed again.")
+heading("Learn", "Short experiments. Move a control, and the figure is computed again.")
 chosen = st.radio(
     "Lesson",
     list(LESSONS),
     horizontal=True,
     label_visibility="collapsed",
     key="lesson",
-    persist_state="session",
+    bind="query-params",
 )
 title, lesson = LESSONS[chosen]
 st.subheader(title, anchor=False)
 if moral := lesson():
     st.write(f"**To take away.** {moral}")
-links = " · ".join(f"[{demo.title}](./?demo={key})" for key, demo in DEMOS.items())
-st.write(f"These links each open a demo, ready to run, and can be given to a class: {links}")
+class_links()
 next_step("data", "Try it on data", primary=False)

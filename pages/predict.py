@@ -1,19 +1,25 @@
 """A saved panel applied to a new cohort."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
 
-from fslib.data.read import Reading
+from fslib.dataset.scales import ALIGNMENTS
 from fslib.errors import counted, listed
-from fslib.pipeline.new_cohort import carried_over, predict_table
-from fslib.pipeline.panel import Panel
-from fslib.pipeline.prediction import Prediction
+from fslib.evaluation.new_samples.new_cohort import carried_over, predict_table
+from fslib.evaluation.new_samples.prediction import Adaptation, Prediction
+from fslib.reading.read import Reading
+from fslib.report.external import RESEARCH_ONLY, external_report, external_verdict
 from fslib.report.figures import evidence
+from fslib.report.kinds import cohort_remarks
 from fslib.report.model import read_panel
+from fslib.report.preparation import prediction_needs
+from fslib.report.review import calibration_table
 from fslib.report.tables import metrics_table, to_csv
+from fslib.selection.panel import Panel
 from fslib.study.study import Source, Study
 from pages.common import cached, runs, session
 from pages.common.widgets import charts, download, heading, literal, next_step, table
@@ -22,8 +28,8 @@ from pages.common.widgets import charts, download, heading, literal, next_step, 
 def saved_panel(study: Study | None) -> tuple[Panel, Reading, Any] | None:
     """The panel, how its study read its classes, and a key for the cache."""
     finished = study and any(run.done for run in study.runs())
-    with st.expander("Use a model.json from elsewhere", not finished):
-        file = st.file_uploader("A model saved from the Results page or by fslib select")
+    with st.expander("Use a model.json from elsewhere", not finished, key="other-model"):
+        file = st.file_uploader("A model saved from the Results page or by fslib select", key="model-file")
     if file:
         return read_panel(file.getvalue()), Reading(), file.file_id
     if study is None or not finished:
@@ -34,22 +40,40 @@ def saved_panel(study: Study | None) -> tuple[Panel, Reading, Any] | None:
     return cached.result(str(run.folder), study, run).analysis.selection.panel, study.reading, str(run.folder)
 
 
-def predict_files(panel: Panel, files: list[Any], reading: Reading) -> Prediction:
+def predict_files(
+    panel: Panel, files: list[Any], platform: Any, reading: Reading, adaptation: Adaptation
+) -> Prediction:
     """They belong to no study, so they are not kept."""
     with TemporaryDirectory() as folder:
         place = Study(Path(folder))
         first, *sheets = (place.upload(file.name, file.getvalue()) for file in files)
-        loaded = place.table(Source((first,), tuple(sheets)), panel.features, panel.target)
-    return predict_table(panel, loaded, carried_over(reading, loaded, panel.target))
+        annotation = place.upload(platform.name, platform.getvalue()) if platform else None
+        source = Source((first,), tuple(sheets), annotation)
+        loaded = place.table(source, panel.needed, panel.target)
+        if loaded.offers_instead(panel.quantity):
+            loaded = place.table(replace(source, quantity=panel.quantity), panel.needed, panel.target)
+    return predict_table(panel, loaded, carried_over(reading, loaded, panel.target), adaptation)
+
+
+def choose_adaptation() -> Adaptation:
+    with st.expander("If they are on another scale", key="other-scale"):
+        st.write(
+            "A cohort on another scale is aligned for you, which assumes a mix of patients like the study's. "
+            "For cases only, or for one patient, name known controls that were measured with them."
+        )
+        left, right = st.columns(2)
+        align = left.selectbox("Alignment", list(ALIGNMENTS), format_func=ALIGNMENTS.__getitem__)
+        named = right.text_input("Reference samples", placeholder="Their names, with commas between")
+        recalibrate = st.checkbox("Recalibrate on the samples whose outcome is known")
+    references = tuple(filter(None, map(str.strip, named.split(","))))
+    return Adaptation(align, references, recalibrate)
 
 
 def apply(panel: Panel, reading: Reading, key: Any) -> None:
     needs = listed([*panel.features, *panel.covariates], 25)
-    st.write(
-        literal(
-            f"It predicts {panel.target} from {needs}. Give the values on the same scale as the study's file."
-        )
-    )
+    st.write(literal(f"It predicts {panel.target} from {needs}."))
+    if also_needed := prediction_needs(panel):
+        st.info(literal(also_needed))
     if panel.threshold is not None:
         st.write(
             literal(f"A sample is called {panel.classes[1]} from a probability of {panel.threshold:.3g} up.")
@@ -57,16 +81,35 @@ def apply(panel: Panel, reading: Reading, key: Any) -> None:
     left, right = st.columns(2)
     new = left.file_uploader("New samples")
     sheets = right.file_uploader("Their sample sheet, if there is one", accept_multiple_files=True)
+    platform = None
+    if panel.species:
+        with st.expander("If they were measured on another platform", key="other-platform"):
+            st.write("Genes are matched whatever they are called. Probes need a table of their symbols.")
+            platform = st.file_uploader("The new platform's gene symbols")
+            label = "Of several probes for a gene, take the one with the highest mean"
+            one_each = st.checkbox(label, reading.collapse == "genes")
+        reading = replace(reading, collapse="genes" if one_each else None)
+    adaptation = Adaptation() if panel.text else choose_adaptation()
     if new is None:
         return
     files = [new, *sheets]
+    uploads = [file and file.file_id for file in (*files, platform)]
     found = cached.kept(
-        lambda: predict_files(panel, files, reading), "prediction", key, reading, [f.file_id for f in files]
+        lambda: predict_files(panel, files, platform, reading, adaptation),
+        "prediction",
+        key,
+        reading,
+        adaptation,
+        uploads,
     )
     for warning in found.warnings:
         st.warning(literal(warning))
     table(found.table.head(2000), height=min(320, 38 + 35 * len(found.table)))
-    download("Download predictions (CSV)", "predictions.csv", lambda: to_csv(found.table), primary=True)
+    for note in filter(None, [found.scale, *found.notes, RESEARCH_ONLY]):
+        st.caption(literal(note))
+    with st.container(horizontal=True):
+        download("Download predictions (CSV)", "predictions.csv", lambda: to_csv(found.table), primary=True)
+        download("Download the report", "report.html", lambda: external_report(panel, found).encode())
     if found.cohort is None:
         st.write(
             literal(
@@ -77,9 +120,14 @@ def apply(panel: Panel, reading: Reading, key: Any) -> None:
     st.subheader(
         f"Performance in {counted(len(found.cohort.samples), 'sample')} with a known outcome", anchor=False
     )
+    st.write(literal(external_verdict(panel, found)))
     st.write("This is external validation only if none of these samples helped to make the panel.")
     table(metrics_table(found.cohort.performance), height="content")
-    charts(evidence.figures(found.cohort, panel.target), "external")
+    for remark in cohort_remarks(found.cohort):
+        st.write(literal(remark))
+    if found.calibration:
+        table(calibration_table(found.calibration), height="content")
+    charts(evidence.figures(found.cohort, panel), "external")
 
 
 heading("Predict", "Apply a finished panel to new samples, even to one.")

@@ -1,11 +1,15 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from fslib import Dataset
 from fslib.cli import main
+from fslib.evaluation.analysis import analyse
+from fslib.selection.recipe import make_recipe
 
 ROOT = Path(__file__).parents[1]
 
@@ -32,7 +36,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def cases():
-    return ROOT / "tests" / "data" / "cases"
+    return ROOT / "tests" / "cases"
 
 
 @pytest.fixture
@@ -70,3 +74,73 @@ def cli(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def clean(cases):
+    """12 samples, 4 genes and a class, as pandas reads them."""
+    return pd.read_csv(cases / "clean.csv", index_col=0)
+
+
+@pytest.fixture
+def noise():
+    """40 samples of 100 genes, and two classes in turn."""
+    values = np.random.default_rng(0).normal(8, 1, (40, 100)).round(3)
+    frame = pd.DataFrame(values, [f"S{i}" for i in range(40)], [f"G{j}" for j in range(100)])
+    return frame.rename_axis("sample").assign(**{"class": ["tumour", "normal"] * 20})
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save a frame, text or bytes, and give the path."""
+
+    def save(content, name="data.csv"):
+        content = content.to_csv() if isinstance(content, pd.DataFrame) else content
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def said():
+    """The messages of one kind of finding, or of all warnings."""
+
+    def messages(data, kind=None):
+        return " ".join(f.message for f in data.findings if (f.kind == kind if kind else f.warning))
+
+    return messages
+
+
+@pytest.fixture(scope="session")
+def table():
+    """Makes data in name order whose first `planted` genes follow the outcome.
+
+    `sizes` has each class's samples, or is one number for a numeric outcome. Other keywords replace fields.
+    """
+
+    def make(sizes=(20, 20), genes=30, planted=3, effect=2.0, seed=0, **fields):
+        rng, numeric = np.random.default_rng(seed), isinstance(sizes, int)
+        y = rng.normal(size=sizes) if numeric else np.arange(len(sizes)).repeat(sizes)
+        X = rng.normal(size=(len(y), genes))
+        for j in range(planted):
+            X[:, j] += effect * (y if numeric or len(sizes) == 2 else y == j % len(sizes))
+        data = Dataset.from_arrays(X, y, task="regression" if numeric else "classification")
+        names = {
+            "features": tuple(f"g{j:04}" for j in range(genes)),
+            "samples": tuple(f"s{i:04}" for i in range(len(y))),
+        }
+        return replace(data, **(names | fields))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Analyses with one repeat, no shuffles and at most three genes, unless told otherwise."""
+
+    def analysed(data, method=None, *, test=None, **choices):
+        quick = {"repeats": 1, "shuffles": 0, "max_features": 3}
+        return analyse(make_recipe(data, method, **(quick | choices)), data, test)
+
+    return analysed

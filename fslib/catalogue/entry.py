@@ -5,7 +5,12 @@ from typing import TypeVar
 
 from fslib.errors import InputError
 
-CLASSES, NUMBERS, BOTH = ("classification",), ("regression",), ("classification", "regression")
+CLASSES = ("classification",)
+NUMBERS = ("regression",)
+TIMES = ("survival",)
+UNCENSORED = CLASSES + NUMBERS
+EVERY_TASK = UNCENSORED + TIMES
+OUTCOME_NAMES = {"classification": "classes", "regression": "a numeric outcome", "survival": "survival times"}
 
 
 @dataclass(frozen=True)
@@ -15,7 +20,7 @@ class Entry:
     _: KW_ONLY
     function: str = ""  # "module:name", for pkgutil.resolve_name
     citation: str = ""
-    tasks: tuple[str, ...] = BOTH
+    tasks: tuple[str, ...] = UNCENSORED
 
 
 E = TypeVar("E", bound=Entry)
@@ -34,6 +39,7 @@ class Catalogue(dict[str, E]):
         """The entry, or a message that lists the choices."""
         if name in self.offered(task):
             return self[name]
-        outcome = "a numeric outcome" if task == "regression" else "classes"
-        problem = f"does not apply to {outcome}" if name in self else "is unknown"
+        problem = "is unknown"
+        if name in self and task:
+            problem = f"does not apply to {OUTCOME_NAMES.get(task)}"
         raise InputError(f'The {self.kind} "{name}" {problem}. Choose from: {", ".join(self.offered(task))}.')

@@ -1,5 +1,6 @@
 """The settings of a BioDiscML grid."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from fslib.catalogue.metrics import METRICS
@@ -8,7 +9,10 @@ from fslib.errors import InputError
 
 MODES = ("fss", "bss", "fssbse", "bssfse")
 RESAMPLINGS = ("cv10", "loo", "bootstrap", "holdout")
-EVALUATED = {"classification": ("mcc", "auc", "ber"), "regression": ("correlation", "mae", "rmse")}
+EVALUATED = {
+    "classification": ("mcc", "auc", "ber"),
+    "regression": ("correlation", "mae", "rmse"),
+}
 
 # The leaderboard's columns that may pick the winner, with +1 where higher is better. No test column may.
 WINNERS = {
@@ -17,11 +21,9 @@ WINNERS = {
 }
 WINNERS["classification"]["error_632plus"] = -1
 
-_QUICK = {
-    "classification": (("naive_bayes", "lda", "knn"), ("auc", "mcc")),
-    "regression": (("linear", "ridge", "knn"), ("correlation", "rmse")),
-}
-_THOROUGH = {
+_QUICK_MODELS = {"classification": ("naive_bayes", "lda", "knn"), "regression": ("linear", "ridge", "knn")}
+_QUICK_CRITERIA = {"classification": ("auc", "mcc"), "regression": ("correlation", "rmse")}
+_THOROUGH_CRITERIA = {
     "classification": ("auc", "mcc", "accuracy", "one_minus_precision", "ber"),
     "regression": ("correlation", "rmse", "mae"),
 }
@@ -41,13 +43,21 @@ class Grid:
             MODELS.find(name, task)
         for name in self.criteria:
             METRICS.find(name, task)
-        for kind, names, known in (("mode", self.modes, MODES), ("winner", [self.winner], WINNERS[task])):
-            if unknown := [name for name in names if name not in known]:
-                raise InputError(f'The {kind} "{unknown[0]}" is unknown. Choose from: {", ".join(known)}.')
-        if not self.models or not (self.top_k or (self.criteria and self.modes)) or self.vote < 1:
+        for name in self.modes:
+            _require_known("mode", name, MODES)
+        _require_known("winner", self.winner, WINNERS[task])
+        has_subsets = self.top_k or (self.criteria and self.modes)
+        if not self.models or not has_subsets or self.vote < 1:
             raise InputError("A grid needs at least one model, one criterion, one mode and one voter.")
 
 
 def default_grid(task: str, thorough: bool = False) -> Grid:
-    models, criteria = (tuple(MODELS.offered(task)), _THOROUGH[task]) if thorough else _QUICK[task]
-    return Grid(models, criteria, winner=next(iter(WINNERS[task])))
+    winner = next(iter(WINNERS[task]))
+    if thorough:
+        return Grid(tuple(MODELS.offered(task)), _THOROUGH_CRITERIA[task], winner)
+    return Grid(_QUICK_MODELS[task], _QUICK_CRITERIA[task], winner)
+
+
+def _require_known(setting: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(f'The {setting} "{name}" is unknown. Choose from: {", ".join(known)}.')

@@ -1,9 +1,10 @@
-"""A model names its scikit-learn classifier and regressor, and perhaps a fast scorer that answers alike."""
+"""A model names its estimator for each kind of outcome, and perhaps a fast scorer that answers alike."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from fslib.catalogue import references
 from fslib.catalogue.entry import Catalogue, Entry
 
 
@@ -14,9 +15,12 @@ class Model(Entry):
     fast: str = ""
 
 
-def _model(title: str, description: str, classifier: str = "", regressor: str = "", **more: Any) -> Model:
-    paths = {task: path for task, path in (("classification", classifier), ("regression", regressor)) if path}
-    return Model(title, description, tasks=tuple(paths), estimators=paths, **more)
+def _model(
+    title: str, description: str, classifier: str = "", regressor: str = "", survival: str = "", **more: Any
+) -> Model:
+    given = {"classification": classifier, "regression": regressor, "survival": survival}
+    estimators = {task: path for task, path in given.items() if path}
+    return Model(title, description, tasks=tuple(estimators), estimators=estimators, **more)
 
 
 MODELS = Catalogue(
@@ -25,10 +29,11 @@ MODELS = Catalogue(
         "xgboost": _model(
             "XGBoost",
             "Five rounds of boosted trees, as in Shin and Oh.",
-            "fslib.models.boosted:BoostedClassifier",
-            "fslib.models.boosted:BoostedRegressor",
+            "fslib.models.estimators.boosted:BoostedClassifier",
+            "fslib.models.estimators.boosted:BoostedRegressor",
+            "fslib.models.estimators.boosted:BoostedSurvival",
             fast="fslib.models.fast:boosting",
-            citation="Chen T and Guestrin C (2016). XGBoost: a scalable tree boosting system",
+            citation=references.CHEN_XGBOOST,
         ),
         "naive_bayes": _model(
             "naive Bayes",
@@ -59,8 +64,8 @@ MODELS = Catalogue(
         "cautious_logistic": _model(
             "cautious logistic regression",
             "Logistic regression with its weights held small and extreme values clipped.",
-            "fslib.models.cautious:CautiousLogistic",
-            fast="fslib.models.cautious:predictor",
+            "fslib.models.estimators.cautious:CautiousLogistic",
+            fast="fslib.models.estimators.cautious:predictor",
         ),
         "tree": _model(
             "decision tree",
@@ -71,14 +76,14 @@ MODELS = Catalogue(
         "c45": _model(
             "C4.5 tree",
             "Yes-or-no questions about single genes, pruned to a tree that you can read.",
-            "fslib.models.c45:C45Classifier",
-            citation="Quinlan JR (1993). C4.5: programs for machine learning",
+            "fslib.models.estimators.c45:C45Classifier",
+            citation=references.QUINLAN,
         ),
         "ripper": _model(
             "RIPPER rules",
             "A short list of if-then rules that you can read.",
-            "fslib.models.ripper:RipperClassifier",
-            citation="Cohen WW (1995). Fast effective rule induction",
+            "fslib.models.estimators.ripper:RipperClassifier",
+            citation=references.COHEN,
         ),
         "lda": _model(
             "linear discriminant analysis",
@@ -102,7 +107,7 @@ MODELS = Catalogue(
             "RBF SVM",
             "A smooth, curved boundary.",
             "sklearn.svm:SVC",
-            "fslib.models.unit_free:UnitFreeSVR",
+            "fslib.models.estimators.unit_free:UnitFreeSVR",
             settings={"max_iter": 100_000},
         ),
         "neural_net": _model(
@@ -123,6 +128,13 @@ MODELS = Catalogue(
             "Least squares with the weights held small.",
             regressor="sklearn.linear_model:Ridge",
             fast="fslib.models.fast:least_squares",
+        ),
+        "cox": _model(
+            "ridge Cox regression",
+            "A weighted sum of the genes that scales the hazard, with its weights held small.",
+            survival="fslib.models.estimators.cox:CoxRegression",
+            fast="fslib.models.estimators.cox:predictor",
+            citation=references.COX,
         ),
     },
 )
@@ -154,4 +166,5 @@ for _name, (_base, _how, _settings) in _VARIANTS.items():
 CURVE_MODELS = {
     "classification": ("naive_bayes", "knn", "svm", "logistic", "tree"),
     "regression": ("ridge", "knn", "tree"),
+    "survival": ("cox",),
 }

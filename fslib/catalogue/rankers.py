@@ -3,22 +3,11 @@
 Any other ranker but the ensemble is ``f(data, measures, seed, progress)``, and gives a Ranking.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from fslib.catalogue.entry import BOTH, CLASSES, NUMBERS, Catalogue, Entry
-
-ALI = (
-    "Ali M et al. (2018). uEFS: an efficient and comprehensive ensemble-based feature selection methodology "
-    "to select informative features"
-)
-SHIN = (
-    "Shin H and Oh S (2024). An effective heuristic for developing hybrid feature selection in high "
-    "dimensional and low sample size datasets"
-)
-_MDL = (
-    "Fayyad UM and Irani KB (1993). Multi-interval discretization of continuous-valued attributes "
-    "for classification learning"
-)
+from fslib.catalogue import references
+from fslib.catalogue.entry import CLASSES, EVERY_TASK, NUMBERS, TIMES, Catalogue, Entry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,15 +18,29 @@ class Ranker(Entry):
     alone: bool = False  # it scores each feature without the others, so a table can be taken in blocks
     in_ensemble: bool = True  # False if its scores only state an order, so that averaging them means nothing
     selects_above: float = float("-inf")  # for a method that selects a subset: its members score above this
+    recast: Mapping[str, str] = field(default_factory=dict)  # the tasks that it can take only as another
+    variants: Mapping[str, str] = field(default_factory=dict)  # the tasks that have a function of their own
+
+    def task_for(self, task: str) -> str:
+        """The kind of outcome that its function is handed."""
+        return self.recast.get(task, task)
+
+    def function_for(self, task: str) -> str:
+        return self.variants.get(self.task_for(task), self.function)
 
 
-def _filter(title: str, description: str, citation: str = _MDL) -> Ranker:
+_TIMES_AS_CLASSES = {"survival": "classification"}
+_TIMES_AS_NUMBERS = {"survival": "regression"}
+
+
+def _filter(title: str, description: str, citation: str = references.FAYYAD) -> Ranker:
     return Ranker(
         title,
         description,
         function="fslib.rank.filters:discretised",
         citation=citation,
-        tasks=CLASSES,
+        tasks=CLASSES + TIMES,
+        recast=_TIMES_AS_CLASSES,
         alone=True,
     )
 
@@ -54,14 +57,15 @@ MEASURES = Catalogue(
         "significance": _filter(
             "Significance",
             "How well the level predicts the class, and the class the level.",
-            "Ahmad A and Dey L (2005). A feature selection technique for classificatory analysis",
+            references.AHMAD,
         ),
         "f_statistic": Ranker(
             "F statistic",
             "The variation that follows the outcome, against the variation that does not.",
             function="fslib.rank.filters:f_statistic",
             alone=True,
-            tasks=BOTH,
+            tasks=EVERY_TASK,
+            recast=_TIMES_AS_NUMBERS,
             cost=0.3,
         ),
         "correlation": Ranker(
@@ -69,23 +73,49 @@ MEASURES = Catalogue(
             "The strength of a straight-line relation with the outcome.",
             function="fslib.rank.filters:correlation",
             alone=True,
-            tasks=NUMBERS,
+            tasks=NUMBERS + TIMES,
+            recast=_TIMES_AS_NUMBERS,
             cost=0.3,
+        ),
+        "cox_score": Ranker(
+            "Cox score",
+            "The evidence that the hazard rises or falls with the gene's level.",
+            function="fslib.rank.survival:cox_score",
+            citation=references.COX,
+            alone=True,
+            tasks=TIMES,
+            cost=0.5,
+        ),
+        "c_index": Ranker(
+            "C-index",
+            "How often the gene alone says which of two patients had the event first.",
+            function="fslib.rank.survival:c_index",
+            alone=True,
+            tasks=TIMES,
+        ),
+        "agreement": Ranker(
+            "Agreement across cohorts",
+            "The evidence for a gene's effect, discounted by how much the cohorts or batches disagree on it.",
+            function="fslib.rank.agreement:agreement",
+            citation=references.DERSIMONIAN,
+            alone=True,
+            tasks=EVERY_TASK,
+            recast=_TIMES_AS_NUMBERS,
+            cost=0.5,
         ),
         "one_r": Ranker(
             "OneR",
             "The percentage of samples that a simple rule on this one gene puts in the right class.",
             function="fslib.rank.predictive:one_r",
             alone=True,
-            citation="Holte RC (1993). Very simple classification rules perform well on most commonly used "
-            "datasets",
+            citation=references.HOLTE,
             tasks=CLASSES,
         ),
         "relief": Ranker(
             "Relief",
             "Whether a gene sets each sample apart from the most similar sample of another class.",
             function="fslib.rank.relief:relief",
-            citation="Kira K and Rendell LA (1992). A practical approach to feature selection",
+            citation=references.KIRA,
             tasks=CLASSES,
             cost=2,
         ),
@@ -93,17 +123,19 @@ MEASURES = Catalogue(
             "ReliefF",
             "Whether similar samples with different outcomes differ in this gene, alone or with others.",
             function="fslib.rank.relief:relieff",
-            citation="Kononenko I (1994). Estimating attributes: analysis and extensions of RELIEF; "
-            "Robnik-Šikonja M and Kononenko I (1997). An adaptation of Relief for attribute estimation in "
-            "regression",
+            variants={"regression": "fslib.rank.relief:rrelieff"},
+            citation=references.ROBNIK_SIKONJA,
+            tasks=EVERY_TASK,
+            recast=_TIMES_AS_NUMBERS,
             cost=2,
         ),
         "mrmr": Ranker(
             "mRMR",
             "Picks genes one by one that follow the outcome but do not repeat the genes already picked.",
             function="fslib.rank.redundancy:mrmr",
-            citation="Peng H, Long F and Ding C (2005). Feature selection based on mutual information: "
-            "criteria of max-dependency, max-relevance, and min-redundancy",
+            citation=references.PENG,
+            tasks=EVERY_TASK,
+            recast=_TIMES_AS_NUMBERS,
             cost=1.5,
             in_ensemble=False,
         ),
@@ -111,7 +143,7 @@ MEASURES = Catalogue(
             "Permutation importance",
             "How many more mistakes a random forest makes when this gene's values are shuffled.",
             function="fslib.rank.predictive:permutation",
-            citation="Breiman L (2001). Random forests",
+            citation=references.BREIMAN,
             tasks=CLASSES,
             cost=3,
         ),
@@ -119,7 +151,7 @@ MEASURES = Catalogue(
             "Inf-FS",
             "Weighs how well a gene separates the classes against how widely it varies.",
             function="fslib.rank.inf_fs:inf_fs",
-            citation="Roffo G, Melzi S and Cristani M (2015). Infinite feature selection",
+            citation=references.ROFFO,
             tasks=CLASSES,
             cost=7,
         ),
@@ -127,8 +159,7 @@ MEASURES = Catalogue(
             "GRACES",
             "Picks genes one by one, each the gene that would most help a small neural network.",
             function="fslib.rank.graces:graces",
-            citation="Chen C, Weiss ST and Liu YY (2023). Graph convolutional network-based feature "
-            "selection for high-dimensional and low-sample size data",
+            citation=references.CHEN_GRACES,
             tasks=CLASSES,
             cost=20,
             in_ensemble=False,
@@ -137,7 +168,7 @@ MEASURES = Catalogue(
             "Borda count",
             "Adds up a gene's places under information gain, symmetrical uncertainty and chi-squared.",
             function="fslib.rank.voting:borda",
-            citation=ALI,
+            citation=references.ALI,
             tasks=CLASSES,
             cost=1.5,
             in_ensemble=False,
@@ -146,7 +177,7 @@ MEASURES = Catalogue(
             "GR-χ²",
             "Adds up a gene's places under gain ratio and chi-squared.",
             function="fslib.rank.voting:gr_chi2",
-            citation=ALI,
+            citation=references.ALI,
             tasks=CLASSES,
             cost=1.5,
             in_ensemble=False,
@@ -155,8 +186,7 @@ MEASURES = Catalogue(
             "EMFFS",
             "Keeps the genes that at least three of four measures place in their top third.",
             function="fslib.rank.voting:emffs",
-            citation="Osanaiye O et al. (2016). Ensemble-based multi-filter feature selection method for "
-            "DDoS detection in cloud computing",
+            citation=references.OSANAIYE,
             tasks=CLASSES,
             cost=3.5,
             in_ensemble=False,
@@ -166,7 +196,7 @@ MEASURES = Catalogue(
             "DRB-FS (approximate)",
             "Drops the genes that barely follow the outcome, then those that closely copy a stronger gene.",
             function="fslib.rank.redundancy:drb_fs",
-            citation=ALI,
+            citation=references.ALI,
             cost=3.5,
             in_ensemble=False,
             selects_above=1,
@@ -177,6 +207,7 @@ MEASURES = Catalogue(
 DEFAULT_MEASURES = {
     "classification": ("info_gain", "gain_ratio", "symmetrical_uncertainty", "chi_squared", "significance"),
     "regression": ("f_statistic", "correlation", "relieff"),
+    "survival": ("cox_score", "c_index"),
 }
 
 RANKERS = Catalogue(
@@ -185,15 +216,17 @@ RANKERS = Catalogue(
         "ufs": Ranker(
             "UFS ensemble",
             "The mean of several measures, each scaled from 0 to 1.",
-            citation=ALI,
+            citation=references.ALI,
+            tasks=EVERY_TASK,
             in_ensemble=False,
         ),
         "gpf": Ranker(
             "Gradual permutation filtering",
             "Keeps the genes that random forests find useful again and again, in nine ever stricter rounds.",
             function="fslib.rank.forest:gradual_permutation_filter",
-            citation=SHIN,
-            tasks=CLASSES,
+            citation=references.SHIN,
+            tasks=CLASSES + TIMES,
+            recast=_TIMES_AS_CLASSES,
             cost=300,
             in_ensemble=False,
         ),

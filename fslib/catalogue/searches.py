@@ -1,54 +1,58 @@
 """A search is ``f(problem)``, and gives Candidates, the best first. A method is a preset of every stage."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from fslib.catalogue.entry import CLASSES, Catalogue, Entry
-from fslib.catalogue.rankers import ALI, SHIN
-from fslib.catalogue.tradeoff import TAYLOR
-
-LECLERCQ = (
-    "Leclercq M et al. (2019). Large-scale automatic feature selection for biomarker discovery in "
-    "high-dimensional OMICs data"
-)
+from fslib.catalogue import references
+from fslib.catalogue.entry import CLASSES, EVERY_TASK, TIMES, UNCENSORED, Catalogue, Entry
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Search(Entry):
-    models: tuple[str, str] = ("xgboost", "linear")  # the default for classes, and for numbers
+    models: Mapping[str, str]  # the default for each task
+    tasks: tuple[str, ...] = EVERY_TASK
     shuffles: int = 0  # validations on shuffled outcomes that are cheap enough to run unasked
-    settings: str = ""  # the field of a Recipe that holds its further settings
+    tames_wild_values: bool = False  # a paper's search takes the values as they are
+    settings: str = ""  # the field of a Recipe that its function takes as `settings`, if any
     table: str = "candidates"  # what its candidates are saved as
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Method(Entry):
     ranker: str = "ufs"
     keep: str = "suggested"
     search: str = "none"
-    numeric_ranker: str = ""  # if another one is needed for a numeric outcome
+    other_rankers: Mapping[str, str] = field(default_factory=dict)  # for the tasks that need another one
     test_share: float = 0.0
 
     def stages(self, task: str) -> dict[str, Any]:
-        ranker = (task == "regression" and self.numeric_ranker) or self.ranker
+        ranker = self.other_rankers.get(task, self.ranker)
         return {"ranker": ranker, "keep": self.keep, "search": self.search, "test_share": self.test_share}
 
 
+def _models(for_classes: str, for_numbers: str) -> dict[str, str]:
+    return {"classification": for_classes, "regression": for_numbers, "survival": "cox"}
+
+
 def _stepwise(mode: str, description: str) -> Search:
-    function, models = f"fslib.search.stepwise:{mode}", ("naive_bayes", "linear")
     return Search(
-        f"Stepwise {mode.upper()}", description, function=function, citation=LECLERCQ, models=models
+        f"Stepwise {mode.upper()}",
+        description,
+        function=f"fslib.search.stepwise:{mode}",
+        citation=references.LECLERCQ,
+        models=_models("naive_bayes", "linear"),
     )
 
 
 def _greedy(title: str, description: str, name: str) -> Search:
-    function, models = f"fslib.search.sweep:{name}", ("logistic", "linear")
     return Search(
         title,
         description,
-        function=function,
-        citation=TAYLOR,
-        models=models,
+        function=f"fslib.search.sweep:{name}",
+        citation=references.TAYLOR,
+        models=_models("logistic", "linear"),
+        tasks=UNCENSORED,
         settings="tradeoff",
         table="tradeoff",
     )
@@ -62,33 +66,38 @@ SEARCHES = Catalogue(
             "Picks genes that add to one another and tend to be picked again in another cohort, and "
             "chooses the size itself. Use it unless you have a reason not to.",
             function="fslib.search.stable:search",
-            citation="Efron B, Hastie T, Johnstone I and Tibshirani R (2004). Least angle regression",
-            models=("cautious_logistic", "ridge"),
+            citation=references.EFRON,
+            models=_models("cautious_logistic", "ridge"),
             shuffles=2,
+            tames_wild_values=True,
         ),
         "hts": Search(
             "Tribrid search (HTS)",
             "Adds, swaps and removes genes from ten starting points. Finds very small panels, but "
             "overfits small cohorts.",
             function="fslib.search.tribrid:search",
-            citation=SHIN,
+            models=_models("xgboost", "linear"),
+            citation=references.SHIN,
         ),
         "forward": Search(
             "Forward search",
             "Adds the most helpful gene until none helps. Quick, and easy to explain.",
             function="fslib.search.sequential:forward_search",
+            models=_models("xgboost", "linear"),
         ),
         "prefix": Search(
             "Best prefix",
             "Tries the top 1, 2, 3 … 100 genes of the ranking. Use it to keep the ranking's order.",
             function="fslib.search.sequential:prefix_search",
+            models=_models("xgboost", "linear"),
         ),
         "grid": Search(
             "Model grid (BioDiscML)",
             "Tries many models, criteria and stepwise modes. Use it to compare kinds of model.",
             function="fslib.search.grid:search",
-            citation=LECLERCQ,
-            models=("naive_bayes", "linear"),
+            citation=references.LECLERCQ,
+            models=_models("naive_bayes", "linear"),
+            tasks=UNCENSORED,
             settings="grid",
             table="models",
         ),
@@ -104,11 +113,19 @@ SEARCHES = Catalogue(
         "bss": _stepwise("bss", "Walks up the ranking once, keeping each gene that helps."),
         "fssbse": _stepwise("fssbse", "Walks down the ranking, and drops earlier genes that stop helping."),
         "bssfse": _stepwise("bssfse", "Walks up the ranking, and drops earlier genes that stop helping."),
+        "lasso": Search(
+            "Lasso",
+            "Adds genes as the lasso does, and refits them. The usual yardstick for other searches.",
+            function="fslib.search.lasso:search",
+            citation=references.TIBSHIRANI,
+            models=_models("cautious_logistic", "ridge"),
+            shuffles=2,
+        ),
         "none": Search(
             "No search",
             "Takes the retained genes as they are.",
             function="fslib.search.sequential:take_all",
-            models=("logistic", "ridge"),
+            models=_models("logistic", "ridge"),
         ),
     },
 )
@@ -119,18 +136,22 @@ METHODS = Catalogue(
         "auto": Method(
             "Recommended",
             "A small, stable panel from all the genes. Start here.",
+            tasks=EVERY_TASK,
             ranker="f_statistic",
             keep="all",
             search="stable",
         ),
         "uefs": Method(
-            "uEFS", "An ensemble of filters, cut where the accuracy curve levels off.", citation=ALI
+            "uEFS",
+            "An ensemble of filters, cut where the accuracy curve levels off.",
+            citation=references.ALI,
+            tasks=EVERY_TASK,
         ),
         "gpf-hts": Method(
             "GPF + HTS",
             "Gradual permutation filtering, then the tribrid search.",
-            citation=SHIN,
-            tasks=CLASSES,
+            citation=references.SHIN,
+            tasks=CLASSES + TIMES,
             ranker="gpf",
             keep="all",
             search="hts",
@@ -138,9 +159,9 @@ METHODS = Catalogue(
         "biodiscml": Method(
             "BioDiscML",
             "Information gain, then a grid of models and stepwise searches, tested on a held-out third.",
-            citation=LECLERCQ,
+            citation=references.LECLERCQ,
             ranker="info_gain",
-            numeric_ranker="relieff",
+            other_rankers={"regression": "relieff"},
             keep="informative",
             search="grid",
             test_share=1 / 3,
@@ -148,10 +169,19 @@ METHODS = Catalogue(
         "compression": Method(
             "Cost-aware",
             "Trades performance against storage or price. Use it for sensors, or assays with a budget.",
-            citation=TAYLOR,
+            citation=references.TAYLOR,
             ranker="f_statistic",
             keep="200",
             search="greedy",
+        ),
+        "lasso": Method(
+            "Lasso",
+            "The lasso on all the genes. The yardstick that referees ask for.",
+            citation=references.TIBSHIRANI,
+            tasks=EVERY_TASK,
+            ranker="f_statistic",
+            keep="all",
+            search="lasso",
         ),
     },
 )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from fslib.catalogue.entry import Catalogue, Entry
 from fslib.errors import InputError
 
-TAYLOR = "Taylor P et al. (2022), compression-aware feature selection, with our own definitions"
 OMEGAS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 COSTS = {"entropy": "entropy", "bytes": "measured bytes", "table": "your table of costs"}
 

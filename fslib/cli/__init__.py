@@ -7,21 +7,31 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from fslib.cli.arguments import parser
+from fslib.cli.terminal import note
 from fslib.errors import InputError
+from fslib.startup import collect_garbage_seldom
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot spell every name
-    options = parser().parse_args((sys.argv[1:] if argv is None else argv) or ["app"])
+    if argv is None:
+        argv = sys.argv[1:]
+        collect_garbage_seldom()
+    options = parser().parse_args(argv or ["app"])
     try:
         resolve_name(options.function)(options)
     except InputError as error:
-        print(f"fslib: {error}", file=sys.stderr)
+        note(f"fslib: {error}")
         return 2
     except KeyboardInterrupt:
-        print("\nfslib: stopped. With the same --out, the same command resumes.", file=sys.stderr, flush=True)
+        note("\nfslib: stopped. With the same --out, the same command resumes.")
         os._exit(130)  # rather than wait for the threads' folds
     except BrokenPipeError:
         os._exit(0)
+    except OSError as error:
+        if error.filename is None:  # No file of the user's is at fault.
+            raise
+        note(f"fslib: Cannot use {error.filename}: {error.strerror}. Check the path, or choose another.")
+        return 2
     return 0

@@ -5,9 +5,15 @@ import math
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.kernels import inlined, kernel
+from fslib.kernels import Unsigned, inlined, kernel
 
 LN2 = math.log(2)
+ROUNDING = 1e-14
+NO_CUT = 0
+LEFT, RIGHT = range(2)  # the rows of `counts`, which holds each class's size on each side of a cut
+
+FILTERS = 5
+INFO_GAIN, GAIN_RATIO, SYMMETRICAL_UNCERTAINTY, CHI_SQUARED, SIGNIFICANCE = range(FILTERS)
 
 
 @kernel
@@ -18,14 +24,17 @@ def five_filters(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: i
     feature's categories, and is 0 for a numeric one.
     """
     d, n = columns.shape
-    scores = np.zeros((d, 5))
+    scores = np.zeros((d, FILTERS))
     xlogx = _xlogx_table(n)
-    x, labels = np.empty(n), np.empty(n, np.int64)
-    ends, stack = np.empty(n + 1, np.int64), np.empty(n + 1, np.int64)
+    x = np.empty(n)
+    labels = np.empty(n, np.int64)
+    ends = np.empty(n + 1, np.int64)
+    stack = np.empty(n + 1, np.int64)
     counts = np.empty((2, classes), np.int64)
     for j in range(d):
         for i in range(n):
-            x[i], labels[i] = columns[j, order[j, i]], y[order[j, i]]
+            x[i] = columns[j, order[j, i]]
+            labels[i] = y[order[j, i]]
         seen = n
         while seen and np.isnan(x[seen - 1]):
             seen -= 1
@@ -35,7 +44,10 @@ def five_filters(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: i
         table = np.zeros((bins, classes))
         row = 0
         for i in range(seen):
-            row = int(x[i]) if levels[j] else row + (i == ends[row])
+            if levels[j]:
+                row = int(x[i])
+            elif i == ends[row]:
+                row += 1
             table[row, labels[i]] += 1
         if seen < n:
             _spread_missing(table, labels[seen:])
@@ -47,9 +59,12 @@ def five_filters(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: i
 def cut_points(x: Floats, labels: Ints, classes: int) -> Floats:
     """The MDL cuts of sorted values without NaN."""
     n = len(x)
-    ends, stack = np.empty(n + 1, np.int64), np.empty(n + 1, np.int64)
-    bins = _discretise(x, labels, n, _xlogx_table(n), np.empty((2, classes), np.int64), ends, stack)
-    return (x[ends[: bins - 1] - 1] + x[ends[: bins - 1]]) / 2
+    counts = np.empty((2, classes), np.int64)
+    ends = np.empty(n + 1, np.int64)
+    stack = np.empty(n + 1, np.int64)
+    bins = _discretise(x, labels, n, _xlogx_table(n), counts, ends, stack)
+    cuts = ends[: bins - 1]
+    return (x[cuts - 1] + x[cuts]) / 2
 
 
 @kernel
@@ -63,12 +78,16 @@ def _xlogx_table(n: int) -> Floats:
 @kernel
 def _discretise(x: Floats, labels: Ints, n: int, xlogx: Floats, counts: Ints, ends: Ints, stack: Ints) -> int:
     """Write where each bin ends into `ends`, left to right, and return their number."""
-    start, bins, depth = 0, 0, 1
+    start = 0
+    bins = 0
     stack[0] = n
+    depth = 1
     while depth:
         end = stack[depth - 1]
-        cut = _accepted_cut(x, labels, start, end, xlogx, counts) if end - start > 1 else 0
-        if cut:
+        cut = NO_CUT
+        if end - start > 1:
+            cut = _accepted_cut(x, labels, start, end, xlogx, counts)
+        if cut != NO_CUT:
             stack[depth] = cut
             depth += 1
         else:
@@ -80,43 +99,52 @@ def _discretise(x: Floats, labels: Ints, n: int, xlogx: Floats, counts: Ints, en
 
 @inlined
 def _accepted_cut(x: Floats, labels: Ints, start: int, end: int, xlogx: Floats, counts: Ints) -> int:
-    """Where the right side of the best cut starts, or 0 if the MDL rule refuses it."""
-    n, classes = end - start, counts.shape[1]
+    """Where the right side of the best cut starts, or NO_CUT if the MDL rule refuses it."""
+    n = end - start
+    classes = counts.shape[1]
     counts[:] = 0
     for i in range(start, end):
-        counts[1, labels[i]] += 1
-    prior, present = _entropy(counts, 1, n, xlogx)
-    best, cut, candidates, scale = prior, 0, 0, n * LN2
+        counts[RIGHT, labels[i]] += 1
+    prior, present = _entropy(counts, RIGHT, n, xlogx)
+    best = prior
+    cut = NO_CUT
+    candidates = 0
+    scale = n * LN2
     for i in range(start + 1, end):
-        counts[0, labels[i - 1]] += 1
-        counts[1, labels[i - 1]] -= 1
+        counts[LEFT, labels[i - 1]] += 1
+        counts[RIGHT, labels[i - 1]] -= 1
         # Rounding settles mathematical ties, so the terms are added in WEKA's order.
         total = 0.0
         for c in range(classes):
-            total += xlogx[np.uint64(counts[0, c])]
-        total -= xlogx[np.uint64(i - start)]
+            total += xlogx[Unsigned(counts[LEFT, c])]
+        total -= xlogx[Unsigned(i - start)]
         for c in range(classes):
-            total += xlogx[np.uint64(counts[1, c])]
-        entropy = -(total - xlogx[np.uint64(end - i)]) / scale
+            total += xlogx[Unsigned(counts[RIGHT, c])]
+        entropy = -(total - xlogx[Unsigned(end - i)]) / scale
         distinct = x[i - 1] < x[i]
         candidates += distinct
-        better = distinct & (entropy < best)
-        best, cut = entropy if better else best, i if better else cut
-    if not cut:
-        return 0
+        if distinct & (entropy < best):
+            best = entropy
+            cut = i
+    if cut == NO_CUT:
+        return NO_CUT
     counts[:] = 0
-    for i in range(start, end):
-        counts[int(i >= cut), labels[i]] += 1
-    left, on_left = _entropy(counts, 0, cut - start, xlogx)
-    right, on_right = _entropy(counts, 1, end - cut, xlogx)
-    delta = math.log2(3.0**present - 2) - (present * prior - on_left * left - on_right * right)
-    return cut if prior - best > max(0.0, (math.log2(candidates) + delta) / n) else 0
+    for i in range(start, cut):
+        counts[LEFT, labels[i]] += 1
+    for i in range(cut, end):
+        counts[RIGHT, labels[i]] += 1
+    left, present_left = _entropy(counts, LEFT, cut - start, xlogx)
+    right, present_right = _entropy(counts, RIGHT, end - cut, xlogx)
+    delta = math.log2(3.0**present - 2) - (present * prior - present_left * left - present_right * right)
+    cost = max(0.0, (math.log2(candidates) + delta) / n)
+    return cut if prior - best > cost else NO_CUT
 
 
 @inlined
 def _entropy(counts: Ints, side: int, n: int, xlogx: Floats) -> tuple[float, int]:
     """One side's class entropy in bits, and its number of classes."""
-    total, present = 0.0, 0
+    total = 0.0
+    present = 0
     for c in range(counts.shape[1]):
         total -= xlogx[counts[side, c]]
         present += counts[side, c] > 0
@@ -125,6 +153,7 @@ def _entropy(counts: Ints, side: int, n: int, xlogx: Floats) -> tuple[float, int
 
 @kernel
 def _spread_missing(table: Floats, labels: Ints) -> None:
+    """Share the samples that have no value among the bins, in proportion to the bins' sizes."""
     rows, columns = _margins(table)
     missing = np.zeros(len(columns))
     for label in labels:
@@ -137,7 +166,8 @@ def _spread_missing(table: Floats, labels: Ints) -> None:
 
 @kernel
 def _margins(table: Floats) -> tuple[Floats, Floats]:
-    rows, columns = np.zeros(table.shape[0]), np.zeros(table.shape[1])
+    rows = np.zeros(table.shape[0])
+    columns = np.zeros(table.shape[1])
     for v in range(len(rows)):
         for c in range(len(columns)):
             rows[v] += table[v, c]
@@ -149,17 +179,20 @@ def _margins(table: Floats) -> tuple[Floats, Floats]:
 def _score_table(table: Floats, scores: Floats) -> None:
     rows, columns = _margins(table)
     n = rows.sum()
-    of_feature, of_class = _bits(rows, n), _bits(columns, n)
+    of_feature = _bits(rows, n)
+    of_class = _bits(columns, n)
     gain = max(0.0, of_feature + of_class - _bits(table.ravel(), n))
-    scores[0], scores[1], scores[2] = gain, gain / of_feature, 2 * gain / (of_feature + of_class)
+    scores[INFO_GAIN] = gain
+    scores[GAIN_RATIO] = gain / of_feature
+    scores[SYMMETRICAL_UNCERTAINTY] = 2 * gain / (of_feature + of_class)
     for v in range(len(rows)):
         for c in range(len(columns)):
             expected = rows[v] * columns[c] / n
             if expected > 0:
-                scores[3] += (table[v, c] - expected) ** 2 / expected
-    scores[4] = _association(table) + _association(table.T.copy()) / 2
-    for m in range(5):
-        if abs(scores[m]) < 1e-14:
+                scores[CHI_SQUARED] += (table[v, c] - expected) ** 2 / expected
+    scores[SIGNIFICANCE] = _association(table) + _association(table.T.copy()) / 2
+    for m in range(FILTERS):
+        if abs(scores[m]) < ROUNDING:
             scores[m] = 0
 
 
@@ -179,10 +212,15 @@ def _association(table: Floats) -> float:
     n = 0.0
     for cell in table.ravel():
         n = np.floor(n + cell)
-    total = columns.sum() / n if n else 0.0
+    total = _share(columns.sum(), n)
     for v in range(len(rows)):
         for c in range(len(columns)):
-            given = table[v, c] / rows[v] if rows[v] else 0.0
-            otherwise = (columns[c] - table[v, c]) / (n - rows[v]) if n != rows[v] else 0.0
+            given = _share(table[v, c], rows[v])
+            otherwise = _share(columns[c] - table[v, c], n - rows[v])
             total += max(given, otherwise)
     return total / (len(rows) + 1) - 1
+
+
+@inlined
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0

@@ -3,6 +3,9 @@
 Values are replaced by ranks once. A node then sets one bit for each rank that it holds and walks the
 set bits, so nothing is sorted while trees grow. With two classes and few samples, vector instructions
 first score every threshold of every candidate roughly, and only the best candidates are walked.
+
+The file runs from the forest down to a tree, a node and a feature, and ends with the vector code. These
+call one another, so numba's cache needs them in one file.
 """
 
 from typing import Any
@@ -13,81 +16,29 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from fslib.arrays import Floats, Ints
-from fslib.kernels import inlined, kernel
+from fslib.arrays import Floats, Ints, Mask
+from fslib.kernels import Unsigned, inlined, kernel
 
-U = np.uint64  # unsigned indices spare numba its check for negative ones
-LEAF, LANES, TOGETHER, BYTE = -1, 32, 4, 255
-FEW = 4  # so few rows are soon split perfectly, which ends the search
-ROUGH = 1e-3  # more than float32 can be wrong by in a score of at most BYTE
+# The columns of `nodes`. CHILD is the left child, which the right one follows; in a leaf it is the class.
+FEATURE, CHILD, START, END = range(4)
+LEAF = -1  # stands in for the feature of a node that is not split
 
+# A row's weight is the number of times that it was drawn. With two classes it is packed into the low half
+# of an integer, and its weight in class 1 into the high half, so that one addition serves both.
+HALF_BITS = 32
+LOW_HALF = 2**HALF_BITS - 1
+WORD_BITS = 64
 
-def _count_trailing_zeros(_context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], cgutils.true_bit)
+LARGEST_BYTE = 255  # screening keeps ranks and weights in bytes, so it needs at most this many samples
+LANES = 32  # features that are screened side by side
+THRESHOLDS_PER_PASS = 4
+RANK, WEIGHT = range(2)  # the middle axis of `block`, the screening's members × 2 × LANES bytes
+FEW_ROWS = 4  # are soon split perfectly, which ends the search, so screening would not pay
+ROUGH_ERROR = 1e-3  # more than float32 can be wrong by in a score of at most LARGEST_BYTE
 
-    return word(word), generate
-
-
-def _score_lanes(
-    _context: Any, block: Any, zeros: Any, count: Any, total: Any, ones: Any, scores: Any
-) -> Any:
-    """Write the best score of `_scan_two` for each of LANES features into `scores`, in float32.
-
-    `block` is members × 2 × LANES bytes: a member's ranks, and its weight. The first `zeros` are in class 0.
-    Each member's rank is a threshold, and so are up to TOGETHER - 1 stale ones, which can do no better.
-    This is LLVM's portable vector code, because numba would keep the sums in memory instead of registers.
-    """
-
-    def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
-        word, real = ir.IntType(64), ir.FloatType()
-        small, reals = ir.VectorType(ir.IntType(8), LANES), ir.VectorType(real, LANES)
-        block, scores = (
-            b.bitcast(context.make_array(signature.args[i])(context, b, arguments[i]).data, kind.as_pointer())
-            for i, kind in ((0, small), (5, reals))
-        )
-
-        def part(member: Any, k: int) -> Any:
-            return b.load(b.gep(block, [b.add(b.mul(member, word(2)), word(k))]), align=1)
-
-        def spread(number: Any) -> Any:
-            one = b.insert_element(reals(None), b.sitofp(number, real), word(0))
-            return b.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), LANES)(None))
-
-        def tally(thresholds: list[Any], start: Any, end: Any) -> list[Any]:
-            """For each threshold, the weight on its left among these members."""
-            sums = [cgutils.alloca_once_value(b, small(None)) for _ in thresholds]
-            with cgutils.for_range_slice(b, start, end, word(1)) as (member, _):
-                for threshold, held in zip(thresholds, sums, strict=True):
-                    left = b.icmp_unsigned("<=", part(member, 0), threshold)
-                    b.store(b.add(b.load(held), b.select(left, part(member, 1), small(None))), held)
-            return [b.uitofp(b.load(held), reals) for held in sums]
-
-        zeros, count, total, ones = arguments[1], arguments[2], spread(arguments[3]), spread(arguments[4])
-        best = cgutils.alloca_once_value(b, reals(None))
-        with cgutils.for_range_slice(b, word(0), count, word(TOGETHER)) as (first, _):
-            thresholds = [part(b.add(first, word(k)), 0) for k in range(TOGETHER)]
-            by_class = tally(thresholds, word(0), zeros), tally(thresholds, zeros, count)
-            for other, high in zip(*by_class, strict=True):
-                size = b.fadd(other, high)
-                rest, low = b.fsub(total, size), b.fsub(ones, high)
-                top = b.fadd(b.fmul(b.fmul(high, high), rest), b.fmul(b.fmul(low, low), size))
-                score = b.fdiv(top, b.fmul(size, rest))  # NaN, which never wins, if one side is empty
-                b.store(b.select(b.fcmp_ordered(">", score, b.load(best)), score, b.load(best)), best)
-        b.store(b.load(best), scores, align=1)
-
-    return types.void(block, *[types.int64] * 4, scores), generate
-
-
-_lowest_bit: Any = intrinsic(_count_trailing_zeros)
-_rough_scores: Any = intrinsic(_score_lanes)
-
-
-@inlined
-def _below(state: Ints, bound: int) -> int:
-    """A random integer under `bound`, from a 64-bit linear congruential generator's upper half."""
-    state[0] = state[0] * U(6364136223846793005) + U(1442695040888963407)
-    return np.int64(((state[0] >> U(32)) * U(bound)) >> U(32))  # type: ignore[return-value]
+# Knuth's constants for a 64-bit linear congruential generator.
+MULTIPLIER = 6364136223846793005
+INCREMENT = 1442695040888963407
 
 
 @kernel
@@ -96,7 +47,8 @@ def dense_ranks(columns: Floats, order: Ints) -> Ints:
     ranks = np.zeros(columns.shape, np.uint32)
     for j in range(columns.shape[0]):
         for i in range(1, columns.shape[1]):
-            here, before = order[j, i], order[j, i - 1]
+            here = order[j, i]
+            before = order[j, i - 1]
             ranks[j, here] = ranks[j, before] + (columns[j, here] > columns[j, before])
     return ranks
 
@@ -109,36 +61,32 @@ def importance(
 
     Every rank is below `levels`. Only the features in `pool` are used, and it is left shuffled.
     """
-    (d, n), classes = columns.shape, y.max() + 1
+    d, n = columns.shape
+    classes = y.max() + 1
     state = np.full(1, seed, np.uint64)
-    result, reciprocal = np.zeros(d), 1 / np.maximum(np.arange(n + 1), 1)
-    weight, rows, left_out = np.empty(n, np.int64), np.empty(n, np.uint32), np.empty(n, np.int64)
-    nodes, threshold = np.empty((2 * n, 4), np.int64), np.empty(2 * n)
+    result = np.zeros(d)
+    reciprocal = 1 / np.maximum(np.arange(n + 1), 1)
+    weight = np.empty(n, np.int64)
+    in_bag = np.empty(n, np.uint32)
+    out_of_bag = np.empty(n, np.int64)
+    nodes = np.empty((2 * n, 4), np.int64)
+    threshold = np.empty(2 * n)
     for _ in range(trees):
         weight[:] = 0
         for _ in range(n):
             weight[_below(state, n)] += 1
-        drawn = spare = 0
+        drawn = left_out = 0
         for i in range(n):
-            rows[drawn], left_out[spare] = i, i
+            in_bag[drawn] = i
+            out_of_bag[left_out] = i
             drawn += weight[i] > 0
-            spare += weight[i] == 0
+            left_out += weight[i] == 0
+        rows = in_bag[:drawn]
         size = _grow(
-            columns,
-            ranks,
-            levels,
-            y,
-            classes,
-            weight,
-            rows[:drawn],
-            pool,
-            reciprocal,
-            state,
-            nodes,
-            threshold,
+            columns, ranks, levels, y, classes, weight, rows, pool, reciprocal, state, nodes, threshold
         )
-        if spare:
-            _add_errors(columns, y, nodes[:size], threshold, left_out[:spare], state, result)
+        if left_out:
+            _add_errors(columns, y, nodes[:size], threshold, out_of_bag[:left_out], state, result)
     return result / trees
 
 
@@ -150,42 +98,66 @@ def _add_errors(
 
     Only the rows that reach one of the feature's nodes can change, so only they are sent down again.
     """
-    places, wrong, donors = np.arange(len(rows)), np.empty(len(rows), np.bool_), rows.copy()
-    nodes[0, 2], nodes[0, 3] = 0, len(rows)
-    for node in range(len(nodes)):
-        feature, child, start, end = nodes[node, 0], nodes[node, 1], nodes[node, 2], nodes[node, 3]
-        middle = start
-        for i in range(U(start), U(end)):
-            place = U(places[i])
-            if feature == LEAF:
-                wrong[place] = child != y[U(rows[place])]
-            else:
-                places[i], places[U(middle)] = places[U(middle)], place
-                middle += columns[U(feature), U(rows[place])] <= threshold[node]
-        if feature != LEAF:
-            nodes[child, 2], nodes[child, 3] = start, middle
-            nodes[child + 1, 2], nodes[child + 1, 3] = middle, end
-    features, sent = nodes[:, 0].copy(), np.full(len(rows), LEAF)
+    places, wrong = _send_down(columns, y, nodes, threshold, rows)
+    donors = rows.copy()  # whose value of the shuffled feature each row takes
+    waiting = nodes[:, FEATURE].copy()
+    last_shuffled = np.full(len(rows), LEAF)
     for first in range(len(nodes)):
-        feature, added = features[first], 0
+        feature = waiting[first]
         if feature == LEAF:
             continue
         for i in range(len(rows) - 1, 0, -1):
-            j = U(_below(state, i + 1))
-            donors[U(i)], donors[j] = donors[j], donors[U(i)]
-        for top in range(U(first), U(len(nodes))):
-            if features[top] != feature:
+            j = Unsigned(_below(state, i + 1))
+            donors[Unsigned(i)], donors[j] = donors[j], donors[Unsigned(i)]
+        added = 0
+        for top in range(Unsigned(first), Unsigned(len(nodes))):
+            if waiting[top] != feature:
                 continue
-            features[top] = LEAF
-            for i in range(U(nodes[top, 2]), U(nodes[top, 3])):
-                place, at = U(places[i]), U(top)
-                if sent[place] != feature:
-                    while nodes[at, 0] != LEAF:
-                        row = donors[place] if nodes[at, 0] == feature else rows[place]
-                        at = U(nodes[at, 1] + (columns[U(nodes[at, 0]), U(row)] > threshold[at]))
-                    added += int(nodes[at, 1] != y[U(rows[place])]) - int(wrong[place])
-                    sent[place] = feature
+            waiting[top] = LEAF
+            for i in range(Unsigned(nodes[top, START]), Unsigned(nodes[top, END])):
+                place = Unsigned(places[i])
+                if last_shuffled[place] == feature:
+                    continue
+                last_shuffled[place] = feature
+                at = Unsigned(top)
+                while nodes[at, FEATURE] != LEAF:
+                    row = donors[place] if nodes[at, FEATURE] == feature else rows[place]
+                    goes_right = columns[Unsigned(nodes[at, FEATURE]), Unsigned(row)] > threshold[at]
+                    at = Unsigned(nodes[at, CHILD] + goes_right)
+                added += int(nodes[at, CHILD] != y[Unsigned(rows[place])]) - int(wrong[place])
         result[feature] += added / len(rows)
+
+
+@inlined
+def _send_down(columns: Floats, y: Ints, nodes: Ints, threshold: Floats, rows: Ints) -> tuple[Ints, Mask]:
+    """The places in `rows`, sorted so that each node's lie from its START to its END; and the mistakes."""
+    places = np.arange(len(rows))
+    wrong = np.empty(len(rows), np.bool_)
+    _set_rows(nodes, 0, 0, len(rows))
+    for node in range(len(nodes)):
+        feature = nodes[node, FEATURE]
+        child = nodes[node, CHILD]
+        start = nodes[node, START]
+        end = nodes[node, END]
+        middle = start
+        for i in range(Unsigned(start), Unsigned(end)):
+            place = Unsigned(places[i])
+            if feature == LEAF:
+                wrong[place] = child != y[Unsigned(rows[place])]
+            else:
+                places[i] = places[Unsigned(middle)]
+                places[Unsigned(middle)] = place
+                middle += columns[Unsigned(feature), Unsigned(rows[place])] <= threshold[node]
+        if feature != LEAF:
+            _set_rows(nodes, child, start, middle)
+            _set_rows(nodes, child + 1, middle, end)
+    return places, wrong
+
+
+@inlined
+def _set_rows(nodes: Ints, node: int, start: int, end: int) -> None:
+    nodes[node, START] = start
+    nodes[node, END] = end
 
 
 @kernel
@@ -203,52 +175,65 @@ def _grow(
     nodes: Ints,
     threshold: Floats,
 ) -> int:
-    """Grow one tree until its leaves are pure, and return its size.
-
-    A row of `nodes` is: feature or LEAF; left child or class; where the node's rows start; where they end.
-    """
-    n, tries = len(y), max(1, int(np.sqrt(len(pool))))
-    words = np.zeros((levels + 63) // 64, np.uint64)
-    buckets = np.zeros(levels * (1 if classes == 2 else classes), np.int64)
-    counts, left = np.empty(classes, np.int64), np.empty(classes, np.int64)
-    packed, screened = weight + ((weight * y) << 32), classes == 2 and n <= BYTE
-    block = np.zeros((n * screened + TOGETHER, 2, LANES), np.uint8)
-    picks, rough = np.empty(tries, np.int64), np.zeros(tries + LANES, np.float32)
-    nodes[0, 2], nodes[0, 3] = 0, len(rows)
-    node, size = -1, 1
+    """Grow one tree until its leaves are pure, and return its number of nodes."""
+    n = len(y)
+    tries = max(1, int(np.sqrt(len(pool))))
+    words = np.zeros((levels + WORD_BITS - 1) // WORD_BITS, np.uint64)  # a bit for each rank
+    buckets_per_rank = 1 if classes == 2 else classes
+    buckets = np.zeros(levels * buckets_per_rank, np.int64)
+    counts = np.empty(classes, np.int64)
+    left = np.empty(classes, np.int64)
+    packed = weight + ((weight * y) << HALF_BITS)
+    screened = classes == 2 and n <= LARGEST_BYTE
+    screened_rows = n if screened else 0
+    block = np.zeros((screened_rows + THRESHOLDS_PER_PASS, 2, LANES), np.uint8)
+    picks = np.empty(tries, np.int64)
+    rough = np.zeros(tries + LANES, np.float32)
+    _set_rows(nodes, 0, 0, len(rows))
+    size = 1
+    node = -1
     while node + 1 < size:
         node += 1
-        start, end = nodes[node, 2], nodes[node, 3]
+        start = nodes[node, START]
+        end = nodes[node, END]
         members = rows[start:end]
         counts[:] = 0
         for row in members:
             counts[y[row]] += weight[row]
-        total, best, feature, rank = counts.sum(), -1.0, LEAF, U(0)
+        total = counts.sum()
+        if counts.max() == total:
+            _make_leaf(nodes, node, counts, state)
+            continue
         perfect = (counts[1] if classes == 2 else total) - 1e-9
-        mixed, bar = counts.max() < total, -1.0
-        if mixed and screened and len(members) > FEW:
-            bar = _screen(ranks, members, packed, total, counts[1], pool, state, block, picks, rough) - ROUGH
-        for attempt in range(tries * mixed):
+        roughly_best = -1.0
+        if screened and len(members) > FEW_ROWS:
+            roughly_best = _screen(ranks, members, packed, total, counts[1], pool, state, block, picks, rough)
+        best = -1.0
+        feature = LEAF
+        rank = Unsigned(0)
+        for attempt in range(tries):
             _draw(pool, attempt, state)
-            if rough[attempt] < bar:
+            if rough[attempt] < roughly_best - ROUGH_ERROR:
                 continue
-            j = U(pool[attempt])
+            j = Unsigned(pool[attempt])
             if classes == 2:
                 score, at = _scan_two(ranks, j, members, packed, total, counts[1], words, buckets, reciprocal)
             else:
                 score, at = _scan_many(ranks, j, members, y, weight, counts, left, words, buckets, reciprocal)
             if score > best:
-                best, feature, rank = score, pool[attempt], at
+                best = score
+                feature = pool[attempt]
+                rank = at
                 if best > perfect:
                     break
-        nodes[node, 0] = feature
         if feature == LEAF:
-            nodes[node, 1] = _majority(counts, state)
+            _make_leaf(nodes, node, counts, state)
             continue
         on_left, threshold[node] = _partition(members, columns, ranks, feature, rank)
-        nodes[node, 1] = size
-        nodes[size, 2], nodes[size, 3] = start, start + on_left
-        nodes[size + 1, 2], nodes[size + 1, 3] = start + on_left, end
+        nodes[node, FEATURE] = feature
+        nodes[node, CHILD] = size
+        _set_rows(nodes, size, start, start + on_left)
+        _set_rows(nodes, size + 1, start + on_left, end)
         size += 2
     return size
 
@@ -256,9 +241,17 @@ def _grow(
 @inlined
 def _draw(pool: Ints, place: int, state: Ints) -> int:
     """Move a random one of the features from `place` on to that place, and return where it was."""
-    pick = U(place + _below(state, len(pool) - place))
-    pool[U(place)], pool[pick] = pool[pick], pool[U(place)]
+    pick = Unsigned(place + _below(state, len(pool) - place))
+    pool[Unsigned(place)], pool[pick] = pool[pick], pool[Unsigned(place)]
     return np.int64(pick)  # type: ignore[return-value]
+
+
+@inlined
+def _below(state: Ints, bound: int) -> int:
+    """A random integer under `bound`, from the upper half of the generator's state."""
+    state[0] = state[0] * Unsigned(MULTIPLIER) + Unsigned(INCREMENT)
+    upper_half = state[0] >> Unsigned(HALF_BITS)
+    return np.int64((upper_half * Unsigned(bound)) >> Unsigned(HALF_BITS))  # type: ignore[return-value]
 
 
 @kernel
@@ -278,29 +271,32 @@ def _screen(
 
     The draws are then undone, so the forest is the same as without screening.
     """
-    zeros = 0
+    zeros = 0  # the members of class 0, which go to the front
     for i in range(len(members)):
         members[i], members[zeros] = members[zeros], members[i]
-        zeros += packed[members[zeros]] <= BYTE
+        zeros += packed[members[zeros]] <= LARGEST_BYTE
     for i in range(len(members)):
         weight = packed[members[i]]
         for lane in range(LANES):
-            block[i, 1, lane] = weight
-    before, drawn, top = state[0], 0, 0.0
-    while drawn < len(picks) and top < ones - ROUGH:
+            block[i, WEIGHT, lane] = weight
+    state_before = state[0]
+    drawn = 0
+    top = 0.0
+    while drawn < len(picks) and top < ones - ROUGH_ERROR:
         lanes = min(LANES, len(picks) - drawn)
         for lane in range(lanes):
             picks[drawn + lane] = _draw(pool, drawn + lane, state)
-            j = U(pool[drawn + lane])
+            j = Unsigned(pool[drawn + lane])
             for i in range(len(members)):
-                block[i, 0, lane] = ranks[j, members[i]]
+                block[i, RANK, lane] = ranks[j, members[i]]
         _rough_scores(block, zeros, len(members), total, ones, rough[drawn:])
         for lane in range(lanes):
             top = max(top, rough[drawn + lane])
         drawn += lanes
     for place in range(drawn - 1, -1, -1):
-        pool[U(place)], pool[U(picks[place])] = pool[U(picks[place])], pool[U(place)]
-    state[0] = before
+        pick = Unsigned(picks[place])
+        pool[Unsigned(place)], pool[pick] = pool[pick], pool[Unsigned(place)]
+    state[0] = state_before
     return top
 
 
@@ -318,26 +314,34 @@ def _scan_two(
 ) -> tuple[float, Any]:
     """A feature's best Gini score for two classes, and the last rank on its left.
 
-    `packed` holds a row's weight in its low half, and its weight in class 1 in its high half.
+    The score adds, for each side, the square of its weight in class 1 over its whole weight. `ones` is the
+    node's weight in class 1. `words` and `buckets` come empty, and are left so.
     """
     for i in range(len(members)):
-        rank = U(ranks[j, members[i]])
+        rank = Unsigned(ranks[j, members[i]])
         buckets[rank] += packed[members[i]]
-        words[rank >> U(6)] |= U(1) << (rank & U(63))
-    best, at, running = -1.0, U(0), 0
+        words[rank // Unsigned(WORD_BITS)] |= Unsigned(1) << (rank % Unsigned(WORD_BITS))
+    best = -1.0
+    at = Unsigned(0)
+    running = 0
     for w in range(len(words)):
-        word, words[w] = words[w], 0
+        word = words[w]
+        words[w] = 0
         while word:
-            rank = U(w * 64) + _lowest_bit(word)
-            word &= word - U(1)
+            rank = Unsigned(w * WORD_BITS) + _lowest_bit(word)
+            word &= word - Unsigned(1)  # clears that bit
             running += buckets[rank]
             buckets[rank] = 0
-            size, high = running & 0xFFFFFFFF, running >> 32
+            size = running & LOW_HALF
             if size == total:
                 break
-            score = high * high * reciprocal[U(size)] + (ones - high) ** 2 * reciprocal[U(total - size)]
+            ones_left = running >> HALF_BITS
+            ones_right = ones - ones_left
+            score = (
+                ones_left**2 * reciprocal[Unsigned(size)] + ones_right**2 * reciprocal[Unsigned(total - size)]
+            )
             at = rank if score > best else at
-            best = score if score > best else best
+            best = max(best, score)
     return best, at
 
 
@@ -355,43 +359,50 @@ def _scan_many(
     reciprocal: Floats,
 ) -> tuple[float, Any]:
     """As `_scan_two`, with a bucket for each rank and class."""
-    classes, total = len(counts), 0
+    classes = len(counts)
+    total = 0
     for i in range(len(members)):
         row = members[i]
-        rank = U(ranks[j, row])
+        rank = Unsigned(ranks[j, row])
         total += weight[row]
-        buckets[rank * U(classes) + U(y[row])] += weight[row]
-        words[rank >> U(6)] |= U(1) << (rank & U(63))
+        buckets[rank * Unsigned(classes) + Unsigned(y[row])] += weight[row]
+        words[rank // Unsigned(WORD_BITS)] |= Unsigned(1) << (rank % Unsigned(WORD_BITS))
     for c in range(classes):
         left[c] = 0
-    best, at = -1.0, U(0)
+    best = -1.0
+    at = Unsigned(0)
     for w in range(len(words)):
-        word, words[w] = words[w], 0
+        word = words[w]
+        words[w] = 0
         while word:
-            rank = U(w * 64) + _lowest_bit(word)
-            word &= word - U(1)
+            rank = Unsigned(w * WORD_BITS) + _lowest_bit(word)
+            word &= word - Unsigned(1)
             size = on_left = on_right = 0
             for c in range(classes):
-                cell = rank * U(classes) + U(c)
+                cell = rank * Unsigned(classes) + Unsigned(c)
                 left[c] += buckets[cell]
                 buckets[cell] = 0
                 size += left[c]
                 on_left += left[c] ** 2
                 on_right += (counts[c] - left[c]) ** 2
-            score = on_left * reciprocal[U(size)] + on_right * reciprocal[U(total - size)]
+            score = on_left * reciprocal[Unsigned(size)] + on_right * reciprocal[Unsigned(total - size)]
             if size < total and score > best:
-                best, at = score, rank
+                best = score
+                at = rank
     return best, at
 
 
 @inlined
 def _partition(members: Ints, columns: Floats, ranks: Ints, feature: int, rank: Any) -> tuple[int, float]:
     """Move the rows up to `rank` to the front; return their number and the midpoint of the gap."""
-    on_left, low, high = 0, -np.inf, np.inf
+    on_left = 0
+    low = -np.inf
+    high = np.inf
     for i in range(len(members)):
         row = members[i]
         if ranks[feature, row] <= rank:
-            members[i], members[on_left] = members[on_left], row
+            members[i] = members[on_left]
+            members[on_left] = row
             on_left += 1
             low = max(low, columns[feature, row])
         else:
@@ -400,12 +411,110 @@ def _partition(members: Ints, columns: Floats, ranks: Ints, feature: int, rank: 
 
 
 @inlined
-def _majority(counts: Ints, state: Ints) -> int:
-    """The commonest class, drawn at random from any that tie."""
-    most, winner, tied = counts.max(), 0, 0
+def _make_leaf(nodes: Ints, node: int, counts: Ints, state: Ints) -> None:
+    """It predicts the commonest class, drawn at random from any that tie."""
+    nodes[node, FEATURE] = LEAF
+    most = counts.max()
+    tied = 0
     for c in range(len(counts)):
         if counts[c] == most:
             tied += 1
             if tied == 1 or _below(state, tied) == 0:
-                winner = c
-    return winner
+                nodes[node, CHILD] = c
+
+
+# The rest is written in LLVM's instructions, which numba compiles for any processor. A numba "intrinsic" is
+# a function of its arguments' types. It returns a signature, and a function that writes the instructions
+# while the caller is being compiled. So a line like `builder.add(a, b)` adds nothing: it writes an addition.
+
+_INDEX = ir.IntType(64)
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
+_REALS = ir.VectorType(ir.FloatType(), LANES)
+
+
+def _count_trailing_zeros(_typing: Any, word: Any) -> Any:
+    """The position of a word's lowest set bit. It is one instruction, which numba does not offer."""
+
+    def write(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return word(word), write
+
+
+def _score_lanes(_typing: Any, block: Any, zeros: Any, count: Any, total: Any, ones: Any, scores: Any) -> Any:
+    """Put the best score of `_scan_two` for each of LANES features into `scores`, in float32.
+
+    `block` holds `count` members, of which the first `zeros` are in class 0. In NumPy this would be:
+
+        for threshold in block[:count, RANK]:
+            on_left = (block[:count, RANK] <= threshold) * block[:count, WEIGHT]
+            size = on_left.sum(axis=0)
+            ones_left = on_left[zeros:].sum(axis=0)
+            scores = np.fmax(scores, ones_left**2 / size + (ones - ones_left) ** 2 / (total - size))
+
+    Given that loop, numba keeps the sums in memory; written out, they stay in vector registers.
+    """
+    return types.void(block, types.int64, types.int64, types.int64, types.int64, scores), _write_scoring
+
+
+def _write_scoring(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    block, zeros, count, total, ones, scores = arguments
+    block = _as_vectors(context, builder, signature.args[0], block, _BYTES)
+    scores = _as_vectors(context, builder, signature.args[-1], scores, _REALS)
+    total = _in_every_lane(builder, total)
+    ones = _in_every_lane(builder, ones)
+    best = cgutils.alloca_once_value(builder, _REALS(None))  # a variable, starting at 0
+    # The last pass may take stale ranks from beyond `count` as thresholds. They can score no better.
+    with cgutils.for_range_slice(builder, _INDEX(0), count, _INDEX(THRESHOLDS_PER_PASS)) as (first, _):
+        members = [builder.add(first, _INDEX(k)) for k in range(THRESHOLDS_PER_PASS)]
+        thresholds = [_load(builder, block, member, RANK) for member in members]
+        of_class_0 = _weights_on_left(builder, block, thresholds, _INDEX(0), zeros)
+        of_class_1 = _weights_on_left(builder, block, thresholds, zeros, count)
+        for zeros_left, ones_left in zip(of_class_0, of_class_1, strict=True):
+            score = _gini_score(builder, zeros_left, ones_left, total, ones)
+            better = builder.fcmp_ordered(">", score, builder.load(best))
+            builder.store(builder.select(better, score, builder.load(best)), best)
+    builder.store(builder.load(best), scores, align=1)
+
+
+def _weights_on_left(builder: Any, block: Any, thresholds: list[Any], start: Any, end: Any) -> list[Any]:
+    """For each threshold, the weight of the members from `start` to `end` whose rank is at most that."""
+    sums = [cgutils.alloca_once_value(builder, _BYTES(None)) for _ in thresholds]
+    with cgutils.for_range_slice(builder, start, end, _INDEX(1)) as (member, _):
+        for threshold, running in zip(thresholds, sums, strict=True):
+            on_left = builder.icmp_unsigned("<=", _load(builder, block, member, RANK), threshold)
+            weight = builder.select(on_left, _load(builder, block, member, WEIGHT), _BYTES(None))
+            builder.store(builder.add(builder.load(running), weight), running)
+    return [builder.uitofp(builder.load(running), _REALS) for running in sums]
+
+
+def _gini_score(builder: Any, zeros_left: Any, ones_left: Any, total: Any, ones: Any) -> Any:
+    """The two sides' terms over one denominator. If a side is empty it is NaN, which never wins."""
+    size_left = builder.fadd(zeros_left, ones_left)
+    size_right = builder.fsub(total, size_left)
+    ones_right = builder.fsub(ones, ones_left)
+    left = builder.fmul(builder.fmul(ones_left, ones_left), size_right)
+    right = builder.fmul(builder.fmul(ones_right, ones_right), size_left)
+    return builder.fdiv(builder.fadd(left, right), builder.fmul(size_left, size_right))
+
+
+def _load(builder: Any, block: Any, member: Any, part: int) -> Any:
+    """`block[member, part]`, a byte for each lane."""
+    offset = builder.add(builder.mul(member, _INDEX(2)), _INDEX(part))
+    return builder.load(builder.gep(block, [offset]), align=1)
+
+
+def _as_vectors(context: Any, builder: Any, array_type: Any, array: Any, vector_type: Any) -> Any:
+    """A pointer that reads a NumPy array's memory as a run of vectors."""
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(data, vector_type.as_pointer())
+
+
+def _in_every_lane(builder: Any, integer: Any) -> Any:
+    in_first_lane = builder.insert_element(_REALS(None), builder.sitofp(integer, ir.FloatType()), _INDEX(0))
+    always_first_lane = ir.VectorType(ir.IntType(32), LANES)(None)
+    return builder.shuffle_vector(in_first_lane, in_first_lane, always_first_lane)
+
+
+_lowest_bit: Any = intrinsic(_count_trailing_zeros)
+_rough_scores: Any = intrinsic(_score_lanes)

@@ -13,19 +13,22 @@ def correct_rows(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: i
     """How many rows each feature's rule gets right. `order` sorts each row of `columns`, NaN last."""
     d, n = columns.shape
     correct = np.zeros(d, np.int64)
-    bucket, run = np.zeros(classes, np.int64), np.zeros(classes, np.int64)
+    bucket = np.zeros(classes, np.int64)
+    equal_values = np.zeros(classes, np.int64)
     for j in range(d):
         for i in range(n):
-            run[y[order[j, i]]] += 1
+            equal_values[y[order[j, i]]] += 1
             value = columns[j, order[j, i]]
             if i + 1 < n and (np.isnan(value) or value == columns[j, order[j, i + 1]]):
                 continue
             leader = _majority(bucket)
-            alone = levels[j] > 0 or np.isnan(value)
-            closes = alone or (bucket[leader] >= BUCKET and leader != _majority(run))
-            correct[j] += bucket[leader] * closes
+            needs_own_bucket = levels[j] > 0 or np.isnan(value)
+            if needs_own_bucket or (bucket[leader] >= BUCKET and leader != _majority(equal_values)):
+                correct[j] += bucket[leader]
+                bucket[:] = 0
             for c in range(classes):
-                bucket[c], run[c] = run[c] + (0 if closes else bucket[c]), 0
+                bucket[c] += equal_values[c]
+                equal_values[c] = 0
         correct[j] += bucket[_majority(bucket)]
         bucket[:] = 0
     return correct
@@ -35,5 +38,6 @@ def correct_rows(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: i
 def _majority(counts: Ints) -> int:
     best = 0
     for c in range(1, len(counts)):
-        best = c if counts[c] > counts[best] else best
+        if counts[c] > counts[best]:
+            best = c
     return best

@@ -7,15 +7,21 @@ categories, and is 0 for a numeric one.
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.kernels import inlined, kernel
+from fslib.kernels import Unsigned, inlined, kernel
 
 
 @inlined
 def _difference(a: float, b: float, levels: int) -> float:
     if np.isnan(a) or np.isnan(b):
-        other = b if np.isnan(a) else a
-        return 1 - 1 / levels if levels else 1.0 if np.isnan(other) else max(other, 1 - other)
-    return 1.0 * (a != b) if levels else abs(a - b)
+        if levels:
+            return 1 - 1 / levels
+        known = b if np.isnan(a) else a
+        if np.isnan(known):
+            return 1.0
+        return max(known, 1 - known)
+    if levels:
+        return np.float64(a != b)
+    return abs(a - b)
 
 
 @kernel
@@ -34,8 +40,10 @@ def distances(columns: Floats, levels: Ints, plain: Mask, rows: Ints, squared: b
                     result[i, other] += abs(own - columns[j, other])
             else:
                 for other in range(n):
-                    gap = _difference(own, columns[j, other], levels[j])
-                    result[i, other] += gap * gap if squared else gap
+                    difference = _difference(own, columns[j, other], levels[j])
+                    if squared:
+                        difference *= difference
+                    result[i, other] += difference
     return result
 
 
@@ -47,11 +55,13 @@ def nearest(distance: Floats, rows: Ints, group: Ints, groups: int, k: int) -> I
     """
     found = np.full((len(rows), groups, k), -1)
     for i in range(len(rows)):
-        held, farthest = np.full((groups, k), np.inf), np.zeros(groups, np.int64)
+        held = np.full((groups, k), np.inf)
+        farthest = np.zeros(groups, np.int64)
         for other in range(len(group)):
             g = group[other]
             if distance[i, other] < held[g, farthest[g]] and other != rows[i]:
-                held[g, farthest[g]], found[i, g, farthest[g]] = distance[i, other], other
+                held[g, farthest[g]] = distance[i, other]
+                found[i, g, farthest[g]] = other
                 farthest[g] = 0
                 for slot in range(1, k):
                     if held[g, slot] > held[g, farthest[g]]:
@@ -68,8 +78,11 @@ def weighted_differences(
     for j in range(len(columns)):
         total = 0.0
         for pair in range(len(weights)):
-            a, b = columns[j, np.uint64(first[pair])], columns[j, np.uint64(second[pair])]
-            gap = _difference(a, b, levels[j])
-            total += weights[pair] * (gap * gap if squared else gap)
+            a = columns[j, Unsigned(first[pair])]
+            b = columns[j, Unsigned(second[pair])]
+            difference = _difference(a, b, levels[j])
+            if squared:
+                difference *= difference
+            total += weights[pair] * difference
         result[j] = total
     return result

@@ -5,22 +5,29 @@ import numpy as np
 from fslib.arrays import Floats, Ints, Mask
 from fslib.kernels import kernel
 
+CONSTANT_BELOW = 1e-20  # of a feature's sum of squares
+TRACE_OF_RIDGE = 1e-11  # as a share of a feature's sum of squares
+SILENCING_RIDGE = 1e100
+
 
 @kernel
 def auc_rows(scores: Floats, order: Ints, case: Mask) -> Floats:
     """For each row of `scores`, the share of case and control pairs in the right order; a tie is half."""
-    n, cases = len(case), case.sum()
+    n = len(case)
+    cases = case.sum()
     result = np.empty(len(scores))
     for s in range(len(scores)):
-        right, lower, tied_cases, tied_controls = 0.0, 0, 0, 0
+        right_pairs = 0.0
+        lower_controls = 0
+        tied_cases = tied_controls = 0
         for i in range(n):
             tied_cases += case[order[s, i]]
             tied_controls += not case[order[s, i]]
             if i == n - 1 or scores[s, order[s, i]] != scores[s, order[s, i + 1]]:
-                right += tied_cases * (lower + tied_controls / 2)
-                lower += tied_controls
+                right_pairs += tied_cases * (lower_controls + tied_controls / 2)
+                lower_controls += tied_controls
                 tied_cases = tied_controls = 0
-        result[s] = right / (cases * (n - cases))
+        result[s] = right_pairs / (cases * (n - cases))
     return result
 
 
@@ -49,7 +56,9 @@ def nearest(train: Floats, test: Floats, targets: Floats, k: int, subsets: Ints)
     """The mean target of each test row's k nearest training rows. The earlier row wins a tie."""
     n = train.shape[1]
     result = np.zeros((len(subsets), test.shape[1], targets.shape[1]))
-    distance, least, who = np.empty(n), np.empty(k), np.zeros(k, np.int64)
+    distance = np.empty(n)
+    least = np.empty(k)  # the neighbours' distances, kept sorted by insertion
+    neighbours = np.zeros(k, np.int64)
     for s in range(len(subsets)):
         for i in range(test.shape[1]):
             distance[:] = 0
@@ -61,10 +70,12 @@ def nearest(train: Floats, test: Floats, targets: Floats, k: int, subsets: Ints)
                 place = k - 1
                 if distance[row] < least[place]:
                     while place and distance[row] < least[place - 1]:
-                        least[place], who[place] = least[place - 1], who[place - 1]
+                        least[place] = least[place - 1]
+                        neighbours[place] = neighbours[place - 1]
                         place -= 1
-                    least[place], who[place] = distance[row], row
-            for neighbour in who:
+                    least[place] = distance[row]
+                    neighbours[place] = row
+            for neighbour in neighbours:
                 for c in range(targets.shape[1]):
                     result[s, i, c] += targets[neighbour, c]
     return result / k
@@ -77,7 +88,8 @@ def solve_normal(columns: Floats, sides: Floats, ridge: float, subsets: Ints) ->
     A trace of ridge lets a repeated feature pass, and a constant one gets no weight.
     """
     width = subsets.shape[1]
-    result, chosen = np.empty((len(subsets), width, sides.shape[1])), np.empty((width, columns.shape[1]))
+    result = np.empty((len(subsets), width, sides.shape[1]))
+    chosen = np.empty((width, columns.shape[1]))
     for s in range(len(subsets)):
         for j in range(width):
             for i in range(columns.shape[1]):
@@ -86,6 +98,9 @@ def solve_normal(columns: Floats, sides: Floats, ridge: float, subsets: Ints) ->
                 result[s, j, c] = sides[subsets[s, j], c]
         gram = chosen @ chosen.T
         for j in range(width):
-            gram[j, j] += ridge + (1e-11 * gram[j, j] if gram[j, j] > 1e-20 else 1e100)
+            if gram[j, j] > CONSTANT_BELOW:
+                gram[j, j] += ridge + TRACE_OF_RIDGE * gram[j, j]
+            else:
+                gram[j, j] += SILENCING_RIDGE
         result[s] = np.linalg.solve(gram, result[s])
     return result

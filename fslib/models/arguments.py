@@ -3,7 +3,7 @@
 from numbers import Integral
 from typing import Any
 
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.models.splitter import require_outcome
 

@@ -6,14 +6,15 @@ function from subsets × size to subsets × test rows × outputs, or None if it 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.kernels import subsets as kernels
 from fslib.kernels.boosting import ROUNDS, boost_subsets
-from fslib.models.registry import fitted, predictions, targets_of, task_of
+from fslib.models.registry import fitted, predictions
+from fslib.outcomes import kind_of
 
 Predictor = Callable[[Ints], Floats]
 
@@ -25,16 +26,32 @@ class Fold:
     test: Floats
     outputs: int
 
+    @property
+    def targets(self) -> Floats:
+        return kind_of(self.y).targets(self.y, self.outputs)
+
+
+class ClassMoments(NamedTuple):
+    means: Floats  # classes × features, like the variances
+    variances: Floats
+    shares: Floats
+
 
 def refitting(fold: Fold, model: Any) -> Predictor:
     """The slow way, for any estimator."""
-    return lambda subsets: np.array(
-        [predictions(fitted(model, fold.train[:, s], fold.y), fold.test[:, s], fold.outputs) for s in subsets]
-    )
+
+    def predict(subsets: Ints) -> Floats:
+        found = []
+        for subset in subsets:
+            trained = fitted(model, fold.train[:, subset], fold.y)
+            found.append(predictions(trained, fold.test[:, subset], fold.outputs))
+        return np.array(found)
+
+    return predict
 
 
 def boosting(fold: Fold, model: Any) -> Predictor | None:
-    if task_of(fold.y) == "regression" or model.rounds != ROUNDS:
+    if fold.outputs == 1 or model.rounds != ROUNDS:
         return None
     columns = np.ascontiguousarray(np.vstack([fold.train, fold.test]).T, np.float32)
     order = (-columns[:, : len(fold.y)]).argsort(kind="stable").astype(np.uint32)
@@ -43,13 +60,16 @@ def boosting(fold: Fold, model: Any) -> Predictor | None:
 
 def naive_bayes(fold: Fold, model: Any) -> Predictor:
     means, variances, prior = class_moments(fold)
-    test, spread = fold.test.T.copy(), fold.train.var(axis=0) * model.var_smoothing
+    test = fold.test.T.copy()
+    spread = fold.train.var(axis=0) * model.var_smoothing
     return lambda subsets: _softmax(kernels.naive_bayes(test, means, variances, spread, prior, subsets))
 
 
 def nearest(fold: Fold, model: Any) -> Predictor:
-    train, test, k = fold.train.T.copy(), fold.test.T.copy(), min(model.n_neighbors, len(fold.y))
-    targets = targets_of(fold.y, fold.outputs)
+    train = fold.train.T.copy()
+    test = fold.test.T.copy()
+    k = min(model.n_neighbors, len(fold.y))
+    targets = fold.targets
     return lambda subsets: kernels.nearest(train, test, targets, k, subsets)
 
 
@@ -57,15 +77,17 @@ def discriminant(fold: Fold, model: Any) -> Predictor | None:
     if model.shrinkage:
         return None
     means, _, prior = class_moments(fold)
-    centre, n, freedom = prior @ means, len(fold.y), _distinct_rows(fold) - fold.outputs
-    within, test, means = (
-        x.T.copy() for x in (fold.train - means[fold.y], fold.test - centre, means - centre)
-    )
+    n = len(fold.y)
+    freedom = _distinct_rows(fold) - fold.outputs
+    centre = prior @ means
+    within = (fold.train - means[fold.y]).T.copy()
+    between = (means - centre).T.copy()
+    test = (fold.test - centre).T.copy()
 
     def predict(subsets: Ints) -> Floats:
-        gaps = means[subsets]
+        gaps = between[subsets]
         if subsets.shape[1] < freedom:
-            weights = kernels.solve_normal(within, means, 0.0, subsets) * n
+            weights = kernels.solve_normal(within, between, 0.0, subsets) * n
         else:  # the covariance is singular, so only the directions in which the samples vary count
             spread = within[subsets].std(axis=2, keepdims=True)
             spread[spread < 1e-12] = np.inf
@@ -79,9 +101,15 @@ def discriminant(fold: Fold, model: Any) -> Predictor | None:
 
 
 def least_squares(fold: Fold, model: Any) -> Predictor:
-    centre, level, ridge = fold.train.mean(axis=0), fold.y.mean(), float(getattr(model, "alpha", 0))
-    train, test, y = (fold.train - centre).T.copy(), (fold.test - centre).T.copy(), (fold.y - level)[:, None]
-    moments, freedom = train @ y, 2 * len(y) if ridge else _distinct_rows(fold) - 1
+    ridge = float(getattr(model, "alpha", 0))
+    centre = fold.train.mean(axis=0)
+    level = fold.y.mean()
+    train = (fold.train - centre).T.copy()
+    test = (fold.test - centre).T.copy()
+    y = (fold.y - level)[:, None]
+    moments = train @ y
+    # From this width on, the normal equations are singular or, with a ridge, the slower way.
+    freedom = 2 * len(y) if ridge else _distinct_rows(fold) - 1
 
     def predict(subsets: Ints) -> Floats:
         if subsets.shape[1] < freedom:
@@ -95,12 +123,12 @@ def least_squares(fold: Fold, model: Any) -> Predictor:
     return predict
 
 
-def class_moments(fold: Fold) -> tuple[Floats, Floats, Floats]:
-    """Each class's means and variances, and its share of the rows."""
-    member = targets_of(fold.y, fold.outputs).T
+def class_moments(fold: Fold) -> ClassMoments:
+    member = fold.targets.T
     sizes = member.sum(axis=1, keepdims=True)
     means = member @ fold.train / sizes
-    return means, member @ (fold.train - means[fold.y]) ** 2 / sizes, sizes[:, 0] / len(fold.y)
+    variances = member @ (fold.train - means[fold.y]) ** 2 / sizes
+    return ClassMoments(means, variances, sizes[:, 0] / len(fold.y))
 
 
 def _distinct_rows(fold: Fold) -> int:

@@ -12,12 +12,14 @@ from fslib.models.fast import Fold, Predictor, refitting
 from fslib.models.splitter import Split
 
 WIDEST = 40  # past this, scikit-learn's solver is quicker than Newton's
+_ONES = -2  # the column that LeastSquares adds for the intercept; the outcome follows it
 
 
 def logistic(fold: Fold, model: Any) -> Predictor | None:
     if fold.outputs != 2:
         return None
-    train, test = fold.train.T.copy(), fold.test.T.copy()
+    train = fold.train.T.copy()
+    test = fold.test.T.copy()
 
     def predict(subsets: Ints) -> Floats:
         if subsets.shape[1] > WIDEST:
@@ -34,15 +36,16 @@ class LeastSquares:
 
     def __init__(self, X: Floats, y: Floats, splits: Sequence[Split]) -> None:
         table = np.c_[X, np.ones(len(y)), y - y.mean()]
-        self._train, self._test = (
-            np.array([table[r].T @ table[r] for r in rows]) for rows in zip(*splits, strict=True)
-        )
+        self._train = np.array([table[split.train].T @ table[split.train] for split in splits])
+        self._test = np.array([table[split.test].T @ table[split.test] for split in splits])
         self._total = self._test[:, -1, -1].sum()
 
     def r2(self, columns: Ints) -> Floats:
         """Of the pooled test rows, for each of subsets × width."""
-        used = np.c_[columns, np.full(len(columns), -2)]
-        train, test = (sums[:, used[:, :, None], used[:, None]] for sums in (self._train, self._test))
+        used = np.c_[columns, np.full(len(columns), _ONES)]
+        train = self._train[:, used[:, :, None], used[:, None]]
+        test = self._test[:, used[:, :, None], used[:, None]]
+        # This is a view, so adding to it lets a repeated or constant column be solved for.
         diagonal = np.einsum("fsii->fsi", train)
         diagonal += 1e-10 * diagonal + 1e-12
         weights = np.linalg.solve(train, self._train[:, used, -1:])

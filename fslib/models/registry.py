@@ -4,20 +4,34 @@ from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from fslib.arrays import Floats
 from fslib.catalogue import MODELS
+from fslib.models.margins import from_margins
+from fslib.outcomes import kind_of, task_of
 
 
 def make_model(name: str, *, task: str | None = None, seed: int = 0) -> BaseEstimator:
-    """An unfitted estimator. Without `task`, the classifier if there is one. It does no scaling."""
+    """An unfitted scikit-learn estimator. It does no scaling of its own.
+
+    Parameters
+    ----------
+    name : one of the models that ``fslib select --help`` lists.
+    task : "classification", "regression" or "survival". By default the first of these that the model suits.
+    seed : for the models that draw random numbers.
+
+    Examples
+    --------
+    >>> make_model("knn_9", task="regression")
+    KNeighborsRegressor(n_neighbors=9)
+    """
     entry = MODELS.find(name, task)
     model = resolve_name(entry.estimators[task or entry.tasks[0]])()
-    accepted, settings = model.get_params(), {"random_state": seed, **entry.settings}
+    accepted = model.get_params()
+    settings = {"random_state": seed, **entry.settings}
     return model.set_params(**{key: value for key, value in settings.items() if key in accepted})
 
 
@@ -26,25 +40,20 @@ def shallow_tree() -> DecisionTreeRegressor:
     return DecisionTreeRegressor(max_depth=3)
 
 
-def task_of(y: np.ndarray) -> str:
-    """Below the pipeline, classes are integers and measurements are floats."""
-    return "regression" if y.dtype.kind == "f" else "classification"
-
-
-def outputs_of(y: np.ndarray) -> int:
-    """The number of columns in a prediction."""
-    return 1 if y.dtype.kind == "f" else int(y.max()) + 1
-
-
-def targets_of(y: np.ndarray, outputs: int) -> Floats:
-    """The outcome as a perfect prediction: class indicators, or one column of values."""
-    return y[:, None].copy() if y.dtype.kind == "f" else np.eye(outputs)[y]
+def model_for(name: str, y: np.ndarray, seed: int, covariates: int = 0) -> BaseEstimator:
+    """The estimator that suits this outcome, told how many of its last columns are covariates if it asks."""
+    model = make_model(name, task=task_of(y), seed=seed)
+    if hasattr(model, "covariates"):
+        model.covariates = covariates
+    return model
 
 
 def fitted(model: BaseEstimator, X: Floats, y: np.ndarray) -> Any:
     """A fitted copy, which allows for the tiny or constant training sets that folds can leave."""
-    if not np.ptp(y) or not (X[0] != X).any():
-        return (DummyClassifier() if is_classifier(model) else DummyRegressor()).fit(X, y)
+    kind = kind_of(y)
+    if not kind.can_score(y) or not (X[0] != X).any():
+        guess = DummyClassifier() if is_classifier(model) else DummyRegressor()
+        return guess.fit(X, kind.as_number(y))
     model = clone(model)
     if hasattr(model, "n_neighbors"):
         model.n_neighbors = min(model.n_neighbors, len(y))
@@ -56,12 +65,8 @@ def predictions(model: Any, X: Floats, outputs: int) -> Floats:
     if not is_classifier(model):
         return model.predict(X).reshape(-1, 1)
     result = np.zeros((len(X), outputs))
-    known = hasattr(model, "predict_proba")
-    result[:, model.classes_] = model.predict_proba(X) if known else from_margins(model.decision_function(X))
+    if hasattr(model, "predict_proba"):
+        result[:, model.classes_] = model.predict_proba(X)
+    else:
+        result[:, model.classes_] = from_margins(model.decision_function(X))
     return result
-
-
-def from_margins(margins: Floats) -> Floats:
-    """Probabilities from a margin for each class, or from the second class's alone."""
-    margins = margins.reshape(len(margins), -1)
-    return softmax(np.c_[np.zeros(len(margins)), margins] if margins.shape[1] == 1 else margins, axis=1)

@@ -1,58 +1,80 @@
 """BioDiscML's five evaluations of a finished subset. They reuse the rows that chose it, so are optimistic."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.catalogue.grid import EVALUATED, RESAMPLINGS
-from fslib.data.dataset import Dataset
-from fslib.models import metrics
+from fslib.catalogue.grid import EVALUATED, RESAMPLINGS, WINNERS
+from fslib.dataset.dataset import Dataset
 from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import Split, holdout_split, inner_splits, splits_of, units
+from fslib.outcomes import metrics
 
-DRAWS, HELD_OUT, MOST_LEFT_OUT = 100, 0.34, 500
+DRAWS = 100  # of bootstraps, and of hold-outs
+HELD_OUT = 0.34
+MOST_LEFT_OUT = 500  # past this many units, leave-one-out leaves out several at a time
+POOLED = ("cv10", "loo")  # they test each row once, so their predictions are scored together
+
+Predict = Callable[[Split], Floats]  # gives subsets × test rows × outputs
 
 
 def evaluate_subsets(
     data: Dataset, X: Floats, subsets: Sequence[Subset], model: str, seed: int
 ) -> list[dict[str, float]]:
     """For each subset of X's columns, every resampling's metrics, their average, and the .632+ error."""
-    y, distinct = data.coded(data.model_classes), list(dict.fromkeys(subsets))
-    used = sorted({j for subset in distinct for j in subset})
-    X, local = X[:, used], [tuple(np.searchsorted(used, subset).tolist()) for subset in distinct]
+    y = data.truth
+    distinct = list(dict.fromkeys(subsets))
+    used = sorted(set().union(*distinct))
+    narrow_X = X[:, used]
+    narrow_subsets = [tuple(np.searchsorted(used, subset).tolist()) for subset in distinct]
 
     def predict(split: Split) -> Floats:
-        return HeldOut(X, y, [split], model, seed).fold_of_any(0, local)
+        return HeldOut(narrow_X, y, [split], model, seed).fold_of_any(0, narrow_subsets)
 
-    names, errors = EVALUATED[data.task], []
+    names = EVALUATED[data.task]
+    wants_632plus = "error_632plus" in WINNERS[data.task]
+    schemes = _resamplings(data, seed)
     table: dict[str, Floats] = {}
-    for scheme, splits in _resamplings(data, seed).items():
-        if scheme in ("cv10", "loo"):
-            rows = np.concatenate([split.test for split in splits])
-            found = np.concatenate([predict(split) for split in splits], axis=1)
-            table |= {f"{scheme}_{name}": metrics.score(name, y[rows], found) for name in names}
-            continue
-        scores = defaultdict(list)
-        for split in splits:
-            found = predict(split)
-            for name in names:
-                scores[name].append(metrics.score(name, y[split.test], found))
-            if scheme == "bootstrap":
-                errors.append((found.argmax(axis=2) != y[split.test]).mean(axis=1))
-        table |= {f"{scheme}_{n}": np.ma.masked_invalid(scores[n]).mean(axis=0).filled(np.nan) for n in names}
-    table |= {
-        f"average_{name}": np.mean([table[f"{s}_{name}"] for s in RESAMPLINGS], axis=0) for name in names
-    }
-    if data.classes:
-        called = predict(Split(np.arange(len(y)), np.arange(len(y)))).argmax(axis=2)
-        table["error_632plus"] = np.array(
-            [error_632plus(y, c, e) for c, e in zip(called, np.mean(errors, axis=0), strict=True)]
-        )
-    return [
-        {name: float(column[distinct.index(subset)]) for name, column in table.items()} for subset in subsets
-    ]
+    errors: dict[str, Floats] = {}
+    for scheme, splits in schemes.items():
+        if scheme in POOLED:
+            scores = _pooled_scores(names, y, splits, predict)
+        else:
+            scores, errors[scheme] = _mean_scores(names, y, splits, predict)
+        table |= {f"{scheme}_{name}": scores[name] for name in names}
+    for name in names:
+        table[f"average_{name}"] = np.mean([table[f"{scheme}_{name}"] for scheme in RESAMPLINGS], axis=0)
+    if wants_632plus:
+        every_row = np.arange(len(y))
+        called = predict(Split(every_row, every_row)).argmax(axis=2)
+        of_subsets = zip(called, errors["bootstrap"], strict=True)
+        table["error_632plus"] = np.array([error_632plus(y, calls, error) for calls, error in of_subsets])
+    places = [distinct.index(subset) for subset in subsets]
+    return [{name: float(column[place]) for name, column in table.items()} for place in places]
+
+
+def _pooled_scores(
+    names: Sequence[str], y: np.ndarray, splits: list[Split], predict: Predict
+) -> dict[str, Floats]:
+    rows = np.concatenate([split.test for split in splits])
+    found = np.concatenate([predict(split) for split in splits], axis=1)
+    return {name: metrics.score(name, y[rows], found) for name in names}
+
+
+def _mean_scores(
+    names: Sequence[str], y: np.ndarray, splits: list[Split], predict: Predict
+) -> tuple[dict[str, Floats], Floats]:
+    """Each metric's mean over the splits that it is defined on; and, for classes, the mean error rate."""
+    scores: dict[str, list[Floats]] = {name: [] for name in names}
+    errors = []
+    for split in splits:
+        found = predict(split)
+        for name in names:
+            scores[name].append(metrics.score(name, y[split.test], found))
+        errors.append((found.argmax(axis=2) != y[split.test]).mean(axis=1))
+    means = {name: np.ma.masked_invalid(scores[name]).mean(axis=0).filled(np.nan) for name in names}
+    return means, np.mean(errors, axis=0)
 
 
 def error_632plus(y: Ints, called: Ints, out_of_bag: float) -> float:
@@ -67,8 +89,10 @@ def error_632plus(y: Ints, called: Ints, out_of_bag: float) -> float:
 
 def _resamplings(data: Dataset, seed: int) -> dict[str, list[Split]]:
     """All of them move whole groups."""
-    unit, rng = units(data), np.random.default_rng([seed, 0, 4])
-    count, rows = unit.max() + 1, np.arange(len(unit))
+    unit = units(data)
+    count = unit.max() + 1
+    rows = np.arange(len(unit))
+    rng = np.random.default_rng([seed, 0, 4])
     draws = rng.multinomial(count, np.full(count, 1 / count), DRAWS)[:, unit]
     return {
         "cv10": inner_splits(data, 10, seed),

@@ -1,4 +1,7 @@
-"""Fitted models in forms that outlive library upgrades and hold no code."""
+"""Fitted models in forms that outlive library upgrades and hold no code.
+
+scikit-learn and XGBoost are imported only where they are used, so that a linear model predicts without them.
+"""
 
 from functools import cached_property
 from typing import Any
@@ -7,8 +10,8 @@ import numpy as np
 from msgspec import Struct
 
 from fslib.arrays import Floats
-from fslib.models.boosted import booster_predictions, xgboost
-from fslib.models.registry import fitted, from_margins, make_model, outputs_of, predictions, task_of
+from fslib.models.margins import from_margins
+from fslib.outcomes import kind_of
 
 
 class Linear(Struct, tag="linear"):
@@ -29,13 +32,18 @@ class Boosted(Struct, tag="xgboost", dict=True):
     """XGBoost's own JSON."""
 
     booster: str
+    margins: bool = False  # whether it predicts a log hazard, which XGBoost would exponentiate
 
     @cached_property
     def _loaded(self) -> Any:
+        from fslib.models.estimators.boosted import xgboost
+
         return xgboost().Booster({"nthread": 1}, model_file=bytearray(self.booster.encode()))
 
     def predict(self, X: Floats) -> Floats:
-        return booster_predictions(self._loaded, X)
+        from fslib.models.estimators.boosted import booster_predictions
+
+        return booster_predictions(self._loaded, X, self.margins)
 
 
 class Refitted(Struct, tag="refitted", dict=True):
@@ -45,24 +53,32 @@ class Refitted(Struct, tag="refitted", dict=True):
     seed: int
     X: np.ndarray
     y: np.ndarray
+    covariates: int = 0  # how many of the last columns
 
     @cached_property
     def _loaded(self) -> Any:
-        return fitted(make_model(self.model, task=task_of(self.y), seed=self.seed), self.X, self.y)
+        from fslib.models.registry import fitted, model_for
+
+        return fitted(model_for(self.model, self.y, self.seed, self.covariates), self.X, self.y)
 
     def predict(self, X: Floats) -> Floats:
-        return predictions(self._loaded, X, outputs_of(self.y))
+        from fslib.models.registry import predictions
+
+        return predictions(self._loaded, X, kind_of(self.y).outputs(self.y))
 
 
 SavedModel = Linear | Boosted | Refitted
 
 
-def train_model(name: str, X: Floats, y: np.ndarray, seed: int) -> SavedModel:
-    general = Refitted(name, seed, X, y)
+def train_model(name: str, X: Floats, y: np.ndarray, seed: int, covariates: int = 0) -> SavedModel:
+    from sklearn.base import is_classifier
+
+    general = Refitted(name, seed, X, y, covariates)
     model = general._loaded
     if hasattr(model, "booster_"):
-        return Boosted(model.booster_.save_raw("json").decode())
+        return Boosted(model.booster_.save_raw("json").decode(), model.margins)
     if hasattr(model, "coef_"):
-        weights, intercepts = np.atleast_2d(model.coef_), np.atleast_1d(model.intercept_)
-        return Linear(weights, intercepts, task_of(y) != "regression", getattr(model, "limits_", None))
+        weights = np.atleast_2d(model.coef_)
+        intercepts = np.atleast_1d(model.intercept_)
+        return Linear(weights, intercepts, is_classifier(model), getattr(model, "limits_", None))
     return general

@@ -12,16 +12,17 @@ from sklearn.utils import get_tags
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import METRICS, MODELS
-from fslib.catalogue.metrics import DEFAULT_METRIC
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.models import fast, metrics
+from fslib.models import fast
 from fslib.models.arguments import checked_dataset, require_whole
-from fslib.models.registry import make_model, outputs_of, task_of
+from fslib.models.registry import make_model, model_for
 from fslib.models.splitter import Split, inner_splits, splits_of
+from fslib.outcomes import kind_of, metrics
 
 Subset = tuple[int, ...]
-BATCH = 32
+BATCH = 32  # subsets that are scored together while there is a bar, which each batch may raise
+UNBARRED_BATCH = 256
 
 
 def score_subsets(
@@ -34,28 +35,60 @@ def score_subsets(
     metric: str | None = None,
     seed: int = 0,
 ) -> Floats:
-    """The mean over folds of `metric` (AUC, or R² for a regressor) for each subset of X's columns.
+    """The mean over folds of a metric, for each subset of X's columns.
 
-    `folds` gives each row's fold, or a number of stratified folds to draw. `model` is a name or any
-    scikit-learn estimator. X is used as it is, and the order within a subset does not matter.
+    Parameters
+    ----------
+    X : samples × features, used as it is.
+    y : each sample's class or value; for survival, a structured array of (event, time).
+    subsets : lists of column numbers. The order within one does not matter.
+    model : a model's name, or any scikit-learn estimator.
+    folds : each row's fold, or a number of stratified folds to draw.
+    metric : by default the AUC, R² for a regressor, or the C-index for survival.
+    seed : for drawing the folds, and for the model.
+
+    Examples
+    --------
+    >>> X = [[0, 5], [1, 3], [0, 4], [1, 4], [8, 3], [9, 5], [9, 4], [8, 4]]
+    >>> score_subsets(X, [0, 0, 0, 0, 1, 1, 1, 1], [[0]], model="logistic", folds=2)
+    array([1.])
     """
-    task = METRICS.find(metric).tasks[0] if metric else None
-    estimator = make_model(model, task=task) if isinstance(model, str) else model
-    if not isinstance(estimator, BaseEstimator):
-        raise InputError(f"model is a name or a scikit-learn estimator, not {model!r}.")
-    data = checked_dataset(X, y, "classification" if is_classifier(estimator) else "regression")
-    metric = metric or DEFAULT_METRIC[data.task]
+    data = checked_dataset(X, y, _implied_task(y, model, metric))
+    metric = metric or data.kind.metric
     sign = METRICS.find(metric, data.task).sign
     require_whole("seed", seed, 0)
     subsets = list(subsets)
-    used, splits = _columns_in(subsets, len(data.features)), _splits_from(folds, data, seed)
-    values, place = data.values[:, used], {j: i for i, j in enumerate(used)}
-    if isinstance(model, str) and np.isnan(values).any() and not get_tags(estimator).input_tags.allow_nan:
+    used = _columns_in(subsets, len(data.features))
+    splits = _splits_from(folds, data, seed)
+    values = data.values[:, used]
+    place = {j: i for i, j in enumerate(used)}
+    if isinstance(model, str) and np.isnan(values).any() and not _takes_gaps(model, data.task):
         raise InputError(f'The model "{model}" cannot take missing values. Fill them in, or use "xgboost".')
     scorer = CrossValidated(HeldOut(values, data.y, splits, model, seed), metric)
-    if not METRICS[metric].counted and not any(np.ptp(truth) for truth in scorer.truth) and sign > 0:
+    if not METRICS[metric].counted and not any(map(data.kind.can_score, scorer.truth)) and sign > 0:
         raise InputError(f"{METRICS[metric].title} needs a fold whose rows differ in y, and there is none.")
     return sign * scorer([tuple(place[j] for j in subset) for subset in subsets])
+
+
+def _implied_task(y: Any, model: str | BaseEstimator, metric: str | None) -> str:
+    """The kind of outcome that a caller means: as y shows it, or else the metric, or else the model."""
+    task = None
+    if np.asarray(y).dtype.names:
+        task = "survival"
+    elif metric:
+        task = next(iter(METRICS.find(metric).tasks), None)
+    if isinstance(model, str):
+        entry = MODELS.find(model, task)
+        return task or entry.tasks[0]
+    if not isinstance(model, BaseEstimator):
+        raise InputError(f"model is a name or a scikit-learn estimator, not {model!r}.")
+    if task == "survival":
+        return task
+    return "classification" if is_classifier(model) else "regression"
+
+
+def _takes_gaps(model: str, task: str) -> bool:
+    return get_tags(make_model(model, task=task)).input_tags.allow_nan
 
 
 def _columns_in(subsets: Sequence[Sequence[int]], count: int) -> list[int]:
@@ -70,7 +103,7 @@ def _splits_from(folds: Any, data: Dataset, seed: int) -> list[Split]:
     if not np.ndim(folds):
         require_whole("folds", folds, 2)
         return inner_splits(data, folds, seed)
-    if np.shape(folds) != data.y.shape or len(set(folds)) < 2:
+    if np.shape(folds) != (len(data.y),) or len(set(folds)) < 2:
         raise InputError("folds must give a fold for each row, and name at least two folds.")
     return splits_of(np.asarray(folds))
 
@@ -78,7 +111,8 @@ def _splits_from(folds: Any, data: Dataset, seed: int) -> list[Split]:
 class HeldOut:
     """One model's predictions for the test rows of each split, under any subset of the features.
 
-    `columns` turns a subset of features into the sorted columns of X that stand for it.
+    `columns` turns a subset of features into the sorted columns of X that stand for it. The last
+    `covariates` of those are clinical.
     """
 
     def __init__(
@@ -89,16 +123,25 @@ class HeldOut:
         model: str | BaseEstimator,
         seed: int,
         columns: Callable[[Subset], Subset] = lambda subset: tuple(sorted(subset)),
+        covariates: int = 0,
     ) -> None:
-        self.y, self.splits, self.columns, self.outputs = y, splits, columns, outputs_of(y)
-        estimator = make_model(model, task=task_of(y), seed=seed) if isinstance(model, str) else model
-        shortcut = MODELS[model].fast if isinstance(model, str) and not np.isnan(X).any() else ""
+        self.y = y
+        self.splits = splits
+        self.columns = columns
+        self.outputs = kind_of(y).outputs(y)
+        estimator = model
+        fast_scorer = ""
+        if isinstance(model, str):
+            estimator = model_for(model, y, seed, covariates)
+            if not np.isnan(X).any():
+                fast_scorer = MODELS[model].fast
         self._predictors = []
         for train, test in splits:
             fold = fast.Fold(X[train], y[train], X[test], self.outputs)
-            suits = shortcut and len(np.unique(fold.y)) >= self.outputs
-            quick = resolve_name(shortcut)(fold, estimator) if suits else None
-            self._predictors.append(quick or fast.refitting(fold, estimator))
+            predictor = None
+            if fast_scorer and len(np.unique(fold.y)) >= self.outputs:
+                predictor = resolve_name(fast_scorer)(fold, estimator)
+            self._predictors.append(predictor or fast.refitting(fold, estimator))
 
     def fold(self, number: int, columns: Ints) -> Floats:
         """subsets × test rows × outputs, for subsets of equal width."""
@@ -123,11 +166,17 @@ class Pooled:
     """Several metrics of the pooled held-out predictions. A subset is fitted once for all of them."""
 
     def __init__(self, held_out: HeldOut, names: Sequence[str]) -> None:
-        self.held_out, self.names = held_out, list(dict.fromkeys(names))
+        self.held_out = held_out
+        self.names = list(dict.fromkeys(names))
         self._known: dict[Subset, Floats] = {}
 
     def scorer(self, metric: str) -> Any:
-        return lambda subsets, above=None: METRICS[metric].sign * self._values(subsets, metric)
+        """A subset scorer by one of the metrics. Errors are negated, so higher wins."""
+
+        def scores(subsets: Sequence[Subset], above: float | None = None) -> Floats:
+            return METRICS[metric].sign * self._values(subsets, metric)
+
+        return scores
 
     def value(self, subset: Subset, metric: str) -> float:
         return float(self._values([subset], metric)[0])
@@ -145,10 +194,12 @@ class CrossValidated:
     """A subset scorer: a metric's mean over the folds, remembered. Errors are negated, so higher wins."""
 
     def __init__(self, held_out: HeldOut, metric: str) -> None:
-        self.held_out, self.metric = held_out, metric
-        self.sign, self.ideal = METRICS[metric].sign, METRICS[metric].ideal
+        self.held_out = held_out
+        self.metric = metric
+        self.sign = METRICS[metric].sign
+        self.ideal = METRICS[metric].ideal
         self.truth = [held_out.y[split.test] for split in held_out.splits]
-        judged = [i for i, y in enumerate(self.truth) if METRICS[metric].counted or np.ptp(y) > 0]
+        judged = [i for i, y in enumerate(self.truth) if METRICS[metric].counted or kind_of(y).can_score(y)]
         self.folds = judged or list(range(len(self.truth)))
         self._losses: dict[Subset, Floats] = {}  # each fold's distance from the ideal; NaN until computed
         self._hardness = np.zeros(len(self.folds))
@@ -156,18 +207,24 @@ class CrossValidated:
     def __call__(self, subsets: Sequence[Subset], above: float | None = None) -> Floats:
         """Given `above`, a subset is abandoned at -inf once it can neither reach that nor be the best."""
         keys = [self.held_out.columns(subset) for subset in subsets]
-        scores, step = np.empty(len(keys)), BATCH * (8 if above is None else 1)
+        scores = np.empty(len(keys))
+        step = UNBARRED_BATCH if above is None else BATCH
+        bar = -np.inf if above is None else above
         for places in _by_width(keys):
             for start in range(0, len(places), step):
                 batch = places[start : start + step]
-                scores[batch] = self._score([keys[i] for i in batch], -np.inf if above is None else above)
-                above = None if above is None else max(above, scores[batch].max())
+                scores[batch] = self._score([keys[i] for i in batch], bar)
+                if above is not None:
+                    bar = max(bar, scores[batch].max())
         return scores
 
     def _score(self, keys: list[Subset], above: float) -> Floats:
-        blank, columns = np.full(len(self.folds), np.nan), np.array(keys, np.int64)
+        """The hardest folds come first, so that a poor subset soon spends the loss that it is allowed."""
+        columns = np.array(keys, np.int64)
+        blank = np.full(len(self.folds), np.nan)
         losses = np.array([self._losses.get(key, blank) for key in keys])
-        spent, allowed = np.nansum(losses, axis=1), (self.ideal - above + 1e-9) * len(self.folds)
+        spent = np.nansum(losses, axis=1)
+        allowed = (self.ideal - above + 1e-9) * len(self.folds)
         for place in np.argsort(-self._hardness):
             rows = np.flatnonzero(np.isnan(losses[:, place]) & (spent <= allowed))
             if len(rows):

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import wraps
 
 import numpy as np
+from scipy.linalg import orth
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.data.dataset import Dataset
-from fslib.data.encoding import fill_values
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.encoder import fill_values
 
 Measure = Callable[[Dataset, int], Floats]
 
@@ -67,11 +68,8 @@ def unit_columns(values: Floats) -> Floats:
 
 def explained(unit: Floats, data: Dataset) -> Floats:
     """The share of each column's variance that the outcome explains: r², or η² for several classes."""
-    if data.classes:
-        member = np.eye(len(data.class_counts))[class_codes(data)]
-        basis = member / np.sqrt(member.sum(axis=0))
-    else:
-        basis = unit_columns(data.y[:, None])
+    targets = data.kind.targets(data.truth, data.kind.outputs(data.truth))
+    basis = orth(targets - targets.mean(axis=0), 1e-9)
     return np.minimum(((basis.T @ unit) ** 2).sum(axis=0), 1)
 
 

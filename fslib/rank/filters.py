@@ -6,8 +6,9 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.catalogue import DEFAULT_MEASURES
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.kernels.filters import five_filters
+from fslib.kernels.sums import centred_sums
 
 LARGEST_F = 1e12  # stands for the infinite F of a feature that does not vary within any class
 
@@ -29,7 +30,12 @@ def f_statistic(data: Dataset, seed: int = 0) -> Floats:
 
     A constant feature scores 0, and a categorical one takes the best of its categories' indicators.
     """
-    scores = np.concatenate([_f(data.values[:, block], data) for block in _blocks(data)])
+    scores = _f_without_gaps(data)
+    with_gaps = np.flatnonzero(np.isnan(scores))
+    width = _block_width(data)
+    for start in range(0, len(with_gaps), width):
+        columns = with_gaps[start : start + width]
+        scores[columns] = _f(data.values.take(columns, axis=1), data)
     for j, names in data.categories.items():
         column = data.values[:, [j]]
         scores[j] = _f(np.where(np.isnan(column), np.nan, column == np.arange(len(names))), data).max(
@@ -40,8 +46,23 @@ def f_statistic(data: Dataset, seed: int = 0) -> Floats:
 
 def correlation(data: Dataset, seed: int) -> Floats:
     """Pearson's r with a numeric outcome, without its sign."""
-    f, seen = f_statistic(data), (~np.isnan(data.values)).sum(axis=0)
+    f = f_statistic(data)
+    seen = (~np.isnan(data.values)).sum(axis=0)
     return np.sqrt(f / (f + np.maximum(seen - 2, 1)))
+
+
+def _f_without_gaps(data: Dataset) -> Floats:
+    """NaN for a feature that has one."""
+    if data.classes:
+        weights = (data.y[:, None] == np.unique(data.y)).astype(float)
+        terms = weights.shape[1] - 1
+    else:
+        weights = (data.y - data.y.mean())[:, None]
+        terms = 1
+    total, products = centred_sums(np.require(data.values, float, "C"), weights)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        explained = (products**2 / (weights**2).sum(axis=0)[:, None]).sum(axis=0)
+    return np.where(np.isnan(total), np.nan, _ratio(explained, total, terms, len(weights)))
 
 
 def _f(values: Floats, data: Dataset) -> Floats:
@@ -60,13 +81,22 @@ def _f(values: Floats, data: Dataset) -> Floats:
             terms = (sizes > 0).sum(axis=0) - 1
         else:
             y = data.y - data.y.mean()
-            explained, terms = (y @ x) ** 2 / (y**2 @ seen - (y @ seen) ** 2 / n), np.ones_like(n)
+            explained = (y @ x) ** 2 / (y**2 @ seen - (y @ seen) ** 2 / n)
+            terms = np.ones_like(n)
+    return _ratio(explained, total, terms, n)
+
+
+def _ratio(explained: Floats, total: Floats, terms: Floats | int, n: Floats | int) -> Floats:
+    with np.errstate(divide="ignore", invalid="ignore"):
         f = explained / terms / (np.maximum(total - explained, 0) / (n - terms - 1))
     return np.where((terms > 0) & (n > terms + 1) & (f > 0), np.minimum(f, LARGEST_F), 0)
 
 
 def _blocks(data: Dataset) -> Iterator[slice]:
-    """Runs of features small enough to stay in the processor's cache."""
-    n, d = data.values.shape
-    width = max(16, 30_000 // n)
-    return (slice(start, start + width) for start in range(0, d, width))
+    width = _block_width(data)
+    return (slice(start, start + width) for start in range(0, len(data.features), width))
+
+
+def _block_width(data: Dataset) -> int:
+    """Few enough features to stay in the processor's cache."""
+    return max(16, 30_000 // len(data.samples))

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 
 from fslib.arrays import Floats
-from fslib.data.dataset import Dataset
-from fslib.data.encoding import fill_values
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.encoder import fill_values
 from fslib.kernels import forest
 from fslib.models.arguments import checked_dataset, require_whole
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
 
-TREES, FORESTS, ROUNDS = 500, 50, 9
+TREES = 500
+FORESTS = 50
+ROUNDS = 9
 FILTERED_FROM = 100  # the paper ranks a narrower table, but drops nothing from it
 
 
@@ -21,6 +23,19 @@ def forest_importance(X: Any, y: Any, trees: int = TREES, seed: int = 0) -> Floa
     """Out-of-bag permutation importance of each column of X, in a classification forest.
 
     The forest has ranger's defaults, and the importance is unscaled. Gaps take the column's median.
+
+    Parameters
+    ----------
+    X : samples × features.
+    y : each sample's class.
+    trees : how many to grow.
+    seed : for the forest's random draws.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(60, 20))
+    >>> int(forest_importance(X, X[:, 7] > 0).argmax())
+    7
     """
     data = checked_dataset(X, y)
     require_whole("trees", trees, 1)
@@ -35,21 +50,27 @@ def gradual_permutation_filter(
 
     The dropped features follow the survivors, the longest-lasting first.
     """
-    forests, d = _Forests(data), len(data.features)
-    order, score, alive = np.arange(d), np.zeros(d), d
+    forests = _Forests(data)
+    alive = len(data.features)
+    only_ranks = alive < FILTERED_FROM
+    order = np.arange(alive)
+    score = np.zeros(alive)
     for number in range(1, ROUNDS + 1):
-        survivors, runs = order[:alive], []
+        survivors = order[:alive]
+        runs = []
         for i in range(FORESTS):
             progress((number - 1 + i / FORESTS) / ROUNDS, f"Filtering, round {number} of {ROUNDS}")
             runs.append(forests.importance(survivors, TREES, (seed, i)))
-        mean, positive = np.mean(runs, axis=0), (np.array(runs) > 0).sum(axis=0)
-        kept = (positive >= FORESTS * number // 10) & (mean > 0) | (d < FILTERED_FROM)
+        mean = np.mean(runs, axis=0)
+        times_positive = (np.array(runs) > 0).sum(axis=0)
+        passed = (times_positive >= FORESTS * number // 10) & (mean > 0)
+        kept = passed | only_ranks
         if number > 1 and not kept.any():
             break
         score[survivors] = mean
         order[:alive] = survivors[np.lexsort((-mean, ~kept))]
         alive = int(kept.sum()) or alive
-        if d < FILTERED_FROM or not kept.any() or (number > 1 and kept.all()):
+        if only_ranks or not kept.any() or (number > 1 and kept.all()):
             break
     return Ranking(order, alive, score, {})
 
@@ -63,11 +84,13 @@ class _Forests:
             np.copyto(self.columns, fill_values(data)[:, None], where=gaps)
         ranks = forest.dense_ranks(self.columns, self.columns.argsort())
         self.levels = int(ranks.max()) + 1
-        self.ranks = ranks.astype(np.uint8) if self.levels <= forest.BYTE else ranks
+        if self.levels <= forest.LARGEST_BYTE:
+            ranks = ranks.astype(np.uint8)
+        self.ranks = ranks
         self.y = np.unique(data.y, return_inverse=True)[1].astype(np.int64)
 
     def importance(self, features: np.ndarray, trees: int, seed: int | tuple[int, int]) -> Floats:
         start = int(np.random.default_rng(seed).integers(2**63))
-        return forest.importance(
-            self.columns, self.ranks, self.levels, features.astype(np.int64), self.y, int(trees), start
-        )[features]
+        pool = features.astype(np.int64)  # a copy, since the kernel shuffles it
+        of_all = forest.importance(self.columns, self.ranks, self.levels, pool, self.y, int(trees), start)
+        return of_all[features]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg, eigsh
 
 from fslib.arrays import Floats, Ints
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes
 from fslib.models.splitter import inner_splits
@@ -21,7 +21,8 @@ NO_VARIANCE = 10_000  # stands in for a zero denominator
 @of_varying_features
 def inf_fs(data: Dataset, seed: int) -> Floats:
     """Supervised Inf-FS, with α chosen by 5-fold cross-validation."""
-    values, y = as_numbers(data), class_codes(data)
+    values = as_numbers(data)
+    y = class_codes(data)
     right = np.zeros(len(ALPHAS))
     for train, test in inner_splits(data, 5, seed):
         if len(test) and len(np.unique(y[train])) > 1:
@@ -40,15 +41,18 @@ class FeatureGraph:
         self.order = spread.argsort()
         self.spread = (spread[self.order] - spread.min()) / (np.ptp(spread) or 1)
         self.fisher = _fisher(values, y)[self.order]
-        self.low, self.span = self.fisher.min() ** 2, np.ptp(self.fisher**2)
+        self.least_product = self.fisher.min() ** 2
+        self.product_range = np.ptp(self.fisher**2)
 
     def path_weights(self, alpha: float) -> Floats:
         """The weight of all paths from each feature: the row sums of (I - rA)⁻¹ - I."""
-        ones, shape = np.ones(len(self.order)), (len(self.order),) * 2
+        ones = np.ones(len(self.order))
+        shape = (len(ones), len(ones))
         if not self._times(ones, alpha).any():  # one feature, or several that nothing tells apart
             return ones
         graph = LinearOperator(shape, lambda v: self._times(v, alpha), dtype=float)
-        r = DAMPING / eigsh(graph, 1, which="LA", v0=ones, ncv=min(6, len(ones)), tol=1e-12)[0][0]
+        eigenvalues, _ = eigsh(graph, 1, which="LA", v0=ones, ncv=min(6, len(ones)), tol=1e-12)
+        r = DAMPING / eigenvalues[0]
         system = LinearOperator(shape, lambda v: v - r * self._times(v, alpha), dtype=float)
         weights = np.empty(len(ones))
         weights[self.order] = np.maximum(cg(system, ones, rtol=1e-12)[0] - 1, 0)
@@ -57,8 +61,10 @@ class FeatureGraph:
     def _times(self, vector: Floats, alpha: float) -> Floats:
         running = np.cumsum(self.spread * vector)
         by_spread = self.spread * np.cumsum(vector) + running[-1] - running
-        by_class = self.fisher * (self.fisher @ vector) - self.low * vector.sum()
-        return (alpha / self.span if self.span else 0) * by_class + (1 - alpha) * by_spread
+        by_class = self.fisher * (self.fisher @ vector) - self.least_product * vector.sum()
+        if not self.product_range:
+            return (1 - alpha) * by_spread
+        return alpha / self.product_range * by_class + (1 - alpha) * by_spread
 
 
 def _fisher(values: Floats, y: Ints) -> Floats:
@@ -75,8 +81,10 @@ def _fisher(values: Floats, y: Ints) -> Floats:
 
 def _held_out_hits(train: Floats, y: Ints, test: Floats, truth: Ints) -> list[int]:
     """For each α, how many test rows naive Bayes gets right from the best 1, 2, 5 … 100 features."""
-    graph, (present, codes) = FeatureGraph(train, y), np.unique(y, return_inverse=True)
-    widths, hits = np.unique(np.minimum(JUDGED_WIDTHS, train.shape[1])), []
+    graph = FeatureGraph(train, y)
+    present, codes = np.unique(y, return_inverse=True)
+    widths = np.unique(np.minimum(JUDGED_WIDTHS, train.shape[1]))
+    hits = []
     for alpha in ALPHAS:
         best = np.argsort(-graph.path_weights(alpha))[: widths[-1]]
         fold = Fold(train[:, best], codes, test[:, best], len(present))

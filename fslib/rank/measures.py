@@ -10,10 +10,12 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import DEFAULT_MEASURES, MEASURES
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.models.arguments import require_whole
 from fslib.models.splitter import require_outcome
+
+BLOCK_VALUES = 5_000_000  # a table of up to this many values is scored without being copied
 
 
 def score_features(
@@ -21,7 +23,19 @@ def score_features(
 ) -> pd.DataFrame:
     """A row for each feature, in file order, and a column for each measure. Higher is better.
 
-    The values are scored as they are, without preparation. The default is the uEFS ensemble's measures.
+    The values are scored as they are, without preparation.
+
+    Parameters
+    ----------
+    data : from `read_dataset` or `Dataset.from_arrays`.
+    measures : one or more of the names that ``fslib rank --help`` lists. By default the uEFS ensemble's.
+    seed : for the measures that draw random numbers.
+
+    Examples
+    --------
+    >>> data = Dataset.from_arrays([[1, 5], [2, 3], [8, 4], [9, 4]], ["well", "well", "ill", "ill"])
+    >>> score_features(data, "f_statistic")["f_statistic"].round().tolist()
+    [98.0, 0.0]
     """
     if not isinstance(data, Dataset) or not data.values.size:
         raise InputError("Give a Dataset with features in it, from read_dataset or Dataset.from_arrays.")
@@ -37,9 +51,15 @@ def raw_scores(
     """Of these features, or of all."""
     entries = {name: MEASURES.find(name, data.task) for name in measures}
     known: dict[str, list[Floats]] = defaultdict(list)
-    for function, name in {entry.function: name for name, entry in entries.items()}.items():
-        for block in data.blocks(columns) if entries[name].alone else data.blocks(columns, sys.maxsize):
+    # Measures that share a function are computed once, under the name of any of them.
+    name_by_function = {entry.function_for(data.task): name for name, entry in entries.items()}
+    for function, name in name_by_function.items():
+        recast = data.recast(entries[name].task_for(data.task))
+        blocks = recast.blocks(columns, BLOCK_VALUES if entries[name].alone else sys.maxsize)
+        for block in blocks:
             scores = resolve_name(function)(block, seed)
-            for measure, part in (scores if isinstance(scores, dict) else {name: scores}).items():
+            if not isinstance(scores, dict):
+                scores = {name: scores}
+            for measure, part in scores.items():
                 known[measure].append(part)
     return {name: np.concatenate(known[name]) for name in entries}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fslib.arrays import Floats
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.kernels.one_r import correct_rows
 from fslib.rank.columns import filled, levels_of, of_varying_features, varying
 from fslib.rank.forest import forest_importance
@@ -14,7 +14,8 @@ def one_r(data: Dataset, seed: int) -> Floats:
 
     A constant or empty feature scores the share of the largest class, which is the least possible.
     """
-    columns, y = data.values.T.copy(), data.y.astype(np.int64)
+    columns = data.values.T.copy()
+    y = data.y.astype(np.int64)
     correct = correct_rows(columns, columns.argsort(), levels_of(data), y, len(data.classes))
     return 100 * np.where(varying(data), correct, np.bincount(y).max()) / len(y)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.catalogue import MEASURES, RANKERS
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.progress import SILENT, Progress
 from fslib.rank.measures import raw_scores
@@ -37,7 +37,9 @@ def rank(
     elif ranker == "ufs":
         inner = ensemble(raw_scores(data, [*measures, "f_statistic"], seed, columns), measures)
     else:
-        inner = resolve_name(RANKERS[ranker].function)(data.select(columns), measures, seed, progress)
+        entry = RANKERS[ranker]
+        recast = data.select(columns).recast(entry.task_for(data.task))
+        inner = resolve_name(entry.function)(recast, measures, seed, progress)
 
     def widened(scores: Floats) -> Floats:
         result = np.zeros(len(usable))

@@ -3,11 +3,12 @@
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.rank.columns import as_numbers, explained, of_varying_features, scores_from_order, unit_columns
 
 GREEDY_STEPS = 100
-RELEVANT, REDUNDANT = 0.1, 0.8  # DRB-FS's least correlation with the outcome, and its most between features
+RELEVANT = 0.1  # DRB-FS keeps a feature from this correlation with the outcome
+REDUNDANT = 0.8  # and drops one from this correlation with a stronger feature
 BLOCK = 256
 
 
@@ -19,7 +20,8 @@ def mrmr(data: Dataset, seed: int) -> Floats:
     """
     unit = unit_columns(as_numbers(data))
     merit = relevance = _information(explained(unit, data))
-    redundancy, chosen = np.zeros(len(relevance)), list[int]()
+    redundancy = np.zeros(len(relevance))
+    chosen: list[int] = []
     for _ in range(min(GREEDY_STEPS, len(relevance))):
         chosen.append(int(merit.round(12).argmax()))
         redundancy += _information((unit[:, chosen[-1]].copy() @ unit) ** 2)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fslib.arrays import Floats
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.rank.columns import of_varying_features, scores_from_order
 from fslib.rank.measures import raw_scores
 from fslib.rank.ranking import best_first
@@ -29,8 +29,10 @@ def emffs(data: Dataset, seed: int) -> Floats:
 
     Half of its mean points are added, to order the features with equal votes.
     """
-    points, d = _points(data, ["info_gain", "gain_ratio", "chi_squared", "relieff"], seed), len(data.features)
-    return (points > (d - math.ceil(d / 3)) / d).sum(axis=0) + points.mean(axis=0) / 2
+    points = _points(data, ["info_gain", "gain_ratio", "chi_squared", "relieff"], seed)
+    d = len(data.features)
+    in_top_third = points > (d - math.ceil(d / 3)) / d
+    return in_top_third.sum(axis=0) + points.mean(axis=0) / 2
 
 
 def _points(data: Dataset, measures: list[str], seed: int) -> Floats:

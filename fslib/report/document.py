@@ -1,54 +1,81 @@
 """One HTML file that opens offline and prints well."""
 
-from importlib.resources import files
+import plotly.graph_objects as go
 
-import jinja2
-from plotly.offline import get_plotlyjs
-
+from fslib.evaluation.calibration import decision_curve_of
+from fslib.report import review
+from fslib.report.biology import for_report, sets_for_report
+from fslib.report.cohorts import cohort_notes, cohorts_table, effects_table
 from fslib.report.figures import evidence, panel, search
-from fslib.report.figures.style import CONFIG
+from fslib.report.figures.biology import figures as set_figures
+from fslib.report.figures.cohorts import figures as cohort_figures
+from fslib.report.figures.review import decision, volcano
+from fslib.report.figures.totals import totals_figures
 from fslib.report.methods import methods, route
 from fslib.report.model import describe
+from fslib.report.page import embedded, render
 from fslib.report.result import Result
 from fslib.report.tables import metrics_table
-from fslib.report.verdict import caveats, checks, has_signal, noun, summary, verdict
+from fslib.report.verdict import caveats, checks, is_reassuring, noun, summary
 
 LONGEST_TABLE = 200
 
 
 def html_report(result: Result) -> str:
-    analysis, data, cohort = result.analysis, result.data, result.analysis.evidence
-    figures = [
-        *(evidence.figures(cohort, data.target) if cohort else ()),
-        *panel.figures(result),
-        *search.figures(result),
-    ]
+    analysis = result.analysis
+    data = result.data
+    cohort = analysis.evidence
+    effects = result.cohort_effects
     paragraph, references = methods(result)
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.filters["cell"] = lambda cell: (
-        "" if cell != cell else f"{cell:.3g}" if isinstance(cell, float) else cell
-    )
-    template = environment.from_string((files(__package__) / "report.html.jinja").read_text("utf-8"))
-    return template.render(
+    return render(
+        "report.html.jinja",
+        embedded(_figures(result)),
         data=data,
         analysis=analysis,
         noun=noun(data),
         summary=summary(data),
-        signal=has_signal(analysis, data),
-        verdict=verdict(analysis, data),
+        signal=is_reassuring(analysis, data) and not review.may_be_false(result),
+        verdict=review.reviewed_verdict(result),
+        review=review.review_table(result),
+        overstated=review.OVERSTATED,
+        baselines=review.baselines_in_words(result.baselines),
+        baselines_note=review.BASELINES_NOTE,
+        calibration=review.calibration_table(result.calibration) if result.calibration else None,
+        study_mix=review.STUDY_MIX if data.class_counts else "",
+        cohorts=cohorts_table(analysis.cohorts) if analysis.cohorts else None,
+        cohort_effects=effects_table(effects) if effects else None,
+        cohort_notes=cohort_notes(data, analysis.cohorts, effects) if effects else [],
         remarks=[route(result), *checks(analysis)],
         caveats=caveats(analysis),
         panel=result.panel.head(LONGEST_TABLE),
         omitted=len(result.panel) - LONGEST_TABLE,
         metrics=metrics_table(cohort.performance) if cohort else None,
-        formula=describe(analysis.selection.panel) if len(result.panel) <= LONGEST_TABLE else None,
+        formula=_formula(result),
+        biology=for_report(result.enrichment, data),
+        gene_sets=sets_for_report(result.enrichment),
         methods=paragraph,
         references=references,
-        plotly=get_plotlyjs(),
-        figures=[
-            figure.update_layout(
-                template="plotly_white", width=500 if figure.layout.meta != "wide" else 1000
-            ).to_html(CONFIG, full_html=False, include_plotlyjs=False, div_id=f"figure-{number}")
-            for number, figure in enumerate(figures)
-        ],
     )
+
+
+def _figures(result: Result) -> list[go.Figure]:
+    analysis = result.analysis
+    figures = [*cohort_figures(result)]
+    if analysis.evidence:
+        figures += evidence.figures(analysis.evidence, analysis.selection.panel)
+    if curve := decision_curve_of(analysis):
+        figures.append(decision(curve))
+    return [
+        *figures,
+        *panel.figures(result),
+        volcano(result.data, result.genes, result.columns),
+        *set_figures(result.enrichment),
+        *search.figures(result),
+        *totals_figures(result.data, analysis.recipe.preparation),
+    ]
+
+
+def _formula(result: Result) -> str | None:
+    if len(result.panel) > LONGEST_TABLE:
+        return None
+    return describe(result.analysis.selection.panel, undetected=bool(result.data.limits))

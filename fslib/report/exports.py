@@ -6,21 +6,30 @@ import platform
 import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from importlib import import_module
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fslib import __version__
+from fslib.report.biology import every_set
+from fslib.report.cohorts import cohorts_table, effects_table
 from fslib.report.document import html_report
 from fslib.report.methods import route
 from fslib.report.model import write_panel
 from fslib.report.result import Result
+from fslib.report.review import baselines_table, review_records, reviewed_verdict
 from fslib.report.tables import metrics_table, to_csv, to_xlsx
-from fslib.report.verdict import caveats, checks, verdict
+from fslib.report.verdict import caveats, checks
+from fslib.selection.recipe_file import recipe_record
 from fslib.serial import plain
 
-OPTIMISTIC = "optimistic: all scores but test_ reuse the rows that chose the features"
+_LIBRARIES = {name: name for name in ("numpy", "scipy", "pandas", "numba")} | {"sklearn": "scikit-learn"}
+OPTIMISTIC = (
+    "optimistic: all scores but test_ reuse the rows that chose the features, "
+    "and a row picked by its test_ score is optimistic too"
+)
 
 
 def exports(result: Result) -> dict[str, Callable[[], bytes]]:
@@ -31,7 +40,6 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
         "panel.xlsx": lambda: to_xlsx(_sheets(result)),
         "panel.txt": lambda: _lines(_identifiers(result)[result.columns].unique()),
         "background.txt": lambda: _lines(_identifiers(result)[result.prepared.usable].unique()),
-        "ranking.rnk": lambda: _rnk(result),
         "panel.gmt": lambda: _lines(
             ["\t".join(["fslib_panel", "na", *_identifiers(result)[result.columns].unique()])]
         ),
@@ -42,8 +50,19 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
         "recipe.json": lambda: _json(_provenance(result)),
         "result.json": lambda: _json(_summary(result)),
     }
+    # GSEA reads the sign of each score, and among several classes a gene has no one direction.
+    if len(result.data.model_classes) <= 2:
+        files["ranking.rnk"] = lambda: _rnk(result)
+    if result.has_gene_sets:
+        files["enrichment.csv"] = lambda: to_csv(every_set(result.enrichment))
     if result.analysis.evidence:
         files["held_out_predictions.csv"] = lambda: to_csv(result.held_out)
+    if across := result.analysis.cohorts:
+        files["cohorts.csv"] = lambda: to_csv(cohorts_table(across))
+    if effects := result.cohort_effects:
+        files["cohort_effects.csv"] = lambda: to_csv(effects_table(effects))
+    if result.baselines:
+        files["baselines.csv"] = lambda: to_csv(baselines_table(result.baselines))
     return files
 
 
@@ -62,8 +81,12 @@ def _summary(result: Result) -> dict[str, Any]:
         "panel": [data.features[j] for j in result.columns],
         "search_score": analysis.selection.search_score,
         "estimate": analysis.estimate,
+        "picked_by_score": analysis.recipe.picked,
         "stability": analysis.stability,
-        "verdict": verdict(analysis, data),
+        "verdict": reviewed_verdict(result),
+        "review": review_records(result.review),
+        "calibration": result.calibration,
+        "cohorts": analysis.cohorts,
         "notes": [route(result), *checks(analysis), *caveats(analysis)],
         "threshold": analysis.selection.panel.threshold,
         **{name: cohort and asdict(cohort.performance) for name, cohort in evidence.items()},
@@ -73,20 +96,9 @@ def _summary(result: Result) -> dict[str, Any]:
 
 
 def _provenance(result: Result) -> dict[str, Any]:
-    data, libraries = result.data, ("fslib", "numpy", "scipy", "pandas", "sklearn", "numba")
-    design = {"groups": bool(data.groups), "batches": bool(data.batches), "ordered": data.ordered}
-    return {
-        "recipe": result.analysis.recipe,
-        "data": {"digest": data.digest, "samples": len(data.samples), "features": len(data.features)}
-        | {
-            "target": data.target,
-            "positive": data.positive,
-            "covariates": result.analysis.selection.panel.covariates,
-        }
-        | design,
-        "versions": {"python": platform.python_version()}
-        | {n: import_module(n).__version__ for n in libraries},
-    }
+    versions = {"python": platform.python_version(), "fslib": __version__}
+    versions |= {name: version(package) for name, package in _LIBRARIES.items()}
+    return recipe_record(result.analysis.recipe, result.data, result.origin) | {"versions": versions}
 
 
 def _sheets(result: Result) -> dict[str, pd.DataFrame]:
@@ -97,11 +109,9 @@ def _sheets(result: Result) -> dict[str, pd.DataFrame]:
 
 
 def _identifiers(result: Result) -> pd.Series:
-    """Each feature's symbol, which enrichment tools know better than a probe, or else its name."""
-    genes = result.genes
-    names = genes["feature"]
-    if "symbol" in genes:
-        names = genes["symbol"].fillna("").str.split("///").str[0].str.strip().replace("", None).fillna(names)
+    """One symbol for each feature, which enrichment tools know better than a probe, or else its name."""
+    pairs = zip(result.data.genes.leading, result.data.features, strict=True)
+    names = pd.Series([symbol or name for symbol, name in pairs])
     return names.str.replace(r"[\t\r\n]", " ", regex=True)
 
 

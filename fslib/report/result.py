@@ -7,26 +7,76 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from fslib.arrays import Mask
 from fslib.catalogue import SEARCHES
-from fslib.data.dataset import Dataset
-from fslib.pipeline.analysis import Analysis
-from fslib.pipeline.genes import gene_statistics, stand_ins
-from fslib.pipeline.performance import Cohort
-from fslib.pipeline.preflight import hold_out
-from fslib.pipeline.stages import Prepared, prepare
+from fslib.checks.answered import with_findings_under
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.preparation import usable_features
+from fslib.evaluation.analysis import Analysis
+from fslib.evaluation.baselines import Baseline
+from fslib.evaluation.biology import Enrichment, can_test, enrichment
+from fslib.evaluation.calibration import calibration_of
+from fslib.evaluation.cohorts.effects import CohortEffects, cohort_effects
+from fslib.evaluation.gene_statistics import gene_statistics, panel_ratios, stand_ins
+from fslib.evaluation.performance import Cohort
+from fslib.evaluation.review.answers import Item
+from fslib.evaluation.review.checks import concerns, review
+from fslib.evaluation.review.evidence import Evidence
+from fslib.execution.cores import steady_numerics
+from fslib.genes.sets import GeneSet
+from fslib.outcomes.records import Calibration
+from fslib.reading.origin import Origin
+from fslib.report.kinds import wording_for
 from fslib.report.tables import named
 from fslib.search.problem import Candidate
+from fslib.selection.preflight import hold_out
+from fslib.selection.stages import Prepared, prepare
+
+ONLY_AMONG_ALL = ["statistic", "moderated_t", "moderated_f", "moderated_p"]
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     analysis: Analysis
     data: Dataset  # in name order, a held-out share included
+    origin: Origin | None = None  # how the data were read, if they came from files
+    gene_sets: tuple[GeneSet, ...] = ()  # the user's own
+    other_runs: tuple[float, ...] | None = None  # the estimates of the study's other runs, if it has a record
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "data", with_findings_under(self.data, self.analysis.recipe.preparation))
 
     @cached_property
     def prepared(self) -> Prepared:
         """The samples that the panel was chosen on, transformed."""
         return prepare(self.analysis.recipe, hold_out(self.analysis.recipe, self.data)[0])
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        chosen_on = hold_out(self.analysis.recipe, self.data)[0]
+        return Evidence(self.analysis, chosen_on, self.prepared, self.other_runs)
+
+    @cached_property
+    def review(self) -> tuple[Item, ...]:
+        """The answer to each of a referee's questions."""
+        with steady_numerics():
+            return review(self.evidence)
+
+    @property
+    def concerns(self) -> list[Item]:
+        """The review's failures and warnings, the gravest first."""
+        return concerns(self.review)
+
+    @property
+    def baselines(self) -> tuple[Baseline, ...]:
+        """Those that the run allows. The clinical one needs clinical columns."""
+        clinic = self.evidence.clinic
+        clinical = (clinic.baseline,) if clinic else ()
+        return (*clinical, *(self.analysis.baselines or ()))
+
+    @cached_property
+    def calibration(self) -> Calibration | None:
+        return calibration_of(self.analysis, self.data)
 
     @property
     def columns(self) -> list[int]:
@@ -37,7 +87,7 @@ class Result:
     @cached_property
     def genes(self) -> pd.DataFrame:
         """Every feature, each on its own."""
-        table = gene_statistics(self.prepared, self.analysis.recipe.preparation.transform.startswith("log"))
+        table = gene_statistics(self.prepared, self.analysis.recipe.preparation)
         frequency = self.analysis.frequency
         chosen = pd.Series(frequency, dtype=float).reindex(table.index, fill_value=0) if frequency else np.nan
         table.insert(2, "selection_frequency", chosen)
@@ -45,13 +95,39 @@ class Result:
 
     @cached_property
     def panel(self) -> pd.DataFrame:
-        table = self.genes.iloc[self.columns].drop(columns="statistic")
+        columns = np.array(self.columns, int)
+        table = self.genes.iloc[columns].drop(columns=ONLY_AMONG_ALL, errors="ignore").reset_index(drop=True)
         table.insert(1, "rank", sorted(self.analysis.selection.ranks))
+        table = table.join(panel_ratios(self.prepared, columns))
         table["stand_ins"] = [
             "; ".join(f"{self.data.labels[k]} (r = {r:.2f})" for k, r in close)
-            for close in stand_ins(self.prepared, np.array(self.columns, int))
+            for close in stand_ins(self.prepared, columns)
         ]
-        return table.reset_index(drop=True)
+        return table
+
+    @cached_property
+    def cohort_effects(self) -> CohortEffects | None:
+        """The panel's features in each cohort, if there are several."""
+        if not self.data.cohorts:
+            return None
+        return cohort_effects(self.prepared.data, self.columns)
+
+    @cached_property
+    def measured(self) -> Mask:
+        """The features that vary and were detected, even if the search was restricted to a list."""
+        return usable_features(self.data, self.analysis.recipe.preparation)
+
+    @cached_property
+    def has_gene_sets(self) -> bool:
+        """Known at once, while `enrichment` takes a second."""
+        return can_test(self.data, self.measured, self.gene_sets)
+
+    @cached_property
+    def enrichment(self) -> Enrichment | None:
+        if not self.has_gene_sets:
+            return None
+        p_values = self.genes["p_value"].to_numpy()
+        return enrichment(self.prepared.data, self.measured, p_values, self.columns, self.gene_sets)
 
     @property
     def candidates_name(self) -> str:
@@ -81,12 +157,12 @@ class Result:
         columns = [pd.Series(data.samples, name="sample")]
         for j, values in zip(self.columns, data.select(np.array(self.columns, int)).values.T, strict=True):
             column = pd.Series(values, name=data.features[j])
-            columns.append(
-                column.map(dict(enumerate(data.categories[j]))) if j in data.categories else column
-            )
-        design = {"group": data.groups, "batch": data.batches}
+            if j in data.categories:
+                column = column.map(dict(enumerate(data.categories[j])))
+            columns.append(column)
+        design = {"group": data.groups, data.batch_noun: data.batches}
         columns += [pd.Series(cells, name=name) for name, cells in design.items() if cells]
-        outcome = pd.Series(np.array(data.classes)[data.y] if data.classes else data.y, name=data.target)
+        outcome = pd.DataFrame(wording_for(data.task).file_columns(data))
         return pd.concat([*columns, data.covariates, outcome], axis=1)
 
 
@@ -105,15 +181,10 @@ def candidates_table(candidates: Sequence[Candidate], data: Dataset) -> pd.DataF
 
 
 def _predictions(cohort: Cohort) -> pd.DataFrame:
-    classes, tables = np.array(cohort.performance.classes), []
+    classes = cohort.performance.classes
+    tables = []
     for fold in cohort.folds:
-        y = cohort.y[fold.rows]
         where = {"sample": np.array(cohort.samples)[fold.rows], "repeat": fold.repeat + 1, "fold": fold.name}
-        if fold.called is None:
-            tables.append(pd.DataFrame(where | {"outcome": y, "prediction": fold.predictions[:, 0]}))
-        else:
-            chances = {f"p_{name}": fold.predictions[:, c] for c, name in enumerate(classes)}
-            tables.append(
-                pd.DataFrame(where | {"outcome": classes[y], "prediction": classes[fold.called]} | chances)
-            )
+        outcome = cohort.kind.outcome_columns(cohort.y[fold.rows], classes)
+        tables.append(pd.DataFrame(where | outcome | cohort.kind.prediction_columns(fold, classes)))
     return pd.concat(tables)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from fslib.catalogue import METRICS
-from fslib.data.dataset import Dataset
-from fslib.pipeline.performance import Performance
+from fslib.catalogue.metrics import MEANING_FOR_SEVERAL_CLASSES
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.performance import Performance
+from fslib.genes.finding import candidates
 from fslib.rank.ranking import Ranking
 
 _FORMULA = re.compile(r"\s*[=+\-@](?!\d*\.?\d*\Z)")
@@ -18,8 +19,10 @@ _FORMULA = re.compile(r"\s*[=+\-@](?!\d*\.?\d*\Z)")
 
 def named(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
     """A table with a row for each feature, after the features' names and annotation."""
-    annotation = None if data.annotation is None else data.annotation.filter(["symbol", "description"])
-    return pd.concat([pd.Series(data.features, name="feature"), annotation, table], axis=1)
+    genes = data.genes
+    about = {"symbol": genes.symbols, "description": genes.descriptions}
+    names = {"feature": data.features} | {name: cells for name, cells in about.items() if any(cells)}
+    return pd.concat([pd.DataFrame(names), table], axis=1)
 
 
 def ranking_table(data: Dataset, ranking: Ranking) -> pd.DataFrame:
@@ -31,12 +34,16 @@ def ranking_table(data: Dataset, ranking: Ranking) -> pd.DataFrame:
     return table
 
 
-def matching(table: pd.DataFrame, query: str) -> pd.DataFrame:
-    """The rows whose name or annotation holds this text, whatever its capitals."""
+def matching(table: pd.DataFrame, query: str, data: Dataset) -> pd.DataFrame:
+    """The rows whose name or annotation holds this text, and those of any gene that it is a name of.
+
+    The table's index is each feature's position in `data`.
+    """
     if not (query := query.strip()):
         return table
     names = table.filter(["feature", "symbol", "description"]).astype("str")
-    return table[names.apply(lambda column: column.str.contains(query, case=False, regex=False)).any(axis=1)]
+    holding = names.apply(lambda column: column.str.contains(query, case=False, regex=False)).any(axis=1)
+    return table[holding | table.index.isin(candidates(query, data.genes))]
 
 
 def corner(data: Dataset, rows: int = 6, columns: int = 10) -> pd.DataFrame:
@@ -49,10 +56,11 @@ def corner(data: Dataset, rows: int = 6, columns: int = 10) -> pd.DataFrame:
 
 
 def metrics_table(performance: Performance) -> pd.DataFrame:
-    rows = [
-        (METRICS[name].title, e.value, e.low, e.high, METRICS[name].description)
-        for name, e in performance.metrics.items()
-    ]
+    meanings = MEANING_FOR_SEVERAL_CLASSES if len(performance.classes) > 2 else {}
+    rows = []
+    for name, estimate in performance.metrics.items():
+        meaning = meanings.get(name, METRICS[name].description)
+        rows.append((METRICS[name].title, estimate.value, estimate.low, estimate.high, meaning))
     return pd.DataFrame(rows, columns=["metric", "value", "95% from", "to", "meaning"])
 
 
@@ -67,6 +75,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
 def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     """Every text cell is typed as text, so that neither SEPT2 nor =1+1 is interpreted."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE  # Late, since it is slow to import.
 
     def printable(cell: object) -> object:
         return ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell

@@ -1,75 +1,71 @@
 """What the results mean, in sentences that a clinician could repeat."""
 
 from fslib.catalogue import METRICS
-from fslib.catalogue.metrics import DEFAULT_METRIC
-from fslib.data.dataset import Dataset
+from fslib.checks.doubts import doubts
+from fslib.dataset.dataset import Dataset
 from fslib.errors import counted, listed
-from fslib.pipeline.analysis import Analysis
-from fslib.pipeline.comparison import Comparison
-from fslib.pipeline.curve import chance_level
-from fslib.pipeline.intervals import Estimate
-from fslib.pipeline.recipe import KEEP_RULES
+from fslib.evaluation.analysis import Analysis
+from fslib.evaluation.comparison import Comparison
+from fslib.evaluation.gene_statistics import count_differing, gene_statistics
+from fslib.evaluation.signal import has_signal, is_too_small, what_limits
+from fslib.evaluation.wording import figure, metric_title, with_interval
+from fslib.report.biology import repeated_genes
+from fslib.report.choices import PICKED, choice_caveats, is_untouched
+from fslib.report.cohorts import each_cohort, spread_between
+from fslib.report.kinds import wording_for
+from fslib.report.overview import noun, summary  # noqa: F401
+from fslib.selection.stages import prepare
 
 NO_SIGNAL = "No reliable signal was found. There may be none, or too few samples to show it."
 
 
-def noun(data: Dataset) -> str:
-    """What to call a column. Only a wide table of numbers is likely to be one of genes."""
-    if data.text:
-        return "term"
-    return "gene" if len(data.features) > 200 and not data.categories and not data.ordered else "feature"
-
-
-def summary(data: Dataset) -> str:
-    """``62 samples, 2,000 genes; 40 tumour, 22 normal``."""
-    shape = f"{counted(len(data.samples), 'sample')}, {counted(len(data.features), noun(data))}"
-    if data.outcome is None:
-        return shape
-    if not data.classes:
-        return f"{shape}; {data.target} from {data.y.min():.4g} to {data.y.max():.4g}"
-    sizes = sorted(data.class_counts.items(), key=lambda item: -item[1])
-    return (
-        f"{shape}; "
-        + ", ".join(f"{count:,} {_class(name)}" for name, count in sizes[:12])
-        + " …" * (len(sizes) > 12)
-    )
-
-
-def with_interval(estimate: Estimate) -> str:
-    """``0.81 (95% interval 0.62 to 0.94)``."""
-    value, low, high = (figure(estimate.metric, x) for x in (estimate.value, estimate.low, estimate.high))
-    return f"{value} (95% interval {low} to {high})"
-
-
-def figure(metric: str, value: float) -> str:
-    return f"{value:.2f}" if METRICS[metric].ideal or abs(value) >= 1 else f"{value:.2g}"
-
-
-def has_signal(analysis: Analysis, data: Dataset) -> bool | None:
-    """Whether the interval is clear of chance; None without validation."""
-    if analysis.evidence is None:
-        return None
-    found = analysis.evidence.performance.metrics
-    names = [name for name in (analysis.recipe.metric, DEFAULT_METRIC[data.task]) if name in found]
-    levels = {name: level for name in names if (level := chance_level(name, data)) is not None}
-    return all(found[name].low > level for name, level in levels.items())
+def is_reassuring(analysis: Analysis, data: Dataset) -> bool:
+    """Whether the verdict is good news throughout, and so may be shown in green."""
+    added = analysis.added_by_features
+    if added and added.low <= 0:
+        return False
+    if analysis.recipe.picked or _missed_sensitivity(analysis) or doubts(data):
+        return False
+    return bool(has_signal(analysis, data))
 
 
 def verdict(analysis: Analysis, data: Dataset) -> str:
-    sentences = [NO_SIGNAL] if has_signal(analysis, data) is False else []
-    sentences.append(_performance(analysis, data))
-    if analysis.covariates_alone and (added := analysis.added_by_features):
-        sentences.append(
-            f"Without the {noun(data)}s the {METRICS[added.metric].title} is "
-            f"{analysis.covariates_alone.value:.2f}; "
-            f"they add {with_interval(added)}{'' if added.low > 0 else ', which could be nothing'}."
+    sentences = []
+    if is_too_small(analysis, data):
+        sentences.append(_too_small(analysis, data))
+    elif has_signal(analysis, data) is False:
+        sentences.append(NO_SIGNAL)
+    if analysis.recipe.picked:
+        sentences.append(PICKED)
+    sentences += [
+        _performance(analysis, data),
+        _between_cohorts(analysis, data),
+        *_warnings(data),
+        _added_to_covariates(analysis, data),
+        _missed_sensitivity(analysis),
+        _search_score(analysis),
+        _stability(analysis, data),
+        *repeated_genes(data, analysis.selection.columns),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _too_small(analysis: Analysis, data: Dataset) -> str:
+    model = wording_for(data.task).MODEL
+    opening = f"With {what_limits(data)}, this study is too small to validate a {model}"
+    statistics = gene_statistics(prepare(analysis.recipe, data), analysis.recipe.preparation)
+    if differing := count_differing(statistics):
+        return (
+            f"{opening}, but it can show differences: {counted(differing, noun(data))} "
+            f"{_verb('pass', differing)} a false discovery rate of 5%. Report those (all_features.csv), not "
+            "the panel."
         )
-    if not analysis.recipe.own_panel:
-        score = figure(analysis.recipe.metric, analysis.selection.search_score)
-        sentences.append(
-            f"The search itself scored {score}; do not report that, as it tends to be optimistic."
-        )
-    return " ".join(filter(None, [*sentences, _stability(analysis, data)]))
+    return f"{opening}, and no {noun(data)} passes a false discovery rate of 5%. {NO_SIGNAL}"
+
+
+def _warnings(data: Dataset) -> list[str]:
+    """What the checks found that could account for the estimate."""
+    return [f"Warning: {finding.message}" for finding in doubts(data)]
 
 
 def checks(analysis: Analysis) -> list[str]:
@@ -93,82 +89,141 @@ def checks(analysis: Analysis) -> list[str]:
             f"{sum(test.scores) / len(test.scores):.2f} on average (p = {test.p:.3g} that one does as "
             "well as this)."
         )
-    return found
+    return found + wording_for(analysis.selection.panel.kind.task).remarks(analysis)
 
 
 def caveats(analysis: Analysis) -> list[str]:
     """What qualifies this particular estimate."""
-    recipe, found = analysis.recipe, list(analysis.notes)
-    if recipe.keep not in KEEP_RULES and recipe.method == "custom":
-        found.append(
-            f"The cutoff ({recipe.keep}) was held fixed in every fold. If it was chosen after "
-            "seeing the curve, "
-            "the estimate is a little optimistic."
-        )
-    if recipe.force or recipe.only:
-        found.append(
-            "The features that you listed were held fixed. If they were chosen by looking at these samples, "
-            "the estimate is optimistic, and only new samples can validate them."
-        )
-    if recipe.picked:
-        found.append(
-            "These settings were picked after seeing scores on the same samples, which flatters "
-            "them a little."
-        )
-    cohorts = [cohort for cohort in (analysis.nested, analysis.test) if cohort]
-    return found + [note for cohort in cohorts for note in cohort.performance.notes]
+    found = [*choice_caveats(analysis), *analysis.notes]
+    for cohort in (analysis.nested, analysis.test):
+        if cohort:
+            found += cohort.performance.notes
+    return found
 
 
 def best_of_several(comparison: Comparison) -> str:
-    best, winner = comparison.table.iloc[0], comparison.winner
+    """Whether the methods differ, and what to expect of the best."""
+    best = comparison.table.iloc[0]
+    winner = comparison.winner
     return (
-        f"{best['method']} scored highest, with an {METRICS[winner.metric].title} of "
-        f"{best['estimate']:.2f}. Picking "
-        f"the best is a selection too: corrected for that, expect {with_interval(winner)}."
+        f"{best['method']} scored highest: {METRICS[winner.metric].title} {best['estimate']:.2f}. "
+        f"{_differences(comparison)} "
+        f"Picking the best is a selection too: corrected for that, expect {with_interval(winner)}."
     )
+
+
+def _differences(comparison: Comparison) -> str:
+    others = comparison.table.iloc[1:]
+    clearly_worse = others["difference_high"] < 0
+    if not clearly_worse.any():
+        return "The methods cannot be told apart on these samples."
+    sentence = f"It did clearly better than {listed(others['method'][clearly_worse])}"
+    if clearly_worse.all():
+        return f"{sentence}."
+    return f"{sentence}, but cannot be told apart from {listed(others['method'][~clearly_worse])}."
 
 
 def _performance(analysis: Analysis, data: Dataset) -> str:
-    size, estimate, classes = len(analysis.selection.columns), analysis.estimate, data.model_classes
+    size = len(analysis.selection.columns)
     subject = f"This {noun(data)}" if size == 1 else f"These {counted(size, noun(data))}"
+    if data.genes.count(analysis.selection.columns) < size:
+        subject = f"These {counted(size, 'feature')}"
     if covariates := analysis.selection.panel.covariates:
         subject += f", with {listed(covariates)},"
+    estimate = analysis.estimate
     if estimate is None:
-        return (
-            f"{subject} {'was' if size == 1 else 'were'} not validated, so nothing is known about "
-            "new samples."
-        )
-    s = "s" * (size == 1)
+        return f"{subject} {_verb('were', size)} not validated, so nothing is known about new samples."
+    score = f"{METRICS[estimate.metric].title} of {with_interval(estimate)} {_where(analysis, data)}"
+    across = analysis.cohorts
+    if across and across.each and not across.summary and not analysis.test:
+        title = metric_title(across.each[0].estimate)
+        score = f"{title} of {each_cohort(across)}, each a cohort that the panel had not seen"
+    if analysis.recipe.picked:
+        return f"{subject} {_verb('have', size)} an optimistic {score}."
     if not has_signal(analysis, data):
-        claim = f"{'has' if size == 1 else 'have'}"
-    elif len(classes) == 2:
-        claim = f"separate{s} {_class(classes[1])} from {_class(classes[0])} with"
-    else:
-        claim = (
-            f"separate{s} the {len(classes)} classes with" if classes else f"predict{s} {data.target} with"
-        )
-    where = (
-        "in a new batch"
-        if data.batches
-        else "in other stretches of the series"
-        if data.ordered
-        else "in new samples like these"
-    )
+        return f"{subject} {_verb('have', size)} an expected {score}."
+    return f"{subject} {_claim(data, size)} with an expected {score}."
+
+
+def _between_cohorts(analysis: Analysis, data: Dataset) -> str:
+    if analysis.cohorts is None or analysis.test:
+        return ""
+    return spread_between(analysis.cohorts, data.kind.chance)
+
+
+def _verb(plural: str, subjects: int) -> str:
+    if subjects > 1:
+        return plural
+    return {"were": "was", "have": "has", "pass": "passes"}.get(plural, f"{plural}s")
+
+
+def _claim(data: Dataset, size: int) -> str:
+    wording = wording_for(data.task)
+    return f"{_verb(wording.VERB, size)} {wording.predicted(data)}"
+
+
+def _where(analysis: Analysis, data: Dataset) -> str:
     if analysis.test:
-        where = f"in a test set of {counted(len(analysis.test.samples), 'untouched sample')}"
-    return (
-        f"{subject} {claim} an expected {METRICS[estimate.metric].title} of "
-        f"{with_interval(estimate)} {where}."
+        sample = "untouched sample" if is_untouched(analysis) else "sample"
+        return f"in a test set of {counted(len(analysis.test.samples), sample)}"
+    if analysis.recipe.picked:
+        return "in cross-validation"
+    if data.cohorts:
+        return "in cohorts that the panel has not seen"
+    if data.batches:
+        return "in a new batch"
+    if data.ordered:
+        return "in other stretches of the series"
+    return "in new samples like these"
+
+
+def _added_to_covariates(analysis: Analysis, data: Dataset) -> str:
+    alone = analysis.covariates_alone
+    added = analysis.added_by_features
+    if not (alone and added):
+        return ""
+    sentence = (
+        f"Without the {noun(data)}s the {METRICS[added.metric].title} is {alone.value:.2f}; "
+        f"they add {with_interval(added)}"
     )
+    if added.low > 0:
+        return f"{sentence}."
+    return f"{sentence}, which could be nothing."
+
+
+def _missed_sensitivity(analysis: Analysis) -> str:
+    wanted = analysis.recipe.sensitivity
+    if wanted is None or analysis.evidence is None:
+        return ""
+    reached = analysis.evidence.performance.metrics.get("sensitivity")
+    if reached is None or round(reached.value, 2) >= round(wanted, 2):
+        return ""
+    return f"The required sensitivity of {wanted:g} was missed: it was {with_interval(reached)}."
+
+
+def _search_score(analysis: Analysis) -> str:
+    """It is called optimistic only where it is the better of the two figures."""
+    if analysis.recipe.own_panel:
+        return ""
+    metric = analysis.recipe.metric
+    score = analysis.selection.search_score
+    opening = f"The search itself scored {figure(metric, score)}"
+    if analysis.estimate is None:
+        return f"{opening}; do not report that, as it tends to be optimistic."
+    estimate = analysis.estimate.value
+    looks_different = figure(metric, score) != figure(metric, estimate)
+    if looks_different and METRICS[metric].sign * (score - estimate) > 0:
+        return f"{opening}; do not report that, as it is optimistic."
+    return f"{opening}; that is not the figure to report."
 
 
 def _stability(analysis: Analysis, data: Dataset) -> str:
     stability, chance = analysis.stability, analysis.shuffled_stability
     if stability is None:
         return ""
-    figures = f"stability {stability:.2f}" + (
-        "" if chance is None else f", against {chance:.2f} on shuffled outcomes"
-    )
+    figures = f"stability {stability:.2f}"
+    if chance is not None:
+        figures += f", against {chance:.2f} on shuffled outcomes"
     if chance is not None and stability < chance + 0.1:
         return (
             f"The {noun(data)}s were re-chosen no more steadily than by chance ({figures}): do not rely "
@@ -181,8 +236,3 @@ def _stability(analysis: Analysis, data: Dataset) -> str:
             "possible panels."
         )
     return f"Mostly the same {noun(data)}s were chosen in each repeat ({figures})."
-
-
-def _class(name: str) -> str:
-    """Quoted where it would otherwise read as a number or a stray letter."""
-    return name if len(name) > 2 and name[0].isalpha() else f"“{name}”"

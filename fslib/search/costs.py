@@ -1,6 +1,7 @@
 """What a feature costs to store: its entropy, or its bytes when really compressed."""
 
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,13 @@ import pywt
 
 from fslib.arrays import Floats, Ints
 
-BINS, QUANTUM = 32, 1 / 256
+BINS = 32
+QUANTUM = 1 / 256  # to which wavelet coefficients are rounded, as a share of the feature's range
+
+
+class Compressed(NamedTuple):
+    size: int  # in bytes
+    error: float  # the root mean square, as a share of the feature's range
 
 
 def symbols(column: Floats, categorical: bool = False) -> Ints:
@@ -27,17 +34,21 @@ def entropy(*columns: Ints) -> float:
 
 def deflate_bytes(column: Floats, categorical: bool = False) -> int:
     """Raw DEFLATE at level 9, of 64-bit floats or of a category's 32-bit codes."""
-    return _deflated(np.nan_to_num(column, nan=-1).astype("<i4") if categorical else column.astype("<f8"))
+    if categorical:
+        return _deflated(np.nan_to_num(column, nan=-1).astype("<i4"))
+    return _deflated(column.astype("<f8"))
 
 
-def wavelet_bytes(column: Floats) -> tuple[int, float]:
-    """The size of the rounded Haar coefficients, and their RMS error as a share of the range."""
+def wavelet_bytes(column: Floats) -> Compressed:
+    """DEFLATE of the rounded Haar coefficients."""
     signal = pd.Series(column).ffill().bfill().fillna(0).to_numpy()
     signal = (signal - signal.min()) / (np.ptp(signal) or 1)
-    padded = np.pad(signal, (0, (1 << (len(signal) - 1).bit_length()) - len(signal)), mode="edge")
+    power_of_two = 2 ** (len(signal) - 1).bit_length()
+    padded = np.pad(signal, (0, power_of_two - len(signal)), mode="edge")
     levels = [np.round(level / QUANTUM) for level in pywt.wavedec(padded, "haar")]
     restored = pywt.waverec([level * QUANTUM for level in levels], "haar")[: len(signal)]
-    return _deflated(np.concatenate(levels).astype("<i4")), float(np.sqrt(np.mean((restored - signal) ** 2)))
+    error = float(np.sqrt(np.mean((restored - signal) ** 2)))
+    return Compressed(_deflated(np.concatenate(levels).astype("<i4")), error)
 
 
 def _deflated(array: np.ndarray) -> int:

@@ -20,9 +20,13 @@ class Step(NamedTuple):
 
 def gains_of(scorer: Scorer, empty: float) -> Gains:
     """`empty` is the score of no features."""
-    return lambda chosen, trials: (
-        scorer([(*chosen, j) for j in trials]) - (scorer([chosen])[0] if chosen else empty)
-    )
+
+    def gains(chosen: Subset, trials: Sequence[int]) -> Floats:
+        after = scorer([(*chosen, j) for j in trials])
+        before = scorer([chosen])[0] if chosen else empty
+        return after - before
+
+    return gains
 
 
 def greedy(gains: Gains, allowed: Allowed, most: int) -> Iterator[Step]:
@@ -53,5 +57,6 @@ def lazy_greedy(gains: Gains, allowed: Allowed, most: int, afresh: int = 1) -> I
             if best in fresh:
                 break
             stale = [best]
-        chosen, evaluations = (*chosen, best), evaluations + len(fresh)
+        chosen = (*chosen, best)
+        evaluations += len(fresh)
         yield Step(chosen, evaluations)

@@ -1,98 +1,131 @@
-"""The `auto` panel: a least-angle elastic-net path, on data whose dominant shared factors are damped."""
+"""The `auto` panel: a least-angle elastic-net path, on data whose dominant shared factors are damped.
 
+1. Each column is clipped and standardised, and what the given columns explain is taken out.
+2. Factors that many columns share are damped, as in a linear mixed model, so that a panel is not ten
+   readings of one factor.
+3. Least-angle regression (Efron et al. 2004) then adds the columns one at a time. A ridge term lets a good
+   column in beside one that it resembles, which makes the choice stable.
+
+The arithmetic of each step is in kernels/least_angle.py, damping.py and screening.py.
+"""
+
+import math
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import blas
 
 from fslib.arrays import Floats, Ints
-from fslib.models.cautious import CLIP
+from fslib.kernels.least_angle import clipped_columns, follow_path, is_copy
+from fslib.models.estimators.cautious import CLIP
+from fslib.search.damping import SHORTEST, Regression, damped, lengths_of
+from fslib.search.screening import Columns, Walk, screened
 
 FACTOR_SHARE = 0.05  # a factor with this share of all the variance has its variance halved
 RIDGE = 0.6  # 0 avoids correlated features, like the lasso; 1 ignores them, like a ranking
-TINY = 1e-9
-BLOCK = 1024  # columns handled at once, so that X is copied only once
 
 
-def entry_order(X: Floats, Y: Floats, size: int, given: Ints, owners: Ints | None = None) -> list[int]:
+def entry_order(
+    X: Floats,
+    Y: Floats,
+    size: int,
+    given: Ints,
+    owners: Ints | None = None,
+    damp: bool = True,
+    rows: Ints | None = None,
+) -> list[int]:
     """Up to `size` columns of X, in the order in which they add to the columns `given`.
 
-    X is finite, in any units. Y has an indicator for each class (one for two), or a numeric outcome.
     Constants and copies of a column already in the model never enter, so the list can be short.
-    Columns with the same entry in `owners`, such as a feature's indicators, count as one towards `size`.
+
+    X : finite, in any units.
+    Y : an indicator for each class (one for two), or a numeric outcome.
+    owners : columns with the same entry, such as a feature's indicators, count as one towards `size`.
+    damp : whether to damp the shared factors.
+    rows : the rows of X that Y belongs to, if not all. Naming them saves a copy of X.
     """
-    known = _clipped(X[:, given])
-    axes, lengths, _ = np.linalg.svd(known, full_matrices=False)
-    basis = axes[:, lengths > 1e-6]
-    Z = np.empty(X.shape)
-    for start in range(0, X.shape[1], BLOCK):
-        block = _clipped(X[:, start : start + BLOCK])
-        Z[:, start : start + BLOCK] = _unit(block - basis @ (basis.T @ block)) if len(given) else block
-    Y = _centred(Y)
-    cross = _damp_factors(Z, Y - basis @ (basis.T @ Y))
-    # Each target has its own path. They take turns, the easiest first, so that no class is left out.
-    paths = [_least_angle(Z, row) for row in sorted(cross, key=lambda row: -np.abs(row).max())]
+    rows = np.arange(len(X)) if rows is None else rows
+    Z = _standardised(X, rows)
+    basis = _basis_of(Z[:, given])
+    if basis.size:
+        Z = _without(basis, Z)
+    targets = _unexplained(Y, basis).astype(np.float32)
+    if damp:
+        return _in_turns(damped(Z, targets, FACTOR_SHARE), size, owners)
+    return _in_turns(Regression(Columns(Z, np.ones(Z.shape[1])), targets), size, owners)
+
+
+def _in_turns(regression: Regression, size: int, owners: Ints | None) -> list[int]:
+    """Each target has its own path. They take turns, the easiest first, so that no class is left out."""
+    table, targets = regression
+    turns = max(math.ceil(size / targets.shape[1]), 1)
+    paths = [_Path(table, target.copy(), turns) for target in targets.T]
+    waiting = [iter(path) for path in sorted(paths, key=lambda path: -path.ease)]
     order: list[int] = []
-    while paths and len(order if owners is None else set(owners[order])) < size:
-        path = paths.pop(0)
+    counted: set[int] = set()
+    while waiting and len(counted) < size:
+        path = waiting.pop(0)
         for column in path:
-            if (np.abs(Z[:, column] @ Z[:, order]) < 1 - TINY).all():
+            if not is_copy(table.values, column, np.array(order, np.int64)):
                 order.append(column)
-                paths.append(path)
+                counted.add(column if owners is None else owners[column])
+                waiting.append(path)
                 break
     return order
 
 
-def _unit(Z: Floats, floor: float = 1e-6) -> Floats:
-    """Scale columns to length 1 in place; those no longer than `floor` become 0."""
-    length = np.sqrt(np.einsum("ij,ij->j", Z, Z))
-    Z *= 1 / np.where(length > floor, length, np.inf)
+class _Path:
+    """One target's columns as they enter. It is followed for `steps` steps, and further only if asked."""
+
+    def __init__(self, table: Columns, target: Floats, steps: int) -> None:
+        self.table = table
+        self.target = target
+        self.steps = steps
+        self.walk = screened(table, target, steps, self._follow)
+        self.ease = self.walk.levels.max(initial=0)  # its greatest product with any column
+
+    def __iter__(self) -> Iterator[int]:
+        yield from self.walk.columns.tolist()
+        while (taken := len(self.walk.columns)) == self.steps:
+            self.steps *= 2
+            self.walk = screened(self.table, self.target, self.steps, self._follow)
+            yield from self.walk.columns[taken:].tolist()
+
+    def _follow(self, columns: Ints) -> Walk:
+        part = self.table.take(columns)
+        part /= lengths_of(part)
+        places, levels, residuals = follow_path(part, self.target, RIDGE, self.steps)
+        return Walk(columns[places], levels, residuals)
+
+
+def _standardised(X: Floats, rows: Ints) -> Floats:
+    Z: Floats = np.empty((len(rows), X.shape[1]), np.float32)
+    clipped_columns(np.ascontiguousarray(X, float), rows, CLIP, Z)
     return Z
 
 
-def _centred(X: Floats) -> Floats:
-    Z = np.subtract(X, X[0], dtype=float)  # makes a constant exactly 0
-    Z -= Z.mean(axis=0)
-    return _unit(Z, 0.0)
+def _without(basis: Floats, Z: Floats) -> Floats:
+    """What the basis leaves of each column, at length 1. Z is overwritten."""
+    basis = basis.astype(Z.dtype)
+    # A second pass takes out the first one's rounding, which grows with the number of samples.
+    for _ in range(2):
+        Z = blas.sgemm(-1, Z.T @ basis, basis.T, 1, Z.T, overwrite_c=True).T
+    Z /= lengths_of(Z)
+    return Z
 
 
-def _clipped(X: Floats) -> Floats:
-    limit = CLIP / np.sqrt(len(X))
-    return _centred(_centred(X).clip(-limit, limit))
+def _unexplained(Y: Floats, basis: Floats) -> Floats:
+    """Each target centred and of length 1, less what the basis explains."""
+    Y = np.subtract(Y, Y[0], dtype=float)  # makes a constant exactly 0
+    Y -= Y.mean(axis=0)
+    lengths = np.linalg.norm(Y, axis=0)
+    Y /= np.where(lengths > 0, lengths, 1)
+    return Y - basis @ (basis.T @ Y)
 
 
-def _damp_factors(Z: Floats, Y: Floats) -> Floats:
-    """Whiten Z in place, as a linear mixed model would; return the whitened Y'Z."""
-    wide = Z.shape[1] >= len(Z)
-    variances, axes = np.linalg.eigh(Z @ Z.T if wide else Z.T @ Z)
-    root = axes / np.sqrt(1 + variances / (FACTOR_SHARE * max(variances.sum(), 1))) @ axes.T
-    if wide:
-        for start in range(0, Z.shape[1], BLOCK):
-            Z[:, start : start + BLOCK] = root @ Z[:, start : start + BLOCK]
-        return (root @ Y).T @ _unit(Z)
-    cross = Y.T @ Z @ root @ root
-    Z[:] = Z @ root
-    cross /= np.maximum(np.linalg.norm(Z, axis=0), 1e-6)
-    _unit(Z)
-    return cross
-
-
-def _least_angle(Z: Floats, cross: Floats) -> Iterator[int]:
-    """Columns as least-angle regression adds them, with Gram matrix (1 - RIDGE) Z'Z + RIDGE I."""
-    free = np.array(Z.any(axis=0))
-    active: list[int] = []
-    gram = np.empty((0, Z.shape[1]))
-    column = int(np.abs(cross).argmax())
-    while free[column] and (level := abs(cross[column])) > TINY:
-        yield column
-        active.append(column)
-        correlation = Z[:, column] @ Z
-        free &= np.abs(correlation) < 1 - TINY
-        gram = np.vstack([gram, (1 - RIDGE) * correlation])
-        gram[-1, column] = 1
-        slope = np.linalg.solve(gram[:, active], cross[active]) @ gram
-        # A column enters at the first step t where |cross - t slope| = (1 - t) level.
-        up = np.maximum(level - cross, 0) / np.maximum(level - slope, TINY**2)
-        down = np.maximum(level + cross, 0) / np.maximum(level + slope, TINY**2)
-        steps = np.where(free, np.minimum(up, down), np.inf)
-        column = int(steps.argmin())
-        cross = cross - min(steps[column], 1) * slope
+def _basis_of(given: Floats) -> Floats:
+    """Orthonormal columns that span the given ones."""
+    if not given.size:
+        return given
+    axes, lengths, _ = np.linalg.svd(given.astype(float), full_matrices=False)
+    return axes[:, lengths > SHORTEST]

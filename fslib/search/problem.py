@@ -9,9 +9,7 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import METRICS
-from fslib.catalogue.grid import Grid
-from fslib.catalogue.tradeoff import Tradeoff
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.models.scorer import CrossValidated, HeldOut, Subset
 from fslib.models.splitter import Split, inner_splits
 from fslib.progress import Progress
@@ -38,7 +36,9 @@ def best_of(trials: Sequence[Subset], scorer: Scorer, above: float = -np.inf) ->
         return None
     scores = scorer(trials, above)
     best = int(scores.argmax())
-    return Scored(trials[best], float(scores[best])) if scores[best] > above else None
+    if scores[best] > above:
+        return Scored(trials[best], float(scores[best]))
+    return None
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,6 @@ class Problem:
     limit: int | None
     model: str
     metric: str
-    grid: Grid
-    tradeoff: Tradeoff
     measured: Callable[[int], Floats]  # a feature as the file has it
     seed: int
     progress: Progress
@@ -70,13 +68,13 @@ class Problem:
 
     @cached_property
     def y(self) -> np.ndarray:
-        return self.data.coded(self.data.model_classes)
+        return self.data.truth
 
     def folds(self, wanted: int = INNER_FOLDS) -> list[Split]:
         return inner_splits(self.data, wanted, self.seed)
 
     def held_out(self, model: str, splits: Sequence[Split]) -> HeldOut:
-        return HeldOut(self.X, self.y, splits, model, self.seed, self.columns)
+        return HeldOut(self.X, self.y, splits, model, self.seed, self.columns, self.covariates)
 
     @property
     def most(self) -> int:
@@ -89,17 +87,27 @@ class Problem:
         return np.flatnonzero(self.owners >= self.count)
 
     @cached_property
+    def covariates(self) -> int:
+        """How many of the last columns are clinical."""
+        return int((self.owners >= len(self.data.features)).sum())
+
+    @cached_property
     def scorer(self) -> CrossValidated:
         return CrossValidated(self.held_out(self.model, self.folds()), self.metric)
 
     def columns(self, subset: Subset) -> Subset:
-        starts = self._starts
-        return (*(c for j in sorted(subset) for c in range(starts[j], starts[j + 1])), *self.given.tolist())
+        """The columns of X that a model of these features takes."""
+        columns: list[int] = []
+        for j in sorted(subset):
+            columns += range(self._starts[j], self._starts[j + 1])
+        return (*columns, *self.given.tolist())
 
     def candidate(self, subset: Subset, **details: str | int | float) -> Candidate:
+        """The subset with its score. The details become columns in the table of candidates."""
         score = METRICS[self.metric].sign * float(self.scorer([subset])[0])
         return Candidate(subset, self.model, score, dict(details))
 
     @cached_property
     def _starts(self) -> list[int]:
+        """Each feature's first column. A categorical feature has several."""
         return np.searchsorted(self.owners, np.arange(self.count + 1)).tolist()

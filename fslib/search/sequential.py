@@ -20,7 +20,8 @@ def prefix_search(problem: Problem) -> list[Candidate]:
         scores.append(problem.scorer([prefix])[0])
         if scores[-1] > max(scores[:-1], default=-float("inf")):
             problem.progress.found([problem.candidate(prefix)])
-    return [problem.candidate(p) for p in sorted(prefixes, key=lambda p: -scores[len(p) - 1])]
+    best_first = sorted(prefixes, key=lambda prefix: -scores[len(prefix) - 1])
+    return [problem.candidate(prefix) for prefix in best_first]
 
 
 def forward_search(problem: Problem) -> list[Candidate]:

@@ -1,29 +1,39 @@
 """The recommended search: features in least-angle order, cut where more of them stop helping."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.models import metrics
-from fslib.models.registry import outputs_of, targets_of
+from fslib.models.estimators.cautious import predict_nested
+from fslib.models.fast import Fold
 from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import Split
+from fslib.outcomes import metrics
 from fslib.search.least_angle import entry_order
 from fslib.search.problem import Candidate, Problem
 
 LARGEST = 20
 
+# Takes the arguments of `entry_order`, and gives columns in the order in which to add them.
+Path = Callable[[Floats, Floats, int, Ints, Ints, bool, Ints], list[int]]
+
 
 def search(problem: Problem) -> list[Candidate]:
+    return search_sizes(problem, entry_order)
+
+
+def search_sizes(problem: Problem, path: Path) -> list[Candidate]:
     """A candidate for each size. Its score comes from inner folds that each find their own order."""
     most = min(problem.count, problem.limit or LARGEST)
-    order = _order(problem, np.arange(len(problem.y)), most) or (0,)
+    order = _order(problem, path, np.arange(len(problem.y)), most) or (0,)
     by_fold, losses = [], []
     for number, split in enumerate(splits := problem.folds()):
         problem.progress(number / len(splits), "Trying each panel size")
-        own, y = _order(problem, split.train, len(order)) or (0,), problem.y[split.test]
+        own, y = _order(problem, path, split.train, len(order)) or (0,), problem.y[split.test]
         found = _predict_prefixes(problem, split, own, len(order))
         by_fold.append(metrics.score(problem.metric, y, found))
-        losses.append(_losses(y, found))
+        losses.append(problem.data.kind.losses(y, found))
     scores = np.ma.masked_invalid(by_fold).mean(axis=0).filled(0)
     size = choose_size(
         np.hstack(losses), capped=problem.limit is not None, flattered=4 * problem.count <= problem.total
@@ -49,21 +59,37 @@ def choose_size(losses: Floats, capped: bool, flattered: bool = False) -> int:
 
 def _predict_prefixes(problem: Problem, split: Split, order: Subset, most: int) -> Floats:
     """Predictions from the first 1 to `most` features. The model is handed only their columns."""
+    y = problem.y[split.train]
+    if problem.model == "cautious_logistic" and problem.data.kind.outputs(problem.y) == 2 and np.ptp(y):
+        return _predict_nested(problem, split, order, most)
     place = {column: i for i, column in enumerate(problem.columns(order))}
-    held_out = HeldOut(problem.X[:, list(place)], problem.y, [split], problem.model, problem.seed)
+    held_out = HeldOut(
+        problem.X[:, list(place)],
+        problem.y,
+        [split],
+        problem.model,
+        problem.seed,
+        covariates=problem.covariates,
+    )
     prefixes = (problem.columns(order[: k + 1]) for k in range(most))
     return held_out.fold_of_any(0, [tuple(place[column] for column in prefix) for prefix in prefixes])
 
 
-def _losses(y: np.ndarray, predictions: Floats) -> Floats:
-    """Log loss or squared error. Unlike the AUC, they still tell sizes apart when every case ranks first."""
-    if y.dtype.kind == "f":
-        return (predictions[..., 0] - y) ** 2
-    return -np.log(np.maximum(predictions[:, np.arange(len(y)), y], 1e-3))
+def _predict_nested(problem: Problem, split: Split, order: Subset, most: int) -> Floats:
+    """The same for the commonest case, in which each size's fit can start from the last one's."""
+    columns = problem.given.tolist()
+    widths = []
+    for feature in order[:most]:
+        columns += range(*np.searchsorted(problem.owners, [feature, feature + 1]))
+        widths.append(len(columns))
+    widths += widths[-1:] * (most - len(widths))
+    X = problem.X[:, columns]
+    return predict_nested(Fold(X[split.train], problem.y[split.train], X[split.test], 2), np.array(widths))
 
 
-def _order(problem: Problem, rows: Ints, most: int) -> Subset:
-    targets = targets_of(problem.y[rows], outputs_of(problem.y))
-    targets = targets[:, int(targets.shape[1] == 2) :]
-    columns = entry_order(problem.X[rows], targets, most, problem.given, problem.owners)
+def _order(problem: Problem, path: Path, rows: Ints, most: int) -> Subset:
+    kind = problem.data.kind
+    given = problem.X[:, problem.given][rows]
+    targets = kind.path_targets(problem.y[rows], kind.outputs(problem.y), given)
+    columns = path(problem.X, targets, most, problem.given, problem.owners, kind.damps_factors, rows)
     return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count))

@@ -1,6 +1,7 @@
 """BioDiscML's four stepwise modes (Leclercq et al. 2019): one pass along the ranking."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,12 +9,21 @@ from fslib.catalogue import MODELS
 from fslib.models.scorer import Pooled, Subset
 from fslib.search.problem import Candidate, Problem, Scored, Scorer
 
-FOLDS, LARGEST = 10, 200
-_BACKWARD_AND_REMOVING = {
-    "fss": (False, False),
-    "bss": (True, False),
-    "fssbse": (False, True),
-    "bssfse": (True, True),
+FOLDS = 10
+LARGEST = 200
+FAST_LOOKAHEAD = 64  # a fast scorer takes a batch at little more than the cost of one subset
+
+
+class _Mode(NamedTuple):
+    backward: bool
+    removing: bool
+
+
+_MODES = {
+    "fss": _Mode(backward=False, removing=False),
+    "bss": _Mode(backward=True, removing=False),
+    "fssbse": _Mode(backward=False, removing=True),
+    "bssfse": _Mode(backward=True, removing=True),
 }
 
 
@@ -22,18 +32,22 @@ def stepwise(mode: str, count: int, limit: int, scorer: Scorer, lookahead: int =
 
     Up to `lookahead` features are scored at once, which changes no result.
     """
-    backward, removing = _BACKWARD_AND_REMOVING[mode]
-    waiting = list(range(count))[:: -1 if backward else 1]
-    best, batch = Scored((), -np.inf), 1
+    waiting = list(range(count))
+    if _MODES[mode].backward:
+        waiting.reverse()
+    best = Scored((), -np.inf)
+    batch = 1
     while waiting and len(best.features) < limit:
         scores = scorer([(*best.features, j) for j in waiting[:batch]])
         if not (scores > best.score).any():
-            waiting, batch = waiting[batch:], min(2 * batch, lookahead)
+            waiting = waiting[batch:]
+            batch = min(2 * batch, lookahead)
             continue
         first = int((scores > best.score).argmax())
         best = Scored((*best.features, waiting[first]), float(scores[first]))
-        waiting, batch = waiting[first + 1 :], max(1, batch // 2)
-        if removing:
+        waiting = waiting[first + 1 :]
+        batch = max(1, batch // 2)
+        if _MODES[mode].removing:
             best = _remove_earlier(best, scorer, lookahead)
     return best
 
@@ -44,10 +58,13 @@ def _remove_earlier(best: Scored, scorer: Scorer, lookahead: int) -> Scored:
     while place < len(chosen := best.features) - 1:
         trials = [chosen[:i] + chosen[i + 1 :] for i in range(place, len(chosen) - 1)[:lookahead]]
         scores = scorer(trials)
-        first = int(np.append(scores >= best.score, True).argmax())
-        place += first
-        if first < len(trials):
+        as_good = scores >= best.score
+        if as_good.any():
+            first = int(as_good.argmax())
             best = Scored(trials[first], float(scores[first]))
+            place += first
+        else:
+            place += len(trials)
     return best
 
 
@@ -56,10 +73,9 @@ def pooled_scores(problem: Problem, model: str, criteria: Sequence[str]) -> Pool
 
 
 def walk(problem: Problem, model: str, pooled: Pooled, criterion: str, mode: str) -> Subset:
-    lookahead = 64 if MODELS[model].fast else 1
-    return stepwise(
-        mode, problem.count, min(problem.most, LARGEST), pooled.scorer(criterion), lookahead
-    ).features
+    lookahead = FAST_LOOKAHEAD if MODELS[model].fast else 1
+    limit = min(problem.most, LARGEST)
+    return stepwise(mode, problem.count, limit, pooled.scorer(criterion), lookahead).features
 
 
 def _alone(problem: Problem, mode: str) -> list[Candidate]:

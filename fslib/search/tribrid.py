@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,12 @@ from fslib.search.sequential import best_addition
 
 STARTS = 10
 WORTH_DOUBLING = 0.005  # the AUC that a subset of twice the size must gain
+_MOVE_BY_GROWTH = {1: "add", 0: "swap", -1: "drop"}
+
+
+class Move(NamedTuple):
+    name: str
+    reached: Scored
 
 
 def lcm(
@@ -25,11 +32,15 @@ def lcm(
 
 def lcm_fitness(scorer: Scorer, total: int, price: float = WORTH_DOUBLING) -> Scorer:
     def fitness(subsets: Sequence[Subset], above: float | None = None) -> Floats:
-        sizes, result = np.array([len(subset) for subset in subsets]), np.empty(len(subsets))
+        sizes = np.array([len(subset) for subset in subsets])
+        result = np.empty(len(subsets))
         for size in set(sizes.tolist()):
-            places, base = np.flatnonzero(sizes == size).tolist(), lcm(0, size, total, price=price)
+            # At one size LCM is a straight line in the AUC, so a bar on one is a bar on the other.
+            base = lcm(0, size, total, price=price)
             slope = lcm(1, size, total, price=price) - base
-            scores = scorer([subsets[i] for i in places], None if above is None else (above - base) / slope)
+            least_auc = None if above is None else (above - base) / slope
+            places = np.flatnonzero(sizes == size).tolist()
+            scores = scorer([subsets[i] for i in places], least_auc)
             result[places] = (base + slope * scores).round(12)
         return result
 
@@ -38,7 +49,8 @@ def lcm_fitness(scorer: Scorer, total: int, price: float = WORTH_DOUBLING) -> Sc
 
 def search(problem: Problem) -> list[Candidate]:
     """One search from each of the ten best-ranked features. The earliest wins a tie."""
-    fitness, starts = lcm_fitness(problem.scorer, problem.total), min(STARTS, problem.count)
+    fitness = lcm_fitness(problem.scorer, problem.total)
+    starts = min(STARTS, problem.count)
     found: list[Candidate] = []
     for start in range(starts):
         problem.progress(start / starts, f"Searching from start {start + 1} of {starts}")
@@ -50,25 +62,27 @@ def search(problem: Problem) -> list[Candidate]:
 
 
 def tribrid_search(start: int, count: int, limit: int, fitness: Scorer) -> Scored:
-    return list(tribrid_steps(start, count, limit, fitness))[-1][1]
+    return list(tribrid_steps(start, count, limit, fitness))[-1].reached
 
 
-def tribrid_steps(start: int, count: int, limit: int, fitness: Scorer) -> Iterator[tuple[str, Scored]]:
+def tribrid_steps(start: int, count: int, limit: int, fitness: Scorer) -> Iterator[Move]:
     """Grow a subset, swap out of local optima, then prune it. Gives each move and where it led."""
     best = Scored((start,), float(fitness([(start,)])[0]))
     rest = [j for j in range(count) if j != start]
-    yield "start", best
+    yield Move("start", best)
     while better := best_addition(best, rest, limit, fitness) or best_swap(best, rest, fitness):
-        yield ("drop", "swap", "add")[1 + len(better.features) - len(best.features)], better
+        yield Move(_MOVE_BY_GROWTH[len(better.features) - len(best.features)], better)
         rest = [j for j in (*best.features, *rest) if j not in better.features]
         best = better
     while better := best_removal(best, fitness):
-        yield "drop", (best := better)
+        yield Move("drop", better)
+        best = better
 
 
 def best_swap(best: Scored, rest: list[int], fitness: Scorer) -> Scored | None:
     """The consolation match: drop a later feature, or trade it for one from the better half of the rest."""
-    chosen, challengers = best.features, rest[: len(rest) // 2]
+    chosen = best.features
+    challengers = rest[: len(rest) // 2]
     if len(chosen) < 3 or len(challengers) < 2:
         return None
     trials = []
@@ -81,5 +95,7 @@ def best_swap(best: Scored, rest: list[int], fitness: Scorer) -> Scored | None:
 def best_removal(best: Scored, fitness: Scorer) -> Scored | None:
     """If one costs nothing. The latest feature goes first on a tie."""
     chosen = best.features
-    trials = [chosen[:i] + chosen[i + 1 :] for i in reversed(range(len(chosen))) if len(chosen) > 1]
+    if len(chosen) < 2:
+        return None
+    trials = [chosen[:i] + chosen[i + 1 :] for i in reversed(range(len(chosen)))]
     return best_of(trials, fitness, math.nextafter(best.score, -math.inf))

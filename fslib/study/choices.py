@@ -3,8 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from fslib.data.dataset import Finding
-from fslib.data.read import Reading, Table
+from fslib.dataset.dataset import Finding
+from fslib.errors import InputError
+from fslib.reading.follow_up import follow_up_pairs
+from fslib.reading.genes import columns_meant
+from fslib.reading.outcome import read_outcome
+from fslib.reading.read import Reading, Table
+from fslib.reading.table import MAX_CLASSES
 
 
 def still_valid(reading: Reading, table: Table) -> Reading:
@@ -12,13 +17,16 @@ def still_valid(reading: Reading, table: Table) -> Reading:
     samples = set(table.samples)
     changes: dict[str, Any] = {
         name: None
-        for name in ("target", "group", "batch", "text")
+        for name in ("target", "group", "batch", "text", "time")
         if not table.find(getattr(reading, name) or "")
     }
     changes |= {
         name: tuple(filter(table.find, getattr(reading, name)))
-        for name in ("covariates", "exclude", "include")
+        for name in ("covariates", "include", "after_outcome")
     }
+    changes["exclude"] = tuple(
+        name for name in reading.exclude if columns_meant(name, table, reading.identifiers)
+    )
     changes["drop_samples"] = tuple(name for name in reading.drop_samples if name in samples)
     changes["assigned"] = {name: kind for name, kind in dict(reading.assigned).items() if name in samples}
     kept = replace(reading, **changes)
@@ -30,12 +38,13 @@ def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Re
     roles: dict[str, Any] = {name: None for name in ("group", "batch") if getattr(reading, name) == target}
     roles |= {
         name: tuple(c for c in getattr(reading, name) if c != target)
-        for name in ("covariates", "exclude", "include")
+        for name in ("covariates", "exclude", "include", "after_outcome")
     }
     return replace(
         reading,
         target=target,
         assigned=assigned,
+        time=None,
         positive=None,
         task=None,
         merge_classes=(),
@@ -44,7 +53,28 @@ def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Re
     )
 
 
+def with_chosen_outcome(reading: Reading, target: str, table: Table) -> Reading:
+    """A survival status brings its follow-up time with it."""
+    times = {pair.status: pair.time for pair in follow_up_pairs(table)}
+    time = times.get(target)
+    return replace(with_outcome(reading, target), time=time)
+
+
+def classes_to_offer(table: Table, reading: Reading) -> list[str]:
+    """The outcome's classes before any are merged or left out, each under one spelling."""
+    try:
+        outcome = read_outcome(table, replace(reading, merge_classes=(), drop_classes=()))
+    except InputError:
+        return []
+    if outcome is None or outcome.numbers is not None:
+        return []
+    classes = sorted(set(outcome.labels) - {""})
+    return classes if len(classes) <= MAX_CLASSES else []
+
+
 def mended(reading: Reading, finding: Finding) -> Reading:
-    """With the finding's remedy applied. Classes that were left out stay out."""
-    dropped = [*reading.drop_classes, *finding.choices.get("drop_classes", ())]
-    return replace(replace(reading, **finding.choices), drop_classes=tuple(dropped))
+    """With the finding's remedy applied. What was left out stays out."""
+    changes = dict(finding.choices)
+    for name in ("drop_classes", "drop_samples", "exclude"):
+        changes[name] = (*getattr(reading, name), *finding.choices.get(name, ()))
+    return replace(reading, **changes)

@@ -1,6 +1,6 @@
 """A Dataset on disk, so that a run does not depend on how a later version would read the file."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fslib.data.dataset import Dataset, Finding
+from fslib.dataset.dataset import Cohorts, Dataset, Finding, FollowUp, Limits
 from fslib.errors import InputError
 from fslib.serial import to_json
 from fslib.study.storage import read, write, writing
@@ -34,24 +34,38 @@ class _Described:
     findings: tuple[Finding, ...]
     ordered: bool
     text: str | None = None
+    limits: dict[str, Limits] = field(default_factory=dict)
+    identifiers: str | None = None
+    feature_kind: str = "features"
+    platform: str | None = None
+    quantity: str | None = None
+    follow_up: FollowUp | None = None
+    cohorts: Cohorts | None = None
+    clinical: Columns | None = None
+    after_outcome: tuple[str, ...] = ()
 
 
 def save_dataset(folder: Path, data: Dataset) -> None:
-    """Under its digest, unless it is there."""
-    if (path := folder / f"{data.digest}.json").exists():
-        return
-    with writing(path.with_suffix(".npz" if data.text else ".npy")) as file:
-        (sparse.save_npz if data.text else np.save)(file, data.values)
-    record = {field.name: getattr(data, field.name) for field in fields(_Described)}
+    """Under its digest. That leaves out the clinical columns, so the description is renewed if it differs."""
+    path = folder / f"{data.digest}.json"
+    record = {kept.name: getattr(data, kept.name) for kept in fields(_Described)}
     record |= {
         name: table.to_dict("list") for name, table in record.items() if isinstance(table, pd.DataFrame)
     }
-    write(path, to_json(record))
+    description = to_json(record)
+    if not path.exists():
+        with writing(path.with_suffix(".npz" if data.text else ".npy")) as file:
+            (sparse.save_npz if data.text else np.save)(file, data.values)
+    elif data.clinical is None or path.read_bytes() == description:
+        return
+    write(path, description)
 
 
 def load_dataset(folder: Path, digest: str) -> Dataset:
     record = vars(read(folder / f"{digest}.json", _Described))
     record |= {name: pd.DataFrame(record[name]) for name in ("covariates", "annotation") if record[name]}
+    if record.get("clinical") is not None:
+        record["clinical"] = pd.DataFrame(record["clinical"]).reindex(range(len(record["samples"])))
     try:
         if not record["text"]:
             return Dataset(np.load(folder / f"{digest}.npy", allow_pickle=False), **record)

@@ -17,6 +17,9 @@ from filelock import FileLock, Timeout
 from fslib.errors import InputError
 from fslib.study.storage import read, saving
 
+# On Windows, a console that is never shown. With none at all (DETACHED_PROCESS), each child opens its own.
+WITHOUT_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
 
 @dataclass(frozen=True)
 class Status:
@@ -95,7 +98,7 @@ class Job:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 start_new_session=True,
-                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+                creationflags=WITHOUT_WINDOW,
             )
         if worker.stdout:
             with worker.stdout:

@@ -7,19 +7,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from msgspec import Meta
+from msgspec import Meta, ValidationError
 
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.pipeline.analysis import Analysis, analyse
-from fslib.pipeline.cores import steady_numerics
-from fslib.pipeline.curve import Curve, compute_curve
-from fslib.pipeline.recipe import Recipe
+from fslib.evaluation.analysis import Analysis, analyse
+from fslib.execution.cores import steady_numerics
 from fslib.progress import Progress
+from fslib.reading.origin import Origin
 from fslib.search.problem import Candidate
-from fslib.serial import to_json
+from fslib.selection.curve import Curve, compute_curve
+from fslib.selection.recipe import Recipe
+from fslib.serial import FORMAT, is_json, to_json
 from fslib.study.job import Job
-from fslib.study.storage import FORMAT, Pieces, read, write
+from fslib.study.storage import Pieces, read, saving, write
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
@@ -39,20 +40,29 @@ class _Record:
     order: Order
     created: float
     steps: str = ""
+    origin: Origin | None = None
     format: int = FORMAT
 
 
 class Run(Job):
     @classmethod
-    def ensure(cls, folder: Path, order: Order, steps: str = "") -> Self:
+    def ensure(cls, folder: Path, order: Order, steps: str = "", origin: Origin | None = None) -> Self:
         """A new run, or the same one again. `steps` stands for the pages' choices that it rests on."""
         run = cls(folder)
         if not (run.work / "run.json").exists():
-            write(run.work / "run.json", to_json(_Record(order, time.time(), steps)))
+            write(run.work / "run.json", to_json(_Record(order, time.time(), steps, origin)))
         elif run.order != order:
             other = "other settings" if run.order.data == order.data else "other data"
             raise InputError(f"{folder} holds a run with {other}. Choose another folder, or delete that one.")
+        run._forget_damaged_result()
         return run
+
+    def _forget_damaged_result(self) -> None:
+        """So that it is computed again."""
+        result = self.work / "finished.json"
+        with saving(result):
+            if self.done and not is_json(result.read_bytes()):
+                result.unlink()
 
     @cached_property
     def record(self) -> _Record:
@@ -76,10 +86,19 @@ class Run(Job):
             with steady_numerics():
                 result = compute_curve(self.order.recipe, data, progress, overlays=True)
         else:
-            result = analyse(self.order.recipe, data, test, store=self.pieces, jobs=jobs, progress=progress)
+            result = self._analysed(data, test, jobs, progress)
         write(self.work / "seconds.json", to_json(time.monotonic() - start))
         write(self.work / "finished.json", to_json(result))
         shutil.rmtree(self.pieces.folder, ignore_errors=True)
+
+    def _analysed(self, data: Dataset, test: Dataset | None, jobs: int | str, progress: Progress) -> Analysis:
+        recipe = self.order.recipe
+        if self.pieces:
+            try:
+                return analyse(recipe, data, test, store=self.pieces, jobs=jobs, progress=progress)
+            except ValidationError:  # A saved piece is whole, but is not what its name says.
+                shutil.rmtree(self.pieces.folder)
+        return analyse(recipe, data, test, store=self.pieces, jobs=jobs, progress=progress)
 
     @property
     def seconds(self) -> float:
@@ -94,15 +113,16 @@ class Run(Job):
 
     def found_so_far(self) -> list[Candidate]:
         """The search's candidates on all samples, the best first."""
-        return read(self.work / "live.json", list[Candidate]) if (self.work / "live.json").exists() else []
+        path = self.work / "live.json"
+        return read(path, list[Candidate]) if path.exists() else []
 
     def shortened(self) -> tuple[Order, list[Candidate]] | None:
         """For a model grid, the order for only the models that have finished, and what they found."""
-        recipe, found = self.order.recipe, self.found_so_far()
+        recipe = self.order.recipe
+        found = self.found_so_far()
         if not (recipe.grid and found):
             return None
-        grid = replace(
-            recipe.grid, models=tuple(m for m in recipe.grid.models if any(c.model == m for c in found))
-        )
+        finished = {candidate.model for candidate in found}
+        grid = replace(recipe.grid, models=tuple(model for model in recipe.grid.models if model in finished))
         recipe = replace(recipe, grid=grid, validate=False, permutations=0, random_panels=0)
         return replace(self.order, recipe=recipe), found

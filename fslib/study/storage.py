@@ -1,8 +1,10 @@
 """Files that are whole or absent, never half written."""
 
+import errno
 import os
 import secrets
-from collections.abc import Iterator, MutableMapping
+import time
+from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +14,16 @@ import msgspec
 import platformdirs
 
 from fslib.errors import InputError
-from fslib.serial import from_json
+from fslib.serial import FORMAT, from_json, is_json
 
-FORMAT = 1  # of studies and runs
+PATIENCE_SECONDS = 5  # for a file that another program has open
 T = TypeVar("T")
+
+_ADVICE: dict[int | None, str] = {
+    errno.ENOSPC: "Free some space.",
+    errno.ENAMETOOLONG: "Choose a shorter name.",
+    errno.EACCES: "Close any program that has it open, or use a folder that you may write to.",
+}
 
 
 def home() -> Path:
@@ -30,11 +38,22 @@ def saving(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        advice = _ADVICE.get(error.errno, "Use a folder that you may write to.")
         raise InputError(
-            f"Could not save {path.name} in {path.parent}: {error.strerror or error}. Free some "
-            "space, or use a "
-            "folder that you may write to. What was saved earlier is unharmed."
+            f"Could not save {path.name} in {path.parent}: {error.strerror or error}. {advice} "
+            "What was saved earlier is unharmed."
         ) from error
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file while it is being read, and the reverse. That passes in a moment."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(0.02)
+    return action()
 
 
 @contextmanager
@@ -48,7 +67,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            patiently(lambda: draft.replace(path))
         finally:
             if draft.exists():
                 draft.unlink()
@@ -65,7 +84,7 @@ class _Versioned(msgspec.Struct):
 
 def read(path: Path, kind: type[T], versioned: bool = False) -> T:
     try:
-        text = path.read_bytes()
+        text = patiently(path.read_bytes)
         if not versioned or from_json(text, _Versioned).format <= FORMAT:
             return from_json(text, kind)
     except (OSError, ValueError) as error:
@@ -77,15 +96,18 @@ def read(path: Path, kind: type[T], versioned: bool = False) -> T:
 
 @dataclass(frozen=True)
 class Pieces(MutableMapping[str, bytes]):
-    """A folder of finished pieces of work."""
+    """A folder of finished pieces of work. One that was cut short counts as absent, and so is done again."""
 
     folder: Path
 
     def __getitem__(self, key: str) -> bytes:
         try:
-            return (self.folder / f"{key}.json").read_bytes()
+            content = (self.folder / f"{key}.json").read_bytes()
         except FileNotFoundError:
             raise KeyError(key) from None
+        if not is_json(content):
+            raise KeyError(key)
+        return content
 
     def __setitem__(self, key: str, content: bytes) -> None:
         write(self.folder / f"{key}.json", content)
@@ -94,7 +116,7 @@ class Pieces(MutableMapping[str, bytes]):
         (self.folder / f"{key}.json").unlink()
 
     def __iter__(self) -> Iterator[str]:
-        return (path.stem for path in self.folder.glob("*.json"))
+        return (path.stem for path in self.folder.glob("*.json") if path.stem in self)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

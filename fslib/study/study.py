@@ -14,41 +14,47 @@ from typing import Annotated, Any, Self
 from filelock import FileLock
 from msgspec import Meta
 
-from fslib.data.dataset import Dataset
-from fslib.data.preparation import Preparation
-from fslib.data.read import Reading, Table, load
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.preparation import Preparation
 from fslib.errors import InputError
-from fslib.pipeline.analysis import plan
-from fslib.pipeline.curve import check_curve
-from fslib.pipeline.recipe import Recipe
+from fslib.evaluation.analysis import plan
+from fslib.genes.sets import GeneSet
+from fslib.reading.cohorts.files import cohort_names
+from fslib.reading.gene_lists import read_gene_sets
+from fslib.reading.opening import Opening
+from fslib.reading.origin import CohortOrigin, FileNames, Origin
+from fslib.reading.read import Reading, Table, assemble, load
+from fslib.report.result import Result
 from fslib.search.problem import Candidate
-from fslib.serial import plain, to_json
+from fslib.selection.curve import check_curve
+from fslib.selection.recipe import Recipe
+from fslib.serial import FORMAT, plain, to_json
 from fslib.study.datasets import load_dataset, save_dataset
+from fslib.study.forms import CompareForm, SearchForm, Steps
+from fslib.study.history import estimates_for
 from fslib.study.run import Order, Run
-from fslib.study.storage import FORMAT, home, read, saving, write
+from fslib.study.storage import home, read, saving, write
 
 Upload = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}/\w[\w .()+-]*\Z")]
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(Opening):
     """The uploaded files, and how to open them."""
 
     tables: tuple[Upload, ...]
     sheets: tuple[Upload, ...] = ()
     annotation: Upload | None = None
-    samples_in: str | None = None
-    sheet: str | None = None
+    asks: bool = False  # whether doubts about these files are raised; the first release raised none
 
 
 @dataclass(frozen=True)
-class Steps:
-    """The choices on the Rank and Cutoff pages. None takes the default for the data."""
+class StudyCohort:
+    """One cohort's own files and choices, as in a Record."""
 
-    measures: tuple[str, ...] | None = None
-    keep: str = "suggested"
-    curve_metric: str | None = None
-    curve_models: tuple[str, ...] | None = None
+    source: Source
+    reading: dict[str, Any] = field(default_factory=dict)
+    preparation: Preparation | None = None
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,16 @@ class Record:
     source: Source = Source(())
     reading: dict[str, Any] = field(default_factory=dict)
     preparation: Preparation | None = None  # None takes the suggestion
-    steps: Steps = Steps()
+    steps: Steps = field(default_factory=Steps)
     credit: str = ""
+    search: SearchForm = field(default_factory=SearchForm)
+    prices: Upload | None = None  # the Search page's table of costs
+    test_files: Source | None = None  # the Search page's second table
+    comparison: CompareForm = field(default_factory=CompareForm)
+    gene_sets: tuple[Upload, ...] = ()  # the Biology tab's GMT files
+    opens_on: str = ""  # the name of the run that Results shows; the newest, if empty
+    other_cohorts: tuple[StudyCohort, ...] = ()  # `source`, `reading` and `preparation` are the first one's
+    align: str = "auto"
     format: int = FORMAT
 
 
@@ -103,13 +117,51 @@ class Study:
     def reading(self) -> Reading:
         return Reading(**self.record.reading)
 
+    @property
+    def origin(self) -> Origin:
+        """How the study reads its files at present."""
+        record = self.record
+        origin = Origin(self.reading, Opening(**record.source.arguments), self._file_names(record.source))
+        if not record.other_cohorts:
+            return origin
+        cohorts = tuple(
+            CohortOrigin(
+                name=name,
+                reading=Reading(**cohort.reading),
+                opening=Opening(**cohort.source.arguments),
+                files=self._file_names(cohort.source),
+                preparation=cohort.preparation,
+            )
+            for name, cohort in zip(self.cohort_names, self.cohorts, strict=True)
+        )
+        return replace(origin, cohorts=cohorts, align=record.align)
+
+    @property
+    def cohorts(self) -> list[StudyCohort]:
+        """Every cohort, the first included."""
+        record = self.record
+        return [StudyCohort(record.source, record.reading, record.preparation), *record.other_cohorts]
+
+    @property
+    def cohort_names(self) -> list[str]:
+        return cohort_names([self.path(cohort.source.tables[0]) for cohort in self.cohorts])
+
+    def _file_names(self, source: Source) -> FileNames:
+        tables = [self.path(upload).name for upload in source.tables]
+        return FileNames(
+            table=next(iter(tables), ""),
+            joined=tuple(tables[1:]),
+            labels=tuple(self.path(upload).name for upload in source.sheets),
+            annotation=source.annotation and self.path(source.annotation).name,
+        )
+
     def update(self, **changes: Any) -> None:
         """Change only these fields, whatever another tab has done to the others."""
         if "reading" in changes:
             changes["reading"] = plain(changes["reading"])
         path = self.folder / "study.json"
         with saving(path), FileLock(self.folder / "lock"):
-            write(path, to_json(replace(self.record, **changes)))
+            write(path, to_json(replace(self.record, format=FORMAT, **changes)))
 
     def upload(self, name: str, content: bytes) -> Upload:
         """Keep a file under a harmless form of its name."""
@@ -124,15 +176,18 @@ class Study:
         return self.folder / "uploads" / upload
 
     def table(self, source: Source, known_features: Sequence[str] = (), target: str | None = None) -> Table:
-        return load(
+        for upload in filter(None, [*source.tables, *source.sheets, source.annotation]):
+            if not self.path(upload).is_file():
+                raise InputError(f'The study has lost its file "{self.path(upload).name}". Give it again.')
+        table = load(
             [self.path(upload) for upload in source.tables],
             [self.path(upload) for upload in source.sheets],
             annotation=self.path(source.annotation) if source.annotation else None,
-            samples_in=source.samples_in,
-            sheet=source.sheet,
             known_features=known_features,
             target=target,
+            **source.arguments,
         )
+        return table if source.asks else replace(table, questions=())
 
     def select(self, recipe: Recipe, data: Dataset, test: Dataset | None = None, steps: str = "") -> Run:
         """Start a selection in the background, or find the same one. Bad input is refused first."""
@@ -150,24 +205,49 @@ class Study:
     def stop_early(self, run: Run) -> Run | None:
         """Cancel a model grid, and finish with the models that are done."""
         run.cancel()
-        if run.done or not (short := run.shortened()):
+        shortened = run.shortened()
+        if run.done or shortened is None:
             return None
-        return self._start(short[0], run.record.steps, short[1])
+        order, found = shortened
+        return self._start(order, run.record.steps, found)
 
     def run(self, name: str) -> Run:
         return Run(self.folder / "runs" / name)
 
-    def runs(self) -> list[Run]:
-        """The selections that can be opened, newest first."""
-        found = []
-        for folder in self.folder.glob("runs/select-*"):
+    def runs(self, kind: str = "select") -> list[Run]:
+        """The selections, or the curves, that can be opened, newest first."""
+        created = {}
+        for folder in self.folder.glob(f"runs/{kind}-*"):
+            run = Run(folder)
             with suppress(InputError):
-                found.append(((run := Run(folder)).record.created, run))
-        return [run for _, run in sorted(found, key=lambda pair: -pair[0])]
+                created[run] = run.record.created
+        return sorted(created, key=created.__getitem__, reverse=True)
 
     def data_of(self, run: Run) -> tuple[Dataset, Dataset | None]:
-        folder, order = self.folder / "data", run.order
-        return load_dataset(folder, order.data), load_dataset(folder, order.test) if order.test else None
+        """The run's own data, and its test set if it has one."""
+        data = load_dataset(self.folder / "data", run.order.data)
+        if run.order.test is None:
+            return data, None
+        return data, load_dataset(self.folder / "data", run.order.test)
+
+    def gene_sets(self) -> tuple[GeneSet, ...]:
+        return read_gene_sets([self.path(upload) for upload in self.record.gene_sets])
+
+    def result(self, run: Run) -> Result:
+        data = load_dataset(self.folder / "data", run.order.data)
+        origin = run.record.origin
+        if origin is None and self._still_reads(data):  # Runs of format 1 recorded no origin.
+            origin = self.origin
+        analysis = run.analysis()
+        rivals = self.rivals_of(run)
+        # A remedy may change the data's design, and its rerun is still one more look at the same outcome.
+        others = estimates_for(data, [other for other in self.runs() if other != run])
+        return Result(replace(analysis, has_rivals=bool(rivals)), data, origin, other_runs=others)
+
+    def rivals_of(self, run: Run) -> list[Run]:
+        """The finished runs of the same data with other settings, among which the user may have picked."""
+        same_data = [other for other in self.runs() if other.order.data == run.order.data]
+        return [other for other in same_data if other.done and other.order != run.order]
 
     def delete(self) -> None:
         for folder in self.folder.glob("runs/*"):
@@ -177,7 +257,20 @@ class Study:
 
     def _ensure(self, order: Order, steps: str) -> Run:
         name = hashlib.sha256(to_json([order, steps])).hexdigest()[:16]
-        return Run.ensure(self.folder / "runs" / f"{order.kind}-{name}", order, steps)
+        folder = self.folder / "runs" / f"{order.kind}-{name}"
+        return Run.ensure(folder, order, steps, self._origin_of(order.data))
+
+    def _origin_of(self, digest: str) -> Origin | None:
+        """A run may be repeated on its own data after the study has moved on to other choices."""
+        earlier = [run.record.origin for run in self.runs() if run.order.data == digest]
+        if not earlier:
+            return self.origin
+        return next(filter(None, earlier), None)
+
+    def _still_reads(self, data: Dataset) -> bool:
+        with suppress(InputError):
+            return assemble(self.table(self.record.source), self.reading).in_order().digest == data.digest
+        return False
 
     def _start(self, order: Order, steps: str, found: Sequence[Candidate] = ()) -> Run:
         run = self._ensure(order, steps)

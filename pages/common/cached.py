@@ -6,22 +6,25 @@ its digest. What is cached is shared between tabs, and never changed.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from fslib.data.dataset import Dataset
-from fslib.data.preparation import Preparation, suggest_preparation
-from fslib.data.read import Reading, Table, assemble
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.preparation import Preparation, suggest_preparation
+from fslib.errors import InputError
+from fslib.execution.cores import steady_numerics
 from fslib.kernels.subsets import auc_rows
-from fslib.pipeline.cores import steady_numerics
-from fslib.pipeline.curve import Curve, check_curve, compute_curve
-from fslib.pipeline.recipe import Recipe
-from fslib.pipeline.stages import rank_features
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
+from fslib.reading.cohorts.pooling import OwnCohort, about_cohort, pool_cohorts
+from fslib.reading.read import Reading, Table, assemble
 from fslib.report.result import Result
+from fslib.selection.curve import Curve, check_curve, compute_curve
+from fslib.selection.recipe import Recipe
+from fslib.selection.stages import rank_features
 from fslib.study.run import Run
 from fslib.study.study import Source, Study
 
@@ -35,13 +38,13 @@ def compiled(*modules: str) -> bool:
     return all(any(Path(auc_rows.stats.cache_path).glob(f"{module}.*.nbi")) for module in modules)
 
 
-@st.cache_resource(max_entries=4, show_spinner="Reading the files…")
+@st.cache_resource(max_entries=12, show_spinner="Reading the files…")
 def table(_study: Study, source: Source) -> Table:
     """An upload's name holds a hash of its content, so studies of the same files share this."""
     return _study.table(source)
 
 
-@st.cache_resource(max_entries=4, show_spinner="Checking the data…")
+@st.cache_resource(max_entries=12, show_spinner="Checking the data…")
 def assembled(_study: Study, source: Source, reading: Reading) -> Dataset:
     """In the order of the file."""
     return assemble(table(_study, source), reading)
@@ -50,6 +53,20 @@ def assembled(_study: Study, source: Source, reading: Reading) -> Dataset:
 @st.cache_resource(max_entries=4, show_spinner=False)
 def dataset(_study: Study, source: Source, reading: Reading) -> Dataset:
     return assembled(_study, source, reading).in_order()
+
+
+@st.cache_resource(max_entries=2, show_spinner="Putting the cohorts together…")
+def pooled(_study: Study, choices: bytes) -> Dataset:
+    """`choices` is the key: it must hold every cohort's files and choices, and the alignment."""
+    cohorts = []
+    for name, cohort in zip(_study.cohort_names, _study.cohorts, strict=True):
+        try:
+            data = assembled(_study, cohort.source, Reading(**cohort.reading))
+        except InputError as error:
+            raise about_cohort(name, error) from error
+        cohorts.append(OwnCohort(name, data, cohort.preparation or suggestion(data.digest, data)))
+    chosen = (cohort.reading.get("positive") for cohort in _study.cohorts)
+    return pool_cohorts(cohorts, _study.record.align, next(filter(None, chosen), None))
 
 
 @st.cache_data(max_entries=32, show_spinner=False)
@@ -70,9 +87,14 @@ def curve(digest: str, recipe: Recipe, _data: Dataset) -> Curve:
         return compute_curve(recipe, _data, progress, overlays=True)
 
 
+def result(folder: str, study: Study, run: Run) -> Result:
+    """Its review changes when another run of the same data finishes, and its biology with the gene sets."""
+    return _result(folder, len(study.rivals_of(run)), study.record.gene_sets, study, run)
+
+
 @st.cache_resource(max_entries=4, show_spinner="Opening the results…")
-def result(folder: str, _study: Study, _run: Run) -> Result:
-    return Result(_run.analysis(), _study.data_of(_run)[0])
+def _result(folder: str, rivals: int, gene_sets: tuple[str, ...], _study: Study, _run: Run) -> Result:
+    return replace(_study.result(_run), gene_sets=_study.gene_sets())
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)

@@ -1,10 +1,22 @@
 """The terms that the pages' help texts and the Learn page share."""
 
 GLOSSARY = {
+    "Alignment": (
+        "Putting cohorts on one scale: each gene becomes standard deviations from its own cohort's mean. "
+        "It uses no outcome, and assumes a similar mix of patients."
+    ),
     "AUC": "The chance that a random case scores above a random control. 0.5 is a guess, and 1 is perfect.",
     "Batch": (
         "Samples that were processed together, or come from one site. Validation leaves each batch "
         "out in turn."
+    ),
+    "Censoring": (
+        "A patient who had not had the event at their last visit is censored: known to have lasted that "
+        "long, and no more. Survival needs each patient's status and length of follow-up."
+    ),
+    "Cohort": (
+        "Patients who were collected and measured together. With several cohorts, each in turn tests a "
+        "panel that was chosen on the others."
     ),
     "Covariate": (
         "A clinical variable, such as age, that is always in the model. The results say what the "
@@ -12,8 +24,8 @@ GLOSSARY = {
     ),
     "Cutoff": "How many of the best-ranked genes go on to the search.",
     "Effect size": (
-        "The difference between the classes in standard deviations (Cohen's d), or Pearson's r for a "
-        "numeric outcome."
+        "The difference between the classes in standard deviations (Cohen's d), Pearson's r for a "
+        "numeric outcome, or the log hazard ratio for survival."
     ),
     "Estimate": (
         "The performance to expect in new samples, measured on samples that played no part in any choice. "

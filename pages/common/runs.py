@@ -1,56 +1,80 @@
 """Naming and choosing a study's runs."""
 
-import time
-
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from fslib.catalogue import METHODS, SEARCHES
+from fslib.report.names import run_name, run_settings
 from fslib.study.run import Run
 from fslib.study.study import Study
 from pages.common import session
-from pages.common.watch import watch
+from pages.common.watch import stopped, watch
 from pages.common.widgets import bound, missing
 
 
+def names(study: Study) -> dict[Run, str]:
+    """``Run 2: Forward search``. Newest first, and numbered from the oldest."""
+    runs = study.runs()
+    return {run: f"Run {len(runs) - place}: {run_name(run.order.recipe)}" for place, run in enumerate(runs)}
+
+
+def particulars(study: Study, run: Run) -> str:
+    """What tells it from other runs of the same search."""
+    phrases = run_settings(run.order.recipe)
+    if run.order.test:
+        phrases.append("tested on a second table")
+    if not run.done:
+        phrases.insert(0, run.status().state)
+    if session.out_of_date(study, run):
+        phrases.insert(0, "out of date")
+    return ", ".join(phrases)
+
+
 def titles(study: Study) -> dict[Run, str]:
-    """Newest first, and numbered from the oldest."""
-    runs, found = study.runs(), {}
-    for number, run in zip(range(len(runs), 0, -1), runs, strict=True):
-        recipe = run.order.recipe
-        name = (
-            SEARCHES[recipe.search].title.removesuffix(" (recommended)")
-            if recipe.method == "custom"
-            else METHODS[recipe.method].title
-        )
-        when = time.strftime("%d %b %H:%M", time.localtime(run.record.created))
-        stale = ", out of date" if session.out_of_date(study, run) else ""
-        found[run] = f"Run {number}: {'Your own panel' if recipe.own_panel else name} ({when}{stale})"
+    """Each run's name with its particulars."""
+    found = {}
+    for run, name in names(study).items():
+        details = particulars(study, run)
+        found[run] = f"{name} ({details})" if details else name
     return found
 
 
-def show(run: Run) -> None:
-    """Make it the one that Results and Predict open with."""
-    st.session_state["run"] = run.folder.name
+def open_on(study: Study, run: Run) -> None:
+    """Make it the one that Results and Predict show."""
+    study.update(opens_on=run.folder.name)
+    st.query_params.pop("run", None)
 
 
-def pick_finished(study: Study, label: str) -> Run:
-    finished = {run.folder.name: title for run, title in titles(study).items() if run.done}
-    if not finished:
-        if not (going := [run for run in study.runs() if run.status().active or run.done]):
-            missing("No search has finished yet.", "search")
-        st.info("The search is still running. This page will fill in when it ends.")
-        watch(going[-1])
-        st.stop()
-    name = st.session_state.get("run") or st.query_params.get("run")
-    name = name if name in finished else next(iter(finished))
-    if len(finished) > 1:
-        st.selectbox(
+def opens_on(study: Study) -> Run | None:
+    """The run that the user last started or opened. Failing that, the newest that has finished."""
+    runs = study.runs()
+    chosen = study.run(study.record.opens_on)
+    if chosen in runs and chosen.status().state != "cancelled":
+        return chosen
+    finished = [run for run in runs if run.done]
+    return next(iter(finished or runs), None)
+
+
+def pick_finished(study: Study, label: str, place: DeltaGenerator | None = None) -> Run:
+    """The run to show, with a box to choose another. If it is unfinished, the page ends with its progress."""
+    titles_by_name = {run.folder.name: title for run, title in titles(study).items()}
+    linked = st.query_params.get("run")
+    run = study.run(linked) if linked in titles_by_name else opens_on(study)
+    if run is None:
+        missing("No search has been started yet.", "search")
+    if len(titles_by_name) > 1:
+        (place or st).selectbox(
             label,
-            list(finished),
-            format_func=finished.__getitem__,
-            **bound("pick-run", name, lambda new: show(study.run(new))),
+            list(titles_by_name),
+            format_func=titles_by_name.__getitem__,
+            **bound(f"run-{study.id}", run.folder.name, lambda name: open_on(study, study.run(name))),
         )
-    if st.session_state.get("awaited") == name:  # or the Search page would lead back here
-        del st.session_state["awaited"]
-    st.query_params["run"] = name
-    return study.run(name)
+    if run.status().active:
+        st.info("The search is running. This page will fill in when it ends.")
+        watch(run)
+        st.stop()
+    if not run.done:
+        stopped(run)
+        st.stop()
+    st.query_params["run"] = run.folder.name
+    st.session_state.pop("awaited", None)  # or the Search page would lead back here
+    return run

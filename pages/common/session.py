@@ -1,23 +1,25 @@
 """Which study this tab has open, and what follows from its saved choices."""
 
 import os
+import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from fslib.catalogue import MEASURES, MODELS
-from fslib.catalogue.metrics import CURVE_METRICS
-from fslib.data.dataset import Dataset
-from fslib.data.demos import DEMOS
-from fslib.data.preparation import Preparation
-from fslib.data.read import Reading
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.preparation import Preparation, after_pooling
 from fslib.errors import InputError
 from fslib.models.splitter import require_outcome
-from fslib.pipeline.recipe import Recipe, make_recipe
-from fslib.serial import to_json
+from fslib.reading.demos import DEMOS
+from fslib.reading.read import Reading
+from fslib.report.verdict import noun
+from fslib.serial import plain, to_json
+from fslib.study.first_release import first_release_preparations
+from fslib.study.guide import Guide
 from fslib.study.run import Run
-from fslib.study.study import Source, Study
+from fslib.study.study import Source, Study, StudyCohort
 from pages.common import cached
 from pages.common.widgets import missing
 
@@ -28,20 +30,24 @@ def shared() -> bool:
 
 def follow_link() -> None:
     """The address bar holds the study's id, so a refresh loses nothing. ``?demo=`` opens a demo."""
-    if (demo := st.query_params.pop("demo", None)) in DEMOS:
+    demo = st.query_params.pop("demo", None)
+    if demo in DEMOS:
         open_demo(demo)
     identifier = st.query_params.get("study") or st.session_state.get("study")
+    if not identifier:
+        return
     try:
-        if identifier:
-            open_study(study := Study.find(identifier))
-            st.sidebar.text(f"Study: {study.record.name}")
+        study = Study.find(identifier)
+        open_study(study)
+        st.sidebar.text(f"Study: {study.record.name}")
     except InputError:
         close_study()
         raise
 
 
 def open_study(study: Study) -> None:
-    st.session_state["study"] = st.query_params["study"] = study.id
+    st.session_state["study"] = study.id
+    st.query_params["study"] = study.id
     st.session_state.setdefault("opened", set()).add(study.id)
 
 
@@ -53,30 +59,66 @@ def close_study() -> None:
 def open_demo(key: str) -> None:
     demo = DEMOS[key]
     study = Study.create(demo.title, demo.credit)
-    table, *annotation = (study.upload(p.name, p.read_bytes()) for p in (demo.path, demo.annotation) if p)
-    reading = Reading(demo.target, demo.positive, exclude=demo.exclude, ordered=demo.ordered)
-    study.update(source=Source((table,), annotation=next(iter(annotation), None)), reading=reading)
+    source = Source((study.upload(demo.path.name, demo.path.read_bytes()),))
+    if demo.annotation:
+        source = replace(source, annotation=study.upload(demo.annotation.name, demo.annotation.read_bytes()))
+    reading = Reading(demo.target, demo.positive, exclude=demo.exclude, ordered=demo.ordered, time=demo.time)
+    others = [Source((study.upload(path.name, path.read_bytes()),)) for path in demo.other_cohorts]
+    cohorts = tuple(StudyCohort(other, plain(reading)) for other in others)
+    study.update(source=source, reading=reading, other_cohorts=cohorts)
     open_study(study)
 
 
 def current() -> Study | None:
-    return Study.find(st.session_state["study"]) if "study" in st.session_state else None
+    if "study" not in st.session_state:
+        return None
+    return Study.find(st.session_state["study"])
 
 
 def visible() -> list[Study]:
     """On a shared server, only those that this tab has opened."""
-    return [study for study in Study.all() if not shared() or study.id in st.session_state.get("opened", ())]
+    if not shared():
+        return Study.all()
+    opened = st.session_state.get("opened", ())
+    return [study for study in Study.all() if study.id in opened]
+
+
+def study_names() -> dict[str, str]:
+    """The visible studies that can be opened, by id. Those of one name are numbered, from the oldest."""
+    records = {}
+    for study in visible():
+        try:
+            records[study.id] = study.record
+        except InputError:
+            continue
+    names: dict[str, str] = {}
+    seen: Counter[str] = Counter()
+    for identifier, record in sorted(records.items(), key=lambda item: item[1].created):
+        seen[record.name] += 1
+        names[identifier] = record.name
+        if seen[record.name] > 1:
+            names[identifier] += f" ({seen[record.name]})"
+    return names
 
 
 def data_of(study: Study) -> Dataset:
-    """In name order."""
+    """In name order, and pooled if the study has several cohorts."""
+    if study.record.other_cohorts:
+        return cached.pooled(study, to_json([study.cohorts, study.record.align]))
     return cached.dataset(study, study.record.source, study.reading)
+
+
+def required_study() -> Study:
+    """For a page that can show nothing without one."""
+    study = current()
+    if study is None:
+        missing("There is no data yet. Drop a file, or pick a demo.", "data")
+    return study
 
 
 def ready() -> tuple[Study, Dataset]:
     """For a page that needs data with an outcome."""
-    if (study := current()) is None:
-        missing("There is no data yet. Drop a file, or pick a demo.", "data")
+    study = required_study()
     try:
         data = data_of(study)
         require_outcome(data, 1)
@@ -85,44 +127,40 @@ def ready() -> tuple[Study, Dataset]:
     return study, data
 
 
+def worded(text: str) -> str:
+    """One of our own sentences about genes, in the word for what the open study measured."""
+    try:
+        study = current()
+        word = noun(data_of(study)) if study else "gene"
+    except InputError:
+        return text
+    return re.sub(r"\bgene(?=s?\b)", word, text)
+
+
 def preparation_of(study: Study, data: Dataset) -> Preparation:
-    return study.record.preparation or cached.suggestion(data.digest, data)
+    chosen = study.record.preparation
+    if chosen is None and (earlier := first_release_preparations(study)):
+        chosen = earlier.get(data_of(study).digest)  # a run holds the data in name order
+    return after_pooling(data, chosen or cached.suggestion(data.digest, data))
 
 
-def guided(study: Study, data: Dataset) -> dict[str, Any]:
-    """The choices of the Rank and Cutoff pages, less any that no longer suit the outcome."""
-    steps, task = study.record.steps, data.task
-    return {
-        "measures": tuple(name for name in steps.measures or () if name in MEASURES.offered(task)) or None,
-        "keep": steps.keep,
-        "curve_metric": steps.curve_metric if steps.curve_metric in CURVE_METRICS[task] else None,
-        "curve_models": tuple(name for name in steps.curve_models or () if name in MODELS.offered(task))
-        or None,
-    }
-
-
-def curve_recipe(study: Study, data: Dataset) -> Recipe:
-    """The same whatever the cutoff, so that a click recomputes nothing."""
-    choices = guided(study, data) | {"keep": "all"}
-    return make_recipe(data, search="none", preparation=preparation_of(study, data), **choices)
+def guide_of(study: Study) -> Guide:
+    data = data_of(study)
+    return Guide(data, preparation_of(study, data), study.record.steps)
 
 
 def set_steps(study: Study, **changes: Any) -> None:
-    study.update(steps=replace(study.record.steps, **changes))
-
-
-def steps_key(study: Study, data: Dataset) -> str:
-    recipe, keep = curve_recipe(study, data), study.record.steps.keep
-    curve = (recipe.curve_metric, recipe.curve_models) if keep == "suggested" else ()
-    return to_json([recipe.measures, keep, *curve]).decode()
+    """A new ranking or cutoff is meant to be used, so it undoes "Start from" on the Search page."""
+    record = study.record
+    search = record.search
+    if "measures" in changes or "keep" in changes:
+        search = replace(search, start=None)
+    study.update(steps=replace(record.steps, **changes), search=search)
 
 
 def out_of_date(study: Study, run: Run) -> bool:
     """Whether an earlier step has changed since the run began."""
     try:
-        data = data_of(study)
-        if (run.order.data, run.order.recipe.preparation) != (data.digest, preparation_of(study, data)):
-            return True
-        return run.record.steps not in ("", steps_key(study, data))
+        return not guide_of(study).is_current(run)
     except InputError:
         return True

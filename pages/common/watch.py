@@ -4,26 +4,29 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fslib.pipeline.duration import in_words
+from fslib.evaluation.duration import in_words
 from fslib.study.run import Run
 from pages.common import cached
 from pages.common.widgets import guarded, literal
 
 
 @st.fragment(run_every=1)
-def watch(run: Run, details: Callable[[], None] = lambda: None) -> None:
+def watch(run: Run, details: Callable[[], None] | None = None) -> None:
     """The whole page reruns when the run ends."""
     status = run.status()
     if not status.active:
         st.rerun()
-    left = f" · {in_words(status.seconds_left)} left" if status.seconds_left else ""
-    st.progress(min(status.share, 1.0), literal(status.message + left))
-    if not cached.compiled("logistic", "boosting", "forest") and not status.share:
-        st.write(cached.COMPILING)
-    details()
+    message = status.message
+    if status.seconds_left:
+        message += f" · {in_words(status.seconds_left)} left"
+    st.progress(min(status.share, 1.0), literal(message))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Cancel", key=f"cancel-{run.folder.name}", on_click=guarded(run.cancel))
+        st.button("Cancel", key=key_of("cancel", run), on_click=guarded(run.cancel))
         st.write("You can close this tab: the run goes on, and this address finds it again.")
+    if not status.share and not cached.compiled("logistic", "boosting", "forest"):
+        st.write(cached.COMPILING)
+    if details:
+        details()
 
 
 def stopped(run: Run) -> None:
@@ -35,4 +38,16 @@ def stopped(run: Run) -> None:
         st.error(literal(status.message))
     else:
         st.info(f"This run was {status.state} at {status.share:.0%}. Finished folds are kept.")
-    st.button("Resume", key=f"resume-{run.folder.name}", on_click=guarded(run.start))
+    st.button("Resume", key=key_of("resume", run), on_click=guarded(run.start))
+
+
+def watch_or_resume(run: Run) -> None:
+    if run.status().active:
+        watch(run)
+    else:
+        stopped(run)
+
+
+def key_of(action: str, run: Run) -> str:
+    """Two studies of the same data have runs of the same name, so the key holds the study's id too."""
+    return f"{action}-{run.folder.parents[1].name}-{run.folder.name}"

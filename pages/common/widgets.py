@@ -1,18 +1,23 @@
 """Small pieces of a page."""
 
+import itertools
+import mimetypes
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit import runtime
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fslib.errors import InputError
 from fslib.report.figures.style import CONFIG
+from fslib.report.names import column_title
 
 PAGES = {
     "data": "1 Data",
@@ -25,6 +30,11 @@ PAGES = {
     "learn": "Learn",
     "studies": "Studies",
 }
+MOST_LETTERS_SHOWN = 32  # of a name in a table
+LETTER_WIDTH = 7  # pixels
+CELL_PADDING = 24  # pixels
+DOWNLOADS_HELD = 8
+_downloads = itertools.count()
 
 
 def literal(text: object) -> str:
@@ -50,7 +60,7 @@ def go_to(page: str) -> NoReturn:
 
 
 def next_step(page: str, label: str, *, primary: bool = True, disabled: bool = False) -> None:
-    if st.button(label, type="primary" if primary else "secondary", disabled=disabled):
+    if st.button(label, type=_button_type(primary), disabled=disabled):
         go_to(page)
 
 
@@ -91,35 +101,92 @@ def bound(key: str, value: Any, save: Callable[[Any], Any]) -> dict[str, Any]:
 
 
 def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any] | None = None) -> None:
+    """`on_click` is given the point that was clicked."""
+    if on_click is None:
+        st.plotly_chart(figure, key=key, config=CONFIG)
+        return
+
     def clicked() -> None:
-        if on_click and (points := st.session_state[key].selection.points):
+        if points := st.session_state[key].selection.points:
             on_click(points[0])
 
-    settings: dict[str, Any] = {"on_select": guarded(clicked), "selection_mode": "points"} if on_click else {}
-    st.plotly_chart(figure, key=key, config=CONFIG, **settings)
+    st.plotly_chart(figure, key=key, config=CONFIG, on_select=guarded(clicked), selection_mode="points")
 
 
 def charts(figures: Sequence[go.Figure], key: str) -> None:
     """Two to a row, or one if it is wide."""
-    free: list[Any] = []
+    free_columns: list[DeltaGenerator] = []
     for number, figure in enumerate(figures):
-        if figure.layout.meta == "wide" or not free:
-            free = list(st.columns(1 if figure.layout.meta == "wide" else 2))
-        with free.pop(0):
+        if figure.layout.meta == "wide":
+            free_columns = list(st.columns(1))
+        elif not free_columns:
+            free_columns = list(st.columns(2))
+        with free_columns.pop(0):
             chart(figure, f"{key}-{number}")
 
 
-def table(frame: pd.DataFrame, **settings: Any) -> None:
-    """Three decimals, or two figures of a p-value. The index shows if it has a name."""
-    formats = {
-        name: st.column_config.NumberColumn(format="%.1e" if name in ("p_value", "fdr") else "%.3f")
-        for name, dtype in frame.dtypes.items()
-        if dtype.kind == "f"
-    }
-    st.dataframe(
-        frame, column_config=formats, placeholder="", hide_index=frame.index.name is None, **settings
-    )
+def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings: Any) -> Any:
+    """With plain headings, or with these `titles`. The index shows if it has a name.
+
+    Other keywords go to ``st.dataframe``, whose selection is returned.
+    """
+    frame = without_repeated_symbols(frame)
+    columns = {}
+    for name, dtype in frame.dtypes.items():
+        title = (titles or {}).get(name) or column_title(str(name))
+        if name == "selection_frequency":
+            columns[name] = st.column_config.NumberColumn(title, format="percent", step=0.01)
+        elif dtype.kind == "f":
+            columns[name] = st.column_config.NumberColumn(title, format=_number_format(str(name)))
+        elif name == "feature":
+            columns[name] = st.column_config.Column(title, width=_width_of_names(frame[name]))
+        else:
+            columns[name] = st.column_config.Column(title)
+    frame = frame.round({"selection_frequency": 2})  # Streamlit would cut the digits off, not round them.
+    hide_index = frame.index.name is None
+    return st.dataframe(frame, column_config=columns, placeholder="", hide_index=hide_index, **settings)
 
 
-def download(label: str, name: str, make: Callable[[], bytes], *, primary: bool = False) -> None:
-    st.download_button(label, make, name, on_click="ignore", type="primary" if primary else "secondary")
+def _width_of_names(names: pd.Series) -> int:
+    """In pixels. Left to itself, the grid cuts off a name that is much longer than the rest."""
+    longest = max((len(str(name)) for name in names), default=0)
+    letters = min(max(longest, len("Feature")), MOST_LETTERS_SHOWN)
+    return CELL_PADDING + LETTER_WIDTH * letters
+
+
+def without_repeated_symbols(frame: pd.DataFrame) -> pd.DataFrame:
+    """The symbols are worth a column only if some feature goes by another name."""
+    if "symbol" not in frame or "feature" not in frame:
+        return frame
+    adds_nothing = (frame["symbol"] == frame["feature"]) | (frame["symbol"] == "")
+    return frame.drop(columns="symbol") if adds_nothing.all() else frame
+
+
+def download(
+    label: str, name: str, make: Callable[[], bytes], *, primary: bool = False, **settings: Any
+) -> None:
+    """A button that makes its file when it is clicked. Other keywords go to ``st.download_button``."""
+    mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
+
+    def make_and_hold() -> bytes:
+        # Streamlit drops such a file after any two reruns of any tab, which a progress bar brings about
+        # before the browser has fetched it. A file that is registered here stays until its slot is reused.
+        content = make()
+        slot = f"download-{next(_downloads) % DOWNLOADS_HELD}"
+        runtime.get_instance().media_file_mgr.add(content, mime, slot, name, is_for_static_download=True)
+        return content
+
+    kind = _button_type(primary)
+    st.download_button(label, make_and_hold, name, mime, on_click="ignore", type=kind, **settings)
+
+
+def _button_type(primary: bool) -> Literal["primary", "secondary"]:
+    return "primary" if primary else "secondary"
+
+
+def _number_format(column: str) -> str:
+    if column.endswith(("p_value", "fdr")):
+        return "%.1e"
+    if column in ("cost", "omega"):
+        return "%g"
+    return "%.3f"

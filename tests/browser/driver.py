@@ -35,7 +35,7 @@ class Server:
             *self.options,
         ]
         self.process = subprocess.Popen(
-            command, env=os.environ | {"FSLIB_HOME": str(self.home)}, cwd=self.home
+            command, env=os.environ | {"FSLIB_HOME": str(self.home), "FSLIB_COMPILE": "later"}, cwd=self.home
         )
         while self.process.poll() is None:
             with socket.socket() as probe:
@@ -106,10 +106,16 @@ class Visitor:
         self.page.wait_for_timeout(1000)
         self.settle()
 
-    def click_point(self, trace, point):
-        """In the first chart that is showing."""
-        chart = self.main.get_by_test_id("stPlotlyChart").locator("visible=true").first
-        marker = chart.locator(".scatterlayer .trace").nth(trace).locator(".point").nth(point)
+    def open_tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
+    def click_point(self, trace, point, chart=""):
+        """In the first chart that is showing and holds this text."""
+        figure = (
+            self.main.get_by_test_id("stPlotlyChart").filter(has_text=chart).locator("visible=true").first
+        )
+        marker = figure.locator(".scatterlayer .trace").nth(trace).locator(".point").nth(point)
         marker.scroll_into_view_if_needed()
         box = marker.bounding_box()
         self.page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)

@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from fslib.reading.demos import DEMOS
+
 
 def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, server, shared):
     user.upload("Your table", shared / "data/tables/alon.csv.gz")
@@ -15,6 +17,8 @@ def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, serv
     user.sees("Suggested:")
     user.click_point(-1, 20)  # 100% to 5%, then 70
     user.sees("Retaining 70 genes")
+    user.main.evaluate("main => main.scrollTo(0, 0)")
+    expect(user.page.get_by_role("button", name="Next: search")).to_be_in_viewport(ratio=1)
     user.click("Next: search")
     user.tick("Tribrid search (HTS)")
     user.click("Start the search")
@@ -50,7 +54,7 @@ def test_a_counts_table_with_its_sample_sheet(user, shared):
     user.upload("Add a sample sheet", shared / "data/formats/rnaseq/airway_metadata.csv")
     user.choose("Outcome", "dex")
     user.sees("4 control, 4 treated")
-    user.sees("Preparation: log2(counts per million + 1)")
+    user.sees("log2(counts per million + 1)")
     user.page.reload()
     user.sees("4 control, 4 treated")
 
@@ -65,14 +69,15 @@ def test_awkward_names_are_shown_literally_on_every_page(user, cases, visit):
     user.upload("Your table", cases / "awkward-names.csv")
     shown(user.main)
     user.click("Next: rank")
-    shown(user.main.get_by_test_id("stPlotlyChart").nth(1))
+    shown(user.main.get_by_test_id("stPlotlyChart").filter(has_text="share in the score"))
     user.go("Cutoff")
     user.go("Search")
-    user.tick("Your own genes")
+    user.tick("Your own features")
     user.type("Or evaluate exactly this panel", "\n".join(names))
     user.click("Evaluate your panel")
     user.results()
-    shown(user.main.get_by_test_id("stPlotlyChart").nth(1))
+    user.open_tab("Genes")
+    shown(user.main.get_by_test_id("stPlotlyChart").first)
     report = user.download("Report")
     assert "'=1+1" in zipfile.ZipFile(user.download("Everything")).read("panel.csv").decode()
     user.go("Predict")
@@ -95,7 +100,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(user, cases, tmp_path, sav
     user.upload("Your table", saved(cohort().assign(**{"class": "tumour"})))
     user.choose("Outcome", "class")
     expect(alerts).to_have_text([re.compile("only one class")])
-    user.tick("Files:")
+    user.tick("Files")
     user.click("Start a new study")
     user.upload("Your table", cases / "tiny-class.csv")
     expect(alerts).to_have_text([re.compile('"relapse" has 1 sample')])
@@ -134,12 +139,13 @@ def test_a_point_on_the_cost_plot_becomes_a_validated_panel(user):
     user.tick("Cost-aware greedy search")
     user.click("Start the search")
     user.results()
-    user.tick("All that the search found")
-    user.sees("Pareto front")
-    user.click_point(0, 0)
-    expect(user.main.get_by_text(re.compile(r"^Row [1-9]"))).to_be_visible()
+    user.open_tab("Genes")
+    user.sees("Best trade-offs")
+    user.click_point(0, 0, chart="Performance against cost")
+    selected = user.main.get_by_text("Selected: ").inner_text().removeprefix("Selected: ").split(", ")
     user.click("Validate this row")
-    user.sees("These settings were picked")
+    user.sees("This panel was picked")
+    assert set(pd.read_csv(user.download("Download gene list"))["feature"]) == set(selected)
 
 
 def test_a_shared_server_lists_no_one_elses_study(serve, visit):
@@ -153,16 +159,47 @@ def test_a_shared_server_lists_no_one_elses_study(serve, visit):
     second.sees("38 samples")
 
 
-def test_emails_run_to_a_list_of_terms(user, shared):
-    user.upload("Your table", shared / "data/text/spamassassin_800.csv.gz")
-    user.sees("500 ham, 300 spam")
-    user.click("Next: rank")
-    user.click("Next: set the cutoff")
-    user.type("Terms to retain", 100)
-    user.click("Next: search")
-    user.click("Start the search")
+def test_the_opening_screen_shows_each_demos_whole_name(user):
+    cut_off = "button => [...button.querySelectorAll('*')].some(e => e.scrollWidth > e.clientWidth + 1)"
+    for demo in DEMOS.values():
+        button = user.page.get_by_role("button", name=demo.title)
+        expect(button).to_be_in_viewport(ratio=1)
+        assert not button.evaluate(cut_off), demo.title
+
+
+def test_one_click_gives_a_panel_that_is_in_sight_and_can_be_copied(visit, server):
+    user = visit(f"{server.url}/?demo=golub")
+    user.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    user.click("Find a panel")
     user.results()
-    assert "remov" in set(pd.read_csv(user.download("Download gene list"))["feature"])
+    table = user.main.get_by_test_id("stDataFrame").first
+    expect(table).to_be_in_viewport(ratio=1)
+    expect(user.page.get_by_role("button", name="Download gene list")).to_be_in_viewport(ratio=1)
+    table.click(position={"x": 30, "y": 50})
+    user.page.keyboard.press("Control+c")
+    user.page.wait_for_timeout(300)
+    copied = user.page.evaluate("navigator.clipboard.readText()")
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download as CSV")).to_be_hidden()
+    assert copied in pd.read_csv(user.download("Download gene list")).iloc[0].tolist()
+
+
+def test_an_expander_stays_open_and_a_double_click_deletes_one_study(server, visit):
+    visit(f"{server.url}/?demo=sensors")
+    user = visit(f"{server.url}/?demo=sensors")
+    user.go("Search")
+    user.tick("Model and validation")
+    user.tick("Cost-aware greedy search")
+    expect(user.main.get_by_text("Permutations", exact=True)).to_be_visible()
+    user.go("Studies")
+    before = len(list(server.home.glob("studies/*")))
+    user.click("Delete")
+    box = user.page.get_by_role("button", name="Delete for good").bounding_box()
+    for _ in range(3):
+        user.page.mouse.click(box["x"] + 20, box["y"] + 10)
+        user.page.wait_for_timeout(500)
+    user.settle()
+    assert len(list(server.home.glob("studies/*"))) == before - 1
 
 
 def test_a_slow_connection_does_not_blank_the_results(visit, server):

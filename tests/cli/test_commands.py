@@ -9,6 +9,8 @@ from scipy import stats
 from sklearn.feature_selection import f_classif
 from sklearn.metrics import roc_auc_score
 
+from fslib.cli import main
+
 QUICK = ("--repeats", 1, "--jobs", 1)
 
 
@@ -232,3 +234,21 @@ def test_every_method_runs_on_awkward_names(cli, cases, tmp_path, method):
         tmp_path / "out",
     )
     assert "=1+1" in result_in(tmp_path / "out")["panel"]
+
+
+@pytest.mark.parametrize("command", [["inspect"], ["predict", "linear.json"]], ids=lambda words: words[0])
+def test_a_small_command_loads_no_library_that_it_does_not_use(cases, command):
+    code = "import sys, fslib.cli; assert fslib.cli.main(sys.argv[1:]) == 0; print(*sys.modules)"
+    folder = cases.parent / "released" / "format-1"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code, *command, "new.csv"], cwd=folder, text=True
+    )
+    assert not {"sklearn", "numba", "plotly", "xgboost"} & set(printed.split())
+
+
+def test_the_help_of_select_starts_with_the_few_options_that_most_people_need(capsys):
+    with pytest.raises(SystemExit):
+        main(["select", "--help"])
+    first = capsys.readouterr().out.partition("\noptions:")[0]
+    assert all(f"  {flag} " in first for flag in ("--target", "--group", "--max-features", "--out"))
+    assert first.count("\n  --") <= 12

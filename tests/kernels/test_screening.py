@@ -13,11 +13,11 @@ def test_rough_scores_are_those_of_the_best_gini_split_and_leave_no_trace(rows):
     ranks = rng.integers(256, size=(tries, rows), dtype=np.uint8) // 5 * 5
     y, weight = np.arange(rows) % 3 // 2, rng.integers(1, 3, rows)
     pool, state, picks = np.arange(tries), np.ones(1, np.uint64), np.empty(tries, np.int64)
-    block = np.zeros((rows + forest.TOGETHER, 2, forest.LANES), np.uint8)
+    block = np.zeros((rows + forest.THRESHOLDS_PER_PASS, 2, forest.LANES), np.uint8)
     rough, members = np.zeros(tries + forest.LANES, np.float32), np.arange(rows, dtype=np.uint32)
     packed, total, ones = weight + (weight * y << 32), weight.sum(), weight @ y
     forest._screen(ranks, members, packed, total, ones, pool, state, block, picks, rough)
     trees = [DecisionTreeClassifier(max_depth=1).fit(row[:, None], y, weight).tree_ for row in ranks]
     theirs = [ones - tree.weighted_n_node_samples[1:] @ tree.impurity[1:] / 2 for tree in trees]
-    np.testing.assert_allclose(np.sort(rough[:tries]), np.sort(theirs), atol=forest.ROUGH / 10)
+    np.testing.assert_allclose(np.sort(rough[:tries]), np.sort(theirs), atol=forest.ROUGH_ERROR / 10)
     assert (pool.tolist(), state[0]) == (list(range(tries)), 1)

@@ -5,8 +5,8 @@ import pytest
 
 import fslib
 from fslib.kernels.splits import best_tests
-from fslib.models.c45 import C45Classifier, pessimistic_errors
-from fslib.models.readable import Table
+from fslib.models.estimators.c45 import C45Classifier, pessimistic_errors
+from fslib.models.estimators.readable import SortedSamples
 
 
 def leaves(model):
@@ -31,9 +31,13 @@ def test_rows_with_gaps_are_shared_between_the_leaves_as_in_j48(shared):
 
 def test_gain_and_gain_ratio_equal_a_sum_by_hand():
     # Six of eight values are known. They split cleanly, at one of three cuts that leave two on each side.
-    table = Table(np.array([[1, 2, 3, 4, 5, 6, np.nan, np.nan]]).T, np.array([0, 0, 0, 1, 1, 1, 0, 1]), 2)
+    samples = SortedSamples(
+        np.array([[1, 2, 3, 4, 5, 6, np.nan, np.nan]]).T, np.array([0, 0, 0, 1, 1, 1, 0, 1]), 2
+    )
     gain, split = 6 / 8 - math.log2(3) / 8, -2 * 3 / 8 * math.log2(3 / 8) - 2 / 8 * math.log2(2 / 8)
-    assert table.scan(best_tests, np.ones(8), table.y, 2, 2.0)[0] == pytest.approx([gain, gain / split, 3.5])
+    assert samples.scan(best_tests, np.ones(8), samples.y, 2, 2.0)[0] == pytest.approx(
+        [gain, gain / split, 3.5]
+    )
 
 
 @pytest.mark.parametrize("size", [1, 6, 9])

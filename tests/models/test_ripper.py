@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from fslib.kernels.splits import best_conditions
-from fslib.models.readable import Table
-from fslib.models.ripper import RipperClassifier
+from fslib.models.estimators.readable import SortedSamples
+from fslib.models.estimators.ripper import RipperClassifier
 
 
 def test_foil_gain_equals_a_sum_by_hand():
     # Three of seven rows are positive. "Above 3.5" covers two of them and nothing else, not even the gap.
-    table = Table(np.array([[1, 2, 2, 3, 4, 5, np.nan]]).T, np.array([0, 0, 0, 0, 1, 1, 1]), 2)
+    samples = SortedSamples(np.array([[1, 2, 2, 3, 4, 5, np.nan]]).T, np.array([0, 0, 0, 0, 1, 1, 1]), 2)
     gain = 2 * (math.log2(3 / 3) - math.log2(4 / 8))
-    assert table.scan(best_conditions, np.ones(7), table.y)[0] == pytest.approx([gain, 1, 3.5])
+    assert samples.scan(best_conditions, np.ones(7), samples.y)[0] == pytest.approx([gain, 1, 3.5])
 
 
 def test_a_planted_rule_set_is_recovered_despite_wrong_labels():

@@ -28,6 +28,11 @@ def table(classes, rows=60, columns=30):
     return X, y, y.argsort(kind="stable").argsort() % 5
 
 
+def as_outcome(y, task):
+    """For survival, a high number becomes an early event, and every fourth patient is censored."""
+    return np.c_[np.exp(-y), np.arange(len(y)) % 4 > 0] if task == "survival" else y
+
+
 def library_auc(X, y, folds):
     settings = {"objective": "multi:softprob", "num_class": int(y.max()) + 1, "tree_method": "exact"}
     areas = []
@@ -61,6 +66,7 @@ def test_a_fast_predictor_answers_as_its_estimator_does(name, task):
     tolerance = 5e-3 if isinstance(model, LogisticRegression) else 1e-6  # its solver stops early
     for classes in (2, 3) if task == "classification" else (0,):
         X, y, folds = table(classes)
+        y = as_outcome(y, task)
         train, test = split = splits_of(folds)[0]
         found = HeldOut(X, y, [split], name, 0).fold_of_any(0, [tuple(sorted(s)) for s in SUBSETS])
         for subset, ours in zip(map(sorted, SUBSETS), found, strict=True):
@@ -176,6 +182,7 @@ def test_criteria_share_one_fit_of_each_subset(monkeypatch):
 def test_every_model_learns_a_plain_signal(name, task):
     X, y, _ = table(3 if task == "classification" else 0, rows=120, columns=3)
     X = StandardScaler().fit_transform(X + 4 * y[:, None])
+    y = as_outcome(y, task)
     assert clone(fslib.make_model(name, task=task)).fit(X[:80], y[:80]).score(X[80:], y[80:]) > 0.7
 
 

@@ -12,7 +12,7 @@ def problem():
     X, targets = rng.normal(size=(12, 3)), np.eye(3)[np.arange(12) % 3]
     linked = (rng.random((12, 12)) < 0.3) | np.eye(12, dtype=bool)
     network = graces.Network(3, 3, rng)
-    network.layers[0][:] = rng.normal(size=(3, graces.FIRST))
+    network.layers[0][:] = rng.normal(size=(3, graces.FIRST_UNITS))
     return network, X, linked / linked.sum(axis=1, keepdims=True), targets
 
 
@@ -35,7 +35,9 @@ def finite_differences(function, weights):
     return slopes
 
 
-@pytest.mark.parametrize("kept", [(1, 1), (np.arange(graces.FIRST) % 2, np.arange(graces.SECOND) % 2)])
+@pytest.mark.parametrize(
+    "kept", [(1, 1), (np.arange(graces.FIRST_UNITS) % 2, np.arange(graces.SECOND_UNITS) % 2)]
+)
 def test_gradients_equal_finite_differences(problem, kept):
     network, *batch = problem
     expected = finite_differences(lambda: loss(network, *batch, kept), network.weights)
@@ -46,7 +48,7 @@ def test_gradients_equal_finite_differences(problem, kept):
 def test_sensitivity_is_the_gradient_of_a_widened_first_layer(problem, monkeypatch):
     monkeypatch.setattr(graces, "DROPOUT", 0)
     network, X, graph, targets = problem
-    rng, added = np.random.default_rng(1), np.zeros((4, graces.FIRST))
+    rng, added = np.random.default_rng(1), np.zeros((4, graces.FIRST_UNITS))
     others = rng.normal(size=(12, 4))
     slopes = finite_differences(lambda: loss(network, X, graph, targets, more=others @ added), added)
     found = graces._sensitivity(network, X, others, graph, targets, rng)

@@ -10,13 +10,13 @@ import pandas as pd
 import pytest
 
 import fslib
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.recipe import make_recipe, own_panel
+from fslib.evaluation.analysis import analyse
+from fslib.report.candidates import pareto_front
 from fslib.report.exports import exports, to_zip
-from fslib.report.figures.search import pareto_front
 from fslib.report.methods import methods
 from fslib.report.model import describe, holds_patient_data, read_panel
 from fslib.report.result import Result
+from fslib.selection.recipe import make_recipe, own_panel
 
 NAMES = ["=1+1", "SEPT2", "@SUM(A1)", "<script>alert(1)</script>", "007", "-2+3"]
 

@@ -38,3 +38,10 @@ def test_the_replayed_search_escapes_by_a_swap_and_a_higher_price_buys_fewer_gen
     assert [one.score for one in found] == sorted(one.score for one in found)
     assert re.search("Swapping .+ for ", steps.search(0.02, moves.index("swap") + 1).sentence)
     assert len(steps.search_path(0.04)[-1][1].features) < len(steps.search_path(0.005)[-1][1].features)
+
+
+def test_the_sentences_hold_at_the_ends_of_the_controls():
+    assert "Every filter puts it at 1;" in steps.filters(1).sentence
+    assert "a tie for place 1; the ensemble puts it at 2" in steps.filters(2).sentence
+    assert steps.cutoff(3051).sentence.lower().count("keeping") == 1
+    assert "stability is 0.00" in pitfalls.stability(0.25, 20).sentence

@@ -9,13 +9,13 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 import fslib
 from fslib.catalogue.tradeoff import CRITERIA
-from fslib.data.prices import read_prices
+from fslib.evaluation.analysis import analyse
 from fslib.models.linear import LeastSquares
 from fslib.models.splitter import Split, holdout_split, inner_splits
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.recipe import make_recipe, settings_of
+from fslib.reading.prices import read_prices
 from fslib.search.costs import entropy, symbols, wavelet_bytes
 from fslib.search.greedy import gains_of, greedy, lazy_greedy
+from fslib.selection.recipe import make_recipe, settings_of
 
 
 def steps(search, score, count, most):

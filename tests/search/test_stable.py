@@ -5,7 +5,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from fslib import PanelClassifier, score_subsets
-from fslib.models.cautious import CautiousLogistic
+from fslib.models.estimators.cautious import CautiousLogistic, Scale, predict_nested
+from fslib.models.fast import Fold
 from fslib.search.least_angle import entry_order
 from fslib.search.stable import choose_size
 
@@ -22,7 +23,7 @@ def clipped(X):
     return StandardScaler().fit_transform(StandardScaler().fit_transform(X).clip(-2.5, 2.5))
 
 
-@pytest.mark.parametrize("shape", [(40, 1500), (200, 30)])
+@pytest.mark.parametrize("shape", [(40, 1500), (30, 2500), (200, 30)])
 def test_the_order_is_scikit_learns_least_angle_path_on_whitened_data(shape):
     X, y = planted(*shape, [1, 0.8, 0.6])
     X += np.random.default_rng(1).normal(size=(len(X), 1))
@@ -102,3 +103,37 @@ def test_flattered_candidates_get_the_fewest_within_a_standard_error():
     )  # size 2 is 0.1 worse, give or take 0.45
     assert choose_size(losses, capped=False) == 3
     assert choose_size(losses, capped=False, flattered=True) == 2
+
+
+@pytest.mark.parametrize("shape", [(40, 1500), (30, 2500), (200, 30)], ids=["wide", "very wide", "tall"])
+@pytest.mark.parametrize("seed", range(3))
+def test_naming_the_rows_is_the_same_as_taking_them(shape, seed):
+    X, y = planted(*shape, [1, 0.8], seed)
+    rows = np.arange(len(y))[3:]
+    Y = 1.0 * y[rows, None]
+    assert entry_order(X, Y, 8, np.array([5]), rows=rows) == entry_order(X[rows], Y, 8, np.array([5]))
+
+
+@pytest.mark.parametrize("genes", [7, 150, 3001])
+def test_of_two_copies_the_earlier_enters(genes):
+    X, y = planted(40, genes, [2, 1.5, 1])
+    order = entry_order(np.c_[X, 3 * X[:, :3]], 1.0 * y[:, None], 6, NONE)
+    assert 0 in order
+    assert max(order) < genes
+
+
+def test_each_size_fitted_from_the_one_before_is_that_size_fitted_alone():
+    X, y = planted(300, 6, [9, 1, 0.5])  # the first gene all but separates the classes
+    fold = Fold(X[:250], y[:250], X[250:], 2)
+    widths = [1, 3, 6, 6]
+    alone = [
+        LogisticRegression(C=1 / width, tol=1e-12)
+        .fit(design(fold.train, width, fold.train), fold.y)
+        .predict_proba(design(fold.test, width, fold.train))
+        for width in widths
+    ]
+    assert predict_nested(fold, np.array(widths)) == pytest.approx(np.array(alone), abs=1e-6)
+
+
+def design(X, width, train):
+    return Scale.learn(train).design(X)[:, :width]

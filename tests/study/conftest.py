@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from fslib.data.read import assemble
+from fslib.reading.read import assemble
 from fslib.study.study import Source, Study
 
 

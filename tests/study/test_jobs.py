@@ -5,16 +5,20 @@ import subprocess
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.recipe import make_recipe
+from fslib.evaluation.analysis import analyse
 from fslib.progress import Progress
+from fslib.selection.recipe import make_recipe
 from fslib.serial import to_json
+from fslib.study.job import Job, Status
+from fslib.study.storage import read
+from fslib.study.worker import Reporter
 
-SLOW = {"search": "none", "keep": 3, "model": "forest", "repeats": 1, "folds": 5}
+SLOW = {"search": "none", "keep": 3, "model": "forest", "repeats": 1, "folds": 5, "shuffles": 0}
 
 
 @pytest.fixture
@@ -52,6 +56,7 @@ def test_a_killed_command_resumes(cli, saved, cohort, tmp_path, wait):
         "--keep=3",
         "--model=forest",
         "--repeats=1",
+        "--folds=2",
     ]
     process = subprocess.Popen(
         [sys.executable, "-m", "fslib", *command, "--jobs=1", "--out", tmp_path / "broken"]
@@ -106,10 +111,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, saved, cohort
             cwd=tmp_path,
         )
 
-    command, file = (
-        ["select", str(saved(cohort(shift=1))), "--search=none", "--keep=3", "--model=forest", "--repeats=1"],
-        tmp_path / "scheduler.json",
-    )
+    choices = ["--search=none", "--keep=3", "--model=forest", "--repeats=1", "--folds=2"]
+    command = ["select", str(saved(cohort(shift=1))), *choices]
+    file = tmp_path / "scheduler.json"
     processes = [dask("scheduler", "--port=0", f"--scheduler-file={file}")]
     try:
         wait(lambda: file.exists() and file.read_text().endswith("}"))
@@ -131,7 +135,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, saved, cohort
 
 
 def test_two_cores_give_the_result_of_one_even_if_a_helper_dies(data):
-    recipe, store, killed = make_recipe(data, **(SLOW | {"repeats": 2})), {}, []
+    recipe, store, killed = make_recipe(data, search="forward", keep=10, repeats=2), {}, []
 
     def kill_a_working_helper(share, stage):
         if threading.current_thread() is not threading.main_thread() and stage.endswith("Ranking"):
@@ -144,3 +148,14 @@ def test_two_cores_give_the_result_of_one_even_if_a_helper_dies(data):
     both = analyse(recipe, data, store=store, jobs=2, progress=Progress(kill_a_working_helper))
     assert to_json(both) == to_json(analyse(recipe, data))
     assert not multiprocessing.active_children()
+
+
+def test_the_time_left_of_a_resumed_run_is_judged_by_this_sitting_alone(tmp_path, monkeypatch):
+    job = Job(tmp_path)
+    report = Reporter(job)
+    left = []
+    for now, share in [(100, 0.5), (101, 0.51), (110, 0.6)]:
+        monkeypatch.setattr("fslib.study.worker.time", SimpleNamespace(monotonic=lambda now=now: now))
+        report(share, "Validating")
+        left.append(read(job.work / "status.json", Status).seconds_left)
+    assert left == [None, None, pytest.approx(40)]

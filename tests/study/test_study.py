@@ -9,12 +9,16 @@ import numpy as np
 import pytest
 
 import fslib
-from fslib.data.demos import DEMOS
-from fslib.pipeline.recipe import make_recipe
+from fslib.progress import SILENT
+from fslib.reading.demos import DEMOS
+from fslib.reading.read import Reading, assemble
+from fslib.report.exports import exports
+from fslib.selection.recipe import make_recipe
 from fslib.serial import to_json
 from fslib.study.archive import export_study, import_study
 from fslib.study.datasets import load_dataset, save_dataset
-from fslib.study.study import Steps, Study
+from fslib.study.run import Run
+from fslib.study.study import Source, Steps, Study
 
 
 def contents(folder):
@@ -130,3 +134,76 @@ def test_saved_measurements_are_never_unpickled(tmp_path, data):
     np.save(tmp_path / f"{data.digest}.npy", np.array([{"an": "object"}]), allow_pickle=True)
     with pytest.raises(fslib.InputError, match="damaged"):
         load_dataset(tmp_path, data.digest)
+
+
+def rezipped(archive, change):
+    """`change` takes the names and contents of the files, and gives those of the new zip."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as old:
+        files = {name: old.read(name) for name in old.namelist()}
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as new:
+        for name, content in change(files).items():
+            new.writestr(name, content)
+    return buffer.getvalue()
+
+
+def test_an_export_leaves_behind_files_that_were_refused_or_removed(study, data, table):
+    source = study.record.source
+    study.update(source=Source((study.upload("patient-names.csv", b"name\nA. Patient\n"),)))
+    study.curve(make_recipe(table()), table())
+    study.update(source=source)
+    save_dataset(study.folder / "data", data)
+    names = zipfile.ZipFile(io.BytesIO(export_study(study))).namelist()
+    assert names == ["study.json", f"uploads/{study.record.source.tables[0]}"]
+
+
+def test_an_import_whose_table_was_changed_or_removed_is_refused_by_name(study, home):
+    name = f"uploads/{study.record.source.tables[0]}"
+    for change in (lambda files: files | {name: b"a,b\n"}, lambda files: {"study.json": files["study.json"]}):
+        with pytest.raises(fslib.InputError, match=r'"colon\.csv"') as refusal:
+            import_study(rezipped(export_study(study), change))
+        assert str(home) not in str(refusal.value)
+    assert Study.all() == [study]
+
+
+@pytest.mark.parametrize("separator", ["/", "\\"])
+def test_an_export_that_was_unzipped_and_zipped_again_opens(study, separator):
+    def wrapped(files):
+        files = {f"Colon/{name}".replace("/", separator): content for name, content in files.items()}
+        return files | {"Colon/": b"", "Colon/.DS_Store": b"x", "__MACOSX/Colon/._study.json": b"x"}
+
+    assert import_study(rezipped(export_study(study), wrapped)).record == study.record
+
+
+def test_a_deeply_nested_record_is_called_damaged(study):
+    nested = b'{"format": 1, "reading": ' + b"[" * 100_000
+    with pytest.raises(fslib.InputError, match="damaged"):
+        import_study(rezipped(export_study(study), lambda files: files | {"study.json": nested}))
+
+
+def test_saving_waits_for_a_reader_as_windows_requires(study, monkeypatch):
+    refusals = [PermissionError(errno.EACCES, "Access is denied")] * 3
+    replace = os.replace
+
+    def replace_once_free(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", replace_once_free)
+    study.update(name="Renamed")
+    assert (study.record.name, refusals) == ("Renamed", [])
+
+
+def test_a_runs_recipe_says_how_its_data_were_read_whatever_was_chosen_since(study, monkeypatch, cli, write):
+    monkeypatch.setattr(Run, "start", lambda run: None)
+    study.update(reading=Reading(target="class", exclude=("G0",)))
+    data = assemble(study.table(study.record.source), study.reading).in_order()
+    run = study.select(make_recipe(data, validate=False), data)
+    run.execute(data, None, jobs=1, progress=SILENT)
+    study.update(reading=Reading(target="class"))
+    assert study.select(make_recipe(data, seed=1), data).record.origin.reading.exclude == ("G0",)
+
+    recipe = write(exports(study.result(run))["recipe.json"](), "recipe.json")
+    printed = cli("select", study.path(study.record.source.tables[0]), "--recipe", recipe).err
+    assert "29 features" in printed
+    assert "not exactly the data" not in printed

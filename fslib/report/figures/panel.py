@@ -3,28 +3,54 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from fslib.data.encoding import Encoder
-from fslib.data.preparation import Preparation
+from fslib.dataset.encoder import Encoder
+from fslib.dataset.preparation import Preparation
 from fslib.report.figures.samples import thinned
 from fslib.report.figures.style import BLUE, DIVERGING, GREY, bars, canvas, class_colours, text, texts, ticks
+from fslib.report.names import capitalised
 from fslib.report.result import Result
 from fslib.report.verdict import noun
 
-MOST_BARS, MOST_ROWS = 16, 40
+MOST_BARS = 16
+MOST_ROWS = 40
+MOST_SAMPLES = 400
 
 
 def figures(result: Result) -> list[go.Figure]:
-    return [*([frequency(result)] if result.analysis.frequency else []), heat_map(result)]
+    drawn = []
+    if "hazard_ratio_low" in result.panel:
+        drawn.append(hazard_ratios(result))
+    if result.analysis.frequency:
+        drawn.append(frequency(result))
+    return [*drawn, heat_map(result)]
+
+
+def hazard_ratios(result: Result) -> go.Figure:
+    """A forest plot."""
+    shown = result.panel.head(MOST_BARS)
+    ratio = shown["hazard_ratio"]
+    whiskers = {"array": shown["hazard_ratio_high"] - ratio, "arrayminus": ratio - shown["hazard_ratio_low"]}
+    figure = canvas(
+        "Hazard ratios, overstated by the selection",
+        "Per standard deviation, each alone (95% interval)",
+        capitalised(noun(result.data)),
+    )
+    labels = ticks(result.data.labels[j] for j in result.columns[:MOST_BARS])
+    figure.add_scatter(x=ratio, y=labels, error_x=whiskers, mode="markers", marker_color=BLUE, name="")
+    figure.add_vline(1, line_color=GREY, line_dash="dot")
+    figure.update_xaxes(type="log", tickvals=[0.1, 0.25, 0.5, 1, 2, 4, 10])
+    return figure.update_yaxes(type="category", autorange="reversed", dtick=1)
 
 
 def frequency(result: Result) -> go.Figure:
-    shares, panel = result.analysis.frequency or {}, result.columns
+    shares = result.analysis.frequency or {}
+    panel = result.columns
     shown = [*panel[: MOST_BARS - 2], *(j for j in shares if j not in panel)][:MOST_BARS]
     shown.sort(key=lambda j: -shares.get(j, 0))
     figure = bars(
         "How often each was re-chosen (grey: not in the panel)",
         "Share of the validation's panels",
-        noun(result.data).capitalize(),
+        capitalised(noun(result.data)),
         [result.data.labels[j] for j in shown],
         [shares.get(j, 0) for j in shown],
         [BLUE if j in panel else GREY for j in shown],
@@ -33,15 +59,17 @@ def frequency(result: Result) -> go.Figure:
 
 
 def heat_map(result: Result) -> go.Figure:
-    columns, colours = result.columns[:MOST_ROWS], class_colours(result.data)
+    columns = result.columns[:MOST_ROWS]
     data = result.prepared.data.select(np.array(columns, int))
-    data = thinned(data.take(np.argsort(data.coded(data.model_classes), kind="stable")), 400)
+    by_outcome = np.argsort(data.kind.as_number(data.truth), kind="stable")
+    data = thinned(data.take(by_outcome), MOST_SAMPLES)
     X = Encoder.learn(data, Preparation(encode="ordinal"))[1]
-    labels, samples = ticks(result.data.labels[j] for j in columns), texts(data.samples)
+    labels = ticks(result.data.labels[j] for j in columns)
+    samples = texts(data.samples)
     figure = canvas(
         "The panel in every sample",
-        f"Samples, in order of {data.target}",
-        noun(result.data).capitalize(),
+        "Samples, in order of outcome",
+        capitalised(noun(result.data)),
         height=190 + 20 * len(columns),
         wide=True,
     )
@@ -56,7 +84,7 @@ def heat_map(result: Result) -> go.Figure:
         colorbar=bar,
     )
     figure.update_traces(hovertemplate="%{y} in %{text}: %{z}<extra></extra>")
-    for name, shade in colours.items():
+    for name, shade in class_colours(result.data).items():
         if len(rows := np.flatnonzero(data.y == data.classes.index(name))):
             span = {
                 "x0": rows[0] - 0.5,

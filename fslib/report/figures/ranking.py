@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fslib.arrays import Floats
 from fslib.catalogue import MEASURES, METRICS, MODELS
-from fslib.data.dataset import Dataset
-from fslib.pipeline.curve import Curve
+from fslib.dataset.dataset import Dataset
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures.style import BLUE, GREY, canvas, colour, grid, guide, text, ticks
+from fslib.report.names import capitalised
 from fslib.report.verdict import noun
+from fslib.selection.curve import Curve
 
 TOP = 15
 
@@ -17,10 +19,11 @@ TOP = 15
 def shares(data: Dataset, ranking: Ranking) -> go.Figure:
     top = ranking.order[:TOP]
     figure = canvas(
-        "Each measure's share in the score", "Score, scaled from 0 to 1", noun(data).capitalize(), height=440
+        "Each measure's share in the score", "Score, scaled from 0 to 1", capitalised(noun(data)), height=440
     )
+    labels = ticks(data.labels[j] for j in top)
     for number, (name, scores) in enumerate(ranking.measures.items()):
-        part, labels = scaled(scores)[top] / len(ranking.measures), ticks(data.labels[j] for j in top)
+        part = scaled(scores)[top] / len(ranking.measures)
         figure.add_bar(
             x=part, y=labels, name=MEASURES[name].title, orientation="h", marker_color=colour(number)
         )
@@ -30,11 +33,12 @@ def shares(data: Dataset, ranking: Ranking) -> go.Figure:
 
 def agreement(data: Dataset, ranking: Ranking) -> go.Figure:
     """By overlap at the top, since most genes tie at the bottom."""
-    count, place = max(1, min(50, len(ranking.order) // 4)), ranking.order.argsort()
+    count = max(1, min(50, len(ranking.order) // 4))
+    place = ranking.order.argsort()
     tops = [set(np.lexsort((place, -scores))[:count]) for scores in ranking.measures.values()]
     names = [MEASURES[name].title for name in ranking.measures]
     figure = canvas(
-        f"{noun(data).capitalize()}s shared among each measure's top {count}",
+        f"{capitalised(noun(data))}s shared among each measure's top {count}",
         "Measure",
         "Measure",
         height=440,
@@ -43,8 +47,11 @@ def agreement(data: Dataset, ranking: Ranking) -> go.Figure:
 
 
 def curve(found: Curve, data: Dataset, kept: int, overlays: bool = True, training: bool = False) -> go.Figure:
-    title, x = METRICS[found.metric].title, found.sizes.tolist()
-    axis = f"{noun(data).capitalize()}s retained" + " (log scale)" * found.wide
+    title = METRICS[found.metric].title
+    x = found.sizes.tolist()
+    axis = f"{capitalised(noun(data))}s retained"
+    if found.wide:
+        axis += " (log scale)"
     figure = canvas(
         "Click a point to set the cutoff", axis, title[0].upper() + title[1:], height=420, wide=True
     )
@@ -61,26 +68,12 @@ def curve(found: Curve, data: Dataset, kept: int, overlays: bool = True, trainin
     for number, (name, scores) in enumerate(zip(found.models, found.scores.mean(axis=0), strict=True)):
         look = {"line": {"color": colour(number + 1), "width": 1}, "marker_size": 4, "opacity": 0.75}
         figure.add_scatter(x=x, y=scores, name=MODELS[name].title, mode="lines+markers", **look)
-    optimistic = {
-        "ranked once (optimistic)": (found.ranked_once, overlays, "dash"),
-        "training set (optimistic)": (found.training, training, "dashdot"),
-    }
-    for name, (scores, shown, dash) in optimistic.items():
-        if shown and scores is not None:
-            figure.add_scatter(
-                x=x,
-                y=scores.mean(axis=0),
-                name=name,
-                mode="lines",
-                line={"color": GREY, "dash": dash},
-                hoverinfo="skip",
-            )
-    guide(
-        figure,
-        [x[-1], x[0]],
-        [found.chance] * 2,
-        "always guess the majority" if found.metric == "accuracy" else "guessing",
-    )
+    if overlays and found.ranked_once is not None:
+        _add_optimistic(figure, x, found.ranked_once, "ranked once", "dash")
+    if training and found.training is not None:
+        _add_optimistic(figure, x, found.training, "training set", "dashdot")
+    guessing = "always guess the majority" if found.metric == "accuracy" else "guessing"
+    guide(figure, [x[-1], x[0]], [found.chance, found.chance], guessing)
     figure.add_scatter(
         x=x,
         y=found.average,
@@ -91,9 +84,19 @@ def curve(found: Curve, data: Dataset, kept: int, overlays: bool = True, trainin
     )
     figure.update_traces(hovertemplate="%{x:,} retained: %{y:.3f}", unselected_marker_opacity=1)
     figure.add_vline(kept, line={"color": BLUE, "width": 2})
-    return figure.update_xaxes(
-        type="log" if found.wide else "linear", tickvals=_ticks(x[0]) if found.wide else None
-    ).update_layout(hoverdistance=40, dragmode=False, legend_traceorder="reversed")
+    if found.wide:
+        figure.update_xaxes(type="log", tickvals=_ticks(x[0]))
+    else:
+        figure.update_xaxes(type="linear")
+    return figure.update_layout(hoverdistance=40, dragmode=False, legend_traceorder="reversed")
+
+
+def _add_optimistic(figure: go.Figure, sizes: list[int], by_model: Floats, name: str, dash: str) -> None:
+    line = {"color": GREY, "dash": dash}
+    mean = by_model.mean(axis=0)
+    figure.add_scatter(
+        x=sizes, y=mean, name=f"{name} (optimistic)", mode="lines", line=line, hoverinfo="skip"
+    )
 
 
 def several_curves(table: pd.DataFrame) -> go.Figure:

@@ -1,99 +1,86 @@
 """The samples, before any selection."""
 
+from typing import NamedTuple
+
 import numpy as np
 import plotly.graph_objects as go
 from sklearn.decomposition import PCA
 
-from fslib.data.dataset import Dataset
-from fslib.data.encoding import Encoder
-from fslib.data.preparation import Preparation, transformed_part
-from fslib.report.figures.style import BLUE, bars, canvas, class_colours, colour, text, texts
+from fslib.arrays import Floats
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.encoder import Encoder
+from fslib.dataset.learnt import prepared_alone
+from fslib.dataset.preparation import Preparation
+from fslib.report.figures.kinds import drawing_for
+from fslib.report.figures.style import BLUE, MOST_POINTS, add_groups, canvas, colour, texts
 
-MOST_POINTS, MOST_FEATURES = 2000, 2000
+MOST_FEATURES = 2000
+
+
+class Components(NamedTuple):
+    points: Floats  # samples × 2
+    shares: Floats  # of the variance
 
 
 def thinned(data: Dataset, most: int = MOST_POINTS) -> Dataset:
     count = len(data.samples)
-    return data if count <= most else data.take(np.linspace(0, count - 1, most).astype(int))
+    if count <= most:
+        return data
+    return data.take(np.linspace(0, count - 1, most).astype(int))
 
 
 def balance(data: Dataset) -> go.Figure:
-    if data.classes:
-        colours = class_colours(data)
-        return bars(
-            "Class balance",
-            "Samples",
-            "Class",
-            colours,
-            map(data.class_counts.__getitem__, colours),
-            list(colours.values()),
-        )
-    return canvas("The outcome", data.target, "Samples").add_histogram(x=data.y, marker_color=BLUE, name="")
+    return drawing_for(data.task).outcome(data)
 
 
-def principal_components(data: Dataset, transform: str, by_batch: bool = False) -> go.Figure:
-    """Of the most variable features, standardised."""
-    colours, data = class_colours(data), thinned(data)
-    step = 1 + len(data.samples) * len(data.features) // 10_000_000
-    data = transformed_part(data, np.arange(0, len(data.features), step), transform)
-    data = data.select(np.argsort(-np.ma.masked_invalid(data.values).var(axis=0).filled(0))[:MOST_FEATURES])
-    X = np.pad(
-        Encoder.learn(
-            data, Preparation(encode="ordinal", scale="none" if transform == "tf_idf" else "standard")
-        )[1],
-        ((0, 2), (0, 1)),
-    )
-    with np.errstate(invalid="ignore"):
-        points = (fitted := PCA(2, random_state=0)).fit_transform(X)[:-2]
-    x, y = (
-        f"Component {k + 1} ({share:.0%} of the variance)"
-        for k, share in enumerate(np.nan_to_num(fitted.explained_variance_ratio_))
-    )
-    figure, names = canvas("Similar samples lie close together (PCA)", x, y), np.array(texts(data.samples))
+def principal_components(data: Dataset, preparation: Preparation, by_batch: bool = False) -> go.Figure:
+    data = thinned(data)
+    components = _components(data, preparation)
+    axes = [f"Component {k} ({share:.0%} of the variance)" for k, share in enumerate(components.shares, 1)]
+    figure = canvas("Similar samples lie close together (PCA)", *axes)
+    x, y = components.points.T
     if by_batch and data.batches:
-        kinds = np.array(data.batches)
-        colours = {name: colour(number) for number, name in enumerate(np.unique(kinds))}
-    elif data.classes:
-        kinds = np.array(data.classes)[data.y]
-    else:
-        look = (
-            {"color": BLUE}
-            if data.outcome is None
-            else {"color": data.y, "colorscale": "Viridis", "colorbar_title": text(data.target)}
-        )
+        colours = {name: colour(number) for number, name in enumerate(sorted(set(data.batches)))}
+        return add_groups(figure, x, y, data.samples, np.array(data.batches), colours)
+    if data.outcome is None:
         return figure.add_scatter(
-            x=points[:, 0], y=points[:, 1], text=names, mode="markers", marker=look, name=""
+            x=x, y=y, text=texts(data.samples), mode="markers", marker_color=BLUE, name=""
         )
-    for name, shade in colours.items():
-        x, y = points[kinds == name].T
-        figure.add_scatter(
-            x=x,
-            y=y,
-            text=names[kinds == name],
-            name=text(name),
-            mode="markers",
-            marker={"color": shade, "size": 8},
+    return drawing_for(data.task).add_samples(figure, data, x, y)
+
+
+def _components(data: Dataset, preparation: Preparation) -> Components:
+    """Of the most variable features, standardised."""
+    step = 1 + len(data.samples) * len(data.features) // 10_000_000
+    data = prepared_alone(data, preparation, np.arange(0, len(data.features), step))
+    variances = np.ma.masked_invalid(data.values).var(axis=0).filled(0)
+    data = data.select(np.argsort(-variances)[:MOST_FEATURES])
+    scale = "none" if preparation.transform == "tf_idf" else "standard"
+    _, encoded = Encoder.learn(data, Preparation(encode="ordinal", scale=scale))
+    # Rows and a column of zeros give even one sample or one feature two components.
+    padded = np.pad(encoded, ((0, 2), (0, 1)))
+    pca = PCA(2, random_state=0)
+    with np.errstate(invalid="ignore"):
+        points = pca.fit_transform(padded)[:-2]
+    return Components(points, np.nan_to_num(pca.explained_variance_ratio_))
+
+
+def one_feature(data: Dataset, column: int, preparation: Preparation) -> go.Figure:
+    name = data.labels[column]
+    data = thinned(prepared_alone(data, preparation, np.array([column])))
+    drawing = drawing_for(data.task)
+    figure = drawing.against_outcome(data, data.values[:, 0], name, _value_title(preparation))
+    if (categories := data.categories.get(0)) and drawing.VALUES_ON_AXIS:
+        figure.update_yaxes(
+            title="Category", tickvals=list(range(len(categories))), ticktext=texts(categories)
         )
     return figure
 
 
-def one_feature(data: Dataset, column: int, transform: str) -> go.Figure:
-    name, colours = data.labels[column], class_colours(data)
-    data = thinned(transformed_part(data, np.array([column]), transform))
-    values, samples = data.values[:, 0], np.array(texts(data.samples))
-    figure = canvas(name, data.target, {"none": "Value", "tf_idf": "TF-IDF"}.get(transform, "Value (log2)"))
-    if categories := data.categories.get(0):
-        figure.update_yaxes(
-            title="Category", tickvals=list(range(len(categories))), ticktext=texts(categories)
-        )
-    if not data.classes:
-        return figure.add_scatter(
-            x=data.y, y=values, text=samples, mode="markers", marker_color=BLUE, name=""
-        )
-    for kind, shade in colours.items():
-        rows = data.y == data.classes.index(kind)
-        figure.add_box(
-            y=values[rows], text=samples[rows], name=text(kind), marker_color=shade, hoveron="points"
-        )
-    figure.update_traces(boxpoints="all", jitter=0.6, pointpos=0, fillcolor="rgba(0,0,0,0)", line_width=1)
-    return figure.update_xaxes(type="category").update_layout(showlegend=False)
+def _value_title(preparation: Preparation) -> str:
+    if preparation.transform == "tf_idf":
+        return "TF-IDF"
+    title = "Value" if preparation.normalise == "none" else "Normalised value"
+    if preparation.gives_logarithms:
+        title += " (log2)"
+    return title

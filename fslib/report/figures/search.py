@@ -1,12 +1,14 @@
 """All that a search found, and runs side by side."""
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from fslib.catalogue import METRICS, MODELS
 from fslib.catalogue.tradeoff import CRITERIA
+from fslib.errors import counted
+from fslib.report.candidates import cost_column, pareto_front
 from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, colour, grid, text
+from fslib.report.names import capitalised
 from fslib.report.result import Result
 from fslib.report.verdict import noun
 
@@ -14,11 +16,14 @@ _RING = {"symbol": "circle-open", "size": 18, "color": ORANGE, "line_width": 3}
 
 
 def figures(result: Result) -> list[go.Figure]:
-    return [*([candidates(result)] if len(result.candidates) > 1 else []), *baselines(result)]
+    if len(result.candidates) > 1:
+        return [candidates(result), *baselines(result)]
+    return baselines(result)
 
 
 def baselines(result: Result) -> list[go.Figure]:
-    analysis, found = result.analysis, []
+    analysis = result.analysis
+    found = []
     kinds = {"Shuffled outcomes": analysis.permutations, "Random panels": analysis.random_panels}
     for name, baseline in kinds.items():
         if baseline and analysis.nested:
@@ -33,52 +38,53 @@ def baselines(result: Result) -> list[go.Figure]:
 
 def candidates(result: Result) -> go.Figure:
     """Performance against cost if that was measured, and otherwise against size. A point carries its row."""
-    table, metric = result.candidates, METRICS[result.analysis.recipe.metric]
-    costs = {"cost": "Cost", "deflate_bytes": "Bytes after DEFLATE"}
-    x = next((name for name in costs if name in table), "size")
-    axis = costs.get(x, f"{noun(result.data).capitalize()}s in the panel")
-    figure = canvas(
-        f"Performance against {'size' if x == 'size' else 'cost'}",
-        axis,
-        f"Search score ({metric.title}, optimistic)",
-        wide=True,
-    )
-    kind, titles = ("criterion", CRITERIA) if x in costs else ("model", MODELS)
-    for number, (name, rows) in enumerate(table.sort_values(x).groupby(kind, sort=True)):
-        joined = x == "size" and rows[x].is_unique
+    table = result.candidates
+    metric = METRICS[result.analysis.recipe.metric]
+    word = noun(result.data)
+    cost = cost_column(table)
+    axes = {
+        "cost": "Cost",
+        "deflate_bytes": "Bytes, compressed",
+        "size": f"{capitalised(word)}s in the panel",
+    }
+    if cost == "size":
+        against = "size"
+        series = "model"
+        titles = {name: entry.title for name, entry in MODELS.items()}
+    else:
+        against = "cost"
+        series = "criterion"
+        titles = {name: entry.title for name, entry in CRITERIA.items()}
+    figure = canvas(f"Performance against {against}", axes[cost], f"Search score ({metric.title})", wide=True)
+    front = table.loc[pareto_front(table[cost], metric.sign * table["score"])]
+
+    for number, (name, rows) in enumerate(table.sort_values(cost).groupby(series, sort=True)):
         figure.add_scatter(
-            x=rows[x],
+            x=rows[cost],
             y=rows["score"],
             customdata=rows.index.tolist(),
-            name=titles[name].title,
+            name=titles[name],
             marker={"color": colour(number), "size": 8},
-            mode="lines+markers" if joined else "markers",
-            text=[f"{size} features" for size in rows["size"]],
-        )
-    if x in costs:
-        front = table.loc[pareto_front(table[x], metric.sign * table["score"])]
-        figure.add_scatter(
-            x=front[x],
-            y=front["score"],
-            name="Pareto front",
-            mode="lines",
-            line={"color": GREY, "shape": "hv"},
-            hoverinfo="skip",
+            mode="markers",
+            text=[counted(size, word) for size in rows["size"]],
         )
     figure.add_scatter(
-        x=table[x][:1], y=table["score"][:1], name="chosen", mode="markers", marker=_RING, hoverinfo="skip"
+        x=front[cost],
+        y=front["score"],
+        name="Best trade-offs",
+        mode="lines",
+        line={"color": GREY, "shape": "hv"},
+        hoverinfo="skip",
+    )
+    chosen = table.head(1)
+    figure.add_scatter(
+        x=chosen[cost], y=chosen["score"], name="Chosen", mode="markers", marker=_RING, hoverinfo="skip"
     )
     if metric.ideal == 1 and table["score"].min() == 1:
         figure.update_yaxes(range=[0.5, 1.05])
-    return figure.update_layout(dragmode=False).update_xaxes(
-        tickformat=",d" if x == "size" else None, dtick=1 if table[x].max() <= 20 and x == "size" else None
-    )
-
-
-def pareto_front(cost: pd.Series, score: pd.Series) -> pd.Index:
-    """The rows that nothing as cheap equals, cheapest first."""
-    score = score.iloc[np.lexsort((-score, cost))]
-    return score.index[score > score.cummax().shift(fill_value=-np.inf)]
+    if cost == "size" and table["size"].max() <= 20:
+        figure.update_xaxes(dtick=1)
+    return figure.update_layout(dragmode=False)
 
 
 def appearances(result: Result) -> go.Figure:
@@ -86,7 +92,7 @@ def appearances(result: Result) -> go.Figure:
     figure = bars(
         "How often each appears in the search's panels",
         "Share of the panels",
-        noun(result.data).capitalize(),
+        capitalised(noun(result.data)),
         shares.index,
         shares,
     )
@@ -116,10 +122,5 @@ def comparison(table: pd.DataFrame) -> go.Figure:
 
 
 def overlap(table: pd.DataFrame) -> go.Figure:
-    return grid(
-        canvas("Features that the panels share", "Run", "Run"),
-        table.to_numpy(),
-        table.columns,
-        table.index,
-        0,
-    )
+    figure = canvas("Features that the panels share", "Run", "Run")
+    return grid(figure, table.to_numpy(), table.columns, table.index, digits=0)

@@ -1,11 +1,13 @@
 """One look for every figure."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import plotly.graph_objects as go
 
-from fslib.data.dataset import Dataset
+from fslib.arrays import Floats
+from fslib.dataset.dataset import Dataset
 
 # Okabe and Ito's colours, then Tol's, which stay apart under the common kinds of colour blindness.
 PALETTE = (
@@ -20,7 +22,10 @@ PALETTE = (
     "#44AA99",
     "#7766BB",
 )
-BLUE, ORANGE, GREY = PALETTE[0], PALETTE[1], "#868E96"
+BLUE = PALETTE[0]
+ORANGE = PALETTE[1]
+GREY = "#868E96"
+MOST_POINTS = 2000
 DIVERGING = [[0, BLUE], [0.5, "#F4F4F4"], [1, ORANGE]]
 SEQUENTIAL = [[0, "#F4F4F4"], [1, BLUE]]
 CONFIG = {
@@ -68,6 +73,25 @@ def guide(figure: go.Figure, x: list[float], y: list[float], name: str) -> None:
     figure.add_scatter(
         x=x, y=y, name=name, mode="lines", line={"color": GREY, "dash": "dot"}, hoverinfo="skip"
     )
+
+
+def add_groups(
+    figure: go.Figure,
+    x: Floats,
+    y: Floats,
+    samples: Iterable[str],
+    groups: np.ndarray,
+    colours: Mapping[str, str],
+) -> go.Figure:
+    """A point for each sample, in the colour of its group."""
+    names = np.array(texts(samples))
+    for group, shade in colours.items():
+        rows = groups == group
+        marker = {"color": shade, "size": 8}
+        figure.add_scatter(
+            x=x[rows], y=y[rows], text=names[rows], name=text(group), mode="markers", marker=marker
+        )
+    return figure
 
 
 def bars(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from fslib.data.dataset import Dataset
-from fslib.data.demos import DEMOS
-from fslib.data.read import read_dataset
+from fslib.dataset.dataset import Dataset
+from fslib.reading.demos import DEMOS
+from fslib.reading.read import read_dataset
 
 
 class Answer(NamedTuple):

@@ -1,37 +1,41 @@
 """Lessons on simulated cohorts, where the truth is known."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from fslib.arrays import Floats
-from fslib.data.dataset import Dataset
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.analysis import analyse
+from fslib.evaluation.performance import nogueira_stability
 from fslib.models.scorer import score_subsets
-from fslib.pipeline.analysis import analyse
-from fslib.pipeline.performance import nogueira_stability
-from fslib.pipeline.recipe import make_recipe
 from fslib.rank.filters import f_statistic
 from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, guide
 from fslib.report.lessons import Answer
+from fslib.selection.recipe import make_recipe
 
-PANEL, COHORTS = 10, 8
+PANEL = 10
+COHORTS = 8
 SIZES = (20, 40, 80, 160, 320)
-GENES, TRUE_GENES = 1000, 10
+GENES = 1000
+TRUE_GENES = 10
 
 
 def noise(genes: int, samples: int) -> Answer:
     """Select before cross-validation, and inside it, on cohorts in which no gene means anything."""
-    before, inside = [], []
+    y = np.arange(samples) % 2
+    before = []
+    inside = []
     for seed in range(COHORTS):
-        X, y = np.random.default_rng([seed, samples]).normal(size=(samples, genes)), np.arange(samples) % 2
+        X = np.random.default_rng([seed, samples]).normal(size=(samples, genes))
         data = Dataset.from_arrays(X, y)
         before.append(score_subsets(X, y, [_top(data)], "naive_bayes")[0])
         inside.append(_validated(data))
     return Answer(
         f"There is nothing to find, yet choosing {PANEL} genes first gives an AUC of {np.mean(before):.2f}. "
-        f"Choosing them again inside each fold gives {np.mean(inside):.2f}.",
+        f"Choosing them again inside each fold gives {np.mean(inside):.2f}, "
+        f"and single cohorts stray from {min(inside):.2f} to {max(inside):.2f} by luck.",
         [_contrast("Genes chosen before cross-validation", before, "Genes chosen inside each fold", inside)],
     )
 
@@ -40,7 +44,8 @@ def stability(effect: float, samples: int) -> Answer:
     """Independent cohorts of one disease, each giving its own top genes."""
     panels = {}
     for n in SIZES:
-        rng, y = np.random.default_rng(n), np.arange(n) % 2
+        rng = np.random.default_rng(n)
+        y = np.arange(n) % 2
         signal = effect * np.outer(y, np.arange(GENES) < TRUE_GENES)
         panels[n] = [
             _top(Dataset.from_arrays(rng.normal(size=(n, GENES)) + signal, y)) for _ in range(COHORTS)
@@ -62,14 +67,16 @@ def stability(effect: float, samples: int) -> Answer:
     )
     return Answer(
         f"With {samples} samples, a cohort's top {PANEL} holds {counts[:TRUE_GENES].sum() / COHORTS:.1f} of "
-        f"the {TRUE_GENES} true genes on average, and the stability is {steady[samples]:.2f}.",
+        f"the {TRUE_GENES} true genes on average, and the stability is {steady[samples]:z.2f}.",
         [trend, chosen.update_xaxes(range=[0, COHORTS])],
     )
 
 
 def replicates(likeness: float) -> Answer:
     """20 patients, each measured three times. `likeness` is the correlation between a patient's samples."""
-    naive, honest, patient = [], [], np.arange(20).repeat(3)
+    patient = np.arange(20).repeat(3)
+    naive = []
+    honest = []
     for seed in range(COHORTS):
         rng = np.random.default_rng(seed)
         X = _mixed(rng.normal(size=(20, 500))[patient], rng.normal(size=(60, 500)), likeness)
@@ -84,13 +91,15 @@ def replicates(likeness: float) -> Answer:
 
 def batches(likeness: float) -> Answer:
     """Six batches of 12, each with ten samples of one class. Only the batch affects the genes."""
-    naive, honest, batch = [], [], np.arange(6).repeat(12)
-    y = (batch + (np.arange(72) % 12 < 2)) % 2
+    batch = np.arange(6).repeat(12)
+    in_minority = np.arange(72) % 12 < 2
+    y = (batch + in_minority) % 2
+    naive = []
+    honest = []
     for seed in range(COHORTS):
         rng = np.random.default_rng(seed)
-        data = Dataset.from_arrays(
-            _mixed(rng.normal(size=(6, 500))[batch], rng.normal(size=(72, 500)), likeness), y
-        )
+        X = _mixed(rng.normal(size=(6, 500))[batch], rng.normal(size=(72, 500)), likeness)
+        data = Dataset.from_arrays(X, y)
         naive.append(_validated(data))
         honest.append(_validated(replace(data, batches=tuple(map(str, batch)))))
     return Answer(
@@ -109,13 +118,10 @@ def _top(data: Dataset) -> list[int]:
 
 
 def _validated(data: Dataset) -> float:
-    choices: dict[str, Any] = {
-        "ranker": "f_statistic",
-        "keep": PANEL,
-        "search": "none",
-        "model": "naive_bayes",
-    }
-    estimate = analyse(make_recipe(data, repeats=1, **choices), data).estimate
+    recipe = make_recipe(
+        data, ranker="f_statistic", keep=PANEL, search="none", model="naive_bayes", repeats=1
+    )
+    estimate = analyse(recipe, data).estimate
     assert estimate
     return estimate.value
 
@@ -123,7 +129,8 @@ def _validated(data: Dataset) -> float:
 def _contrast(wrong: str, flattered: list[float], right: str, honest: list[float]) -> go.Figure:
     figure = canvas("Each point is one simulated cohort", "How it was validated", "AUC", wide=True)
     for place, (scores, shade) in enumerate([(flattered, ORANGE), (honest, BLUE)]):
-        x, look = place + np.linspace(-0.15, 0.15, len(scores)), {"color": shade, "size": 11}
+        x = place + np.linspace(-0.15, 0.15, len(scores))
+        look = {"color": shade, "size": 11}
         figure.add_scatter(x=x, y=scores, mode="markers", marker=look, showlegend=False, hoverinfo="y")
     guide(figure, [-0.5, 1.5], [0.5, 0.5], "the truth")
     figure.update_xaxes(tickvals=[0, 1], ticktext=[wrong, right], zeroline=False, showgrid=False)

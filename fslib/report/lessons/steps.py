@@ -1,16 +1,16 @@
 """Lessons that follow the ranking, the cutoff and a search on the demos."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
+import plotly.graph_objects as go
 
 from fslib.catalogue import MEASURES
+from fslib.dataset.preparation import Preparation
 from fslib.kernels.filters import cut_points
 from fslib.models.scorer import CrossValidated, HeldOut
 from fslib.models.splitter import inner_splits
-from fslib.pipeline.curve import Curve, compute_curve
-from fslib.pipeline.recipe import make_recipe
-from fslib.pipeline.stages import rank_features
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.samples import one_feature
@@ -18,8 +18,17 @@ from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, colour,
 from fslib.report.lessons import Answer, demo
 from fslib.search.problem import Scored
 from fslib.search.tribrid import lcm_fitness, tribrid_steps
+from fslib.selection.curve import WIDE, Curve, compute_curve
+from fslib.selection.recipe import make_recipe
+from fslib.selection.stages import rank_features
 
 CANDIDATES = 40
+
+
+class Step(NamedTuple):
+    move: str
+    reached: Scored  # with its LCM
+    auc: float
 
 
 @cache
@@ -29,11 +38,12 @@ def _ranking(key: str) -> Ranking:
 
 def filters(place: int) -> Answer:
     """The leukaemia gene at this place in the ensemble, from its values to its score."""
-    data, ranking = demo("golub"), _ranking("golub")
+    data = demo("golub")
+    ranking = _ranking("golub")
     j = int(ranking.order[place - 1])
     rows = data.values[:, j].argsort()
     cuts = cut_points(data.values[rows, j], data.y[rows].astype(np.int64), len(data.classes))
-    strip = one_feature(data, j, "none")
+    strip = one_feature(data, j, Preparation())
     for cut in cuts:
         strip.add_hline(cut, line_color=GREY, line_dash="dash")
     places = {name: 1 + int((scores > scores[j] + 1e-12).sum()) for name, scores in ranking.measures.items()}
@@ -47,14 +57,22 @@ def filters(place: int) -> Answer:
         shares,
         [*map(colour, range(len(names))), GREY],
     )
-    sentence = (
-        f"The dashed {'line cuts' if len(cuts) == 1 else 'lines cut'} this gene into {len(cuts) + 1} "
-        f"levels. The filters place it from {min(places.values())} to {max(places.values())}; the ensemble "
-        f"puts it at {place}."
-        if len(cuts)
-        else "No cut separates the classes well enough, so it has one level and every filter gives it 0."
-    )
+    sentence = _levels_and_places(len(cuts), list(places.values()), place)
     return Answer(sentence, [strip, scores.update_xaxes(range=[0, 1]).update_layout(height=360)])
+
+
+def _levels_and_places(cuts: int, places: list[int], in_ensemble: int) -> str:
+    if not cuts:
+        return "No cut separates the classes well enough, so it has one level and every filter gives it 0."
+    lines = "line cuts" if cuts == 1 else "lines cut"
+    levels = f"The dashed {lines} this gene into {cuts + 1} levels."
+    if min(places) < max(places):
+        placed = f"The filters place it from {min(places)} to {max(places)}"
+    elif places[0] < in_ensemble:
+        placed = f"Every filter puts it in a tie for place {places[0]}"
+    else:
+        placed = f"Every filter puts it at {places[0]}"
+    return f"{levels} {placed}; the ensemble puts it at {in_ensemble}."
 
 
 @cache
@@ -67,64 +85,78 @@ def cutoff(kept: int) -> Answer:
     curve = leukaemia_curve()
     assert curve.ranked_once is not None
     at = curve.sizes.tolist().index(kept)
-    return Answer(
-        f"Keeping {kept:,} gives an accuracy of {curve.average[at]:.2f}, and keeping all gives "
-        f"{curve.average[0]:.2f}. Ranking once on all samples would claim "
-        f"{curve.ranked_once[:, at].mean():.2f}. fslib suggests {curve.suggested:,}, the fewest within one "
-        "standard error of the best.",
-        [
-            figures.curve(curve, demo("golub"), kept).update_layout(
-                title_text="Accuracy against genes retained"
-            )
-        ],
+    everything = f"all {curve.sizes[0]:,} gives"
+    if at == 0:
+        accuracy = f"Keeping {everything} an accuracy of {curve.average[0]:.2f}."
+    else:
+        accuracy = (
+            f"Keeping {kept:,} gives an accuracy of {curve.average[at]:.2f}, "
+            f"and keeping {everything} {curve.average[0]:.2f}."
+        )
+    sentence = (
+        f"{accuracy} Ranking once on all samples would claim {curve.ranked_once[:, at].mean():.2f}. "
+        f"The fewest within one standard error of the best is {curve.suggested:,}, "
+        f"but a search is given at least {WIDE}, so that it has a choice."
     )
+    figure = figures.curve(curve, demo("golub"), kept)
+    return Answer(sentence, [figure.update_layout(title_text="Accuracy against genes retained")])
 
 
 @cache
-def search_path(price: float) -> list[tuple[str, Scored, float]]:
+def search_path(price: float) -> list[Step]:
     """Each move with its AUC, among the Alzheimer's demo's best features. A path with a swap is preferred."""
     data = demo("ad_data")
-    X, y = data.values[:, _candidates()], data.coded(data.model_classes)
+    X = data.values[:, _candidates()]
+    y = data.coded(data.model_classes)
     auc = CrossValidated(HeldOut(X, y, inner_splits(data, 5, 0), "naive_bayes", 0), "auc")
     fitness = lcm_fitness(auc, len(data.features), price)
     for start in range(CANDIDATES):
-        if "swap" in dict(path := list(tribrid_steps(start, CANDIDATES, CANDIDATES, fitness))):
+        moves = list(tribrid_steps(start, CANDIDATES, CANDIDATES, fitness))
+        if any(move.name == "swap" for move in moves):
             break
-    return [(move, found, float(auc([found.features])[0])) for move, found in path]
+    return [Step(move.name, move.reached, float(auc([move.reached.features])[0])) for move in moves]
 
 
 def search(price: float, step: int) -> Answer:
     """Up to this step, from 1. `price` is the AUC that a panel of twice the size must gain."""
-    path, names = search_path(price), np.array(demo("ad_data").labels)[_candidates()]
-    moves, found, aucs = zip(*path[:step], strict=True)
-    now, before = set(found[-1].features), set(found[-2].features if step > 1 else ())
-    came, went = (", ".join(names[sorted(change)]) for change in (now - before, before - now))
+    path = search_path(price)
+    taken = path[:step]
+    last = taken[-1]
+    names = np.array(demo("ad_data").labels)[_candidates()]
+    now = set(last.reached.features)
+    before = set(taken[-2].reached.features) if step > 1 else set()
+    came = ", ".join(names[sorted(now - before)])
+    went = ", ".join(names[sorted(before - now)])
     told = {
         "start": f"Start with {came}.",
         "add": f"Add {came}, which helps most.",
         "swap": f"No addition pays, so a forward search would stop here. Swapping {went} for {came} escapes.",
         "drop": f"Drop {went}, which no longer earns its place.",
     }
-    figure, x = canvas("The search so far", "Step", "Score", wide=True), list(range(1, step + 1))
-    sizes = texts(f"{move} ({len(one.features)})" for move, one in zip(moves, found, strict=True))
+    panel = ", ".join(names[list(last.reached.features)])
+    sentence = f"{told[last.move]} The panel is now {panel}, with an AUC of {last.auc:.3f}."
+    return Answer(sentence, [_path_figure(path, step)])
+
+
+def _path_figure(path: list[Step], step: int) -> go.Figure:
+    """The axes fit the whole path, so that they stay still from step to step."""
+    taken = path[:step]
+    x = list(range(1, step + 1))
+    figure = canvas("The search so far", "Step", "Score", wide=True)
     figure.add_scatter(
         x=x,
-        y=aucs,
+        y=[one.auc for one in taken],
         name="AUC",
-        text=sizes,
+        text=texts(f"{one.move} ({len(one.reached.features)})" for one in taken),
         textposition="top center",
         mode="lines+markers+text",
         line_color=BLUE,
     )
-    figure.add_scatter(
-        x=x, y=[one.score for one in found], name="LCM", mode="lines+markers", line_color=ORANGE
-    )
-    every = [score for _, one, auc in path for score in (one.score, auc)]
-    figure.update_xaxes(range=[0.5, len(path) + 0.5], dtick=1).update_yaxes(
-        range=[min(every) - 0.01, max(every) + 0.02]
-    )
-    panel = ", ".join(names[list(found[-1].features)])
-    return Answer(f"{told[moves[-1]]} The panel is now {panel}, with an AUC of {aucs[-1]:.3f}.", [figure])
+    lcms = [one.reached.score for one in taken]
+    figure.add_scatter(x=x, y=lcms, name="LCM", mode="lines+markers", line_color=ORANGE)
+    every_score = [one.auc for one in path] + [one.reached.score for one in path]
+    figure.update_xaxes(range=[0.5, len(path) + 0.5], dtick=1)
+    return figure.update_yaxes(range=[min(every_score) - 0.01, max(every_score) + 0.02])
 
 
 def _candidates() -> list[int]:

@@ -1,0 +1,139 @@
+"""Checks of the measurements. The costly ones look at a few hundred evenly spaced features."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from fslib.arrays import Floats
+from fslib.checks.mistyped import mistyped_cells
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.preparation import TRANSFORMS, suggest_preparation
+from fslib.dataset.wild_values import Extremes
+from fslib.errors import counted, listed
+
+_MISSING_CODES = (-99, -200, -666, -999, -9999, -99999)
+_PROBED = 400
+
+
+def check(data: Dataset) -> tuple[Finding, ...]:
+    """What looks wrong with the measurements and their names.
+
+    Args:
+        data: Any table of measurements. Its outcome plays no part.
+    """
+    extremes = Extremes.of(data.values)
+    varying = extremes.highest > extremes.lowest
+    varying[list(data.categories)] = False
+    places = np.flatnonzero(varying)
+    probe = data.values[:, places[:: len(places) // _PROBED + 1]]
+    suggested = suggest_preparation(data)
+    transform = suggested.transform
+    missing_code = list(_missing_code(data, extremes.lowest, probe))
+    return (
+        *_repeated_names(data),
+        *_excel_damage(data),
+        *_uninformative(data, extremes.lowest, extremes.highest),
+        *(missing_code or mistyped_cells(data, extremes, logged=transform != "none")),
+        *_missing_cells(data, suggested.max_missing),
+        *_outliers(data, probe, transform),
+        *_scale(transform),
+    )
+
+
+def _repeated_names(data: Dataset) -> Iterator[Finding]:
+    if len(set(data.features)) < len(data.features):
+        names = [name for name, count in Counter(data.features).items() if count > 1]
+        yield Finding(
+            "duplicate_features",
+            f"More than one feature is called {listed(names)}. All are kept, numbered on screen and under "
+            "their own names in exports. If they are copies, remove the extra ones from the file.",
+        )
+
+
+def _excel_damage(data: Dataset) -> Iterator[Finding]:
+    names = list(data.features)
+    if data.annotation is not None and "symbol" in data.annotation:
+        names += data.annotation["symbol"].fillna("").tolist()
+    damaged = words.matching(names, words.EXCEL_DATE)
+    if words.matches(names[:1000], r"\d+").mean() < 0.05:  # among symbols, 44621 is a date and no Entrez ID
+        damaged += words.matching(names, r"(3[67]|4[0-7])\d{3}")
+    if damaged:
+        yield Finding(
+            "excel_dates",
+            f"Excel seems to have turned gene names into dates or numbers: {listed(dict.fromkeys(damaged))}. "
+            "The values are intact, but the names cannot be recovered from this file. Export it again from "
+            "its source, and import the names into Excel as text.",
+        )
+
+
+def _uninformative(data: Dataset, low: Floats, high: Floats) -> Iterator[Finding]:
+    kinds = {"the same in every sample": low == high, "empty": np.isnan(low)}
+    parts = []
+    for what, mask in kinds.items():
+        if names := [data.genes.short_label(j) for j in np.flatnonzero(mask).tolist()]:
+            verb = "is" if len(names) == 1 else "are"
+            parts.append(f"{counted(len(names), 'feature')} {verb} {what} ({listed(names)})")
+    if parts and len(data.samples) > 1:
+        message = f"{', and '.join(parts)}. Such features never reach a panel; nothing needs doing."
+        yield Finding("constant", message, warning=False)
+
+
+def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
+    shares = np.isnan(data.values).mean(axis=0)
+    if not shares.size or shares.mean() < 0.01:
+        return
+    sparse = [data.genes.short_label(j) for j in np.flatnonzero(shares > limit).tolist()]
+    message = f"{shares.mean():.0%} of the cells are missing. They are filled in, inside each fold."
+    if sparse:
+        message += (
+            f" The suggested preparation sets aside the {counted(len(sparse), 'feature')} missing in more "
+            f"than {limit:.0%} of the samples: {listed(sparse)}."
+        )
+    yield Finding("missing_cells", message, warning=False)
+
+
+def _missing_code(data: Dataset, low: Floats, probe: Floats) -> Iterator[Finding]:
+    code = np.fmin.reduce(low)
+    if code in _MISSING_CODES and not ((probe > code) & (probe < code / 2)).any():
+        yield Finding(
+            "missing_code",
+            f"{code:g} stands far below every other value, in "
+            f"{listed(data.labels[j] for j in np.flatnonzero(low == code).tolist())}. It may be a code for "
+            f'"missing". If so, set the missing code to {code:g}, or empty those cells.',
+        )
+
+
+def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]:
+    """Samples whose typical feature lies several times further from the median than other samples' does."""
+    probe = probe[:, np.isnan(probe).mean(axis=0) < 0.2]
+    if probe.shape[1] < 50 or not 8 <= len(probe) <= 5000:
+        return
+    if transform != "none" or np.nanmax(probe) > 1000:
+        probe = np.arcsinh(probe)  # a logarithm that takes zero and below
+    median = np.nanmedian if np.isnan(probe).any() else np.median
+    deviation = np.abs(probe - median(probe, axis=0))
+    spread = median(deviation, axis=0)
+    if (spread > 0).sum() < 20:
+        return
+    distance = np.median(np.nan_to_num(deviation[:, spread > 0] / spread[spread > 0], nan=1), axis=1)
+    lower, middle, upper = np.quantile(distance, [0.25, 0.5, 0.75])
+    far = np.flatnonzero(distance > max(4.5 * middle, upper + 6 * (upper - lower)))
+    if 0 < len(far) <= max(1, 0.05 * len(probe)):
+        yield Finding(
+            "outliers",
+            f"Far from the other samples in most features: {listed(data.samples[i] for i in far)}. "
+            "Check for a failed assay or other units, and leave a sample out only if you find such a cause.",
+        )
+
+
+def _scale(transform: str) -> Iterator[Finding]:
+    if transform != "none":
+        kind = "counts" if transform == "log_cpm" else "intensities"
+        yield Finding(
+            "needs_log",
+            f"The values look like raw {kind}, where a few large ones would outweigh the rest. They need a "
+            f"log, so fslib uses {TRANSFORMS[transform]} unless you change the preparation.",
+            warning=False,
+        )

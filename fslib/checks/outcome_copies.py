@@ -1,0 +1,77 @@
+"""Features that are the outcome in another form."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Dataset
+
+LEAST_SAMPLES = 6
+
+
+class OutcomeCopies(NamedTuple):
+    named: list[int]  # features that are named after the outcome, and give it away
+    recoded: list[int]  # features that match it exactly, whatever their names
+
+
+def outcome_copies(data: Dataset) -> OutcomeCopies:
+    if data.y.ndim > 1:  # of a survival outcome, it is the follow-up time that a feature may repeat
+        data = replace(data, outcome=data.y[:, 0], follow_up=None)
+    if len(data.y) < LEAST_SAMPLES or np.ptp(data.y) == 0:
+        return OutcomeCopies([], [])
+    named = [j for j in _named_after_outcome(data)[:100] if _gives_away(data, j)]
+    if data.classes:
+        return OutcomeCopies(named, _one_value_for_each_class(data))
+    return OutcomeCopies(named, [j for j in _proportional(data) if _gives_away(data, j)])
+
+
+def _named_after_outcome(data: Dataset) -> list[int]:
+    if len(data.target) <= 2:
+        return []
+    parts = re.findall(r"[^\W_]+", data.target)
+    if not parts:
+        return []
+    gap = r"[^\pL\pN]"  # neither a letter nor a digit, in any alphabet
+    stem = f"{gap}*".join(parts)
+    return np.flatnonzero(words.matches(data.features, f"(.*{gap})?{stem}({gap}.*)?")).tolist()
+
+
+def _gives_away(data: Dataset, feature: int) -> bool:
+    known = ~np.isnan(data.values[:, feature])
+    x = data.values[known, feature]
+    y = data.y[known]
+    if len(x) < LEAST_SAMPLES or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return False
+    if not data.classes:
+        with np.errstate(all="ignore"):  # a huge value overflows here, and has a finding of its own
+            return abs(np.corrcoef(x, y)[0, 1]) > 0.9999
+    if feature in data.categories:
+        return len(set(zip(x, y, strict=True))) == len(set(x))
+    ranges = np.array(sorted((x[y == label].min(), x[y == label].max()) for label in np.unique(y)))
+    return bool((ranges[1:, 0] > ranges[:-1, 1]).all())
+
+
+def _one_value_for_each_class(data: Dataset) -> list[int]:
+    sizes = np.array(list(data.class_counts.values()))
+    bits = -(sizes * np.log2(sizes / sizes.sum())).sum()
+    if bits < np.log2(len(data.features)) + 7:
+        return []  # with so few samples, some feature matches by chance
+    first_of_class: dict[int, int] = {}
+    features = np.arange(len(data.features))
+    for row, label in enumerate(data.y.tolist()):
+        first = first_of_class.setdefault(label, row)
+        features = features[data.values[row, features] == data.values[first, features]]
+    firsts = list(first_of_class.values())
+    return [j for j in features.tolist() if len(set(data.values[firsts, j])) == len(firsts)]
+
+
+def _proportional(data: Dataset) -> list[int]:
+    """The features that three samples cannot tell from a linear function of the outcome."""
+    y = data.y
+    lowest, middle, highest = np.argsort(y)[[0, len(y) // 2, -1]]
+    span = data.values[highest] - data.values[lowest]
+    expected = data.values[lowest] + span * ((y[middle] - y[lowest]) / (y[highest] - y[lowest]))
+    return np.flatnonzero(np.abs(data.values[middle] - expected) < 1e-3 * np.abs(span)).tolist()

@@ -1,0 +1,100 @@
+"""Whether the samples of one outcome simply hold more of everything."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import fdtrc
+
+from fslib.arrays import Floats
+from fslib.dataset import sizes
+from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.normalisation import describe_normalisation, holds_logarithms, numeric_features
+from fslib.dataset.preparation import fitting_normalisation, shares_one_unit
+from fslib.errors import counted
+
+_MOST_P = 0.01
+_LEAST_FOLD = 1.2
+_LEAST_FOLLOWING = 2 / 3
+_PROBED = 2000
+
+
+@dataclass(frozen=True)
+class TotalsShift:
+    """How the samples' totals follow the outcome."""
+
+    expected: Floats  # each sample's log2 total, as its outcome alone predicts it
+    p_value: float
+    following: float  # the share of the features that go up and down with the totals
+
+
+def totals_shift(data: Dataset) -> TotalsShift | None:
+    """The evidence, if the totals follow the outcome clearly and most features follow with them."""
+    if data.outcome is None or not shares_one_unit(data):
+        return None
+    levels = _log_totals(data)
+    known = np.isfinite(levels)
+    targets = data.kind.targets(data.truth, data.kind.outputs(data.truth))
+    design = np.column_stack([np.ones(len(levels)), targets])
+    weights, _, rank, _ = np.linalg.lstsq(design[known], levels[known])
+    expected = design @ weights
+    spare = known.sum() - rank
+    if rank < 2 or spare < 2 or np.ptp(np.quantile(expected, [0.05, 0.95])) < np.log2(_LEAST_FOLD):
+        return None
+    explained = expected[known].var() / (rank - 1)
+    unexplained = max((levels - expected)[known].var() / spare, 1e-300)
+    p_value = float(fdtrc(rank - 1, spare, explained / unexplained))
+    following = _share_following(data, expected)
+    if p_value > _MOST_P or following < _LEAST_FOLLOWING:
+        return None
+    return TotalsShift(expected, p_value, following)
+
+
+def check_totals(data: Dataset) -> Iterator[Finding]:
+    yield from _loading_note(data)
+    shift = totals_shift(data)
+    if shift is None:
+        return
+    method = fitting_normalisation(data)
+    message = (
+        f"The sample totals follow the outcome: {_contrast(data, shift)}, and {shift.following:.0%} of the "
+        f"{counted(len(data.features), 'feature')} go the same way. Depth, dilution or loading may differ, "
+        f"and a panel would then detect only that. Normalising by {describe_normalisation(method)} evens "
+        f"it out (--normalise {method})."
+    )
+    yield Finding("totals", message, action="Normalise the samples", choices={"normalise": method})
+
+
+def _loading_note(data: Dataset) -> Iterator[Finding]:
+    if data.platform == "qPCR":
+        message = (
+            "A Ct depends on how much was loaded. To use ΔCt, name the reference genes in the preparation "
+            "(--normalise reference:NAME,...)."
+        )
+        yield Finding("reference_genes", message, warning=False)
+
+
+def _log_totals(data: Dataset) -> Floats:
+    """Of values that are logarithms already, the mean stands for the total."""
+    if holds_logarithms(data):
+        return sizes.row_means(data.values, numeric_features(data))
+    return np.log2(sizes.positive(sizes.totals(data.values, numeric_features(data))))
+
+
+def _share_following(data: Dataset, expected: Floats) -> float:
+    columns = np.flatnonzero(numeric_features(data))
+    by_feature = data.values[:, columns[:: len(columns) // _PROBED + 1]].T
+    centred = np.nan_to_num(by_feature - sizes.row_means(by_feature)[:, None])
+    slopes = centred[centred.any(axis=1)] @ (expected - expected.mean())
+    return float((slopes > 0).sum() / max(len(slopes), 1))
+
+
+def _contrast(data: Dataset, shift: TotalsShift) -> str:
+    if not data.class_counts:
+        return f'they rise or fall with "{data.target}"'
+    highest = data.classes[data.y[shift.expected.argmax()]]
+    lowest = data.classes[data.y[shift.expected.argmin()]]
+    gap = float(np.ptp(shift.expected))
+    if holds_logarithms(data):
+        return f'the average value is {gap:.2g} higher in "{highest}" than in "{lowest}"'
+    return f'they are {2**gap:.1f} times as high in "{highest}" as in "{lowest}"'

@@ -1,0 +1,1 @@
+"""A module for each command. Its `main` takes the parsed options."""

@@ -1,1 +1,0 @@
-"""Files to a Dataset, its checks, and its preparation."""

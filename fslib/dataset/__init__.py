@@ -1,0 +1,1 @@
+"""A Dataset, its design and its preparation."""

@@ -1,0 +1,113 @@
+"""What the names of rows and columns say about them. Patterns match whole names, in any case."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fslib.arrays import Mask
+
+_GAP = "[-_. ]*"
+_NUMBER = f"{_GAP}(ids?|identifier|no|nr|num|number|code|names?|barcode|#)"
+_PERSON = "(patient|subject|participant|donor|individual|person|animal|mouse)s?"
+_SPECIMEN = "(sample|specimen|[ée]chantillon|muestra)s?"
+_MOLECULE = "(gene|probe|probe.?set|protein|feature|transcript|metabolite|compound|peptide|mirna|otu|snp)s?"
+_MONTH = "(jan|f[eé][bv]r?|mar|mär|mrz|mars|apr|may|jun|jul|aug|sept?|o[ck]t|nov|d[eé][cz])[.]?"
+
+OUTCOME = f"#?(class|classe|classes|outcome|labels?|target|class{_GAP}label)"
+LIKELY_OUTCOME = (
+    f"_?(groups?|groupe|gruppe|diagnosis|condition|phenotype|status|response|y|disease({_GAP}stat(e|us))?)"
+)
+PATIENT = f"_?({_PERSON}({_NUMBER})?|(case|pt|pat|subj|hospital){_NUMBER}|mrn|pid)"
+SAMPLE = f"[#_ ]*({_SPECIMEN}({_NUMBER})?|id|identifier|barcode|geo_accession)"
+ROW_NUMBER = f"|#|unnamed: ?0|[.][.][.]1|index|row({_GAP}names?|{_NUMBER})?"
+IDENTIFIER = f"{PATIENT}|{SAMPLE}|{ROW_NUMBER}|.*[_. ]id|(record|study|serial|lab|accession){_NUMBER}"
+BATCH = f"(.*[_. ])?(batch|plate|cent(er|re)|lane|run|(collection|source|study){_GAP}site)({_NUMBER})?|_?site"
+TIME = (
+    r"(.*[^a-z])?(time(stamp)?|date(time)?|(run|up|unix|utc|gps)time|elapsed|epoch|clock|zeit|temps)([^a-z].*)?"
+    r"|(t|sec|seconds?|minutes?|hours?|days?|weeks?|years?)([^a-z0-9].*)?"
+)
+REMARKS = "remarks?|notes?|comments?"
+DEMOGRAPHIC = "_?(sex|gender|race|ethnicity|smoker|smoking)"
+SURVIVAL_STATUS = (
+    f"_?((os|dss|dfs|pfs|rfs|efs|dmfs|vital|survival|relapse|recurrence)({_GAP}(status|event))?"
+    "|status|event|death|dead|deceased|died|censor.*)"
+)
+FOLLOW_UP = (
+    f"_?((os|dss|dfs|pfs|rfs|efs|dmfs|surv|survival|overall.survival|fu){_GAP}(time|months|days|years).*"
+    f"|.*follow{_GAP}up.*|(time|days|months){_GAP}to{_GAP}(death|event|relapse|recurrence)|time|months)"
+)
+_BEFORE = "(.*[^a-z])?"
+_AFTER = "([^a-z].*)?"
+SUBGROUP = f"{_BEFORE}(age|sex|gender|male|female|race|ethnicity){_AFTER}"
+PATIENT_TRAIT = "age|male|female|bmi|stage|grade|(tumou?r|clinical)[-_. ](stage|grade)|age[-_. ].*"
+BATCH_LIKE = (
+    f"{BATCH}|{_BEFORE}(batch|plate|cent(er|re)|lane|hospital|institution|clinic|cohort|lab|laboratory|chip"
+    f"|slide|flow{_GAP}cell|scanner|sequencer|instrument|machine|operator|technician|kit|lot|platform"
+    f"|(collection|source|study|recruit[a-z]*){_GAP}site|(run|injection){_GAP}(order|day)"
+    f"|(run|scan|assay|sampl[a-z]*|collection|extraction|processing|hybridi[a-z]*){_GAP}date)({_NUMBER})?"
+    "|_?date"
+)
+OTHER_OUTCOME = (
+    f"_?({OUTCOME}|{SURVIVAL_STATUS}|{FOLLOW_UP}|diagnosis|disease({_GAP}stat(e|us))?|response)"
+    f"|.*[_. ](diagnosis|outcome|(cancer|disease|vital){_GAP}status)|.*(new{_GAP}tumou?r|cause.of.death).*"
+)
+ISO_DATE = r"\d{4}-\d\d"
+
+FEATURE_HEADING = (
+    f"[# ]*({_MOLECULE}({_NUMBER}|{_GAP}symbols?)?|id_ref|ensgene|ensembl.*|(hugo_|hgnc_)?symbol"
+    "|composite.element.ref|hybridization.ref|target_id|tracking_id|protein[. ]group)"
+)
+SYMBOL = f"(.*[_. ])?(gene{_GAP})?symbols?|(external_|pg[.])?gene{_GAP}(s|names?|short_name)?|gene_assignment"
+DESCRIPTION = f"(gene{_GAP})?(description|title)|protein{_GAP}names?|definition|fasta headers"
+ANNOTATION = (
+    f"{FEATURE_HEADING}|{SYMBOL}|{DESCRIPTION}|chr|chrom|chromosome.*|seqnames|strand|pos|position|width"
+    f"|((gene|transcript|exon|effective|eff){_GAP})?(start|end|stop|length|type|biotype)({_GAP}position)?"
+    f"|entrez.*|gc({_GAP}content)?|(row )?(m/?z|rt|retention.time)|mass|basemean|aveexpr|log2?{_GAP}fc"
+    f"|log2foldchange|(adj.)?p{_GAP}val(ue)?|padj|fdr|total|sum|mean|average|accession"
+    r"|n[.](proteotypic[.])?sequences|(# ?)?(unique )?(peptides|psms|aas)|mw \[kda\]|coverage \[%\]"
+    r"|calc[.] pi|(mz|rt)(med|min|max)|npeaks|.*detection[-_. ]*p[-_. ]*val(ue)?([. ]\d+)?"
+)
+SUMMARY = "(grand )?totals?|sum|mean|average|median|n_(unmapped|multimapping|nofeature|ambiguous)"
+FEATURE_ID = (
+    r"ens[a-z]*[gtp]\d{6,}.*|.*_at|ilmn_\d+|cg\d{8}|a_\d\d_p\d+|(hsa|mmu)-.*|[nx][mr]_\d+.*|rs\d+|hmdb\d+"
+    r"|tp53|egfr|myc|kras|gapdh|actb|brca[12]|esr1|pten|il6|tnf|a1bg"
+)
+SAMPLE_ID = r"gsm\d+.*|[sed]rr\d+.*|tcga[-.].*|gtex[-.].*|(sample|patient|subject|control|ctrl)[-_. ]?\d+.*"
+
+EXCEL_DATE = (
+    rf"\d\d?[-. /]+{_MONTH}([-. /]\d+)?|{_MONTH}[- ]\d\d|\d{{4}}-\d\d-\d\d([ t]00:00:00)?"
+    r"|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?/\d\d?/\d\d|\d[.,]\d+e\+\d\d"
+)
+DATE_OR_TIME = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ t].*)?|\d\d?:\d\d(:\d\d.*)?"
+MISSING = r"|na|n/a|n[.]a[.]|#n/a|nan|null|<na>|\?|[.]|'?--+|\[not (available|applicable|evaluated)\]"
+_LIMIT = "(the )?(lower |upper )?(detect|quant|limit|range|curve|fit|standard|[lu]?l?o[dq]|m?dl).*"
+BELOW_DETECTION = (
+    f"[<≤].*|oo?r ?<|oo?r[ _-]?low|(below|under)[ _-]?{_LIMIT}|b?l?lo[dq]|b[dq]l|blq|n[./]? ?d[.]?"
+    "|(not|non|un)[ _-]?detect(ed|able)?|too low"
+)
+# A reaction that never crosses its threshold has a Ct above every measured one.
+ABOVE_DETECTION = (
+    f"[>≥].*|oo?r ?>|oo?r[ _-]?high|(above|over)[ _-]?{_LIMIT}|a?ulo[dq]|alo?q|aql|too high|saturated"
+    "|undet(ermined|[.])?|no[ _-]?(c[tqp]|amp(lification)?)"
+)
+NO_NUMBER = (
+    rf"{MISSING}|{BELOW_DETECTION}|{ABOVE_DETECTION}|[-–—]|[-+]?inf(inity)?|#.*[!?]|missing|filtered"
+    r"|oor|\*{3}|\* ?\d*[.,]\d+"
+)
+
+
+def arrow(names: Any) -> pa.Array:
+    """Names in the form that `matches` is quickest on."""
+    return names if isinstance(names, pa.Array) else pa.array(names, pa.string())
+
+
+def matches(names: Sequence[str] | pa.Array, pattern: str) -> Mask:
+    found = pc.match_substring_regex(arrow(names), f"(?i)^(?:{pattern})$")
+    return np.array(found.to_numpy(zero_copy_only=False), bool)
+
+
+def matching(names: Sequence[str], pattern: str) -> list[str]:
+    return [names[j] for j in np.flatnonzero(matches(names, pattern)).tolist()]

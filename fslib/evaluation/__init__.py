@@ -1,0 +1,1 @@
+"""The evidence for a selection: validation, comparison and prediction."""

@@ -1,0 +1,252 @@
+"""A selection on all samples, with the evidence for it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from fslib.catalogue.grid import EVALUATED
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.scales import standardised
+from fslib.errors import InputError
+from fslib.evaluation import validation
+from fslib.evaluation.baselines import Baseline
+from fslib.evaluation.cohorts.alignment import OnScale, from_standardised, own_preparation, put_on_scale
+from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
+from fslib.evaluation.cohorts.witnesses import learn_scale
+from fslib.evaluation.new_samples.prediction import known_outcomes, predict
+from fslib.evaluation.paired import paired_gain, validated_estimate
+from fslib.evaluation.performance import Cohort, performance
+from fslib.evaluation.review.across_batches import AcrossBatches
+from fslib.evaluation.yardsticks import measure_yardsticks
+from fslib.execution.tasks import Store, Task, run_tasks
+from fslib.models.splitter import units
+from fslib.outcomes import metrics
+from fslib.outcomes.intervals import NESTED
+from fslib.outcomes.records import Estimate, Tested
+from fslib.progress import SILENT, Progress
+from fslib.search.problem import Candidate
+from fslib.selection.fingerprints import take_fingerprints
+from fslib.selection.fit import Selection, fit, train_panel
+from fslib.selection.panel import read_shares
+from fslib.selection.preflight import check_selection, hold_out
+from fslib.selection.recipe import Recipe
+from fslib.selection.stages import allowed_features
+from fslib.serial import from_json
+
+LARGEST_PILOT = 9  # patients
+YARDSTICKS_SHARE = 0.05  # of the progress bar
+
+
+@dataclass(frozen=True)
+class ByChance:
+    """Validated scores that chance alone gave, and the share of them that match the real one."""
+
+    scores: tuple[float, ...]
+    p: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    recipe: Recipe
+    selection: Selection
+    notes: tuple[str, ...] = ()
+    nested: Cohort | None = None
+    test: Cohort | None = None
+    frequency: dict[int, float] | None = None  # how often each feature was re-chosen, by position
+    stability: float | None = None
+    shuffled_stability: float | None = None
+    permutations: ByChance | None = None
+    random_panels: ByChance | None = None
+    covariates_alone: Estimate | None = None
+    added_by_features: Estimate | None = None
+    baselines: tuple[Baseline, ...] | None = None  # None in a run that was saved before they existed
+    across_batches: AcrossBatches | None = None
+    cohorts: AcrossCohorts | None = None  # each one when it was left out, if there are several
+    log_rank: ByChance | None = None  # the permutation test of the held-out risk groups
+    has_rivals: bool = False  # other runs of a study were scored on the same samples
+
+    @property
+    def evidence(self) -> Cohort | None:
+        """What the headline rests on."""
+        return self.test or self.nested
+
+    @property
+    def estimate(self) -> Estimate | None:
+        if self.evidence is None:
+            return None
+        return self.evidence.performance.metrics[self.recipe.metric]
+
+
+def plan(
+    recipe: Recipe, data: Dataset, test: Dataset | None = None
+) -> tuple[Dataset, Dataset | None, list[str]]:
+    """The samples to select on, those to test on, and remarks. Raises InputError for what cannot run."""
+    recipe = _within_reach(recipe, data)
+    if test is None:
+        data, test = hold_out(recipe, data)
+    notes = check_selection(recipe, data)
+    if test is not None:
+        known = known_outcomes(test, data.kind, data.model_classes)
+        if not len(known) or not data.kind.can_score(test.coded(data.model_classes)[known]):
+            raise InputError(
+                f'The test set needs at least two of the values that "{data.target}" has in the study.'
+            )
+    return data, test, notes
+
+
+def analyse(
+    recipe: Recipe,
+    data: Dataset,
+    test: Dataset | None = None,
+    *,
+    store: Store | None = None,
+    jobs: int | str = 1,
+    progress: Progress = SILENT,
+) -> Analysis:
+    """Select and validate. `data` is in name order. Pieces already in `store` are not computed again.
+
+    `jobs` is a number of cores, or the address of a Dask scheduler.
+    """
+    recipe = _within_reach(recipe, data)
+    data, test, notes = plan(recipe, data, test)
+    if store is None:
+        store = {}
+    yardsticks = progress.part(1 - YARDSTICKS_SHARE, 1)
+    if recipe.validate:
+        progress = progress.part(0, 1 - YARDSTICKS_SHARE)
+    split_at = 1 - recipe.random_panels / (recipe.random_panels + 100) / 2
+    run_tasks(_tasks(recipe, data, test, store), store, jobs, progress.part(0, split_at))
+    selection = from_json(store["panel"], Selection)
+    analysis = Analysis(recipe, selection, (*notes, *selection.notes), baselines=())
+    if recipe.random_panels:
+        like = replace(analysis.selection.candidates[0], features=analysis.selection.columns)
+        work = partial(validation.validate_random_panels, recipe, data, like)
+        run_tasks([Task("random", "Baseline", work)], store, jobs, progress.part(split_at, 1))
+    if test is not None:
+        found = predict(analysis.selection.panel, test)
+        analysis = replace(analysis, test=found.cohort, notes=(*analysis.notes, *found.warnings))
+    if not recipe.validate:
+        return analysis
+    return _with_yardsticks(_with_validation(analysis, data, store), data, store, jobs, yardsticks)
+
+
+def _within_reach(recipe: Recipe, data: Dataset) -> Recipe:
+    """A pilot study, too small to be split, still gets each feature's statistics."""
+    unit = units(data)
+    if unit.max() + 1 > LARGEST_PILOT or recipe.permutations or recipe.random_panels:
+        return recipe
+    scarcest = data.kind.scarcest(data.truth, unit, data.model_classes).units
+    if data.kind.least_units(2) <= scarcest < data.kind.least_units(3):
+        return replace(recipe, validate=False)
+    return recipe
+
+
+def _tasks(recipe: Recipe, data: Dataset, test: Dataset | None, store: Store) -> list[Task]:
+    found = from_json(store.get("found", b"[]"), list[Candidate])
+    tasks = [
+        Task("panel", "All samples", partial(_final_selection, recipe, data, test, found), shows_panel=True)
+    ]
+    if recipe.validate:
+        folds = validation.all_folds(recipe, data)
+        for i, fold in enumerate(folds):
+            work = partial(validation.validate_fold, recipe, data, fold)
+            tasks.append(Task(fold.key, f"Validation {i + 1} of {len(folds)}", work))
+        for i in range(shuffles := max(recipe.shuffles, recipe.permutations)):
+            shuffled = partial(validation.validate_shuffled, recipe, data, i)
+            tasks.append(
+                Task(f"shuffle-{i + 1}", f"Shuffled outcomes {i + 1} of {shuffles}", shuffled, len(folds))
+            )
+    return tasks
+
+
+def _final_selection(
+    recipe: Recipe, data: Dataset, test: Dataset | None, searched: list[Candidate], progress: Progress
+) -> Selection:
+    library = read_shares(data) if recipe.preparation.transform == "log_cpm" else None
+    selection = fit(recipe, data, progress, searched)
+    scale = learn_scale(data, selection.panel.preparation, selection.columns, allowed_features(recipe, data))
+    marked = list(selection.columns)
+    if scale and scale.aligned:  # Only these can be aligned in a new file, and so be recognised there.
+        marked += np.flatnonzero(np.isin(data.features, scale.witnesses)).tolist()
+    final_panel = replace(
+        selection.panel,
+        library=library,
+        fingerprints=take_fingerprints(data, marked),
+        scale=scale,
+        genes=tuple(data.genes.members[j] for j in selection.columns),
+        species=data.genes.species,
+    )
+    selection = replace(selection, panel=final_panel)
+    if test is None:
+        return selection
+    known = known_outcomes(test, data.kind, data.model_classes)
+    y = test.coded(data.model_classes)
+    aligned = None
+    if put_on_scale(final_panel, test).done != "nothing":
+        aligned = standardised(own_preparation(final_panel, test))
+    candidates = []
+    for candidate in selection.candidates:
+        panel = replace(train_panel(recipe, data, [candidate]), library=library, scale=scale)
+        placed = OnScale(panel, test) if aligned is None else from_standardised(panel, aligned)
+        found = placed.panel.answers(placed.data, data.model_classes).predictions[known]
+        names = dict.fromkeys([recipe.metric, *EVALUATED.get(data.task, ())])
+        scores = {f"test_{name}": metrics.score_one(name, y[known], found) for name in names}
+        candidates.append(replace(candidate, details=candidate.details | scores))
+    return replace(selection, candidates=tuple(candidates))
+
+
+def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysis:
+    recipe, y = analysis.recipe, data.truth
+    folds = tuple(from_json(store[fold.key], Tested) for fold in validation.outer_folds(recipe, data))
+    parts = [from_json(store[fold.key], Tested) for fold in validation.stability_folds(recipe, data)]
+    count = max(recipe.shuffles, recipe.permutations)
+    shuffles = [from_json(store[f"shuffle-{i + 1}"], validation.Shuffled) for i in range(count)]
+    by_chance = [shuffle.stability for shuffle in shuffles if shuffle.stability is not None]
+    score = validation.mean_score(data, folds) or 0.0
+    permuted = [shuffle.score for shuffle in shuffles[: recipe.permutations] if shuffle.score is not None]
+    gaps = [shuffle.group_gap for shuffle in shuffles[: recipe.permutations] if shuffle.group_gap is not None]
+    analysis = replace(
+        analysis,
+        log_rank=_by_chance(gaps, data.kind.group_gap(y, folds) or 0.0),
+        nested=Cohort(data.samples, y, folds, performance(data, data.model_classes, folds, NESTED)),
+        cohorts=across_cohorts(data, folds) if data.cohorts else None,
+        frequency={
+            j: n / len(parts) for j, n in Counter(j for part in parts for j in part.columns).most_common()
+        },
+        stability=validation.stability(recipe, data, parts),
+        shuffled_stability=float(np.mean(by_chance)) if by_chance else None,
+        permutations=_by_chance(permuted, score),
+        random_panels=_by_chance(from_json(store.get("random", b"[]"), list[float]), score),
+    )
+    if data.covariates is None:
+        return analysis
+    alone = [
+        replace(fold, predictions=fold.covariates_only) for fold in folds if fold.covariates_only is not None
+    ]
+    return replace(
+        analysis,
+        covariates_alone=validated_estimate(data, alone),
+        added_by_features=paired_gain(data, folds, alone),
+    )
+
+
+def _with_yardsticks(
+    analysis: Analysis, data: Dataset, store: Store, jobs: int | str, progress: Progress
+) -> Analysis:
+    def run(tasks: Sequence[Task]) -> Store:
+        run_tasks(tasks, store, jobs, progress)
+        return store
+
+    assert analysis.nested is not None
+    found = measure_yardsticks(analysis.recipe, data, analysis.nested, run)
+    return replace(analysis, baselines=found.baselines, across_batches=found.across_batches)
+
+
+def _by_chance(scores: list[float], real: float) -> ByChance | None:
+    as_good = sum(score >= real - 1e-12 for score in scores)
+    if not scores:
+        return None
+    return ByChance(tuple(scores), p=(as_good + 1) / (len(scores) + 1))

@@ -1,0 +1,159 @@
+"""Simpler models on the panel's own folds, each with every choice made on the training part."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.linear_model import RidgeCV
+
+from fslib.arrays import Floats, Ints
+from fslib.catalogue import SEARCHES
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.encoder import Encoder, with_covariates
+from fslib.dataset.learnt import LearntPreparation
+from fslib.dataset.preparation import Preparation, usable_features
+from fslib.evaluation.paired import paired_gain, validated_estimate
+from fslib.evaluation.performance import tested_on
+from fslib.models.splitter import Split
+from fslib.outcomes.records import Estimate, Tested
+from fslib.progress import Progress
+from fslib.rank.columns import filled, unit_columns
+from fslib.search.lasso import lasso_order
+from fslib.search.problem import Candidate
+from fslib.selection.fit import most_searched, train_panel
+from fslib.selection.recipe import Recipe
+
+TITLES = {
+    "clinical": "The clinical columns alone",
+    "best_single": "The best single feature",
+    "lasso": "The lasso",
+    "all_features": "Ridge regression on all features",
+}
+LONGEST_LASSO = 100
+RIDGE_PENALTIES = np.logspace(-4, 2, 13)  # times the larger side of the table
+
+
+@dataclass(frozen=True)
+class Baseline:
+    name: str  # one of TITLES
+    estimate: Estimate
+    difference: Estimate  # the panel's score less this one's
+
+    @property
+    def standing(self) -> str:
+        """Against the panel, in words."""
+        if self.difference.low > 0:
+            return "is clearly worse"
+        if self.difference.high < 0:
+            return "is clearly better"
+        return "cannot be told from the panel"
+
+
+def compare_with_panel(
+    data: Dataset, panel: Sequence[Tested], by_fold: Sequence[Mapping[str, Tested]]
+) -> tuple[Baseline, ...]:
+    """`by_fold` has what `validate_baselines` gave for each of the panel's folds."""
+    baselines = []
+    for name in by_fold[0]:
+        folds = [fold[name] for fold in by_fold]
+        baselines.append(Baseline(name, validated_estimate(data, folds), paired_gain(data, panel, folds)))
+    return tuple(baselines)
+
+
+def validate_baselines(
+    recipe: Recipe, data: Dataset, split: Split, panel: Tested, progress: Progress
+) -> dict[str, Tested]:
+    """The baselines that choose or weigh features, on the fold where `panel` was tested.
+
+    Like the panel, each includes the covariates. The lasso may hold as many features as the recipe allows,
+    or else as many as the panel had in this fold.
+    """
+    progress(0, "Simpler models")
+    pool = _pool(recipe, data, split.train)
+    table = _Residuals(pool, split, recipe.preparation)
+    size = min(recipe.max_features or len(panel.columns), LONGEST_LASSO)
+    chosen = {"best_single": table.best_single(), "lasso": table.lasso(size)}
+    tested = {
+        name: validate_small_model(recipe, pool.select(features), split, panel)
+        for name, features in chosen.items()
+    }
+    ridge = table.ridge_predictions()
+    tested["all_features"] = Tested(panel.repeat, panel.name, split.test, ridge, ridge.argmax(axis=1))
+    return tested
+
+
+def validate_small_model(recipe: Recipe, prepared: Dataset, split: Split, like: Tested) -> Tested:
+    """The recommended model of every feature and covariate of `prepared`, on the fold of `like`."""
+    as_they_are = Preparation(impute=recipe.preparation.impute)
+    model = SEARCHES["stable"].models[prepared.task]
+    candidate = Candidate(tuple(range(len(prepared.features))), model, 0.0)
+    panel = train_panel(replace(recipe, preparation=as_they_are), prepared.take(split.train), [candidate])
+    return tested_on(panel, prepared, split.test, prepared.model_classes, like.name, like.repeat)
+
+
+def _pool(recipe: Recipe, data: Dataset, train: Ints) -> Dataset:
+    """Every sample, prepared as the training part teaches. A huge table keeps only its best features."""
+    training = data.take(train)
+    learnt = LearntPreparation.learn(training, recipe.preparation)
+    columns = np.flatnonzero(usable_features(training, recipe.preparation))
+    most = most_searched(len(data.samples))
+    if len(columns) > most:
+        targets = unit_columns(data.kind.targets(data.truth[train], data.kind.outputs(data.truth)))
+        blocks = learnt.apply(training).blocks(columns)
+        strength = np.concatenate([_explained(unit_columns(filled(block)), targets) for block in blocks])
+        columns = np.sort(columns[np.argsort(-strength, kind="stable")[:most]])
+    return learnt.apply(data, columns if len(columns) < len(data.features) or data.text else None)
+
+
+def _explained(columns: Floats, targets: Floats) -> Floats:
+    lengths = np.einsum("ij,ij->j", columns, columns)
+    return ((targets.T @ columns) ** 2).sum(axis=0) / np.maximum(lengths, 1e-9)
+
+
+class _Residuals:
+    """The standardised features and the outcome, less what the covariates explain in the training part."""
+
+    def __init__(self, pool: Dataset, split: Split, preparation: Preparation) -> None:
+        inputs = with_covariates(pool)
+        standardised = Preparation(impute=preparation.impute)
+        encoder, train = Encoder.learn(inputs.take(split.train), standardised, only_for=inputs)
+        test = encoder.apply(inputs.take(split.test))
+        width = int((encoder.owners < len(pool.features)).sum())
+        self.owners = encoder.owners[:width]
+        self.train = train[:, :width]
+        self.test = test[:, :width]
+
+        given = np.column_stack([np.ones(len(train)), train[:, width:]])
+        given_in_test = np.column_stack([np.ones(len(test)), test[:, width:]])
+        explain = np.linalg.pinv(given, 1e-6)
+        targets = pool.kind.targets(pool.truth[split.train], pool.kind.outputs(pool.truth))
+        self.targets = targets - given @ (explain @ targets)
+        self.expected = given_in_test @ (explain @ targets)
+        if pool.covariates is not None:
+            slopes = explain @ self.train
+            self.train = self.train - given @ slopes
+            self.test = self.test - given_in_test @ slopes
+
+    def best_single(self) -> Ints:
+        return self.owners[[_explained(self.train, self.targets).argmax()]]
+
+    def lasso(self, size: int) -> Ints:
+        # The indicators of two classes mirror each other, so one path serves both.
+        targets = self.targets[:, 1:] if self.targets.shape[1] == 2 else self.targets
+        order = lasso_order(self.train, targets, size, np.empty(0, int), self.owners)
+        return np.unique(self.owners[order]) if order else self.best_single()
+
+    def ridge_predictions(self) -> Floats:
+        """Least squares on the kind's targets, with a penalty chosen by leaving out each sample."""
+        penalties = RIDGE_PENALTIES * max(self.train.shape)
+        train = self.train
+        test = self.test
+        if train.shape[1] > 2 * len(train):
+            # Ridge regression sees only the samples' inner products, and these few columns have the same.
+            variances, axes = np.linalg.eigh(train @ train.T)
+            real = variances > 1e-12 * variances[-1]
+            if real.any():
+                test = test @ train.T @ (axes[:, real] / np.sqrt(variances[real]))
+                train = axes[:, real] * np.sqrt(variances[real])
+        model = RidgeCV(penalties).fit(train, self.targets)
+        return self.expected + model.predict(test).reshape(self.expected.shape)

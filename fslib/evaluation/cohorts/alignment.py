@@ -1,0 +1,245 @@
+"""New samples, put on the scale that a saved panel takes. Their outcomes play no part."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints, Mask
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.learnt import prepared_alone
+from fslib.dataset.preparation import Preparation, check_preparation, suggest_preparation
+from fslib.dataset.scales import (
+    LEAST_TO_ALIGN,
+    LEAST_WITNESSES,
+    Moments,
+    check_alignment,
+    on_another_scale,
+    standardised,
+    typical_shift,
+)
+from fslib.errors import InputError, counted, listed
+from fslib.genes.matching import match_features
+from fslib.reading.cohorts.features import holds_abundances, with_zeros
+from fslib.reading.outcome import check_known
+from fslib.selection.panel import Panel
+from fslib.selection.training_scale import TrainingCohort, TrainingScale
+
+LEAST_REFERENCES = 2
+LEAST_WHEN_ASKED = 4  # samples, to be aligned as a cohort
+# How many reference samples the others count as when a feature's spread is estimated. They may be a mix of
+# cases and controls, whose spread is wider, so they must not outweigh a good number of references.
+WEIGHT_OF_OTHERS = 10
+
+Done = Literal["nothing", "training cohort", "cohort", "references"]
+
+
+@dataclass(frozen=True)
+class OnScale:
+    panel: Panel  # without its preparation, if `data` has had that already
+    data: Dataset
+    done: Done = "nothing"
+    differs: bool | None = None  # whether the samples came on another scale; None if that cannot be judged
+    like: str = ""  # the training cohort whose scale they were taken to be on
+
+
+@dataclass(frozen=True)
+class _Likeness:
+    """The new samples beside one training cohort."""
+
+    cohort: TrainingCohort
+    prepared: Dataset
+    differs: bool | None
+    shift: float
+
+
+def put_on_scale(panel: Panel, data: Dataset, align: str = "auto", references: Sequence[str] = ()) -> OnScale:
+    """The samples as the panel should take them. `panel` has been followed to their names.
+
+    Args:
+        panel: A saved panel.
+        data: New samples, as they were read.
+        align: "cohort" standardises them on their own, "none" never does, and "auto" does if they are on
+            another scale and there are enough of them.
+        references: Samples to align by, in place of the whole cohort.
+    """
+    check_alignment(align)
+    if references or align == "cohort":
+        return _as_asked(panel, data, align, references)
+    if panel.scale is None or data.text or data.cohorts:  # Pooled cohorts are on their panel's scale already.
+        return OnScale(panel, data)
+    witnesses = _find_witnesses(panel.scale, data)
+    nearest = _nearest(panel, panel.scale, data, witnesses)
+    differs = True if nearest is None else nearest.differs
+    can_align = len(data.samples) >= LEAST_TO_ALIGN and (witnesses >= 0).sum() >= LEAST_WITNESSES
+    if align == "auto" and differs and can_align:
+        return replace(as_cohort(panel, data), differs=True)
+    if not panel.scale.aligned:
+        return OnScale(panel, data, differs=differs)
+    if nearest is None:
+        raise InputError(
+            "These values cannot be prepared like those of any training cohort. If they are a whole cohort "
+            "with a mix of patients like the training one, align them (--align cohort)."
+        )
+    return _like_training_cohort(panel, nearest, witnesses)
+
+
+def _as_asked(panel: Panel, data: Dataset, align: str, references: Sequence[str]) -> OnScale:
+    if panel.typical is None or data.text:
+        raise InputError("Documents have no scale to be put on. Predict them without alignment.")
+    if not references:
+        if len(data.samples) < LEAST_WHEN_ASKED:
+            raise InputError(
+                f"A cohort cannot be aligned on {counted(len(data.samples), 'sample')}: each would be made "
+                "to look average. Measure known controls beside them, and name those (--reference-samples)."
+            )
+        return as_cohort(panel, data)
+    if align == "none":
+        raise InputError("Reference samples are for aligning, so they cannot go with --align none.")
+    check_known("sample", references, data.samples)
+    if len(set(references)) < LEAST_REFERENCES:
+        raise InputError(f"Name at least {LEAST_REFERENCES} reference samples, and if you can ten or more.")
+    return _by_references(panel, data, np.isin(data.samples, references))
+
+
+def as_cohort(panel: Panel, data: Dataset) -> OnScale:
+    """Give each of the panel's features the mean and the spread that it had in training."""
+    return from_standardised(panel, standardised(own_preparation(panel, data)))
+
+
+def from_standardised(panel: Panel, data: Dataset) -> OnScale:
+    if not (panel.scale and panel.scale.aligned):
+        training = _in_training(panel)
+        columns = panel.columns_in(data)
+        data = _with_values(data, columns, data.values[:, columns] * training.deviation + training.mean)
+    return OnScale(_bare(panel), data, "cohort")
+
+
+def _by_references(panel: Panel, data: Dataset, is_reference: Mask) -> OnScale:
+    """Make the references look like the training controls or, without two classes, like all of training."""
+    wanted = panel.scale.controls if panel.scale else None
+    if wanted is None and len(panel.classes) == 2:
+        raise InputError(
+            "This model was saved without its controls' values, so it cannot be aligned on reference "
+            "samples. Select the panel again, or align the whole cohort (--align cohort)."
+        )
+    wanted = wanted or _in_training(panel)
+    prepared = own_preparation(panel, data)
+    columns = panel.columns_in(prepared)
+    values = prepared.values[:, columns]
+    own = Moments.of(values[is_reference])
+    squares = own.samples * own.deviation**2
+    freedom = own.samples - 1
+    if (~is_reference).sum() > 1:
+        others = Moments.of(values[~is_reference])
+        weight = min(others.samples - 1, WEIGHT_OF_OTHERS)
+        squares += weight * np.nan_to_num(others.deviation) ** 2 * others.samples / (others.samples - 1)
+        freedom += weight
+    own = replace(own, deviation=np.sqrt(squares / freedom))
+    aligned = own.standardise(values) * wanted.deviation + wanted.mean
+    return OnScale(_bare(panel), _with_values(prepared, columns, aligned), "references")
+
+
+def own_preparation(panel: Panel, data: Dataset) -> Dataset:
+    """The panel's preparation if the values look like its own kind; otherwise the one that suits them."""
+    suggested = suggest_preparation(data)
+    if panel.scale is not None and panel.scale.aligned:
+        return prepared_alone(data, suggested)
+    raw = suggested.transform != "none" or np.fmax.reduce(data.values, axis=None) > 100
+    negative = np.fmin.reduce(data.values, axis=None) < 0
+    takes_raw = panel.transform != "none"
+    if (takes_raw and raw and not negative) or not (takes_raw or suggested.transform != "none"):
+        with suppress(InputError):  # They lack what the panel's normalisation needs.
+            return panel.preparation.apply(data)
+    return prepared_alone(data, suggested)
+
+
+def _find_witnesses(scale: TrainingScale, data: Dataset) -> Ints:
+    """Each one's column, or -1. They are matched by gene only if most are not there by name."""
+    place = {name: j for j, name in enumerate(data.features) if j not in data.categories}
+    columns = np.array([place.get(name, -1) for name in scale.witnesses], int)
+    if len(columns) and (columns >= 0).mean() < 0.5 and len(data.features) > LEAST_WITNESSES:
+        matches = match_features(scale.witnesses, data.genes)
+        columns = np.array([-1 if match.place is None else match.place for match in matches])
+    return columns
+
+
+def _nearest(panel: Panel, scale: TrainingScale, data: Dataset, witnesses: Ints) -> _Likeness | None:
+    """None if the samples are of a kind that no training cohort's preparation takes."""
+    found = witnesses >= 0
+    likenesses = []
+    for cohort in scale.cohorts:
+        prepared = _prepared_like(panel, cohort, data)
+        if prepared is None:
+            continue
+        if found.sum() >= LEAST_WITNESSES:
+            known = cohort.witnesses.pick(np.flatnonzero(found))
+            new = Moments.of(prepared.values[:, witnesses[found]])
+            differs = on_another_scale(known, new, scale.abundances and panel.normaliser is not None)
+        else:
+            known = cohort.panel
+            new = Moments.of(prepared.values[:, panel.columns_in(prepared)])
+            differs = None
+        likenesses.append(_Likeness(cohort, prepared, differs, typical_shift(known, new)))
+    return min(likenesses, key=lambda one: (bool(one.differs), one.shift), default=None)
+
+
+def _prepared_like(panel: Panel, cohort: TrainingCohort, data: Dataset) -> Dataset | None:
+    try:
+        if not (panel.scale and panel.scale.aligned):
+            return panel.preparation.apply(data)
+        preparation = Preparation(cohort.transform, normalise=cohort.normalise)
+        check_preparation(data, preparation)
+        return prepared_alone(data, preparation)
+    except InputError:
+        if panel.scale and not panel.scale.aligned and suggest_preparation(data).transform == panel.transform:
+            raise  # The values are of the panel's own kind, so it is the features that are lacking.
+        return None
+
+
+def _like_training_cohort(panel: Panel, nearest: _Likeness, witnesses: Ints) -> OnScale:
+    """Standardised with that cohort's own means, so that no sample depends on the others."""
+    data = nearest.prepared
+    found = np.flatnonzero(witnesses >= 0)
+    own = panel.columns_in(data)
+    # The witnesses are standardised too, since the marks of the training samples may be taken from them.
+    others = nearest.cohort.witnesses.pick(found).standardise(data.values[:, witnesses[found]])
+    aligned = _with_values(data, witnesses[found], others)
+    aligned = _with_values(aligned, own, nearest.cohort.panel.standardise(data.values[:, own]))
+    return OnScale(panel, aligned, "training cohort", nearest.differs, nearest.cohort.name)
+
+
+def _in_training(panel: Panel) -> Moments:
+    """The panel's features as its model took them. Even the first release saved that."""
+    assert panel.typical is not None
+    encoder = panel.encoder
+    first = np.searchsorted(encoder.owners, np.arange(len(panel.features)))
+    mean, deviation = panel.typical[:, first]
+    return Moments(mean * encoder.spread[first] + encoder.centre[first], deviation * encoder.spread[first], 0)
+
+
+def _with_values(data: Dataset, columns: Ints, values: Floats) -> Dataset:
+    """Categories have no scale, and stay as they are."""
+    measured = np.array([j not in data.categories for j in columns], bool)
+    changed = data.values.copy()
+    changed[:, columns[measured]] = values[:, measured]
+    return replace(data, values=changed)
+
+
+def _bare(panel: Panel) -> Panel:
+    """For values that are prepared and aligned, and so need no second look at their scale."""
+    return replace(panel, transform="none", limits={}, normaliser=None, library=None, typical=None)
+
+
+def with_absent_microbes(panel: Panel, data: Dataset) -> tuple[Dataset, list[str]]:
+    """A whole abundance table with zeros for what it does not list, and a note if that is in the panel."""
+    scale = panel.scale
+    if scale is None or not scale.abundances or not scale.witnesses or not holds_abundances(data):
+        return data, []
+    if np.isin(scale.witnesses, data.features).mean() < 0.5:  # a part of a table, or other names
+        return data, []
+    absent = [name for name in panel.features if name not in data.features]
+    notes = [f"{listed(absent)}: no column in this abundance table, so counted as zero."] if absent else []
+    return with_zeros(data, (*panel.needed, *scale.witnesses)), notes

@@ -1,0 +1,170 @@
+"""Whether new samples suit a saved panel: measured alike, on its scale, and really new."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fslib.arrays import Floats, Mask, has_decimals
+from fslib.dataset.dataset import Dataset
+from fslib.errors import InputError, counted, listed
+from fslib.models.saved import Refitted
+from fslib.selection.panel import Panel
+
+LARGEST_LOGARITHM = 30
+PLAINLY_RAW = 100
+WIDE = 50  # features, from which a table as a whole shows its scale
+
+
+def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
+    """Warnings about applying the panel to `data`. Raises InputError if it cannot be applied."""
+    inputs = panel.inputs(data)
+    _refuse_unusable(panel, inputs)
+    warnings = [*_gaps(inputs), *_new_categories(panel, inputs)]
+    warnings += [
+        f"{advice}; until then, do not trust the predictions." for advice in scale_advice(panel, data)
+    ]
+    if panel.transform != "none" and not data.text and (data.values < 0).any():
+        warnings.append("The new file has negative values, but the panel expects them before any logarithm.")
+    return warnings + training_samples_among(panel, data)
+
+
+def training_samples_among(panel: Panel, data: Dataset) -> list[str]:
+    warnings = []
+    if rows := _training_rows(panel, data, panel.encoder.apply(panel.inputs(data))):
+        warnings.append(
+            f"{len(rows):,} of the {counted(len(data.samples), 'sample')} helped to train this panel: "
+            f"{listed(data.samples[i] for i in rows)}. Their predictions are too good, and so is any "
+            "performance that counts them. For external validation, leave them out."
+        )
+    return warnings
+
+
+def _refuse_unusable(panel: Panel, inputs: Dataset) -> None:
+    blank = np.asarray(np.isnan(inputs.values).all(axis=0))
+    changed = [
+        name
+        for j, name in enumerate(inputs.features)
+        if (j in panel.encoder.categories) != (j in inputs.categories) and not blank[j]
+    ]
+    if changed:
+        raise InputError(
+            f"{listed(changed)} held numbers in one file and text in the other. Make them alike."
+        )
+    if blank.all():
+        raise InputError(
+            f"These samples have no values for the panel's features, such as {listed(inputs.features, 3)}."
+        )
+
+
+def _gaps(inputs: Dataset) -> list[str]:
+    names = np.array(inputs.features)
+    gaps = np.isnan(inputs.values)
+    warnings = []
+    if len(gaps) > 1 and gaps.all(axis=0).any():
+        blank = listed(names[gaps.all(axis=0)])
+        warnings.append(f"No sample has a value for {blank}, so expect the panel to do worse.")
+    if gaps.any():
+        where = listed(names[gaps.any(axis=0)])
+        warnings.append(
+            f"{counted(gaps.sum(), 'missing value')} in {where} took the training samples' fill value."
+        )
+    return warnings
+
+
+def _new_categories(panel: Panel, inputs: Dataset) -> list[str]:
+    warnings = []
+    for j, categories in inputs.categories.items():
+        known = panel.encoder.categories.get(j, categories)
+        if new := [name for name in categories if name not in known]:
+            warnings.append(
+                f"{inputs.features[j]} has categories that training lacked, which count as missing: "
+                f"{listed(new)}."
+            )
+    return warnings
+
+
+def scale_advice(panel: Panel, data: Dataset) -> list[str]:
+    """If the panel's own features are plainly on another scale, the likely cause and its remedy."""
+    if panel.typical is None:
+        return []
+    encoder = panel.encoder
+    inputs = panel.inputs(data)
+    encoded = replace(encoder, usual=None).apply(inputs)  # taming would hide another scale
+    mean, deviation = panel.typical
+    measured = np.isnan(inputs.values).mean(axis=0) < 0.5
+    judged = (encoder.indicates < 0) & (deviation > 0) & measured[encoder.owners]
+    z = (encoded[:, judged] - mean[judged]) / deviation[judged]
+    names = np.array(inputs.features)[encoder.owners[judged]]
+    own = encoder.owners[judged] < len(panel.features)  # covariates have no logarithm
+    high_in_training = ((mean + 2 * deviation) * encoder.spread + encoder.centre)[judged]
+    if own.any() and _look_logged(panel, data, high_in_training[own], z[:, own]):
+        return [
+            "These values look like logarithms, but the panel was trained on raw values, which are on a very "
+            "different scale. Give the values as they were before any logarithm"
+        ]
+    odd = _shifted_or_stretched(z)
+    if not odd.any() or odd.mean() < 0.3:
+        return []
+    advice = "Check the units, the normalisation and whether logarithms were taken"
+    trained_on_small = panel.transform == "none" and (high_in_training[odd] <= LARGEST_LOGARITHM).all()
+    if trained_on_small and _high_value(panel, data) >= PLAINLY_RAW:
+        advice = "They look raw, and the training values may have been logarithms. Put them on that scale"
+    return [
+        "These samples are on a very different scale from the training samples for "
+        f"{listed(names[odd])}. {advice}"
+    ]
+
+
+def _shifted_or_stretched(z: Floats) -> Mask:
+    """A cohort of one class may sit two standard deviations from the training mean, so the bar is higher."""
+    most_shift = 3 if len(z) >= 5 else 5
+    odd = np.abs(np.median(z, axis=0)) > most_shift
+    if len(z) >= 10:
+        odd |= (z.std(axis=0) > 4) | (z.std(axis=0) < 0.1)
+    return odd
+
+
+def _look_logged(panel: Panel, data: Dataset, high_in_training: Floats, z: Floats) -> bool:
+    """Raw values are so skewed that their logarithms can lie within two standard deviations of their mean."""
+    if _high_value(panel, data) > LARGEST_LOGARITHM:
+        return False
+    if not has_decimals(data.values).any():  # whole numbers are low counts
+        return False
+    if panel.transform == "log_cpm":
+        return True
+    if panel.transform == "log2":
+        high_in_training = np.exp2(high_in_training) - 1
+        if len(data.features) >= WIDE:
+            return bool(high_in_training.max() > LARGEST_LOGARITHM or np.median(z) < -0.5)
+    return z.size >= 3 and bool(np.mean(high_in_training >= PLAINLY_RAW) >= 0.3)
+
+
+def _high_value(panel: Panel, data: Dataset) -> float:
+    """A value that few of the file's exceed. A narrow table mixes units, so only the panel's count there."""
+    if len(data.features) >= WIDE:
+        values = data.values[:, :: len(data.features) // 2000 + 1]
+    else:
+        values = data.values[:, np.isin(data.features, panel.features)]
+    return float(np.nanquantile(values, 0.98))
+
+
+def _training_rows(panel: Panel, data: Dataset, encoded: Floats) -> list[int]:
+    """Without fingerprints, a panel still knows its training means, and some models their training rows."""
+    found = panel.fingerprints.found_in(data) if panel.fingerprints else None
+    if found is not None:
+        return found
+    if panel.typical is not None and len(encoded) > 2:
+        moments = np.array([encoded.mean(axis=0), encoded.std(axis=0)])
+        if np.allclose(moments, panel.typical, rtol=1e-9, atol=1e-9):
+            return list(range(len(encoded)))
+    for member in panel.members:
+        if isinstance(member.model, Refitted) and _are_all_different(member.model.X):
+            known = {row.tobytes() for row in member.model.X.round(9)}
+            rows = encoded[:, list(member.columns)].round(9)
+            return [i for i, row in enumerate(rows) if row.tobytes() in known]
+    return []
+
+
+def _are_all_different(X: Floats) -> bool:
+    """Whether the rows are told apart so finely that a new sample would not match one by chance."""
+    return sum(len(np.unique(column)) > 0.8 * len(X) for column in X.T) >= 3

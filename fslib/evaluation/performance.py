@@ -1,0 +1,102 @@
+"""How well a panel did on samples that played no part in making it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.batches import DISAGREEMENT, across_batches
+from fslib.evaluation.cohorts.left_out import across_cohorts
+from fslib.models.series import independent_rows
+from fslib.models.splitter import units
+from fslib.outcomes import kind_of
+from fslib.outcomes.kind import Kind
+from fslib.outcomes.records import Performance, Tested, Widening
+from fslib.selection.panel import Panel
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Held-out predictions, with the samples that their rows refer to."""
+
+    samples: tuple[str, ...]
+    y: np.ndarray
+    folds: tuple[Tested, ...]
+    performance: Performance
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.y)
+
+
+def tested_on(
+    panel: Panel, data: Dataset, rows: Ints, classes: Sequence[str], name: str, repeat: int = 0
+) -> Tested:
+    """The panel's answers for these rows of the data."""
+    answers = panel.answers(data.take(rows), classes)
+    horizon = panel.prognosis.horizon if panel.prognosis else None
+    return Tested(repeat, name, rows, answers.predictions, answers.called, horizon=horizon)
+
+
+def fold_scores(y: np.ndarray, folds: Sequence[Tested]) -> Floats:
+    """Each fold's AUC, R² or C-index; NaN for one that cannot be scored."""
+    return kind_of(y).scores(y, folds)
+
+
+def as_validated(data: Dataset, folds: Sequence[Tested]) -> Sequence[Tested]:
+    """The folds, marked as whole batches if the data has any to leave out."""
+    if data.batches and len(folds) > 1:
+        return [replace(fold, whole_batch=True) for fold in folds]
+    return folds
+
+
+def performance(
+    data: Dataset, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+) -> Performance:
+    """Every reported metric with its interval, allowing for patients, batches and order in time."""
+    y = data.coded(classes)
+    unit = units(data)
+    folds = as_validated(data, folds)
+    notes = []
+    if data.ordered:
+        worth = independent_rows(data, classes, _in_row_order(folds))
+        widening = widening.times(max(1, np.sqrt(len(np.unique(unit)) / worth)))
+        if worth < min(len(y) / 2, unit.max()):
+            notes.append(
+                f"Neighbouring rows are alike, so these {len(y):,} tell about as much as {worth:.0f} "
+                "independent samples. The interval allows for that."
+            )
+    if folds[0].whole_batch and data.cohorts:
+        found = _with_summary(across_batches(y, unit, classes, folds, widening), data, folds)
+    elif folds[0].whole_batch:
+        found = across_batches(y, unit, classes, folds, widening)
+    else:
+        found = data.kind.performance(y, unit, classes, folds, widening)
+    return replace(found, notes=(*found.notes, *notes))
+
+
+def _with_summary(found: Performance, data: Dataset, folds: Sequence[Tested]) -> Performance:
+    """From three cohorts on, the default metric is their random-effects summary.
+
+    The report shows each cohort, so it needs no note on how they disagree.
+    """
+    summary = across_cohorts(data, folds).summary
+    average = {summary.average.metric: summary.average} if summary else {}
+    notes = tuple(note for note in found.notes if not note.startswith(DISAGREEMENT))
+    return replace(found, metrics=found.metrics | average, notes=notes)
+
+
+def _in_row_order(folds: Sequence[Tested]) -> Floats:
+    """The predictions of folds that hold each row once."""
+    rows = np.concatenate([fold.rows for fold in folds])
+    return np.concatenate([fold.predictions for fold in folds])[rows.argsort()]
+
+
+def nogueira_stability(panels: Sequence[Sequence[int]], total: int) -> float:
+    """1 when every panel is the same, and about 0 for random ones (Nogueira, Sechidis and Brown 2018)."""
+    frequency = np.bincount([j for panel in panels for j in panel]) / len(panels)
+    variance = (frequency * (1 - frequency)).sum() * len(panels) / (len(panels) - 1)
+    size = frequency.sum()
+    return float(1 - variance / (size * (1 - size / total))) if variance else 1.0

@@ -1,0 +1,1 @@
+"""The questions that a referee would ask of a result, each answered by a computation."""

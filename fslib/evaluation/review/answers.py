@@ -1,0 +1,45 @@
+"""What a check gives back."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["pass", "warn", "fail", "not_checked"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Changes to make before a rerun, each by the name of its field."""
+
+    label: str
+    option: str  # the same on the command line, if an option does it
+    reading: dict[str, Any] = field(default_factory=dict)
+    preparation: dict[str, Any] = field(default_factory=dict)
+    recipe: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    message: str
+    remedy: Remedy | None = None
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question of the review, with its answer."""
+
+    id: str
+    question: str
+    status: Status
+    message: str
+    remedy: Remedy | None = None
+
+    @property
+    def is_concern(self) -> bool:
+        return self.status in ("warn", "fail")
+
+
+NOT_VALIDATED = Answer("not_checked", "The run was not cross-validated, so there are no held-out scores.")
+CLINICAL_NOT_SAVED = Answer(
+    "not_checked", "This needs a rerun: the run was saved without the study's other clinical columns."
+)

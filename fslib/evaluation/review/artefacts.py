@@ -1,0 +1,132 @@
+"""Whether the measuring explains the result: how much of everything a sample gave, and what it lacks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints
+from fslib.dataset.normalisation import describe_normalisation
+from fslib.dataset.preparation import fitting_normalisation, total_reads
+from fslib.evaluation.review.answers import Answer, Remedy, Status
+from fslib.evaluation.review.associations import Suspect, what_remains
+from fslib.evaluation.review.clinical_gaps import lopsided_gaps
+from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.wording import metric_title, with_interval
+from fslib.outcomes.records import Estimate
+from fslib.rank.columns import filled, unit_columns
+
+LEAST_FEATURES = 15  # with fewer, their average is no measure of the sample as a whole
+PROBED_FEATURES = 2000
+CLIP = 3.0  # standard deviations
+MOST_FEATURES_FOLLOW = 0.7  # a real signal seldom moves this share of all features the same way
+NEARLY_AS_GOOD = 0.7  # of the panel's lead over chance
+GAPS_IN_MODEL = 5
+
+
+@dataclass(frozen=True)
+class _Total:
+    name: str
+    values: Floats  # samples × 1
+    suspect: Suspect
+    following: float | None = None  # the share of the features that move with it
+
+
+def total_signal(evidence: Evidence) -> Answer:
+    data = evidence.data
+    others = evidence.prepared.usable.copy()
+    # The features that could not be chosen are the best witnesses.
+    if evidence.analysis.recipe.only and not data.text:
+        others = np.fmax.reduce(data.values) > np.fmin.reduce(data.values)
+    others[[*evidence.analysis.selection.columns, *data.categories]] = False
+    if data.text or data.ordered or others.sum() < LEAST_FEATURES:
+        return Answer("not_checked", "This table has too few measurements of one kind to have a total.")
+
+    preparation = evidence.analysis.recipe.preparation
+    totals = [_overall_level(evidence, np.flatnonzero(others))]
+    if preparation.transform == "log_cpm":
+        depth = np.log(np.maximum(total_reads(data, others), 1))[:, None]
+        totals.append(_Total("sequencing depth", depth, evidence.scores.suspect(depth)))
+    total = min(totals, key=lambda total: (not _is_broad(total), total.suspect.with_outcome.p))
+    alone = evidence.alone(lambda train: total.values)
+    seen = (
+        f"Each sample's {total.name} alone, without the panel, gives {metric_title(alone)} "
+        f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
+    )
+    if preparation.normalise != "none":
+        return Answer(
+            "pass", f"The samples were normalised by {describe_normalisation(preparation.normalise)}. {seen}"
+        )
+    if not total.suspect.with_outcome.is_clear:
+        return Answer("pass", f"{seen} It does not clearly follow the outcome.")
+    if not _is_broad(total):
+        part = f"Only {total.following:.0%} of the other features shift with it, too few for a dilution."
+        return Answer("pass", f"{seen} {part}")
+    if not (total.suspect.explains_much or _rivals_panel(evidence, alone)):
+        return Answer("pass", f"{seen} It follows the outcome, but the panel's signal lies mostly elsewhere.")
+
+    sentences = [seen]
+    if total.following is not None:
+        sentences.append(f"{total.following:.0%} of the other features shift the same way.")
+    if total.suspect.explains_much:
+        sentences.append(what_remains(total.suspect, "it"))
+    sentences.append(
+        "That may be dilution, depth or loading, or a disease that shifts everything. "
+        "If the panel still works on normalised samples, it is more than the total."
+    )
+    method = fitting_normalisation(data)
+    remedy = Remedy("Normalise the samples", f"--normalise {method}", preparation={"normalise": method})
+    return Answer("warn", " ".join(sentences), remedy)
+
+
+def missingness(evidence: Evidence) -> Answer:
+    clinical = lopsided_gaps(evidence)
+    status: Status = "warn" if any(gap.in_model for gap in clinical) else "pass"
+    remarks = "".join(f" {gap.sentence}" for gap in clinical)
+    usable = np.flatnonzero(evidence.prepared.usable)
+    gaps = np.isnan(evidence.data.values)[:, usable] if evidence.data.missing else np.zeros((1, 1), bool)
+    gappy = gaps.any(axis=0)
+    if not gappy.any():
+        return Answer(status, f"No feature that could be chosen has a missing value.{remarks}")
+
+    indicators = gaps[:, gappy].astype(float)
+    outcome = evidence.scores.outcome
+
+    def telling_gaps(train: Ints) -> Floats:
+        strength = ((unit_columns(outcome[train]).T @ unit_columns(indicators[train])) ** 2).sum(axis=0)
+        best = np.argsort(-strength, kind="stable")[:GAPS_IN_MODEL]
+        return np.column_stack([indicators.sum(axis=1), indicators[:, best]])
+
+    alone = evidence.alone(telling_gaps)
+    seen = (
+        f"Which values are missing, without the values themselves, gives {metric_title(alone)} "
+        f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
+    )
+    if alone.low <= evidence.data.kind.chance:
+        return Answer(status, f"{seen} That is not clear of chance.{remarks}")
+    meaning = "The samples may have been handled differently, or a low value may simply go undetected."
+    remedy = None
+    if not gappy.all():
+        remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation={"max_missing": 0.0})
+    return Answer("warn", f"{seen} {meaning}{remarks}", remedy)
+
+
+def _overall_level(evidence: Evidence, columns: Ints) -> _Total:
+    """The mean of the standardised features, which no single abundant one can rule as it can a sum."""
+    probe = evidence.prepared.data.select(columns[:: len(columns) // PROBED_FEATURES + 1])
+    standardised = (unit_columns(filled(probe)) * np.sqrt(len(probe.samples))).clip(-CLIP, CLIP)
+    level = standardised.mean(axis=1, keepdims=True)
+    outcome = unit_columns(evidence.scores.outcome)
+    expected = outcome @ np.linalg.lstsq(outcome, level, rcond=1e-8)[0]
+    following = float((expected[:, 0] @ standardised > 0).mean())
+    return _Total("overall level (its total)", level, evidence.scores.suspect(level), following)
+
+
+def _is_broad(total: _Total) -> bool:
+    """Whether the sample as a whole follows the outcome, and not only a part of its features."""
+    most_follow = total.following is None or total.following >= MOST_FEATURES_FOLLOW
+    return total.suspect.with_outcome.is_clear and most_follow
+
+
+def _rivals_panel(evidence: Evidence, alone: Estimate) -> bool:
+    chance = evidence.data.kind.chance
+    return alone.value - chance >= NEARLY_AS_GOOD * (evidence.estimate.value - chance)

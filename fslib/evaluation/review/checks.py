@@ -1,0 +1,80 @@
+"""The review: each question, and the function that answers it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from fslib.evaluation.review import artefacts, design, rivals, strength, use
+from fslib.evaluation.review.answers import NOT_VALIDATED, Answer, Item
+from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.signal import is_too_small
+
+
+@dataclass(frozen=True)
+class Check:
+    question: str
+    answer: Callable[[Evidence], Answer]
+    needs_folds: bool = True
+    needs_power: bool = True  # it would pass a tiny study whatever the truth
+
+
+CHECKS = {
+    "signal": Check("Is it better than chance?", strength.signal, needs_folds=False),
+    "sample_size": Check("Were there enough patients?", strength.sample_size, needs_folds=False),
+    "patients": Check(
+        "Is one person on both sides of a split?", design.patients, needs_folds=False, needs_power=False
+    ),
+    "batch": Check("Does it hold at another site, plate or date?", design.batch),
+    "total_signal": Check("Is it depth, dilution or loading?", artefacts.total_signal),
+    "missingness": Check("Is it which values are missing?", artefacts.missingness),
+    "confounder": Check("Is it age, sex or another clinical column?", design.confounder),
+    "added_value": Check("Does it add to what the clinic knows?", rivals.added_value),
+    "baseline": Check("Would one marker, or the lasso, do as well?", rivals.baseline),
+    "stability": Check("Would another cohort give the same panel?", strength.stability),
+    "calibration": Check("Can the predictions be taken at face value?", use.calibration, needs_folds=False),
+    "subgroups": Check("Does it work for both sexes, at all ages and sites?", use.subgroups),
+    "threshold": Check("Was the wanted sensitivity reached?", use.threshold, needs_folds=False),
+    "choices": Check(
+        "Was the winner picked from many runs?", strength.choices, needs_folds=False, needs_power=False
+    ),
+    "external": Check("Has it been tried on another cohort?", use.external, needs_folds=False),
+}
+
+# The gravest first: what can make the estimate false, then what makes the panel less useful.
+GRAVITY = (
+    "signal",
+    "patients",
+    "batch",
+    "total_signal",
+    "missingness",
+    "confounder",
+    "external",
+    "choices",
+    "threshold",
+    "added_value",
+    "baseline",
+    "subgroups",
+    "sample_size",
+    "stability",
+    "calibration",
+)
+
+
+def review(evidence: Evidence) -> tuple[Item, ...]:
+    """An item for each of `CHECKS`, in their order."""
+    too_small = is_too_small(evidence.analysis, evidence.data)
+    items = []
+    for name, check in CHECKS.items():
+        if check.needs_folds and evidence.analysis.nested is None:
+            answer = NOT_VALIDATED
+        else:
+            answer = check.answer(evidence)
+        if too_small and check.needs_power and answer.status == "pass":
+            answer = Answer("not_checked", f"There are too few samples to judge. {answer.message}")
+        items.append(Item(name, check.question, answer.status, answer.message, answer.remedy))
+    return tuple(items)
+
+
+def concerns(items: Iterable[Item]) -> list[Item]:
+    """The failures and then the warnings, each from the gravest down."""
+    found = [item for item in items if item.is_concern]
+    return sorted(found, key=lambda item: (item.status != "fail", GRAVITY.index(item.id)))

@@ -1,0 +1,183 @@
+"""Whether the study's design explains the result: its patients, its batches, or who the patients were."""
+
+import shlex
+from dataclasses import replace
+
+from fslib.checks.replicates import check_replicates
+from fslib.dataset.clinical import ClinicalColumn, Role
+from fslib.dataset.dataset import Finding
+from fslib.errors import counted, listed
+from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
+from fslib.evaluation.review.answers import CLINICAL_NOT_SAVED, Answer, Remedy, Status
+from fslib.evaluation.review.associations import Suspect, what_remains
+from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.signal import has_signal
+from fslib.evaluation.wording import metric_title, p_value, quoted, with_interval
+from fslib.outcomes.records import Estimate
+
+REPEATS = ("repeated_patients", "duplicate_samples", "near_identical")
+LEAST_FALL = 0.05  # across batches, for it to be a concern
+
+
+def patients(evidence: Evidence) -> Answer:
+    data = evidence.data
+    # Data without clinical columns did not come through today's reader, so it has not been searched.
+    findings = data.findings
+    if data.clinical is None and not any(finding.kind in REPEATS for finding in findings):
+        findings = tuple(check_replicates(data, {}))
+    repeats = [finding for finding in findings if finding.warning and finding.kind in REPEATS]
+    if repeats:
+        messages = dict.fromkeys(finding.message for finding in repeats)
+        return Answer("fail", " ".join(messages), _grouping(repeats[0]))
+    if data.ordered:
+        return Answer("pass", "The rows are a time series, and neighbouring rows were kept together.")
+    if data.groups and len(set(data.groups)) < len(data.groups):
+        kept = f"{counted(len(data.samples), 'sample')} come from {counted(len(set(data.groups)), 'patient')}"
+        return Answer("pass", f"The {kept}, and each patient's samples stayed on one side of every split.")
+    return Answer("pass", "No repeated identifier and no set of near-identical samples was found.")
+
+
+def batch(evidence: Evidence) -> Answer:
+    data = evidence.data
+    if suspects := suspect_batches(evidence.scores):
+        return _undeclared_batch(evidence, suspects[0])
+    if data.batches:
+        return _declared_batches(evidence)
+    if names := [column.name for column in evidence.columns(Role.BATCH)]:
+        return Answer("pass", f"Neither the outcome nor the panel's score follows {quoted(names, 'or')}.")
+    if evidence.lacks_clinical:
+        return CLINICAL_NOT_SAVED
+    return Answer("not_checked", "No column names a site, plate or date, so none could be checked.")
+
+
+def confounder(evidence: Evidence) -> Answer:
+    answer = _confounder(evidence)
+    if outcomes := [column.name for column in evidence.columns(Role.OUTCOME)]:
+        set_aside = f"Set aside as outcomes, or as defining or following one: {quoted(outcomes)}."
+        return replace(answer, message=f"{answer.message} {set_aside}")
+    return answer
+
+
+def _confounder(evidence: Evidence) -> Answer:
+    columns = evidence.columns(Role.CHARACTERISTIC)
+    if not columns and evidence.lacks_clinical:
+        return CLINICAL_NOT_SAVED
+    if not columns:
+        return Answer("not_checked", "No clinical column describes the patients. Add at least age and sex.")
+    suspects = {column: evidence.scores.suspect(column.terms, declared=column.declared) for column in columns}
+    following = [column for column in columns if suspects[column].with_outcome.is_clear]
+    if not following:
+        names = quoted([column.name for column in columns], "or")
+        return Answer("pass", f"The outcome does not clearly follow {names}.")
+
+    following.sort(key=lambda column: suspects[column].remaining)
+    guilty = [column for column in following if _confounds(column, suspects[column])]
+    if guilty:
+        return _confounded(guilty, suspects[guilty[0]])
+    names = quoted([column.name for column in following])
+    worst = suspects[following[0]]
+    if not worst.adjusted.p < 0.05:
+        return Answer("pass", f"The outcome follows {names}, but that does not explain the panel's score.")
+    return Answer(
+        "pass",
+        f"The outcome follows {names}, but the panel's score still goes with the outcome among samples "
+        f'alike in "{following[0].name}" ({p_value(worst.adjusted.p)}).',
+    )
+
+
+def _grouping(finding: Finding) -> Remedy | None:
+    if not finding.action:
+        return None
+    options = [
+        f"--{name.replace('_', '-')} {shlex.quote(value if isinstance(value, str) else ','.join(value))}"
+        for name, value in finding.choices.items()
+        if value
+    ]
+    return Remedy(finding.action, " ".join(options), reading=finding.choices)
+
+
+def _declared_batches(evidence: Evidence) -> Answer:
+    estimate = evidence.estimate
+    count = len(set(evidence.data.batches or ()))
+    word = evidence.data.batch_noun
+    seen = f"With each of the {counted(count, word)} left out in turn, the {metric_title(estimate)} is"
+    message = f"{seen} {with_interval(estimate)}."
+    if has_signal(evidence.analysis, evidence.data):
+        return Answer("pass", message)
+    scores = evidence.scores
+    if scores.association(scores.batches, scores.outcome, scores.design[:, :1]).is_clear:
+        return Answer("warn", f"{message} The outcome follows the {word}, and no signal holds beyond it.")
+    return Answer("pass", f"{message} No {word} can have flattered that.")
+
+
+def _undeclared_batch(evidence: Evidence, found: SuspectBatch) -> Answer:
+    name = found.column.name
+    suspect = found.suspect
+    links = {
+        "is confounded with the outcome": suspect.with_outcome,
+        "moves the panel's score": suspect.with_score,
+    }
+    clear = [f"{what} ({p_value(link.p)})" for what, link in links.items() if link.is_clear]
+    sentences = [f'The batch "{name}" {listed(clear)}.']
+
+    across = evidence.analysis.across_batches
+    measured = across is not None and across.column == name
+    falls = False
+    if across and measured:
+        usual = evidence.estimate
+        falls = across.estimate.value < min(usual.low, usual.value - LEAST_FALL)
+        how = "each" if across.parts == found.column.cells.nunique(dropna=False) else "several"
+        sentences.append(
+            f"With {how} of its levels left out in turn, the {metric_title(usual)} goes from "
+            f"{usual.value:.2f} to {with_interval(across.estimate)}."
+        )
+    if suspect.explains_much:
+        sentences.append(what_remains(suspect, f'"{name}"'))
+    elif across and measured and _holds(evidence, across.estimate):
+        sentences.append("So the panel seems to hold, but a referee will expect that second figure.")
+
+    remedy = None
+    if evidence.data.cohorts:
+        sentences.append("Whole cohorts were left out, so batches within a cohort were not.")
+    elif by_batches(evidence.analysis.recipe, evidence.data, found.column, None) is None:
+        sentences.append("Its levels cannot be left out in turn, so measure batches that mix the outcomes.")
+    elif not found.column.divided_into_periods:
+        remedy = Remedy(f'Validate across "{name}"', f"--batch {shlex.quote(name)}", reading={"batch": name})
+
+    message = " ".join(sentences)
+    if suspect.explains_all:
+        return Answer("fail", message, remedy)
+    if suspect.with_outcome.is_clear or falls:
+        return Answer("warn", message, remedy)
+    if measured:
+        return Answer("pass", message, remedy)
+    return Answer("not_checked", f"{message} Whether the panel holds across it needs a rerun.", remedy)
+
+
+def _holds(evidence: Evidence, across: Estimate) -> bool:
+    return across.low > evidence.data.kind.chance and across.value > evidence.estimate.value - LEAST_FALL
+
+
+def _confounds(column: ClinicalColumn, suspect: Suspect) -> bool:
+    """The score is meant to follow a covariate, so that is a concern only if nothing else is left."""
+    if column.declared:
+        return suspect.explains_all
+    return suspect.explains_much
+
+
+def _confounded(guilty: list[ClinicalColumn], suspect: Suspect) -> Answer:
+    name = guilty[0].name
+    sentences = [
+        f'The outcome follows "{name}" ({p_value(suspect.with_outcome.p)}).',
+        what_remains(suspect, f'"{name}"'),
+    ]
+    if others := [column.name for column in guilty[1:]]:
+        sentences.append(f"Much is also lost to {quoted(others)}.")
+    status: Status = "fail" if suspect.explains_all else "warn"
+    if guilty[0].declared:
+        return Answer(status, " ".join(sentences))
+    sentences.append("If the column defined the outcome or came after it, say so: it is then no confounder.")
+    remedy = Remedy(
+        f'Adjust for "{name}"', f"--covariates {shlex.quote(name)}", reading={"covariates": [name]}
+    )
+    return Answer(status, " ".join(sentences), remedy)

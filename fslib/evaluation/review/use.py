@@ -1,0 +1,169 @@
+"""Whether the panel is fit for use: its predictions, its threshold, every kind of patient, another cohort."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from fslib.arrays import Mask
+from fslib.dataset import vocabulary as words
+from fslib.dataset.clinical import ClinicalColumn, Role
+from fslib.evaluation.calibration import calibration_of
+from fslib.evaluation.cohorts.left_out import AcrossCohorts
+from fslib.evaluation.paired import resampled_weights
+from fslib.evaluation.review.answers import CLINICAL_NOT_SAVED, NOT_VALIDATED, Answer
+from fslib.evaluation.review.associations import SIGNIFICANT
+from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.signal import has_signal
+from fslib.evaluation.wording import metric_title, quoted, with_interval
+from fslib.models.splitter import units
+
+TOLERABLE_ERROR = 0.1  # the mean distance between a probability and its recalibrated value
+LEAST_IN_SUBGROUP = 15
+LEAST_SCARCE = 5  # of its smallest class or its events
+MOST_SUBGROUPS = 24
+RESAMPLES = 100
+LEAST_SHORTFALL = 0.1
+
+
+@dataclass(frozen=True)
+class _Subgroup:
+    column: str
+    name: str
+    value: float
+    rest: float  # the score among all the other samples
+    p: float  # that it falls this far short of them by chance
+
+
+def calibration(evidence: Evidence) -> Answer:
+    if evidence.analysis.evidence is None:
+        return NOT_VALIDATED
+    found = calibration_of(evidence.analysis, evidence.data)
+    if found is None:
+        return Answer("not_checked", "The held-out samples are too alike to draw a calibration line through.")
+    sentences = [
+        f"The calibration slope is {with_interval(found.slope)}, where 1 is ideal, and the intercept is "
+        f"{with_interval(found.intercept)}, where 0 is."
+    ]
+    if found.brier is not None:
+        sentences.append(
+            f"The Brier score is {found.brier:.2f}, against {found.brier_by_chance:.2f} for a guess."
+        )
+    faults = {
+        "The predictions are too extreme": found.slope.high < 1,
+        "The predictions are too cautious": found.slope.low > 1,
+        "The predictions run too low": found.intercept.low > 0,
+        "The predictions run too high": found.intercept.high < 0,
+    }
+    fault = next((text for text, holds in faults.items() if holds), None)
+    is_concern = fault is not None and found.error > TOLERABLE_ERROR
+    if is_concern:
+        sentences.insert(0, f"{fault}, so recalibrate them before quoting one to a patient.")
+    elif fault:
+        sentences.append(f"{fault}, but only a little.")
+    if evidence.data.class_counts:
+        sentences.append("These figures hold only for this study's mix of classes.")
+    return Answer("warn" if is_concern else "pass", " ".join(sentences))
+
+
+def subgroups(evidence: Evidence) -> Answer:
+    described = evidence.columns(Role.CHARACTERISTIC)
+    columns = [column for column in described if words.matches([column.name], words.SUBGROUP)[0]]
+    columns += evidence.columns(Role.BATCH)
+    if not columns and evidence.lacks_clinical:
+        return CLINICAL_NOT_SAVED
+    parts = [(column, name, members) for column in columns for name, members in _parts(column).items()]
+    large = [part for part in parts if _can_judge(evidence, part[2]) and _can_judge(evidence, ~part[2])]
+    scored = [_scored(evidence, *part) for part in large[:MOST_SUBGROUPS]]
+    scored = [subgroup for subgroup in scored if np.isfinite(subgroup.p)]
+    if not scored:
+        return Answer("not_checked", "No column gives sex, age or site with enough samples in each part.")
+
+    title = metric_title(evidence.estimate)
+    short = [s for s in scored if s.p < SIGNIFICANT * 5 / len(scored) and s.rest - s.value >= LEAST_SHORTFALL]
+    if short:
+        worst = min(short, key=lambda subgroup: subgroup.p)
+        return Answer(
+            "warn",
+            f'The panel does worse where "{worst.column}" is {worst.name}: the {title} is '
+            f"{worst.value:.2f} there, and {worst.rest:.2f} in the other samples.",
+        )
+    lowest = min(scored, key=lambda subgroup: subgroup.value)
+    names = quoted(list(dict.fromkeys(subgroup.column for subgroup in scored)))
+    return Answer(
+        "pass",
+        f"Across {names}, the {title} goes from {lowest.value:.2f} "
+        f'(where "{lowest.column}" is {lowest.name}) '
+        f"to {max(subgroup.value for subgroup in scored):.2f}. No part is clearly worse than the rest.",
+    )
+
+
+def threshold(evidence: Evidence) -> Answer:
+    wanted = evidence.analysis.recipe.sensitivity
+    cohort = evidence.analysis.evidence
+    if wanted is None:
+        return Answer("not_checked", "No sensitivity was asked for.")
+    if cohort is None or "sensitivity" not in cohort.performance.metrics:
+        return NOT_VALIDATED
+    reached = cohort.performance.metrics["sensitivity"]
+    message = (
+        f"A sensitivity of {wanted:g} was asked for, and held-out samples gave {with_interval(reached)}."
+    )
+    if round(reached.value, 2) >= round(wanted, 2):
+        return Answer("pass", message)
+    return Answer("fail" if reached.high < wanted else "warn", message)
+
+
+def external(evidence: Evidence) -> Answer:
+    analysis = evidence.analysis
+    if analysis.cohorts and (analysis.test is None or analysis.recipe.test_share):
+        return _left_out_cohorts(evidence, analysis.cohorts)
+    if analysis.test is None or analysis.estimate is None or analysis.recipe.test_share:
+        return Answer("not_checked", "This run has no second cohort. Try the panel on one with Predict.")
+    message = (
+        f"In {len(analysis.test.samples):,} samples from a separate file, the "
+        f"{metric_title(analysis.estimate)} is {with_interval(analysis.estimate)}"
+    )
+    if has_signal(analysis, evidence.data):
+        return Answer("pass", f"{message}.")
+    return Answer("warn", f"{message}, which is not clear of chance.")
+
+
+def _left_out_cohorts(evidence: Evidence, across: AcrossCohorts) -> Answer:
+    opening = f"Each of {len(across.each)} cohorts tested a panel that was chosen without it"
+    unclear = [one.cohort for one in across.each if one.estimate.low <= evidence.data.kind.chance]
+    if unclear:
+        return Answer("warn", f"{opening}. The result is not clear of chance in {quoted(unclear)}.")
+    return Answer("pass", f"{opening}, and in each the result is clear of chance.")
+
+
+def _parts(column: ClinicalColumn) -> dict[str, Mask]:
+    cells = column.cells
+    if column.is_numeric and cells.nunique() > 2:
+        middle = cells.median()
+        return {
+            f"up to {middle:g}": (cells <= middle).to_numpy(),
+            f"over {middle:g}": (cells > middle).to_numpy(),
+        }
+    form = "{:g}" if column.is_numeric else "{}"
+    return {form.format(level): (cells == level).to_numpy() for level in sorted(cells.dropna().unique())}
+
+
+def _can_judge(evidence: Evidence, members: Mask) -> bool:
+    data = evidence.data
+    y = data.truth[members]
+    if members.sum() < LEAST_IN_SUBGROUP or not data.kind.can_score(y):
+        return False
+    return data.kind.scarcest(y, units(data)[members], data.model_classes).units >= LEAST_SCARCE
+
+
+def _scored(evidence: Evidence, column: ClinicalColumn, name: str, members: Mask) -> _Subgroup:
+    """The first row of weights is the study itself, and the others resample its patients."""
+    data = evidence.data
+    weights = np.vstack([np.ones(len(members)), resampled_weights(units(data), RESAMPLES)])
+    both = np.vstack([weights * members, weights * ~members])
+    inside, outside = np.split(data.kind.weighted_scores(data.truth, evidence.cohort.folds, both), 2)
+    # Perfect scores do not vary under resampling, though more samples would show mistakes.
+    error = np.hypot(np.std(inside[1:] - outside[1:]), 1 / min(members.sum(), (~members).sum()))
+    p = stats.norm.sf((outside[0] - inside[0]) / error)
+    return _Subgroup(column.name, name, float(inside[0]), float(outside[0]), float(p))

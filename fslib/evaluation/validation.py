@@ -1,0 +1,147 @@
+"""Nested validation: the whole selection, redone without the samples that it is then tested on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.learnt import LearntPreparation
+from fslib.evaluation.performance import as_validated, nogueira_stability, tested_on
+from fslib.models.series import with_gaps
+from fslib.models.splitter import Split, batch_splits, fold_count, make_splits, shuffled_rows, units
+from fslib.outcomes.records import Tested
+from fslib.progress import Progress
+from fslib.search.problem import Candidate
+from fslib.selection.curve import WIDE
+from fslib.selection.fit import fit, train_panel
+from fslib.selection.panel import Panel
+from fslib.selection.recipe import Recipe
+from fslib.selection.stages import find_features, prepare
+
+STABILITY_PARTS = 5  # stability rises with the overlap of the training parts, so they are always 80%
+
+
+class Outer(NamedTuple):
+    key: str
+    name: str
+    repeat: int
+    split: Split
+
+
+@dataclass(frozen=True)
+class Shuffled:
+    """A validation on shuffled outcomes."""
+
+    score: float | None
+    stability: float | None
+    group_gap: float | None = None
+
+
+def outer_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
+    """The folds behind the estimate."""
+    if data.batches:
+        names = (f'The {data.batch_noun} "{name}"' for name in np.unique(data.batches))
+        return [
+            Outer(f"batch-{i}", name, 0, split)
+            for i, (name, split) in enumerate(zip(names, batch_splits(data), strict=True))
+        ]
+    return _repeated(recipe, data, fold_count(data, recipe.folds))
+
+
+def stability_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
+    """Usually the same folds, with the same keys, so that they are fitted once."""
+    return _repeated(recipe, data, min(STABILITY_PARTS, units(data).max() + 1))
+
+
+def all_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
+    return list(
+        {fold.key: fold for fold in (*outer_folds(recipe, data), *stability_folds(recipe, data))}.values()
+    )
+
+
+def validate_fold(recipe: Recipe, data: Dataset, outer: Outer, progress: Progress) -> Tested:
+    train = data.take(outer.split.train)
+    selection = fit(recipe, train, progress)
+    tested = replace(_tested(selection.panel, data, outer), columns=selection.columns)
+    if data.covariates is None:
+        return tested
+    alone = train_panel(recipe, train, [replace(selection.candidates[0], features=())])
+    return replace(tested, covariates_only=_tested(alone, data, outer).predictions)
+
+
+def _tested(panel: Panel, data: Dataset, outer: Outer) -> Tested:
+    return tested_on(panel, data, outer.split.test, data.model_classes, outer.name, outer.repeat)
+
+
+def stability(recipe: Recipe, data: Dataset, folds: Sequence[Tested]) -> float | None:
+    """Among the features that were free to be chosen or not."""
+    forced = set(find_features(data, recipe.force)[0])
+    panels = [[j for j in fold.columns if j not in forced] for fold in folds]
+    total = len(set(find_features(data, recipe.only)[0] or range(len(data.features))) - forced)
+    return nogueira_stability(panels, total) if any(panels) else None
+
+
+def mean_score(data: Dataset, folds: Sequence[Tested]) -> float | None:
+    return data.kind.mean_score(data.truth, as_validated(data, folds))
+
+
+def baseline_recipe(recipe: Recipe) -> Recipe:
+    """For shuffles that only give the stability: no curve is drawn, and a search gets the least it would."""
+    if recipe.keep == "suggested" and recipe.search != "none":
+        return replace(recipe, keep=str(WIDE))
+    return recipe
+
+
+def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Progress) -> Shuffled:
+    """Covariates move with the outcome, so that the test is of what the features add."""
+    donors = shuffled_rows(data, np.random.default_rng([recipe.seed, number, 1]))
+    covariates = None if data.covariates is None else data.covariates.iloc[donors].reset_index(drop=True)
+    data, recipe = (
+        replace(data, outcome=data.y[donors], covariates=covariates),
+        replace(recipe, sensitivity=None),
+    )
+    if number >= recipe.permutations:
+        recipe = baseline_recipe(recipe)
+    folds = all_folds(recipe, data)
+    done = {
+        fold.key: validate_fold(recipe, data, fold, progress.part(i / len(folds), (i + 1) / len(folds)))
+        for i, fold in enumerate(folds)
+    }
+    tested = [done[fold.key] for fold in outer_folds(recipe, data)]
+    return Shuffled(
+        mean_score(data, tested),
+        stability(recipe, data, [done[fold.key] for fold in stability_folds(recipe, data)]),
+        data.kind.group_gap(data.truth, tested),
+    )
+
+
+def validate_random_panels(recipe: Recipe, data: Dataset, like: Candidate, progress: Progress) -> list[float]:
+    """The validated scores of panels drawn at random, with the size and model of the real one."""
+    rng = np.random.default_rng([recipe.seed, 0, 2])
+    pool = np.flatnonzero(prepare(recipe, data).usable)
+    draws = [rng.permutation(pool)[: len(like.features)].copy() for _ in range(recipe.random_panels)]
+    tested: list[list[Tested]] = [[] for _ in draws]
+    folds = outer_folds(recipe, data)
+    for number, fold in enumerate(folds):
+        prepared = LearntPreparation.learn(data.take(fold.split.train), recipe.preparation).apply(data)
+        for columns, results in zip(draws, tested, strict=True):
+            progress(number / len(folds), "Random panels")
+            part = prepared.select(columns)
+            candidate = replace(like, features=tuple(range(len(columns))))
+            panel = train_panel(recipe, part.take(fold.split.train), [candidate], LearntPreparation())
+            results.append(_tested(panel, part, fold))
+    return [mean_score(data, results) or 0.0 for results in tested]
+
+
+def _repeated(recipe: Recipe, data: Dataset, folds: int) -> list[Outer]:
+    if data.ordered:  # a series has one way to be cut
+        repeats = [with_gaps(data, make_splits(data, folds, recipe.seed))]
+    else:
+        repeats = [make_splits(data, folds, recipe.seed, repeat) for repeat in range(recipe.repeats)]
+    return [
+        Outer(f"fold-{repeat + 1}-{i + 1}-of-{folds}", f"Fold {i + 1} of repeat {repeat + 1}", repeat, split)
+        for repeat, splits in enumerate(repeats)
+        for i, split in enumerate(splits)
+    ]

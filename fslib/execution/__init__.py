@@ -1,0 +1,1 @@
+"""Independent pieces of work, on cores or on a cluster."""

@@ -1,0 +1,277 @@
+"""The gene behind each feature of a table, from its name and from what the file says about it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from fslib.errors import InputError, listed
+from fslib.genes import reference
+from fslib.genes.evidence import Naming, families, namings, stated_naming
+from fslib.genes.identifiers import KINDS, STATED_KINDS, genes_of, parts_of
+
+Names = tuple[str, ...]
+
+_IDENTIFIER_HEADING = re.compile(
+    r"symbol|description|.*(entrez|ensembl|uniprot|accession).*|gene.?ids?|gb_acc", re.IGNORECASE
+)
+_OTHER_SPECIES = re.compile(r"ENS(?!MUS)[A-Z]{3}G\d{11}")
+_NO_SYMBOL = re.compile(r"[-.?]*|n/?a|nan|none|null|unknown", re.IGNORECASE)
+_WORD_BREAK = re.compile(r"[|;,/_ ]")
+_LEAST_DESCRIBED_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Genes:
+    """What is known about each feature, in the order of the features."""
+
+    features: Names
+    members: tuple[Names, ...]  # current symbols: none, one, or several for a protein group or a shared probe
+    given_symbols: Names  # as the file has them, or blank
+    given_descriptions: Names
+    species: str | None = None  # None if the names were not recognised
+    kind: str | None = None  # of the identifiers that named the most features
+    matched: int = 0  # features found in the shipped tables
+
+    @cached_property
+    def symbols(self) -> Names:
+        """For showing. The file's own symbol comes first."""
+        pairs = zip(self.given_symbols, self.members, strict=True)
+        return tuple(given or "; ".join(members) for given, members in pairs)
+
+    @cached_property
+    def leading(self) -> Names:
+        """One symbol for each feature, or a blank: of a group, the first."""
+        return tuple(members[0] if members else "" for members in self.members)
+
+    @cached_property
+    def full_names(self) -> Names:
+        """From the shipped tables, or blank."""
+        if self.species is None:
+            return ("",) * len(self.features)
+        return tuple(reference.facts(self.species, "name", self.leading))
+
+    @cached_property
+    def descriptions(self) -> Names:
+        """The file's own description, unless it only repeats a name; otherwise the gene's full name."""
+        if self.species is None:
+            return self.given_descriptions
+        if not any(self.given_descriptions):
+            return self.full_names
+        descriptions = []
+        for j, given in enumerate(self.given_descriptions):
+            says_nothing = given in ("", self.features[j], self.symbols[j])
+            descriptions.append(self.full_names[j] if says_nothing else given)
+        return tuple(descriptions)
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """The features that measure each gene, alone or in a group."""
+        places = defaultdict(list)
+        for j, members in enumerate(self.members):
+            for symbol in members:
+                places[symbol].append(j)
+        return dict(places)
+
+    def label(self, j: int) -> str:
+        """The feature's name, after its symbol unless the name already shows that."""
+        name = self.features[j]
+        symbol = self.symbols[j]
+        if symbol in ("", name):
+            return name
+        if not self.given_symbols[j] and set(self.members[j]) <= set(_WORD_BREAK.split(name)):
+            return name
+        return f"{symbol} ({name})"
+
+    def short_label(self, j: int) -> str:
+        """For a sentence: the `label`, with a protein group cut short after its first accession."""
+        name = self.features[j]
+        first, *others = name.split(";")
+        if not others or not self.members[j]:
+            return self.label(j)
+        return self.label(j).replace(name, f"{first}…")
+
+    @cached_property
+    def labels(self) -> Names:
+        """A distinct name for each feature: its `label`, numbered if that repeats."""
+        return _numbered([self.label(j) for j in range(len(self.features))])
+
+    @cached_property
+    def given_labels(self) -> Names:
+        """The labels that the file alone gives, by which older recipes name their features."""
+        return replace(self, members=((),) * len(self.features)).labels
+
+    def by_gene(self, columns: Iterable[int]) -> dict[str, list[int]]:
+        """Those of these features whose gene is known, by gene. A group counts as a gene of its own."""
+        groups = defaultdict(list)
+        for j in columns:
+            if self.members[j]:
+                groups["; ".join(sorted(self.members[j]))].append(j)
+        return dict(groups)
+
+    def count(self, columns: Sequence[int]) -> int:
+        """The number of distinct genes among these features. One that is not recognised counts as one."""
+        return len(columns) - sum(len(places) - 1 for places in self.by_gene(columns).values())
+
+    def links(self, j: int) -> dict[str, str]:
+        """The addresses of the feature's gene at NCBI Gene and at UniProt, where it is known."""
+        if self.species is None or not self.leading[j]:
+            return {}
+        entrez = reference.facts(self.species, "entrez", [self.leading[j]])[0]
+        if not entrez:
+            return {}
+        return {
+            "NCBI Gene": reference.ncbi_link(entrez),
+            "UniProt": reference.uniprot_link(self.species, self.leading[j]),
+        }
+
+
+def recognise(
+    features: Sequence[str],
+    annotation: Mapping[str, Iterable[str]] | None = None,
+    identifiers: str | None = None,
+) -> Genes:
+    """Find the gene behind each feature. The names are judged as a whole, so give all that the table has.
+
+    features: the names as the file spelled them. A blank one is never a gene.
+    annotation: text columns with a cell for each feature, such as a DataFrame. Those that hold symbols,
+        descriptions or identifiers are used.
+    identifiers: what the names are, one of STATED_KINDS. By default it is worked out.
+    """
+    check_identifiers(identifiers)
+    columns = []
+    if annotation is not None:
+        for heading in filter(_IDENTIFIER_HEADING.fullmatch, annotation):
+            cells = tuple(cell if isinstance(cell, str) else "" for cell in list(annotation[heading]))
+            columns.append((heading, cells))
+    return _recognise(tuple(features), tuple(columns), identifiers)
+
+
+def recognise_few(genes: Genes) -> Genes:
+    """A second look at names that were too few to judge as a whole, given other reason to expect genes."""
+    if genes.species:
+        return genes
+    names = genes.features
+    for kind in ("ensembl", "uniprot", "symbol", "accession"):
+        naming = stated_naming(names, kind)
+        found = genes_of(names, kind, naming.species)
+        if len(found) > len(names) / 3 and (kind != "symbol" or families(found)):
+            members = tuple(found.get(name, ()) for name in names)
+            return replace(genes, members=members, species=naming.species, kind=kind, matched=len(found))
+    return genes
+
+
+def check_identifiers(identifiers: str | None) -> None:
+    if identifiers is not None and identifiers not in STATED_KINDS:
+        raise InputError(f'Unknown kind of identifier "{identifiers}". The kinds are {listed(STATED_KINDS)}.')
+
+
+@dataclass(frozen=True)
+class _Source:
+    """A column of names, and one way to read it."""
+
+    names: Names
+    naming: Naming
+    stated: bool = False
+
+
+# Every fold of a validation asks about the same names.
+@lru_cache(maxsize=6)
+def _recognise(features: Names, columns: tuple[tuple[str, Names], ...], identifiers: str | None) -> Genes:
+    annotation = dict(columns)
+    blank = ("",) * len(features)
+    symbols = annotation.get("symbol", blank)
+    descriptions = annotation.get("description", blank)
+    members: list[Names] = [()] * len(features)
+    found_by_kind: dict[str, int] = defaultdict(int)
+    sources = _sources(features, annotation, identifiers)
+    for source in sources:
+        found = genes_of(source.names, source.naming.kind, source.naming.species, any_case=source.stated)
+        found_by_kind[source.naming.kind] += _fill(members, source.names, found)
+    species = sources[0].naming.species if sources else None
+    if species and any(descriptions):
+        described = _from_descriptions(descriptions, species)
+        _fill(members, descriptions, described)
+        # Old platform files describe some probes as another gene than the one that their identifier names.
+        pairs = zip(descriptions, members, symbols, strict=True)
+        descriptions = tuple(
+            text if symbol or described.get(text, genes) == genes else "" for text, genes, symbol in pairs
+        )
+    matched = sum(map(bool, members))
+
+    # A gene that the tables lack, as of another species, is still known by the file's own symbol.
+    if any(symbols):
+        _fill(members, symbols, {cell: _written_symbols(cell) for cell in set(symbols)})
+    kind = max(found_by_kind, key=found_by_kind.__getitem__, default=None)
+    return Genes(features, tuple(members), symbols, descriptions, species, kind, matched)
+
+
+def _sources(features: Names, annotation: dict[str, Names], identifiers: str | None) -> list[_Source]:
+    """The columns that name genes, of one species, the most reliable first."""
+    if identifiers == "none":
+        return []
+    if identifiers:
+        sources = [_Source(features, stated_naming(features, identifiers), stated=True)]
+    elif sum(1 for name in features if _OTHER_SPECIES.match(name)) > len(features) / 2:
+        return []
+    else:
+        sources = [_Source(features, naming) for naming in namings(features)]
+    for heading, cells in annotation.items():
+        if "entrez" in heading.casefold():
+            sources.append(_Source(cells, stated_naming(cells, "entrez")))
+        else:
+            sources += [_Source(cells, naming) for naming in namings(cells)]
+    sources = [source for source in sources if source.naming.share > 0]
+    if not sources:
+        return []
+    best = max(sources, key=lambda source: (source.stated, source.naming.share))
+    if best.naming.kind == "symbol" and any(name.startswith("ENS") for name in features):
+        # Tables of symbols often fall back on the Ensembl identifier of a gene that had none.
+        sources.append(_Source(features, Naming("ensembl", best.naming.species, 0)))
+    sources = [source for source in sources if source.naming.species == best.naming.species]
+    return sorted(sources, key=lambda source: (not source.stated, list(KINDS).index(source.naming.kind)))
+
+
+def _fill(members: list[Names], names: Names, genes: Mapping[str, Names]) -> int:
+    """Give the features that have no gene yet the genes of these names, and count them."""
+    filled = 0
+    for j, name in enumerate(names):
+        if not members[j] and genes.get(name):
+            members[j] = genes[name]
+            filled += 1
+    return filled
+
+
+def _numbered(names: list[str]) -> Names:
+    totals = Counter(names)
+    seen: Counter[str] = Counter()
+    for j, name in enumerate(names):
+        if totals[name] > 1:
+            seen[name] += 1
+            names[j] = f"{name} [{seen[name]} of {totals[name]}]"
+    return tuple(names)
+
+
+def _written_symbols(cell: str) -> Names:
+    return tuple(dict.fromkeys(part for part in parts_of(cell) if not _NO_SYMBOL.fullmatch(part)))
+
+
+def _from_descriptions(descriptions: Names, species: str) -> dict[str, Names]:
+    """Old platform files have "CST3 Cystatin C". The first word counts if the rest agrees with its name."""
+    first_words = {text: text.partition(" ")[0] for text in set(descriptions) if " " in text}
+    genes = genes_of(first_words.values(), "symbol", species)
+    texts = [text for text, word in first_words.items() if word in genes]
+    if len(texts) < _LEAST_DESCRIBED_SHARE * len(first_words):
+        return {}
+    symbols = [genes[first_words[text]][0] for text in texts]
+    full_names = reference.facts(species, "name", symbols)
+    agreeing: dict[str, Names] = {}
+    for text, symbol, full_name in zip(texts, symbols, full_names, strict=True):
+        if _long_words(text.partition(" ")[2]) & _long_words(full_name):
+            agreeing[text] = (symbol,)
+    return agreeing
+
+
+def _long_words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z\d]{4,}", text.casefold())) - {"protein", "gene", "like", "family", "member"}

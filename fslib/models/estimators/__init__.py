@@ -1,0 +1,1 @@
+"""The models that are our own, or wrapped, as scikit-learn estimators."""

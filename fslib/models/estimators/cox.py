@@ -1,0 +1,103 @@
+"""Cox regression as an estimator, and its fast scorers. A prediction is a log relative hazard."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fslib.arrays import Floats, Ints
+from fslib.dataset.dataset import survival_outcome
+from fslib.models.estimators.cautious import Scale
+from fslib.models.fast import Fold, Predictor
+from fslib.outcomes.cox import SLIGHT_PENALTY, RiskSets
+from fslib.outcomes.metrics import score_one
+
+
+class RiskMixin:
+    """For a survival estimator whose `predict` gives a risk."""
+
+    def score(self: Any, X: Any, y: Any) -> float:
+        """Harrell's C-index."""
+        return score_one("c_index", survival_outcome(y), self.predict(X)[:, None])
+
+
+class CoxRegression(RiskMixin, BaseEstimator):
+    """Ridge Cox regression with Efron's ties, on columns that are clipped at 2.5 SD and standardised.
+
+    Parameters
+    ----------
+    alpha : the ridge penalty. With more features than that, their number is used instead.
+    covariates : how many of the last columns are covariates, which are not penalised.
+    """
+
+    def __init__(self, alpha: float = 50.0, covariates: int = 0) -> None:
+        self.alpha = alpha
+        self.covariates = covariates
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """`y` is a structured array of (event, time), or a table of time and event."""
+        X = validate_data(self, X, dtype=float)
+        scale = Scale.learn(X)
+        weights = RiskSets(survival_outcome(y)).fit(_design(scale, X), self.penalties(X.shape[1]))
+        self.coef_ = weights / scale.deviation
+        self.intercept_ = -self.coef_ @ scale.mean
+        self.limits_ = scale.limits
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False, dtype=float)
+        return X.clip(*self.limits_) @ self.coef_ + self.intercept_
+
+    def penalties(self, width: int) -> Floats:
+        features = width - self.covariates
+        return np.r_[np.full(features, max(self.alpha, features)), np.full(self.covariates, SLIGHT_PENALTY)]
+
+
+def predictor(fold: Fold, model: CoxRegression) -> Predictor:
+    scale = Scale.learn(fold.train)
+    risk_sets = RiskSets(fold.y)
+    train = risk_sets.sorted(_design(scale, fold.train))
+    test = _design(scale, fold.test).T.copy()
+
+    def predict(subsets: Ints) -> Floats:
+        weights = risk_sets.fit_subsets(train, subsets, model.penalties(subsets.shape[1]))
+        return np.einsum("sj,sji->si", weights, test[subsets])[:, :, None]
+
+    return predict
+
+
+def predict_prefixes(fold: Fold, widths: Ints, model: CoxRegression) -> Floats:
+    """widths × test rows × 1, from the first columns.
+
+    A ridge fit depends only on the samples' inner products, so a prefix with more columns than samples is
+    replaced by the square factor of those.
+    """
+    scale = Scale.learn(fold.train)
+    train = _design(scale, fold.train)
+    test = _design(scale, fold.test)
+    risk_sets = RiskSets(fold.y)
+    samples = len(train)
+    gram = 1e-8 * np.eye(samples) if widths[-1] > samples else None
+    cross = np.zeros((len(test), samples))
+    summed = 0
+    risks = []
+    for width in widths:
+        penalty = model.penalties(width)[0]
+        if gram is None or width <= samples:
+            risks.append(test[:, :width] @ risk_sets.fit(train[:, :width], penalty))
+            continue
+        added = train[:, summed:width]
+        gram += added @ added.T
+        cross += test[:, summed:width] @ added.T
+        summed = width
+        factor = cholesky(gram, lower=True)
+        risks.append(cross @ solve_triangular(factor.T, risk_sets.fit(factor, penalty)))
+    return np.array(risks)[:, :, None]
+
+
+def _design(scale: Scale, X: Floats) -> Floats:
+    """Cox's model has no intercept."""
+    return scale.design(X)[:, :-1]

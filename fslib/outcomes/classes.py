@@ -1,0 +1,195 @@
+"""Classes, numbered from 0 with the positive one last."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from fslib.arrays import Floats, Ints
+from fslib.catalogue import METRICS
+from fslib.outcomes import metrics
+from fslib.outcomes.calibration import calibrate_probabilities
+from fslib.outcomes.each_feature import tables as feature_tables
+from fslib.outcomes.each_feature.design import Design
+from fslib.outcomes.each_feature.odds import odds_ratios
+from fslib.outcomes.intervals import auc_interval, count_interval
+from fslib.outcomes.kind import Kind, Scarcest, count_units
+from fslib.outcomes.recalibration import recalibrate_classes
+from fslib.outcomes.records import Calibration, Estimate, Forecasts, Performance, Tested, Widening, by_metric
+
+LEAST_PROBABILITY = 1e-3  # so that one confident mistake does not decide a comparison of losses
+
+
+class Classes(Kind):
+    task = "classification"
+    metric = "auc"
+    chance = 0.5
+    units_per_fold = 1
+    too_few = (
+        'The class "{name}" has {count} ({members}), and {purpose} needs at least {least}. '
+        "Merge it with another class, leave it out, or add samples."
+    )
+    why_fewer_folds = 'the class "{name}" has only {count}'
+    scarcest_phrase = '{count} in the smallest class, "{name}"'
+    least_to_validate = 6
+    effect_size = "Cohen's d, with the pooled standard deviation that the design leaves"
+    feature_test = "moderated t test (moderated F for several classes)"
+
+    def outputs(self, y: np.ndarray) -> int:
+        return int(y.max()) + 1
+
+    def targets(self, y: np.ndarray, outputs: int) -> Floats:
+        return np.eye(outputs)[y]
+
+    def path_targets(self, y: np.ndarray, outputs: int, given: Floats) -> Floats:
+        indicators = self.targets(y, outputs)
+        return indicators[:, 1:] if outputs == 2 else indicators
+
+    def least_units(self, least: int) -> int:
+        return least
+
+    def chance_level(self, metric: str, y: np.ndarray) -> float | None:
+        sizes = np.unique(y, return_counts=True)[1]
+        levels = {
+            "auc": self.chance,
+            "accuracy": float(sizes.max() / sizes.sum()),
+            "balanced_accuracy": 1 / len(sizes),
+            "mcc": 0.0,
+        }
+        return levels.get(metric)
+
+    def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
+        present = [Scarcest(classes[c], y == c, count_units(unit, y == c)) for c in np.unique(y)]
+        return min(present, key=lambda one: one.units)
+
+    def strata(self, y: np.ndarray, unit: Ints, band: int) -> np.ndarray:
+        """The classes that each unit holds: their mean position, told apart by their number."""
+        holds = np.zeros((unit.max() + 1, self.outputs(y)))
+        holds[unit, y] = 1
+        held = holds.sum(axis=1)
+        return holds @ np.arange(holds.shape[1]) / held + 1e-6 * held
+
+    def losses(self, y: np.ndarray, predictions: Floats) -> Floats:
+        """Log loss."""
+        own_class = predictions[:, np.arange(len(y)), y]
+        return -np.log(np.maximum(own_class, LEAST_PROBABILITY))
+
+    def fold_scores(self, metric: str, y: np.ndarray, rows: Ints, predictions: Floats) -> Floats:
+        return metrics.score(metric, y[rows], predictions)
+
+    def performance(
+        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+    ) -> Performance:
+        tables = [metrics.confusion(y[f.rows], np.array([f.called]), len(classes))[0] for f in folds]
+        repeats = 1 + max(fold.repeat for fold in folds)
+        confusion = np.sum(tables, axis=0) / repeats
+        sizes = np.array([count_units(unit, y == c) for c in range(len(classes))])
+        found = [count_interval(name, confusion, sizes, widening) for name in _counted_metrics(sizes)]
+        judged = [fold for fold in folds if self.can_score(y[fold.rows])]
+        if judged:
+            found.insert(0, self._auc(y, unit, len(classes), judged, widening))
+        notes = [
+            _one_class(fold.name, table, classes)
+            for fold, table in zip(folds, tables, strict=True)
+            if not self.can_score(y[fold.rows])
+        ]
+        return Performance(by_metric(found), classes, confusion, tuple(notes))
+
+    def _auc(
+        self, y: np.ndarray, unit: Ints, classes: int, folds: Sequence[Tested], widening: Widening
+    ) -> Estimate:
+        rows = np.concatenate([fold.rows for fold in folds])
+        sizes = [
+            (count_units(unit[rows], y[rows] == c), count_units(unit[rows], y[rows] != c))
+            for c in metrics.judged_classes(y[rows], classes)
+        ]
+        weights = np.array([fold.weight for fold in folds])
+        if folds[0].whole_batch:
+            # Samples are compared only within their batch, so a lopsided batch tells less than its size says.
+            within = np.array([_guessing_variance(y[fold.rows]) for fold in folds])
+            inflation = (weights / weights.sum()) ** 2 @ within / _guessing_variance(y[rows])
+            widening = widening.times(np.sqrt(max(1, inflation)))
+        return auc_interval(float(np.average(self.scores(y, folds), weights=weights)), sizes, widening)
+
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+        """The AUC over the pairs that share a fold."""
+        classes = folds[0].predictions.shape[1]
+        won = np.zeros((classes, len(weights)))
+        played = np.zeros((classes, len(weights)))
+        for fold in folds:
+            for c in metrics.judged_classes(y[fold.rows], classes):
+                case = y[fold.rows] == c
+                score = fold.predictions[:, c]
+                wins = (1 + np.sign(score[case, None] - score[~case])) / 2
+                cases = weights[:, fold.rows[case]]
+                controls = weights[:, fold.rows[~case]]
+                won[c] += (cases @ wins * controls).sum(axis=1)
+                played[c] += cases.sum(axis=1) * controls.sum(axis=1)
+        return np.ma.divide(won, played).mean(axis=0).filled(np.nan)
+
+    def test_features(
+        self, values: Floats, y: np.ndarray, design: Design, classes: Sequence[str], target: str
+    ) -> pd.DataFrame:
+        return feature_tables.compare_classes(values, y, design, classes)
+
+    def moderate(self, tests: pd.DataFrame, trend: bool) -> pd.DataFrame:
+        return feature_tables.moderate_linear(tests, trend)
+
+    def difference_name(self, logged: bool) -> str:
+        return "log2_fold_change" if logged else "mean_difference"
+
+    def costly_ratios(self, values: Floats, y: np.ndarray, design: Design) -> dict[str, Floats]:
+        if self.outputs(y) != 2:
+            return {}
+        return {"odds_ratio": odds_ratios(values, y == 1, design)}
+
+    def linear_scores(self, predictions: Floats) -> Floats:
+        """The log odds of each class against the first."""
+        logs = np.log(np.maximum(predictions, LEAST_PROBABILITY))
+        return logs[:, 1:] - logs[:, :1]
+
+    def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
+        """Of the positive class; or of each of several classes, against the rest."""
+        truth = np.concatenate([y[fold.rows] for fold in folds])
+        predictions = np.vstack([fold.predictions for fold in folds])
+        judged = metrics.judged_classes(truth, predictions.shape[1])
+        if not judged:
+            return None
+        happened = (truth[:, None] == judged).ravel()
+        return Forecasts(predictions[:, judged].ravel(), happened, np.ones(len(happened)))
+
+    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+        return calibrate_probabilities(self.forecasts(y, folds), units)
+
+    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+        return recalibrate_classes(tested, rows, y)
+
+    def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
+        return {"outcome": np.array(classes)[y]}
+
+    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+        probabilities = {f"p_{name}": tested.predictions[:, c] for c, name in enumerate(classes)}
+        return {"prediction": np.array(classes)[tested.called], **probabilities}
+
+
+def _guessing_variance(y: Ints) -> float:
+    """The variance of a class's AUC against the rest under random scores, averaged over the classes."""
+    sizes = np.unique(y, return_counts=True)[1]
+    return float(np.mean((len(y) + 1) / (12 * sizes * (len(y) - sizes))))
+
+
+def _counted_metrics(sizes: Ints) -> list[str]:
+    """The metrics that a confusion matrix with classes of these sizes can give."""
+    if (sizes > 0).sum() > 1:
+        return [name for name, metric in METRICS.items() if metric.counted and metric.reported]
+    only_controls = len(sizes) == 2 and sizes[0] > 0
+    return ["accuracy", "specificity" if only_controls else "sensitivity"]
+
+
+def _one_class(name: str, table: Floats, classes: Sequence[str]) -> str:
+    c = int(table.sum(axis=1).argmax())
+    measure = "specificity" if len(classes) == 2 and c == 0 else "sensitivity"
+    return (
+        f'{name} holds only the class "{classes[c]}", so it has no AUC. Its {measure} is '
+        f"{table[c, c] / table[c].sum():.2f} ({table[c, c]:.0f} of {table[c].sum():.0f})."
+    )

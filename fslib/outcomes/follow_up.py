@@ -1,0 +1,106 @@
+"""Censored follow-up, and what can be said of it without a model.
+
+`y` has a column of times, and one that is 1 for an event and 0 for censoring. A third column, if there is
+one, numbers strata such as cohorts: samples are then compared only within their stratum.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from fslib.arrays import Floats, Mask
+
+LEAST_AT_RISK = 0.2  # the share of the patients who must still be followed at the default horizon
+
+
+def times(y: Floats) -> Floats:
+    return y[:, 0]
+
+
+def events(y: Floats) -> Mask:
+    return y[:, 1] > 0
+
+
+def strata(y: Floats) -> Floats:
+    return y[:, 2] if y.shape[1] > 2 else np.zeros(len(y))
+
+
+class Steps(NamedTuple):
+    """A curve that starts at 1, and takes each value from its time on."""
+
+    times: Floats
+    values: Floats
+
+    def at(self, time: Floats | float) -> Floats:
+        return np.r_[1, self.values][np.searchsorted(self.times, time, side="right")]
+
+    def before(self, time: Floats | float) -> Floats:
+        return np.r_[1, self.values][np.searchsorted(self.times, time, side="left")]
+
+    @property
+    def median(self) -> float | None:
+        """The first time at which it is a half or less, if it gets there."""
+        reached = self.times[self.values <= 0.5 + 1e-12]
+        return float(reached[0]) if len(reached) else None
+
+
+def kaplan_meier(y: Floats) -> Steps:
+    curve = scipy.stats.ecdf(_censored(y)).sf
+    return Steps(curve.quantiles, curve.probabilities)
+
+
+def still_followed(y: Floats) -> Steps:
+    """The reverse Kaplan-Meier curve: the chance of not yet being censored."""
+    return kaplan_meier(np.c_[times(y), ~events(y)])
+
+
+def log_rank(y: Floats, group: Mask) -> float:
+    """The log-rank z statistic, positive if the group has more events than expected."""
+    if group.all() or not group.any() or not events(y).any():
+        return 0.0
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(np.nan_to_num(scipy.stats.logrank(_censored(y[group]), _censored(y[~group])).statistic))
+
+
+def default_horizon(y: Floats) -> float:
+    """A round time near the median follow-up, at which a fifth of the patients are still at risk."""
+    latest = float(np.quantile(times(y), 1 - LEAST_AT_RISK))
+    wanted = min(still_followed(y).median or latest, latest)
+    first_event = float(times(y)[events(y)].min(initial=times(y).max()))
+    fitting = [time for time in _round_times(times(y).max()) if first_event <= time <= latest]
+    if not fitting:
+        return max(wanted, first_event)
+    return min(fitting, key=lambda time: abs(time - wanted))
+
+
+def _round_times(longest: float) -> list[float]:
+    """Whole years if the times run like days or months, and otherwise round numbers."""
+    years = (1, 2, 3, 5, 10, 15, 20)
+    if 700 <= longest <= 15_000:
+        return [365.0 * count for count in years]
+    if 30 <= longest <= 400:
+        return [6.0, *(12.0 * count for count in years)]
+    return [float(f"{digit}e{power}") for power in range(-3, 10) for digit in (1, 2, 3, 5)]
+
+
+def censoring_weights(y: Floats, horizon: float) -> Floats:
+    """How many patients each one stands for at the horizon; 0 for one who was censored before it."""
+    followed = still_followed(y)
+    failed = events(y) & (times(y) <= horizon)
+    survived = ~failed & (times(y) >= horizon)
+    weights = np.zeros(len(y))
+    weights[failed] = 1 / followed.before(times(y)[failed])
+    weights[survived] = 1 / followed.before(np.full(survived.sum(), horizon))
+    return weights
+
+
+def comparable(y: Floats) -> Mask:
+    """samples × samples: whether the first is known to have had its event before the second."""
+    time = times(y)
+    outlasted = (time[:, None] < time) | ((time[:, None] == time) & ~events(y))
+    return events(y)[:, None] & outlasted & (strata(y)[:, None] == strata(y))
+
+
+def _censored(y: Floats) -> "scipy.stats.CensoredData":
+    return scipy.stats.CensoredData.right_censored(times(y), ~events(y))

@@ -1,0 +1,92 @@
+"""A measurement."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from fslib.arrays import Floats, Ints
+from fslib.outcomes import metrics
+from fslib.outcomes.calibration import calibrate_numbers
+from fslib.outcomes.each_feature import tables
+from fslib.outcomes.each_feature.design import Design
+from fslib.outcomes.intervals import numeric_intervals
+from fslib.outcomes.kind import Kind, Scarcest
+from fslib.outcomes.recalibration import recalibrate_numbers
+from fslib.outcomes.records import Calibration, Performance, Tested, Widening, by_metric
+
+
+class Numbers(Kind):
+    task = "regression"
+    metric = "r2"
+    chance = 0.0
+    too_few = "There are {count}, and {purpose} needs at least {least}."
+    why_fewer_folds = "there are few samples"
+    scarcest_phrase = "{count}"
+    least_to_validate = 15
+    refitting_error = 5.0  # R² has no floor, so a model that is fitted to noise can lose a lot
+    effect_size = "Pearson's r, which is partial if there are covariates, batches or repeated patients"
+    feature_test = "moderated t test"
+
+    def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
+        return Scarcest("", np.ones(len(y), bool), len(np.unique(unit)))
+
+    def strata(self, y: np.ndarray, unit: Ints, band: int) -> np.ndarray:
+        """Bands of `band` units with neighbouring outcomes."""
+        means = np.bincount(unit, y) / np.bincount(unit)
+        return means.argsort(kind="stable").argsort() // band
+
+    def within_cohorts(self, y: np.ndarray, cohort: Ints) -> np.ndarray:
+        means = np.bincount(cohort, y) / np.bincount(cohort)
+        return y - means[cohort] + y.mean()
+
+    def losses(self, y: np.ndarray, predictions: Floats) -> Floats:
+        """Squared error."""
+        return (predictions[..., 0] - y) ** 2
+
+    def fold_scores(self, metric: str, y: np.ndarray, rows: Ints, predictions: Floats) -> Floats:
+        """R² is against the variance of all samples, which a small fold cannot estimate."""
+        if metric == "r2":
+            return 1 - metrics.rmse(y[rows], predictions) ** 2 / y.var()
+        return metrics.score(metric, y[rows], predictions)
+
+    def performance(
+        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+    ) -> Performance:
+        if not self.can_score(y):
+            return Performance({}, (), None)
+        repeats = 1 + max(fold.repeat for fold in folds)
+        predicted = np.empty((repeats, len(y)))
+        for fold in folds:
+            predicted[fold.repeat, fold.rows] = fold.predictions[:, 0]
+        return Performance(by_metric(numeric_intervals(y, predicted, unit, widening)), (), None)
+
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+        rows = np.concatenate([fold.rows for fold in folds])
+        errors = np.concatenate([fold.predictions[:, 0] for fold in folds]) - y[rows]
+        unexplained = np.ma.divide(weights[:, rows] @ errors**2, weights[:, rows].sum(axis=1) * y.var())
+        return 1 - unexplained.filled(np.nan)
+
+    def test_features(
+        self, values: Floats, y: np.ndarray, design: Design, classes: Sequence[str], target: str
+    ) -> pd.DataFrame:
+        return tables.regress_on_number(values, y, design, target)
+
+    def moderate(self, tests: pd.DataFrame, trend: bool) -> pd.DataFrame:
+        return tables.moderate_linear(tests, trend)
+
+    def difference_name(self, logged: bool) -> str:
+        return "slope"
+
+    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+        truth = np.concatenate([y[fold.rows] for fold in folds])
+        return calibrate_numbers(truth, np.concatenate([fold.predictions[:, 0] for fold in folds]), units)
+
+    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+        return recalibrate_numbers(tested, rows, y)
+
+    def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
+        return {"outcome": y}
+
+    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+        return {"prediction": tested.predictions[:, 0]}

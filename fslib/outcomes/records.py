@@ -1,0 +1,90 @@
+"""Held-out predictions, and what they show."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval."""
+
+    metric: str
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Widening:
+    """Factors on the standard error, towards worse and towards better values."""
+
+    worse: float
+    better: float
+    auc_better: float = 1.0
+    auc_growth: float = 1.0  # of the class separation, from a fold's panel to the final one
+
+    def times(self, factor: float) -> Self:
+        """For samples whose standard error is this many times that of independent ones."""
+        return replace(
+            self, worse=self.worse * factor, better=self.better * factor, auc_better=self.auc_better * factor
+        )
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One panel's predictions for one set of untouched samples.
+
+    A row of `predictions` is each class's probability, or the predicted number, or a risk followed by the
+    chance of surviving to the `horizon`. `called` is a position in the classes, or 1 for the high-risk group.
+    """
+
+    repeat: int
+    name: str
+    rows: np.ndarray
+    predictions: np.ndarray
+    called: np.ndarray | None
+    columns: tuple[int, ...] = ()  # the panel that was chosen
+    covariates_only: np.ndarray | None = None
+    horizon: float | None = None
+    whole_batch: bool = False
+
+    @property
+    def weight(self) -> int:
+        """Folds count alike, but batches differ in size, and each weighs what its samples weigh."""
+        return len(self.rows) if self.whole_batch else 1
+
+
+@dataclass(frozen=True)
+class Performance:
+    metrics: dict[str, Estimate]
+    classes: tuple[str, ...]
+    confusion: np.ndarray | None  # true × called, averaged over repeats
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    """Held-out probabilities of an event, whether it happened, and how much each counts."""
+
+    probability: np.ndarray
+    happened: np.ndarray
+    weight: np.ndarray
+
+    @property
+    def prevalence(self) -> float:
+        return float(np.average(self.happened, weights=self.weight))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    slope: Estimate  # ideally 1; below that the predictions are too extreme, and above it too cautious
+    intercept: Estimate  # with the slope held at 1; ideally 0, and above that the predictions are too low
+    error: float  # the mean distance from the recalibrated prediction, as a share of the outcome's range
+    brier: float | None = None
+    brier_by_chance: float | None = None  # of giving everyone the study's own share of events
+
+
+def by_metric(estimates: list[Estimate]) -> dict[str, Estimate]:
+    return {estimate.metric: estimate for estimate in estimates}

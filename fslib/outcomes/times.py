@@ -1,0 +1,226 @@
+"""Times to an event, censored for those who had not reached it. `y` is as in `follow_up.py`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from fslib.arrays import Floats, Ints, Mask
+from fslib.outcomes import metrics
+from fslib.outcomes.calibration import calibrate_probabilities
+from fslib.outcomes.cox import RiskSets
+from fslib.outcomes.each_feature import tables
+from fslib.outcomes.each_feature.design import Design
+from fslib.outcomes.follow_up import censoring_weights, comparable, default_horizon, events, log_rank, times
+from fslib.outcomes.intervals import auc_interval
+from fslib.outcomes.kind import Kind, Scarcest, count_units
+from fslib.outcomes.recalibration import recalibrate_times
+from fslib.outcomes.records import Calibration, Estimate, Forecasts, Performance, Tested, Widening, by_metric
+
+RISK_GROUPS = ("low", "high")
+
+
+class Times(Kind):
+    task = "survival"
+    metric = "c_index"
+    chance = 0.5
+    damps_factors = False  # prognosis mostly lies in broad programmes, such as proliferation
+    too_few = (
+        "The event was seen in {count}, and {purpose} needs at least {least}: it is events that carry the "
+        "information, not censored patients. Check which value means the event, or add follow-up."
+    )
+    why_fewer_folds = "the event was seen in only {count}"
+    scarcest_phrase = "{count} with the event"
+    least_to_validate = 10
+    effect_size = "the logarithm of the hazard ratio per standard deviation"
+    feature_test = "Cox score test"
+
+    def as_number(self, y: np.ndarray) -> np.ndarray:
+        """The martingale residual, whose product with a feature is the numerator of Cox's score test."""
+        return RiskSets(y).residuals()
+
+    def recast(self, y: np.ndarray, task: str) -> np.ndarray:
+        """The residual; or as classes, whether it is positive: an event that came sooner than expected."""
+        residuals = self.as_number(y)
+        return residuals if task == "regression" else (residuals > 0).astype(int)
+
+    def path_targets(self, y: np.ndarray, outputs: int, given: Floats) -> Floats:
+        """Residuals from the model of what is given, or the path would pick proxies for stage."""
+        return RiskSets(y).residuals(given)[:, None]
+
+    def can_score(self, y: np.ndarray) -> bool:
+        return not np.isnan(RiskSets(y).concordance(np.zeros((1, len(y))))[0])
+
+    def group_gap(self, y: np.ndarray, folds: Sequence[Tested]) -> float | None:
+        """The log-rank statistic of the first repeat's groups."""
+        high = np.zeros(len(y), bool)
+        for fold in folds:
+            if fold.repeat == 0:
+                high[fold.rows] = fold.called == 1
+        return log_rank(y, high)
+
+    def count_events(self, y: np.ndarray) -> int | None:
+        return int(events(y).sum())
+
+    def default_horizon(self, y: np.ndarray) -> float | None:
+        return default_horizon(y)
+
+    def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
+        return Scarcest("", events(y), count_units(unit, events(y)))
+
+    def strata(self, y: np.ndarray, unit: Ints, band: int) -> np.ndarray:
+        return np.bincount(unit, events(y)) > 0
+
+    def losses(self, y: np.ndarray, predictions: Floats) -> Floats:
+        return RiskSets(y).losses(predictions[..., 0])
+
+    def fold_scores(self, metric: str, y: np.ndarray, rows: Ints, predictions: Floats) -> Floats:
+        return metrics.score(metric, y[rows], predictions)
+
+    def performance(
+        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+    ) -> Performance:
+        judged = [fold for fold in folds if self.can_score(y[fold.rows])]
+        notes = [
+            f"{fold.name} has no event that another patient outlasted, so it has no C-index."
+            for fold in folds
+            if not self.can_score(y[fold.rows])
+        ]
+        if not judged:
+            return Performance({}, (), None, tuple(notes))
+        rows = np.unique(np.concatenate([fold.rows for fold in judged]))
+        harrell = float(np.average(self.scores(y, judged), weights=[fold.weight for fold in judged]))
+        found = [_pair_interval("c_index", harrell, comparable(y[rows]), unit[rows], widening)]
+        if horizon := folds[0].horizon:
+            found += _at_horizon(y, unit, folds, horizon, widening)
+        return Performance(by_metric(found), (), None, tuple(notes))
+
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+        """The C-index over the pairs that share a fold."""
+        won = np.zeros(len(weights))
+        played = np.zeros(len(weights))
+        for fold in folds:
+            pairs = comparable(y[fold.rows])
+            own = weights[:, fold.rows]
+            won += (own @ (pairs * _wins(fold)) * own).sum(axis=1)
+            played += (own @ pairs * own).sum(axis=1)
+        return np.ma.divide(won, played).filled(np.nan)
+
+    def test_features(
+        self, values: Floats, y: np.ndarray, design: Design, classes: Sequence[str], target: str
+    ) -> pd.DataFrame:
+        return tables.score_hazards(values, y, design)
+
+    def moderate(self, tests: pd.DataFrame, trend: bool) -> pd.DataFrame:
+        """The score test estimates no variance, so there is nothing to moderate."""
+        return pd.DataFrame({"moderated_t": tests["statistic"], "moderated_p": tests["p_value"]})
+
+    def difference_name(self, logged: bool) -> str:
+        return "hazard_ratio"
+
+    def costly_ratios(self, values: Floats, y: np.ndarray, design: Design) -> dict[str, Floats]:
+        return tables.hazard_ratio_limits(values, y, design)
+
+    def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
+        """Of the event by the horizon. Those censored before it are stood in for by those who were not."""
+        horizon = folds[0].horizon
+        if not horizon:
+            return None
+        rows = np.concatenate([fold.rows for fold in folds])
+        failed = failed_by(y, horizon)[rows]
+        weights = censoring_weights(y, horizon)[rows]
+        if not failed.any() or not weights[~failed].any():
+            return None
+        return Forecasts(1 - np.concatenate([fold.predictions[:, 1] for fold in folds]), failed, weights)
+
+    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+        forecasts = self.forecasts(y, folds)
+        if forecasts is None:
+            return None
+        return calibrate_probabilities(forecasts, round(units * np.mean(forecasts.weight > 0)))
+
+    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+        return recalibrate_times(tested, rows, y)
+
+    def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
+        return {"time": times(y), "event": events(y).astype(int)}
+
+    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+        return {
+            "risk": tested.predictions[:, 0],
+            "group": np.array(RISK_GROUPS)[tested.called],
+            "survival": tested.predictions[:, 1],
+        }
+
+
+def failed_by(y: Floats, horizon: float) -> Mask:
+    return events(y) & (times(y) <= horizon)
+
+
+def time_dependent_auc(y: Floats, folds: Sequence[Tested], horizon: float) -> float:
+    """The chance that a patient who failed by the horizon had a higher risk than one who survived to it."""
+    return _weighted_concordance(_horizon_pairs(y, horizon), folds)
+
+
+def _horizon_pairs(y: Floats, horizon: float) -> Floats:
+    weights = censoring_weights(y, horizon)
+    failed = failed_by(y, horizon)
+    return np.outer(weights * failed, weights * ~failed)
+
+
+def _at_horizon(
+    y: Floats, unit: Ints, folds: Sequence[Tested], horizon: float, widening: Widening
+) -> list[Estimate]:
+    """Uno's C, the time-dependent AUC and the Brier score, each weighted for censoring."""
+    weights = censoring_weights(y, horizon)
+    failed = failed_by(y, horizon)
+    if not failed.any() or not weights[~failed].any():
+        return []
+    weighted_pairs = {
+        "uno_c": comparable(y) * ((weights * failed) ** 2)[:, None],
+        "auc_at_horizon": _horizon_pairs(y, horizon),
+    }
+    found = []
+    for metric, pairs in weighted_pairs.items():
+        value = _weighted_concordance(pairs, folds)
+        if not np.isnan(value):
+            found.append(_pair_interval(metric, value, pairs, unit, widening))
+    errors = np.zeros(len(y))
+    for fold in folds:
+        errors[fold.rows] += (~failed[fold.rows] - fold.predictions[:, 1]) ** 2
+    repeats = 1 + max(fold.repeat for fold in folds)
+    return [*found, _brier_interval(weights * errors / repeats, unit, widening)]
+
+
+def _wins(fold: Tested) -> Floats:
+    """samples × samples: 1 if the first has the higher risk, and a half for a tie."""
+    risk = fold.predictions[:, 0]
+    return (1 + np.sign(risk[:, None] - risk)) / 2
+
+
+def _weighted_concordance(pairs: Floats, folds: Sequence[Tested]) -> float:
+    """Over the pairs that share a fold, since the risks of different folds need not share a scale."""
+    within = [pairs[np.ix_(fold.rows, fold.rows)] for fold in folds]
+    played = sum(part.sum() for part in within)
+    won = sum((part * _wins(fold)).sum() for part, fold in zip(within, folds, strict=True))
+    return float(won / played) if played else np.nan
+
+
+def _pair_interval(metric: str, value: float, pairs: np.ndarray, unit: Ints, widening: Widening) -> Estimate:
+    """The interval of an AUC between two equal classes that would vary as much under random risks."""
+    pairs = pairs.astype(float)
+    net = pairs.sum(axis=1) - pairs.sum(axis=0)
+    by_unit = np.bincount(unit, net)  # a patient's samples may all have the same risk
+    variance = (max(by_unit @ by_unit, net @ net) + (pairs**2).sum()) / (12 * pairs.sum() ** 2)
+    class_size = max(1, round(1 / (6 * variance)))
+    return replace(auc_interval(value, [(class_size, class_size)], widening), metric=metric)
+
+
+def _brier_interval(errors: Floats, unit: Ints, widening: Widening) -> Estimate:
+    value = float(errors.mean())
+    standard_error = np.linalg.norm(np.bincount(unit, errors - value)) / len(errors)
+    half = float(scipy.stats.t.ppf(0.975, max(len(np.unique(unit)) - 1, 1)) * standard_error)
+    low = max(value - widening.better * half, 0.0)
+    return Estimate("brier_at_horizon", value, low, value + widening.worse * half)

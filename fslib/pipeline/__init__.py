@@ -1,1 +1,0 @@
-"""A Recipe applied to a Dataset: ranking, cutoff, search and validation."""

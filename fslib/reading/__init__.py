@@ -1,0 +1,1 @@
+"""Files to a Table, and a Table to a Dataset."""

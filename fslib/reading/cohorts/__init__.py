@@ -1,0 +1,1 @@
+"""Several cohorts, each read on its own, as one Dataset."""

@@ -1,0 +1,149 @@
+"""One outcome from the cohorts' own: the same classes, or the same unit of time."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fslib.catalogue.entry import OUTCOME_NAMES
+from fslib.dataset.dataset import Dataset, Finding, FollowUp
+from fslib.errors import InputError, listed
+from fslib.outcomes.follow_up import times
+from fslib.reading.outcome import positive_class
+
+DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
+SUSPECT_RATIO = 6  # between two cohorts' lengths of follow-up; years against months gives 12
+UNLIKE_MIX = 0.3  # the gap between two cohorts' shares of one class
+
+
+@dataclass(frozen=True)
+class JointOutcome:
+    fields: dict[str, Any]  # of the pooled Dataset, with the cohorts' samples one after another
+    findings: list[Finding]
+
+
+def joint_outcome(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutcome:
+    """`positive` is the class to detect, if the user chose one."""
+    if len({data.task for data in cohorts.values()}) > 1:
+        kinds = listed((f'{OUTCOME_NAMES[data.task]} in "{name}"' for name, data in cohorts.items()), 20)
+        raise InputError(
+            f"The outcome is not of one kind: it is {kinds}. Choose the same outcome in each (--target), "
+            "and say how to take numbers (--task)."
+        )
+    first = next(iter(cohorts.values()))
+    if first.classes:
+        return _classes(cohorts, positive)
+    for name, data in cohorts.items():
+        if not data.kind.can_score(data.y):
+            raise InputError(
+                f'In the cohort "{name}", "{data.target}" does not tell any two samples apart, so a panel '
+                "can be neither learnt nor tested there. Leave that cohort out."
+            )
+    if first.follow_up:
+        return _survival(cohorts, first.follow_up)
+    return JointOutcome({"outcome": np.concatenate([data.y for data in cohorts.values()])}, [])
+
+
+def usual_spellings(cohorts: Mapping[str, Dataset]) -> dict[str, str]:
+    """For each class, its commonest spelling among those that differ only in capitals and separators."""
+    counts = Counter(name for data in cohorts.values() for name in data.class_counts)
+    for data in cohorts.values():
+        if len(set(map(_plain, data.class_counts))) < len(data.class_counts):
+            return {name: name for name in counts}  # the spelling is all that tells two classes apart
+    usual: dict[str, str] = {}
+    for name, _ in counts.most_common():
+        usual.setdefault(_plain(name), name)
+    return {name: usual[_plain(name)] for name in counts}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"(?<=\w)[\s_.-]+(?=[^\W\d])", "", name.casefold())
+
+
+def _classes(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutcome:
+    spelling = usual_spellings(cohorts)
+    labels = {
+        name: [spelling[data.classes[code]] for code in data.y.tolist()] for name, data in cohorts.items()
+    }
+    _require_common_classes({name: sorted(set(cells)) for name, cells in labels.items()})
+    classes = tuple(sorted(set(spelling.values())))
+    fields = {
+        "outcome": np.array([classes.index(label) for cells in labels.values() for label in cells]),
+        "classes": classes,
+        "positive": positive_class(classes, positive and spelling.get(positive, positive)),
+    }
+    findings = _unlike_mixes(labels, classes)
+    if respelt := [f'"{old}" as "{new}"' for old, new in spelling.items() if old != new]:
+        findings.append(Finding("class_spelling", f"Across cohorts, read {listed(respelt)}.", warning=False))
+    if fields["positive"] and positive is None:
+        message = (
+            f'"{fields["positive"]}" is the positive class, the one to detect. You can choose the other.'
+        )
+        findings.append(Finding("positive", message, warning=False))
+    return JointOutcome(fields, findings)
+
+
+def _require_common_classes(classes: Mapping[str, list[str]]) -> None:
+    for name, own in classes.items():
+        if len(own) < 2:
+            raise InputError(
+                f'The cohort "{name}" holds only one class, "{own[0]}", so its biology cannot be told from '
+                "its scale. Leave it out of the selection, and try the finished panel on it with Predict."
+            )
+    cohorts_with = Counter(label for own in classes.values() for label in own)
+    lonely = [f'"{label}"' for label, count in cohorts_with.items() if count == 1]
+    apart = any(set(one).isdisjoint(other) for one in classes.values() for other in classes.values())
+    none_complete = all(len(own) < len(cohorts_with) for own in classes.values())
+    if lonely or apart or none_complete:
+        held = "; ".join(f'"{name}" has {listed(own, 12)}' for name, own in classes.items())
+        alone = f" No second cohort has {listed(lonely)}." if lonely else ""
+        raise InputError(
+            f"The cohorts' classes do not match: {held}.{alone} Say which are the same "
+            "(--merge-classes OLD=NEW), or leave a class out (--drop-classes)."
+        )
+
+
+def _unlike_mixes(labels: Mapping[str, list[str]], classes: tuple[str, ...]) -> list[Finding]:
+    for label in reversed(classes):
+        shares = {name: cells.count(label) / len(cells) for name, cells in labels.items()}
+        fewest = min(shares, key=shares.__getitem__)
+        most = max(shares, key=shares.__getitem__)
+        if shares[most] - shares[fewest] > UNLIKE_MIX:
+            message = (
+                f'The cohorts differ in their mix: "{label}" is {shares[fewest]:.0%} of "{fewest}" and '
+                f'{shares[most]:.0%} of "{most}". Features are compared within cohorts, so the AUC holds, '
+                "but one threshold will not suit them all."
+            )
+            return [Finding("cohort_mix", message)]
+    return []
+
+
+def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutcome:
+    """Each cohort is a stratum, so that a patient is only ever compared with their own cohort."""
+    units = {name: data.follow_up.unit for name, data in cohorts.items() if data.follow_up}
+    unit = next(filter(None, units.values()), "")
+    outcomes = {}
+    findings = []
+    for stratum, (name, data) in enumerate(cohorts.items()):
+        factor = 1.0
+        if units[name] not in ("", unit):
+            factor = DAYS[units[name]] / DAYS[unit]
+            message = f'The times of "{name}" were converted from {units[name]} to {unit}.'
+            findings.append(Finding("time_unit", message, warning=False))
+        outcomes[name] = np.c_[times(data.y) * factor, data.y[:, 1], np.full(len(data.y), stratum)]
+
+    lengths = {name: float(np.quantile(times(y), 0.9)) for name, y in outcomes.items()}
+    shortest = min(lengths, key=lengths.__getitem__)
+    longest = max(lengths, key=lengths.__getitem__)
+    if lengths[longest] > SUSPECT_RATIO * lengths[shortest]:
+        message = (
+            f"The cohorts may count time in different units: it runs to about {lengths[shortest]:.3g} in "
+            f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". The C-index holds, but nothing at the '
+            "horizon does. Convert the times, or put the unit in each column's name, as in os_months."
+        )
+        findings.append(Finding("time_unit", message))
+    fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": replace(follow_up, unit=unit)}
+    return JointOutcome(fields, findings)

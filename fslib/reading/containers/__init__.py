@@ -1,0 +1,1 @@
+"""Bytes to cells, with nothing yet known of their meaning."""

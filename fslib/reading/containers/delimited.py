@@ -1,0 +1,185 @@
+"""Delimited text to a CellGrid.
+
+Libraries do the splitting: Arrow for blocks of regular rows, and the csv module for all others. No reader of
+whole files is used, because each makes an object for every column. On 100 rows of 20,000 numbers
+pandas.read_csv took 0.6 s and pyarrow.csv 2.3 s, against 0.2 s here, and neither names a faulty line in the
+user's terms.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fslib.dataset.limits import MAX_LINE_BYTES, MAX_SIDE, MAX_VALUES, check_shape
+from fslib.errors import InputError
+from fslib.reading.containers.cells import Block, CellGrid, build_grid
+from fslib.reading.containers.doubtful_numbers import doubtful_mark
+from fslib.reading.containers.files import Text
+from fslib.reading.containers.header import Header, Record, find_header, is_comment
+from fslib.reading.containers.numerals import DecimalMark, decimal_mark, thousands_point
+from fslib.reading.containers.separators import find_separator, is_prose
+
+_BLOCK_CHARACTERS = 2**20
+_LONGEST_CELL = 2**23
+_HEAD_ROWS = 40
+
+
+def read_head(text: Text) -> list[str]:
+    """The file's first lines: all of its preamble, and enough of the table to show its form.
+
+    They do not end inside a quoted cell of many lines, such as a document.
+    """
+    head = []
+    rows = 0
+    size = 0
+    for line in text.stream:
+        head.append(line)
+        size += len(line)
+        if line.strip(" \t\n,;") and not is_comment(line) and not line.startswith("%"):
+            rows += 1
+        if rows >= _HEAD_ROWS or (rows > 4 and size > 10**6) or size > MAX_LINE_BYTES or len(head) > 50_000:
+            break
+    completed = _whole_records(text, "".join(head))
+    return io.StringIO(completed).readlines()
+
+
+def read_delimited(
+    text: Text,
+    head: list[str],
+    *,
+    skip: int = 0,
+    separator: str | None = None,
+    sheet: bool = False,
+    most_rows: int = MAX_SIDE,
+) -> CellGrid:
+    """The table that starts after `skip` lines. A `sheet` keeps all its spellings and may have short rows."""
+    if not sheet and is_prose(head[skip:]):
+        raise InputError(
+            f"{text.name} holds sentences, not a table. Choose a table of samples and features. To analyse "
+            "documents, put them in one column of a table, or in a zip with a folder for each class."
+        )
+    separator = separator or find_separator(head[skip:])
+    check_shape(text.name, 1, max((line.count(separator) for line in head), default=0))
+    content = _whole_records(text, "".join(head[skip:]))
+    records = list(_records(text.name, content, skip, separator, strict=False))
+    header = find_header(text.name, records, ragged=sheet)
+    height = _height(text, head, header, most_rows)
+    below = [record for record in records if record.line > header.line]
+    lines_done = below[0].line - 1 if below else skip + content.count("\n")
+    body = "\n".join(content.split("\n")[lines_done - skip :])
+    body = _whole_records(text, body + text.stream.read(_BLOCK_CHARACTERS))
+    decimal = _decimal_mark(below, body, separator)
+    blocks = _blocks(text, body, lines_done, header, separator)
+    grid = build_grid(
+        text.name,
+        header.names,
+        blocks,
+        height=height,
+        decimal=decimal.mark,
+        verbatim=sheet,
+        most_rows=most_rows,
+    )
+    findings = [*text.findings, *grid.findings]
+    if decimal.doubtful_cell and not sheet:
+        findings = [finding for finding in findings if finding.kind != "decimal_mark"]
+        findings.append(doubtful_mark(text.name, decimal.doubtful_cell, decimal.mark))
+    return replace(grid, findings=tuple(findings), preamble=header.preamble)
+
+
+def text_rows(text: Text, head: list[str], separator: str | None = None) -> Iterator[list[str]]:
+    """The cells of every row from the file's first on, however many each has. They are read as needed."""
+    separator = separator or find_separator(head)
+    content = "".join(head)
+    lines_done = 0
+    while content := _whole_records(text, content or text.stream.read(_BLOCK_CHARACTERS)):
+        for record in _records(text.name, content, lines_done, separator, strict=False):
+            yield record.cells
+        lines_done += content.count("\n")
+        content = ""
+
+
+def _height(text: Text, head: list[str], header: Header, most_rows: int) -> int:
+    """No fewer than the rows under the header."""
+    width = len(header.names)
+    height = text.lines - header.line + 1
+    cells_span_lines = any(line.count('"') % 2 for line in head)
+    if not cells_span_lines:
+        check_shape(text.name, height - 2, width, most_rows=most_rows)
+    return max(min(height, most_rows, MAX_VALUES // width), 0)
+
+
+def _decimal_mark(first_rows: list[Record], body: str, separator: str) -> DecimalMark:
+    glance = [cell for row in first_rows for cell in row.cells[:: len(row.cells) // 200 + 1]]
+    decimal = decimal_mark(glance, separator)
+    if decimal.doubtful_cell or not re.search(r"\.\d{3}\b", body):
+        return decimal
+    rows = (line.replace('"', "").split(separator, 200)[1:200] for line in islice(body.split("\n"), 5000))
+    if example := thousands_point(rows):
+        return DecimalMark(",", example)
+    return decimal
+
+
+def _blocks(text: Text, content: str, lines_done: int, header: Header, separator: str) -> Iterator[Block]:
+    yield from header.leading()
+    width = len(header.names)
+    while content := content or _whole_records(text, text.stream.read(_BLOCK_CHARACTERS)):
+        if "\0" in content:
+            line = lines_done + content.count("\n", 0, content.index("\0")) + 1
+            raise InputError(f"{text.name} has binary data on line {line}. Download or save it again.")
+        regular = _regular_block(content, width, separator)
+        yield regular or header.block(_records(text.name, content, lines_done, separator, strict=True))
+        lines_done += content.count("\n")
+        content = ""
+
+
+def _regular_block(content: str, width: int, separator: str) -> Block | None:
+    """Full rows with no separator inside quotes, which Arrow splits three times as fast as csv does."""
+    if separator == " " and "  " in content:
+        return None
+    lines = pa.array(content.removesuffix("\n").split("\n"), pa.string())
+    rows = pc.split_pattern(lines, separator)
+    if (pc.list_value_length(rows).to_numpy() != width).any():
+        return None
+    cells = rows.flatten()
+    if '"' in content:
+        quoted = pc.and_(pc.starts_with(cells, '"'), pc.ends_with(cells, '"'))
+        if 2 * pc.and_(quoted, pc.not_equal(cells, '"')).true_count != content.count('"'):
+            return None
+        cells = pc.ascii_trim(cells, '"')
+    return Block([cells], "C")
+
+
+def _whole_records(text: Text, content: str) -> str:
+    """This text, and what more is needed to end its last line and close a quoted cell."""
+    parts = [content]
+    if not content.endswith("\n"):
+        parts.append(text.stream.readline())
+    quotes = sum(part.count('"') for part in parts if '"' in part)
+    size = 0
+    while quotes % 2 and size < _LONGEST_CELL and (line := text.stream.readline()):
+        parts.append(line)
+        quotes += line.count('"')
+        size += len(line)
+    return "".join(parts)
+
+
+def _records(name: str, content: str, lines_done: int, separator: str, *, strict: bool) -> Iterator[Record]:
+    csv.field_size_limit(MAX_LINE_BYTES)
+    lines = (line.rstrip(" \n") + "\n" for line in content.removesuffix("\n").split("\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = lines_done + 1
+    try:
+        for cells in reader:
+            yield Record(line, cells)
+            line = lines_done + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"In {name}, line {line} has a quotation mark that is misplaced or never closed. "
+            "The file may be cut short: mend that line, or export the file again."
+        ) from error

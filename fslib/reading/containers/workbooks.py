@@ -1,0 +1,157 @@
+"""Excel and Parquet to a CellGrid."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from fslib.dataset.dataset import Finding
+from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape, check_size
+from fslib.errors import InputError, listed
+from fslib.reading.containers.cells import Block, CellGrid, build_grid
+from fslib.reading.containers.files import read_by_library
+from fslib.reading.containers.header import Record, find_header
+from fslib.reading.containers.numerals import decimal_mark
+from fslib.reading.containers.xlsx import open_trimmed, restore_errors
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """One sheet's cells as text, from A1 on."""
+
+    name: str
+    rows: list[list[str]]
+    decimal: str  # the mark with which `rows` spells numbers
+    sheets: tuple[str, ...]  # all in the workbook
+    findings: tuple[Finding, ...]
+
+
+class ExcelCells(NamedTuple):
+    grid: CellGrid
+    sheets: tuple[str, ...]
+    sheet: str
+
+
+class Workbook:
+    """An open workbook. Each sheet is parsed when it is first needed, and only once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with read_by_library(path, "an Excel workbook"):
+            trimmed = open_trimmed(path)
+            with trimmed.file:
+                self._book = CalamineWorkbook.from_filelike(trimmed.file)
+            entries = self._book.sheets_metadata
+        self.names = tuple(entry.name for entry in entries)
+        self.hidden = [entry.name for entry in entries if entry.visible != SheetVisibleEnum.Visible]
+        self.visible = [name for name in self.names if name not in self.hidden] or list(self.names)
+        self._strays = trimmed.strays
+        self._parsed: dict[str, CalamineSheet] = {}
+
+    def corner(self, name: str, height: int, width: int) -> list[list[str]]:
+        """A sheet's first cells."""
+        with read_by_library(self.path, "an Excel workbook"):
+            page = self._sheet(name)
+            if not page.height:
+                return []
+            rows = page.to_python(skip_empty_area=False, nrows=height)
+        return [[_spelled(cell, ".").strip() for cell in row[:width]] for row in rows]
+
+    def worksheet(self, sheet: str | None, *, other: bool = False) -> Worksheet:
+        """A sheet, by default the largest that is not hidden. With `other`, the largest besides that one."""
+        with read_by_library(self.path, "an Excel workbook"):
+            page = self._largest(self.visible if sheet is None else [sheet])
+            if other and len(self.names) > 1:
+                page = self._largest(_without(self.visible, page.name) or _without(self.names, page.name))
+            check_shape(self.path.name, page.height, page.width, MAX_WORKBOOK_VALUES)
+            rows = page.to_python(skip_empty_area=False)
+            restore_errors(self.path, page.name, rows)
+        del self._parsed[page.name]  # its cells are about to be held as text
+        stored_as_text = [cell for row in rows[:60] for cell in row[:200] if isinstance(cell, str)]
+        decimal = decimal_mark(stored_as_text, "\t").mark
+        spelled = [[_spelled(cell, decimal) for cell in row] for row in rows]
+        return Worksheet(page.name, spelled, decimal, self.names, self._findings(sheet))
+
+    def cells(self, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> ExcelCells:
+        """The table on a sheet, which is chosen as in `worksheet`."""
+        name = self.path.name
+        page = self.worksheet(sheet, other=other)
+        records = [Record(line, cells) for line, cells in enumerate(page.rows, 1)]
+        header = find_header(name, records[:60], ragged=True)
+        blocks = [*header.leading(), header.block(records[header.line :])]
+        grid = build_grid(
+            name, header.names, blocks, height=len(records), decimal=page.decimal, verbatim=verbatim
+        )
+        grid = replace(grid, findings=(*page.findings, *grid.findings), preamble=header.preamble)
+        return ExcelCells(grid, page.sheets, page.name)
+
+    def _sheet(self, name: str) -> CalamineSheet:
+        if name not in self.names:
+            raise InputError(
+                f'{self.path.name} has no sheet "{name}". Choose from: {listed(self.names, 20)}.'
+            )
+        if name not in self._parsed:
+            self._parsed[name] = self._book.get_sheet_by_name(name)
+        return self._parsed[name]
+
+    def _largest(self, names: Iterable[str]) -> CalamineSheet:
+        return max(map(self._sheet, names), key=lambda page: page.height * page.width)
+
+    def _findings(self, chosen: str | None) -> tuple[Finding, ...]:
+        name = self.path.name
+        findings = []
+        if self.hidden and chosen is None:
+            message = (
+                f"Hidden in {name}, and so passed over: {listed(self.hidden)}. "
+                "To read one, choose that sheet."
+            )
+            findings.append(Finding("hidden_sheet", message, warning=False))
+        if self._strays:
+            message = f"Left out as far from any table in {name}: the cells {listed(self._strays)}."
+            findings.append(Finding("stray_cells", message, warning=False))
+        return tuple(findings)
+
+
+def read_excel(path: Path, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> ExcelCells:
+    return Workbook(path).cells(sheet, verbatim=verbatim, other=other)
+
+
+def read_worksheet(path: Path, sheet: str | None, *, other: bool = False) -> Worksheet:
+    return Workbook(path).worksheet(sheet, other=other)
+
+
+def read_parquet(path: Path, *, verbatim: bool = False) -> CellGrid:
+    with read_by_library(path, "a Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
+        names = file.schema_arrow.names
+        height = file.metadata.num_rows
+        check_shape(path.name, height, len(names))
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_size(path.name, sum(group.total_byte_size for group in groups))
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        order = sorted(range(len(names)), key=lambda j: names[j] not in index)
+        header = [re.sub(r"^__index_level_\d+__$", "", names[j]) for j in order]
+        blocks = (
+            Block([batch.column(j).cast(pa.string()).fill_null("") for j in order], "F")
+            for batch in file.iter_batches(max(10**7 // len(names), 1), use_threads=False)
+        )
+        return build_grid(path.name, header, blocks, height=height, decimal=".", verbatim=verbatim)
+
+
+def _without(names: Iterable[str], unwanted: str) -> list[str]:
+    return [name for name in names if name != unwanted]
+
+
+def _spelled(cell: Any, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell)

@@ -1,0 +1,49 @@
+"""Is the sheet that was read the whole table?"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.doubts.guess import quoted
+from fslib.reading.questions import Question
+from fslib.reading.table import Table
+
+Corner = list[list[str]]
+
+
+def continued_on_other_sheets(file: str, table: Table, corners: Mapping[str, Corner]) -> Question | None:
+    """As when each plate, each group or each analyte has a sheet. `corners` has each sheet's first cells."""
+    own = corners.get(table.sheet or "", [])
+    others = {name: rows for name, rows in corners.items() if name != table.sheet and _holds_numbers(rows)}
+    if len(own) < 3:
+        return None
+    same_header = [name for name, rows in others.items() if rows[0] == own[0]]
+    doubted = [name for name in same_header if _names_down(others[name]).isdisjoint(_names_down(own))]
+    if table.samples_in == "columns":
+        same_features = [name for name, rows in others.items() if _names_down(rows) == _names_down(own)]
+        doubted += [name for name in same_features if _more_samples(own[0], others[name][0])]
+    if len(same_header) >= 3 and min(table.data.values.shape) <= 3:
+        doubted = same_header
+    if not doubted:
+        return None
+    message = (
+        f'Only the sheet "{table.sheet}" of {file} would be read, but its table seems to go on in '
+        f"{quoted(doubted)}. To use them all, copy them into one sheet."
+    )
+    return Question("other_sheets", message, option="To read one alone, name it with --sheet.")
+
+
+def _holds_numbers(rows: Corner) -> bool:
+    cells = [cell for row in rows[1:] for cell in row[1:]]
+    return len(rows) > 2 and bool(cells) and bool(np.isnan(parse_numbers(cells)).mean() < 0.5)
+
+
+def _names_down(rows: Corner) -> set[str]:
+    return {row[0] for row in rows[1:]} - {""}
+
+
+def _more_samples(header: list[str], other: list[str]) -> bool:
+    """Other headings, of which most are numbered as samples are and statistics are not."""
+    numbered = sum(any(map(str.isdigit, name)) for name in other[1:])
+    return set(header[1:]).isdisjoint(other[1:]) and numbered > 0.8 * len(other[1:])

@@ -1,0 +1,288 @@
+"""A status column and a follow-up time, found and read as one survival outcome."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fslib.arrays import Floats, Mask
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Finding, FollowUp
+from fslib.errors import InputError, counted, listed
+from fslib.reading.choices import Reading
+from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.table import Column, Table
+
+_GAP = r"[-_. ]?"
+_UNIT = r"(days?|weeks?|months?|years?)"
+_ENDPOINT = (
+    rf"(os|dss|dfs|dfi|pfs|pfi|rfs|efs|dmfs|fu|surv|(overall|\w+{_GAP}free)?{_GAP}survival"
+    "|relapse|recurrence|progression|metastasis|death)"
+)
+_STATUS = (
+    rf"_?({_ENDPOINT}({_GAP}(status|event|censor(ed)?))?|(vital|event|fu){_GAP}(stat|status|indicator)"
+    rf"|(event|e){_GAP}{_ENDPOINT}|status|event|dead|deceased|died|alive|cnsr|(is{_GAP})?cens(or.*)?)"
+)
+_TIME_OF_EVENT = rf"_?{_UNIT}{_GAP}to{_GAP}death"
+_LAST_CONTACT = rf"_?{_UNIT}{_GAP}(to{_GAP})?last{_GAP}(follow{_GAP}up|contact|known{_GAP}alive)"
+_TIME = (
+    rf"_?(({_ENDPOINT}|event){_GAP}\(?(time|{_UNIT}).*|(t|time){_GAP}{_ENDPOINT}|.*follow{_GAP}up.*"
+    rf"|(time|{_UNIT}){_GAP}to{_GAP}(event|last.*|{_ENDPOINT}).*|time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
+)
+_NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor(ed)?|cens|vital|overall"
+
+# Statuses that say what happened, and those that only answer the question in the column's name.
+_CENSORED = r"0:.*|(alive|living|censored|ned|awd|no[-_ ].+|non.+|not[-_ ].+|.*free|lost.*)([^a-z].*)?"
+_EVENT = (
+    r"1:.*|(dead|deceased|died|death|dod|event|relapsed?|recurred|recurrence|progressed|progression"
+    r"|metastasis|failed|failure)([^a-z].*)?"
+)
+_VITAL = r"(\d:)?(alive|living|dead|deceased|died|censored)"
+_YES = r"1([.,]0+)?|y|yes|t|true"
+_NO = r"0([.,]0+)?|n|no|f|false"
+_ASKS_IF_CENSORED = rf"(.*[^a-z])?(censored|cnsr|alive|living|survived|event{_GAP}free)"
+# Under these names, 1 is the event in some studies and censoring in others.
+_ASKS_EITHER = r"(.*[^a-z])?cens(or|oring)?([^a-z].*)?"
+_NOT_RECORDED = r"\[(unknown|discrepancy|completed)\]|not reported|unknown"
+_MOST_STATUSES = 6
+
+
+class Pair(NamedTuple):
+    status: str
+    time: str
+
+
+class Survival(NamedTuple):
+    y: Floats  # a time and an event for each of the table's samples; NaN where either is not known
+    follow_up: FollowUp
+    columns: tuple[str, ...]  # the time columns that were used
+    findings: list[Finding]
+
+
+def follow_up_pairs(table: Table) -> list[Pair]:
+    """Each status column, with the time that goes with it."""
+    times = _time_columns(table)
+    statuses = _status_columns(table)
+    pairs = []
+    for status in statuses:
+        fitting = [time for time in times if _endpoint(time) == _endpoint(status)]
+        if not fitting and (len(statuses) == 1 or not _endpoint(status)):
+            fitting = words.matching(times, _LAST_CONTACT) or times
+        if len(fitting) == 1:
+            pairs.append(Pair(status, fitting[0]))
+    deaths = words.matching(times, _TIME_OF_EVENT)
+    contacts = words.matching(times, _LAST_CONTACT)
+    if not pairs and deaths and contacts:
+        return [Pair(deaths[0], contacts[0])]
+    return pairs
+
+
+def follow_up_columns(table: Table) -> list[str]:
+    """All that is learnt during follow-up, and so must not help to predict it."""
+    return [*_status_columns(table), *_time_columns(table)]
+
+
+def statuses_of(table: Table, status: str) -> list[str]:
+    """The values that could mean the event; none if the column holds the event's time instead."""
+    values = sorted(set(_recorded(table.column(status))) - {""})
+    return [] if _holds_times(status, values) else values
+
+
+def read_survival(table: Table, pair: Pair, reading: Reading) -> Survival:
+    if pair.status == pair.time:
+        raise InputError(f'"{pair.time}" cannot be both the time and the event. Choose the status column.')
+    if statuses := statuses_of(table, pair.status):
+        survival = _from_statuses(table, pair, statuses, reading)
+    else:
+        survival = _from_event_times(table, pair, reading)
+    wanted = ~np.isin(table.samples, reading.drop_samples)
+    _refuse_negative(table, survival, wanted)
+    survival.findings.extend(_unknown(table, pair, survival.y, wanted))
+    return survival
+
+
+def censoring_ignored(table: Table, target: str, is_number: bool) -> Iterator[Finding]:
+    """A warning if the outcome is one half of a survival outcome."""
+    action = "Analyse it as survival"
+    for pair in [*follow_up_pairs(table), *_pairs_by_values(table, target)]:
+        if target not in pair and not (is_number and words.matching([target], _TIME_OF_EVENT)):
+            continue
+        remedy = {"target": pair.status, "time": pair.time, "task": None, "positive": None}
+        if is_number:
+            fault = "is a follow-up time, but was taken as a plain number. A patient who was still well at "
+            fault += "the last visit then counts as having had the event that day."
+        else:
+            fault = "looks like a survival status, but was taken as classes. A patient who was followed "
+            fault += "briefly then counts as event-free, though their outcome is censored."
+        advice = (
+            f'For a survival analysis, give "{pair.status}" as the outcome and "{pair.time}" as the time.'
+        )
+        yield Finding("censored", f'"{target}" {fault} {advice}', action=action, choices=remedy)
+        return
+    if is_number and words.matching([target], _TIME) and _endpoint(target):
+        yield Finding(
+            "censored",
+            f'"{target}" looks like a follow-up time, but was taken as a plain number. If any patient was '
+            "censored, give their status as the outcome and this column as the time.",
+        )
+
+
+def _pairs_by_values(table: Table, target: str) -> list[Pair]:
+    """A column of "dead" and "alive" is a status, whatever it is called."""
+    if target not in table.columns or not words.matching(statuses_of(table, target), _VITAL):
+        return []
+    return [Pair(target, time) for time in _time_columns(table)]
+
+
+def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Reading) -> Survival:
+    cells = _recorded(table.column(pair.status))
+    meaning_event = _event_values(pair.status, statuses, reading.positive)
+    event = np.where(np.array(cells) == "", np.nan, np.isin(cells, meaning_event))
+    columns = _with_partner(table, pair.time)
+    if len(columns) == 1:
+        time = _times(table, pair.time, reading)
+        source = f'"{pair.time}"'
+    else:
+        of_event, of_contact = (_times(table, name, reading) for name in columns)
+        time = np.where((event == 1) & ~np.isnan(of_event), of_event, of_contact)
+        source = f'"{columns[0]}" or, without an event, "{columns[1]}"'
+    counts = Counter(cells)
+    events = listed(f'"{value}" ({counts[value]:,})' for value in meaning_event) or "no value"
+    others = listed(f'"{value}" ({counts[value]:,})' for value in statuses if value not in meaning_event)
+    message = f'In "{pair.status}", {events} means the event and {others or "no value"} means censored. '
+    message += f"The time is {source}."
+    guessed = reading.positive is None and statuses == ["1", "2"]
+    if reading.positive is None:
+        message += " If the event is another value, name that as the positive one."
+    follow_up = FollowUp(pair.time, next(iter(meaning_event), ""), _unit(pair.time), tuple(statuses))
+    return Survival(np.c_[time, event], follow_up, columns, [Finding("event", message, warning=guessed)])
+
+
+def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:
+    """One column has the time of the event, and the other the last contact with those who had none."""
+    if words.matching([pair.time], _TIME_OF_EVENT):
+        pair = Pair(pair.time, pair.status)
+    of_event = _times(table, pair.status, reading)
+    of_contact = _times(table, pair.time, reading)
+    event = ~np.isnan(of_event)
+    if event.all() and not words.matching([pair.status], _TIME_OF_EVENT):
+        raise InputError(
+            f'"{pair.status}" holds many different numbers, so it cannot say who had the event. The outcome '
+            "is the status column, such as 1 and 0, and the time is named beside it."
+        )
+    message = (
+        f'A time in "{pair.status}" means the event ({event.sum():,}). The other patients are censored at '
+        f'their time in "{pair.time}".'
+    )
+    y = np.c_[np.where(event, of_event, of_contact), event]
+    follow_up = FollowUp(pair.time, "", _unit(pair.time))
+    return Survival(y, follow_up, tuple(pair), [Finding("event", message, warning=False)])
+
+
+def _event_values(column: str, statuses: list[str], chosen: str | None) -> list[str]:
+    if chosen is not None:
+        if named := [value for value in statuses if value.casefold() == chosen.casefold()]:
+            return named
+        raise InputError(f'"{column}" has no value "{chosen}". Choose the event from: {listed(statuses)}.')
+    censored = words.matching(statuses, _CENSORED)
+    events = [value for value in words.matching(statuses, _EVENT) if value not in censored]
+    if len(censored) + len(events) == len(statuses):
+        return events
+    yes = words.matching(statuses, _YES)
+    no = words.matching(statuses, _NO)
+    if not words.matching([column], _ASKS_EITHER):
+        reverse = bool(words.matching([column], _ASKS_IF_CENSORED))
+        if len(yes) + len(no) == len(statuses):
+            return no if reverse else yes
+        if statuses == ["1", "2"] and not reverse:  # the other coding that R's survival package takes
+            return ["2"]
+    raise InputError(
+        f'It is not clear which value of "{column}" means the event: {listed(statuses)}. Name it as the '
+        "positive one (--positive). The others then count as censored."
+    )
+
+
+def _times(table: Table, name: str, reading: Reading) -> Floats:
+    cells = _recorded(table.column(name))
+    times = parse_numbers(cells)
+    wordy = np.flatnonzero(np.isnan(times) & ~words.matches(cells, words.NO_NUMBER))
+    wordy = wordy[~np.isin(np.array(table.samples)[wordy], reading.drop_samples)]
+    if len(wordy):
+        raise InputError(
+            f'The time "{name}" holds "{cells[wordy[0]]}" for {table.samples[wordy[0]]}, which is not a '
+            "number. Give each patient's length of follow-up, not a date, all in one unit."
+        )
+    return np.where(times == reading.missing_code, np.nan, times)
+
+
+def _refuse_negative(table: Table, survival: Survival, wanted: Mask) -> None:
+    times = survival.y[:, 0]
+    if negative := [f"{table.samples[i]} ({times[i]:g})" for i in np.flatnonzero(wanted & (times < 0))]:
+        raise InputError(
+            f'The time "{survival.follow_up.time}" is negative for {listed(negative)}. Follow-up starts when '
+            "the sample is taken. Correct those times, or leave those samples out."
+        )
+
+
+def _unknown(table: Table, pair: Pair, y: Floats, wanted: Mask) -> Iterator[Finding]:
+    unknown = [table.samples[i] for i in np.flatnonzero(wanted & np.isnan(y).any(axis=1))]
+    if len(unknown) == wanted.sum():
+        raise InputError(f'No sample has both a status in "{pair.status}" and a time in "{pair.time}".')
+    if unknown:
+        yield Finding(
+            "missing_outcome",
+            f'Left out because the time ("{pair.time}") or the status ("{pair.status}") is missing: '
+            f"{counted(len(unknown), 'sample')}, {listed(unknown, 10)}. A patient without the event needs "
+            "the time of their last visit.",
+        )
+
+
+def _with_partner(table: Table, time: str) -> tuple[str, ...]:
+    """Registries such as TCGA keep the time of death and that of the last contact in two columns."""
+    deaths = words.matching(table.columns, _TIME_OF_EVENT)
+    contacts = words.matching(table.columns, _LAST_CONTACT)
+    if time in deaths and contacts and _unit(contacts[0]) == _unit(time):
+        return (time, contacts[0])
+    if time in contacts and deaths and _unit(deaths[0]) == _unit(time):
+        return (deaths[0], time)
+    return (time,)
+
+
+def _status_columns(table: Table) -> list[str]:
+    """EFS is a gene as well as an endpoint, so the name is not enough."""
+    named = table.columns_matching(_STATUS)
+    return [name for name in named if _are_statuses(statuses_of(table, name))]
+
+
+def _are_statuses(values: list[str]) -> bool:
+    """Most of them must say whether an event was seen: a status of "tumour" or "normal" does not."""
+    telling = words.matches(values, f"{_CENSORED}|{_EVENT}|{_YES}|{_NO}|2")
+    return bool(values) and telling.mean() > 0.5
+
+
+def _time_columns(table: Table) -> list[str]:
+    named = table.columns_matching(_TIME)
+    return [name for name in named if _holds_times(name, set(_recorded(table.column(name))))]
+
+
+def _holds_times(name: str, values: list[str] | set[str]) -> bool:
+    numbers = parse_numbers(list(values))
+    enough = 1 if words.matching([name], _TIME_OF_EVENT) else _MOST_STATUSES
+    return bool((~np.isnan(numbers)).sum() > enough)
+
+
+def _recorded(cells: Column) -> list[str]:
+    return np.where(words.matches(cells, _NOT_RECORDED), "", np.array(cells, object)).tolist()
+
+
+def _endpoint(name: str) -> list[str]:
+    """The words that tell one endpoint from another: "os" in both OS_STATUS and OS_MONTHS."""
+    parts = re.findall(r"[a-z]+", name.casefold())
+    return [part for part in parts if not re.fullmatch(_NOT_OF_THE_ENDPOINT, part)]
+
+
+def _unit(name: str) -> str:
+    found = re.search(r"day|week|month|year", name.casefold())
+    return f"{found[0]}s" if found else ""

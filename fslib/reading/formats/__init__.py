@@ -1,0 +1,1 @@
+"""Cells to a Table: which are names, clinical columns and measurements."""

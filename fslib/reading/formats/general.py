@@ -1,0 +1,217 @@
+"""The general reader: which cells are names, annotation, clinical columns and measurements."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from fslib.arrays import Mask
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Dataset, Finding
+from fslib.errors import InputError, listed
+from fslib.reading.containers.cells import CellGrid, part
+from fslib.reading.doubts import Guess, questions_about
+from fslib.reading.formats.non_features import is_fractional, reasons_left_out
+from fslib.reading.formats.odd_cells import OddCells
+from fslib.reading.formats.orientation import Hints, name_column, orient
+from fslib.reading.table import Column, Table, are_sentences, blank_missing, offered, unique_names
+
+NO_NAMES = -1  # in place of the column that names the features
+_LONGEST_TITLE = 200  # characters in the name of a sample
+
+
+def lay_out(grid: CellGrid, hints: Hints) -> Table:
+    """The general reader's best guess, with its questions."""
+    orientation = orient(grid, hints)
+    if orientation.samples_in == "rows":
+        table = samples_in_rows(grid, hints)
+        other = "columns"
+    else:
+        table = samples_in_columns(grid, hints)
+        other = "rows"
+    message = f"Each {table.samples_in[:-1]} of {grid.name} was read as a sample."
+    if not orientation.sure:
+        message += f" That is a guess from its shape: if it is wrong, say that the samples are in {other}."
+    table = table.noting("orientation", message, warning=not orientation.sure)
+    return replace(table, flippable=True, questions=questions_about(Guess(grid, table, hints)))
+
+
+def samples_in_rows(grid: CellGrid, hints: Hints) -> Table:
+    key = _id_column(grid, hints)
+    ids = None if key is None else grid.column(key)
+    described = _rows_about_features(grid)
+    names = ids or [""] * len(described)
+    annotation = {names[i] or "note": grid.row(i) for i in np.flatnonzero(described).tolist()}
+    columns = np.arange(len(grid.header)) != key
+    table = table_of_rows(grid, ~described, columns, ids, annotation, hints)
+    if key is None:
+        return table
+    return replace(table, clinical={grid.header[key] or "sample": table.ids or (), **table.clinical})
+
+
+def samples_in_columns(
+    grid: CellGrid, hints: Hints, *, key: int | None = None, samples: Mask | None = None
+) -> Table:
+    """A format that knows them gives the `key` column of feature names and the columns that are `samples`."""
+    if key is None:
+        key = _feature_name_column(grid, hints)
+    if samples is None:
+        samples = _sample_columns(grid, key, hints)
+    described = [j for j in np.flatnonzero(~samples).tolist() if j != key and (j or grid.header[j])]
+    annotation = {grid.header[j] or f"column {j + 1}": grid.column(j) for j in described[:50]}
+    names = [""] * len(grid.numbers) if key == NO_NAMES else grid.column(key)
+    flipped = grid.flipped(names)
+    table = table_of_rows(flipped, samples, np.ones(len(names), bool), grid.header, annotation, hints)
+    return replace(table, samples_in="columns")
+
+
+def _rows_about_features(grid: CellGrid) -> Mask:
+    """A few rows of text under the header, such as units."""
+    height = len(grid.numbers)
+    mostly_numeric = (~grid.text_columns).sum() > max(grid.text_columns.sum(), 2)
+    if height <= 3 or not mostly_numeric:
+        return np.zeros(height, bool)
+    return grid.text_rows & (np.arange(height) < 3)
+
+
+def _sample_columns(grid: CellGrid, key: int, hints: Hints) -> Mask:
+    listed_in_sheet = np.array([name in hints.samples for name in grid.header])
+    samples = ~words.matches(grid.header, words.ANNOTATION) | listed_in_sheet
+    if key != NO_NAMES:
+        samples[key] = False
+        samples[0] &= not words.matches(grid.header[:1], words.ROW_NUMBER)[0]
+    holds_genotypes = (samples & ~grid.text_columns).sum() <= 0.2 * samples.sum()
+    if holds_genotypes:
+        return samples
+    return samples & ~grid.describing_columns
+
+
+def annotation_frame(columns: Mapping[str, Column]) -> pd.DataFrame | None:
+    """Text columns about the features, with the symbol and the description under those names."""
+    if not columns:
+        return None
+    frame = pd.DataFrame({name: blank_missing(cells) for name, cells in columns.items()}, dtype="str")
+    frame = frame.loc[:, (frame != "").any()]
+    for role, patterns in {
+        "symbol": (".*symbols?", words.SYMBOL),
+        "description": (words.DESCRIPTION,),
+    }.items():
+        found = [name for pattern in patterns for name in words.matching(list(frame), pattern)]
+        if found and role not in frame:
+            frame = frame.rename(columns={found[0]: role})
+            if found[0] == "gene_assignment":  # Affymetrix: accession // symbol // description // ...
+                frame[role] = frame[role].str.split(" // ").str[1].fillna("")
+    if not frame.shape[1]:
+        return None
+    return frame
+
+
+def table_of_rows(
+    grid: CellGrid,
+    rows: Mask,
+    columns: Mask,
+    ids: list[str] | None,
+    annotation: Mapping[str, Column],
+    hints: Hints,
+) -> Table:
+    """The table of a grid that has a row for each sample. `ids` and `annotation` span the whole grid."""
+    if not rows.any() or not columns.any():
+        raise InputError(
+            f"{grid.name} has no measurements beside its names. Check that it is the right file, "
+            "and that commas, semicolons or tabs separate its columns."
+        )
+    grid = grid.keep(rows, columns)
+    ids = ids and np.array(ids, object)[rows].tolist()
+    samples = unique_names(ids or [""] * len(grid.numbers), "row ")
+    reasons = {j: why for j, why in reasons_left_out(grid).items() if grid.header[j] not in hints.features}
+    features = np.ones(len(grid.header), bool)
+    features[list(reasons)] = False
+    names = [name or f"unnamed {j + 1}" for j, name in enumerate(grid.header)]
+    odd_cells = OddCells.of(grid, features)
+    data = _measurements(replace(grid, header=names), features, samples, odd_cells)
+    places = np.flatnonzero(features)
+    described = {k: np.array(v, object)[columns][features].tolist() for k, v in annotation.items()}
+    findings = (*grid.findings, *odd_cells.findings(samples), *_repeats(grid.name, ids))
+    titles = unique_names([names[j] for j in reasons], "")
+    table = Table(
+        replace(data, annotation=annotation_frame(described), findings=findings),
+        clinical={title: blank_missing(grid.column(j)) for title, j in zip(titles, reasons, strict=True)},
+        reason_left_out={title: why for title, why in zip(titles, reasons.values(), strict=True) if why},
+        features_as_text={data.features[j]: blank_missing(grid.column(places[j])) for j in offered(data)},
+        ids=ids,
+    )
+    if not annotation:
+        return table
+    message = f"In {grid.name}, these describe the features and are not samples: {listed(annotation)}."
+    return table.noting("annotation", message)
+
+
+def _measurements(grid: CellGrid, features: Mask, samples: tuple[str, ...], odd_cells: OddCells) -> Dataset:
+    values = np.array(part(grid.numbers, np.ones(len(samples), bool), features), order="C")
+    odd_cells.write_into(values, features)
+    places = np.flatnonzero(features)
+    categories = {}
+    for k in np.flatnonzero(grid.text_columns[features]).tolist():
+        levels, codes = np.unique(np.array(["", *blank_missing(grid.column(places[k]))]), return_inverse=True)
+        values[:, k] = np.where(codes[1:] == 0, np.nan, codes[1:] - 1)
+        categories[k] = tuple(levels[1:].tolist())
+    return Dataset(values, tuple(compress(grid.header, features.tolist())), samples, categories=categories)
+
+
+def _feature_name_column(grid: CellGrid, hints: Hints) -> int:
+    """The column that names the features, or NO_NAMES if the first is already a sample."""
+    j = name_column(grid)
+    sample = grid.header[j] in hints.samples or re.search(r"\d", grid.header[j])
+    unnamed = sample and not grid.text_columns[j] and not words.matches([grid.header[j]], words.ROW_NUMBER)[0]
+    if unnamed:
+        return NO_NAMES
+    return j
+
+
+def _id_column(grid: CellGrid, hints: Hints) -> int | None:
+    """The column that best names the samples: one without repeats, and not a mere count of the rows."""
+    named = np.flatnonzero(words.matches(grid.header, words.IDENTIFIER))[:20].tolist()
+    ranked = []
+    for j in dict.fromkeys([*named, name_column(grid)]):
+        name = grid.header[j]
+        cells = grid.column(j)
+        if name in hints.features or name == hints.target or (not name and j > 0):
+            continue
+        if is_fractional(grid, j) and (j > 0 or not words.matches([name], words.SAMPLE)[0]):
+            continue
+        distinct = len(set(cells)) / len(cells)
+        if j not in named:
+            in_sheet = len(hints.samples.intersection(cells)) > len(cells) / 2 and distinct == 1
+            dated = words.matches(cells, words.DATE_OR_TIME).mean() > 0.5
+            outcome = words.matches([name], f"{words.OUTCOME}|{words.LIKELY_OUTCOME}")[0]
+            if not in_sheet and (not grid.text_columns[j] or distinct < 0.7 or dated or outcome):
+                continue
+            if not in_sheet and _are_documents(cells, len(grid.header)):
+                continue
+        counter = words.matches([name], words.ROW_NUMBER)[0] and not grid.text_columns[j]
+        ranked.append((distinct < 0.7, counter, not words.matches([name], words.SAMPLE)[0], -distinct, j))
+    if not ranked:
+        return None
+    return min(ranked)[-1]
+
+
+def _are_documents(cells: Column, columns: int) -> bool:
+    """Sentences may be the titles of samples, unless they are long or there is nothing else to analyse."""
+    is_long = np.median([len(cell) for cell in cells]) > _LONGEST_TITLE
+    only_beside_the_outcome = columns <= 2
+    return are_sentences(cells) and bool(is_long or only_beside_the_outcome)
+
+
+def _repeats(name: str, ids: list[str] | None) -> list[Finding]:
+    repeated = [sample for sample, count in Counter(ids).items() if count > 1 and sample]
+    if not repeated:
+        return []
+    message = (
+        f"In {name}, more than one sample is called {listed(repeated)}, so the repeats were numbered. "
+        "If they come from one patient, group the samples by patient; if they are copies, leave them out."
+    )
+    return [Finding("repeated_ids", message)]

@@ -1,0 +1,72 @@
+"""The columns of a table of samples that are not features."""
+
+import numpy as np
+
+from fslib.arrays import Floats, has_decimals
+from fslib.dataset import vocabulary as words
+from fslib.reading.containers.cells import CellGrid
+from fslib.reading.formats.orientation import is_counter
+from fslib.reading.formats.records import record_columns
+from fslib.reading.table import DATE, FREE_TEXT, IDENTIFIER, OUTCOME, RECORD, SUMMARY, blank_missing
+
+MARKED_CLINICAL = ""  # a name that starts with _ needs no reason
+_CONTACT = (
+    r"(.*[-_. ])?((tele|cell)?.?phone|tel|t[eé]l[eé]fono?|mobile|zip|post(al)?.?code|ssn|uhid)"
+    r"([-_. ]*(no|nr|number|code))?[.]?"
+)
+_NUMBERING = r"(s|sl|sr|ser|serial)[-_. /]*(no?|nr)[.]?|serial|n[or°º][.]|n[°º]|№.*|.*[-_. ](no|nr)[.]?"
+
+
+def reasons_left_out(grid: CellGrid) -> dict[int, str]:
+    """Each such column's position and reason, in order. A later rule overrules an earlier one."""
+    header = words.arrow(grid.header)
+    reasons = _text_reasons(grid)
+    reasons |= dict.fromkeys(_identifiers(grid), IDENTIFIER)
+    reasons |= dict.fromkeys(record_columns(grid.header), RECORD)
+    for pattern, why in {words.SUMMARY: SUMMARY, words.OUTCOME: OUTCOME, "_.*": MARKED_CLINICAL}.items():
+        reasons |= dict.fromkeys(np.flatnonzero(words.matches(header, pattern))[:500].tolist(), why)
+    return dict(sorted(reasons.items()))
+
+
+def is_fractional(grid: CellGrid, j: int) -> bool:
+    return bool(has_decimals(grid.numbers[:, j]).any())
+
+
+def _text_reasons(grid: CellGrid) -> dict[int, str]:
+    reasons = {}
+    remarks = words.matches(grid.header, words.REMARKS)
+    for j in np.flatnonzero(grid.text_columns).tolist():
+        cells = list(filter(None, blank_missing(grid.column(j))))
+        most_categories = min(max(0.7 * len(cells), 5), 1000)
+        if cells and words.matches(cells, words.DATE_OR_TIME).mean() > 0.5:
+            reasons[j] = DATE
+        elif len(set(cells)) > most_categories or remarks[j]:
+            reasons[j] = FREE_TEXT
+    return reasons
+
+
+def _identifiers(grid: CellGrid) -> list[int]:
+    height, width = grid.numbers.shape
+    header = words.arrow(grid.header)
+    found = []
+    for j in np.flatnonzero(words.matches(header, f"{words.IDENTIFIER}|{_CONTACT}")).tolist():
+        unnamed_measurement = not grid.header[j] and not grid.text_columns[j] and (j > 0 or width == 1)
+        if not is_fractional(grid, j) and not unnamed_measurement:
+            found.append(j)
+    for j in np.flatnonzero(words.matches(header, _NUMBERING))[:50].tolist():
+        if not is_fractional(grid, j) and len(np.unique(grid.numbers[:, j])) == height:
+            found.append(j)
+    if height >= 10:
+        found += [j for j in {*range(min(width, 5)), width - 1} if is_counter(grid.numbers[:, j])]
+        if (
+            _counts_with_gaps(grid.numbers[:, 0])
+            and not words.matches(grid.header[:1], f"age|{words.TIME}")[0]
+        ):
+            found.append(0)
+    return found
+
+
+def _counts_with_gaps(numbers: Floats) -> bool:
+    """As serial numbers do once some rows have been deleted."""
+    steps = np.diff(numbers)
+    return bool((numbers % 1 == 0).all() and (steps > 0).all() and np.median(steps) <= 2)

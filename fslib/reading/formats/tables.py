@@ -1,0 +1,232 @@
+"""One file to a Table: its container is opened, and then an adapter or the general reader lays it out."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from fslib.dataset.feature_kinds import UNKNOWN, kind_of_heading
+from fslib.dataset.limits import MAX_LONG_ROWS, MAX_SIDE, check_shape
+from fslib.errors import InputError, counted, listed
+from fslib.reading import platforms
+from fslib.reading.containers import archives
+from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.delimited import read_delimited, read_head
+from fslib.reading.containers.files import Text, kind_of, open_text
+from fslib.reading.containers.statistical import read_statistical, statistical_program
+from fslib.reading.containers.workbooks import Workbook, read_parquet
+from fslib.reading.doubts.workbooks import continued_on_other_sheets
+from fslib.reading.formats.arff_file import is_arff, read_arff
+from fslib.reading.formats.folders import read_folders
+from fslib.reading.formats.general import lay_out, samples_in_columns
+from fslib.reading.formats.h5ad import read_h5ad
+from fslib.reading.formats.orientation import Hints
+from fslib.reading.platforms.adapter import to_table
+from fslib.reading.platforms.pages import text_page, workbook_page
+from fslib.reading.platforms.soft import is_soft, named_characteristic, read_family
+from fslib.reading.table import Column, Table, blank_missing
+
+Reader = Callable[[Path, Hints], Table | None]
+
+_TABLE_EXTENSIONS = (".csv", ".tsv", ".txt", ".gz", ".xls", ".xlsx", ".parquet", ".adat", ".h5ad")
+_STATISTICAL_EXTENSIONS = (".rds", ".rda", ".rdata", ".sav", ".dta")
+
+
+def read_table(path: Path, hints: Hints) -> Table:
+    table = _first_to_read(READERS, path, hints)
+    if hints.opening.quantity is not None and not table.quantities:
+        raise InputError(f"{path.name} holds only one quantity, so there is none to choose.")
+    return table
+
+
+def _first_to_read(readers: Iterable[Reader], path: Path, hints: Hints) -> Table:
+    for read in readers:
+        if table := read(path, hints):
+            return table
+    return _from_text(path, hints)
+
+
+def _h5ad(path: Path, hints: Hints) -> Table | None:
+    if kind_of(path) != "h5ad":
+        return None
+    return read_h5ad(path, hints.opening.quantity)
+
+
+def _parquet(path: Path, hints: Hints) -> Table | None:
+    if kind_of(path) != "parquet":
+        return None
+    return _from_grid(read_parquet(path), hints)
+
+
+def _excel(path: Path, hints: Hints) -> Table | None:
+    if kind_of(path) != "excel":
+        return None
+    return _from_workbook(Workbook(path), hints)
+
+
+def _statistical(path: Path, hints: Hints) -> Table | None:
+    if program := statistical_program(path):
+        return _from_statistical(path, program, hints)
+    return None
+
+
+def _zip(path: Path, hints: Hints) -> Table | None:
+    """A zip of each sample's file, or of one table and its paperwork."""
+    names = archives.contents(path)
+    if len(names) == 1 and names[0].lower().endswith(_TABLE_EXTENSIONS + _STATISTICAL_EXTENSIONS):
+        with archives.unpacked(path, names) as (inner,):
+            return _first_to_read([read for read in READERS if read is not _zip], inner, hints)
+    if not names:
+        return None
+    return platforms.from_zip(path, names, hints.opening)
+
+
+def _documents(path: Path, _hints: Hints) -> Table | None:
+    if kind_of(path) != "folders":
+        return None
+    return read_folders(path)
+
+
+# A format is one function, which gives None for a file of any other. What none of them takes is text.
+READERS: tuple[Reader, ...] = (_h5ad, _parquet, _excel, _statistical, _zip, _documents)
+
+
+def _from_text(path: Path, hints: Hints) -> Table:
+    opening = hints.opening
+    with open_text(path, opening.encoding) as text:
+        head = read_head(text)
+        if is_arff(head):
+            return read_arff(text, head)
+        if head and re.match(r'"?#1\.[23]\b', head[0]):
+            return _gct(text, head, hints)
+        if is_soft(head):
+            family = read_family(text.name, chain(head, text.stream), opening.sheet)
+            return to_table(family, "GEO", UNKNOWN)
+        if is_geo(head):
+            return _geo(text, head, hints)
+        page = text_page(text, head)
+        table = platforms.from_pages([page], opening) or platforms.from_lone_file(path, page, opening)
+        if table:
+            return table
+        if text.lines > MAX_SIDE and platforms.may_be_long(page, opening):
+            return _from_grid(read_delimited(text, head, most_rows=MAX_LONG_ROWS), hints)
+        return _from_grid(read_delimited(text, head), hints)
+
+
+def _from_workbook(book: Workbook, hints: Hints) -> Table:
+    sheet = hints.opening.sheet
+    names = dict.fromkeys([sheet, *book.visible] if sheet else book.visible)
+    if table := platforms.from_pages([workbook_page(book, name) for name in names], hints.opening):
+        if not table.sheet:
+            return table
+        return replace(table, sheets=book.names)
+    corners = {name: book.corner(name, 12, 8) for name in book.visible[:30] if sheet is None}
+    grid, sheets, sheet = book.cells(sheet)
+    table = replace(_from_grid(grid, hints), sheets=sheets, sheet=sheet)
+    if question := continued_on_other_sheets(grid.name, table, corners):
+        table = replace(table, questions=(*table.questions, question))
+    message = (
+        f'{grid.name} has the sheets {listed(sheets)}. The one that was read is "{sheet}". '
+        "If another describes the samples, give the same workbook as the sample sheet."
+    )
+    if len(sheets) <= 1:
+        return table
+    return table.noting("sheet", message)
+
+
+def _from_statistical(path: Path, program: str, hints: Hints) -> Table:
+    grid, tables, chosen = read_statistical(path, program, hints.opening.sheet)
+    # SPSS and Stata have a row for each case.
+    table = _from_grid(grid, hints, usual=None if program == "R" else "rows")
+    if len(tables) < 2:
+        return table
+    message = (
+        f'{path.name} holds the tables {listed(tables)}. The one that was read is "{chosen}"; choose another '
+        "as you would a sheet. If another describes the samples, give the same file as the sample sheet."
+    )
+    return replace(table, sheets=tables, sheet=chosen).noting("sheet", message)
+
+
+def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
+    """`usual` is where the format has its samples, unless the table is long or the user says otherwise."""
+    if table := platforms.from_grid(grid, hints):
+        return table
+    check_shape(grid.name, *grid.numbers.shape)  # it may have been let in as a long table
+    hints = replace(hints, opening=replace(hints.opening, samples_in=hints.samples_in or usual))
+    table = lay_out(grid, hints)
+    if table.samples_in == "columns":
+        table = replace(table, data=replace(table.data, feature_kind=kind_of_heading(grid.header[0])))
+    return platforms.refined(table, grid.name)
+
+
+def is_geo(head: list[str]) -> bool:
+    return any(line.startswith(("!Series_title", "!Sample_geo_accession")) for line in head)
+
+
+def geo_samples(head: list[str]) -> dict[str, Column]:
+    """A series' sample characteristics. Each cell has its own key, since GEO does not line them up."""
+    columns: dict[str, list[str]] = {}
+    for label, *cells in csv.reader((line for line in head if line.startswith("!Sample_")), delimiter="\t"):
+        label = label.removeprefix("!Sample_")
+        for i, cell in enumerate(cells):
+            name, value = named_characteristic(label, cell)
+            if not name:
+                continue
+            column = columns.setdefault(name, [""] * len(cells)) if value else []
+            if i < len(column):
+                column[i] = "; ".join(filter(None, [column[i], value]))
+    count = len(columns.get("geo_accession", ()))
+    return {name: blank_missing(cells) for name, cells in columns.items() if len(cells) == count}
+
+
+def _geo(text: Text, head: list[str], hints: Hints) -> Table:
+    start = next((k + 1 for k, line in enumerate(head) if line.startswith("!series_matrix_table_begin")), 0)
+    if not start or len(head) < start + 2:
+        raise InputError(
+            f"{text.name} is a GEO file that stops before its table. Download its series matrix."
+        )
+    if head[start + 1].startswith("!"):
+        raise InputError(
+            f"{text.name} describes its samples, but its data table is empty, as GEO leaves it for most "
+            "sequencing studies. Download the counts from the series' supplementary files, open those, "
+            "and give this file as the sample sheet."
+        )
+    grid = read_delimited(text, head, skip=start, separator="\t")
+    if b"!series_matrix_table_end" not in text.ending.replace(b"\0", b""):
+        raise InputError(f"{text.name} is cut short at line {text.lines - 1:,}. Download it again.")
+    table = samples_in_columns(grid, hints, key=0, samples=np.arange(len(grid.header)) > 0)
+    clinical = geo_samples(head)
+    if tuple(clinical.pop("geo_accession", ())) != table.samples:
+        raise InputError(f"The table in {text.name} does not have the samples it lists. Download it again.")
+    return replace(table, clinical={**clinical, **table.clinical})
+
+
+def _without_gct_gaps(cells: Column) -> Column:
+    """GCT 1.3 writes -666 where a fact about a sample is missing."""
+    return blank_missing(["" if cell == "-666" else cell for cell in cells])
+
+
+def _gct(text: Text, head: list[str], hints: Hints) -> Table:
+    sizes = [int(size) for size in re.findall(r"\d{1,9}", "".join(head[1:2]))]
+    if len(sizes) not in (2, 4):
+        raise InputError(f"In {text.name}, line 2 should give the GCT's numbers of rows and columns.")
+    if len(sizes) == 2:  # version 1.2 has one column of descriptions and no clinical rows
+        sizes += [1, 0]
+    height, width, described, clinical_rows = sizes
+    grid = read_delimited(text, head, skip=2)
+    found = len(grid.numbers) - clinical_rows, len(grid.header) - 1 - described
+    if found != (height, width):
+        raise InputError(
+            f"In {text.name}, line 2 promises {counted(height, 'feature')} and {counted(width, 'sample')}, "
+            f"but there are {found[0]:,} and {found[1]:,}. Download it again, or mend line 2."
+        )
+    samples = np.arange(len(grid.header)) > described
+    measured = np.arange(len(grid.numbers)) >= clinical_rows
+    rows = [grid.row(i) for i in range(clinical_rows)]
+    clinical = {row[0]: _without_gct_gaps(row[described + 1 :]) for row in rows}
+    table = samples_in_columns(grid.keep(measured, np.ones_like(samples)), hints, key=0, samples=samples)
+    return replace(table, clinical={**clinical, **table.clinical})

@@ -1,0 +1,109 @@
+"""The choices about genes that are made while a table is read, and what is said about them."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from fslib.dataset.dataset import Dataset, Finding
+from fslib.errors import InputError, counted, listed
+from fslib.genes.finding import find, why_not_found
+from fslib.genes.identifiers import KINDS
+from fslib.reading.choices import Reading
+from fslib.reading.table import Table
+
+MOST_MISSING = 0.5  # a feature with more gaps than this stands for its gene only if all others have too
+
+
+def columns_meant(name: str, table: Table, identifiers: str | None) -> list[str]:
+    """The column with this name, or else every feature of the gene that has it. Empty if there is none."""
+    if (column := table.find(name)) is not None:
+        return [column]
+    data = replace(table.data, identifiers=identifiers)
+    return [data.features[j] for j in find([name], data.genes)[name]]
+
+
+def excluded_columns(table: Table, reading: Reading) -> set[str]:
+    excluded = set()
+    for name in reading.exclude:
+        columns = columns_meant(name, table, reading.identifiers)
+        if not columns and (doubt := why_not_found([name], table.data.genes)):
+            raise InputError(doubt)
+        excluded.update(columns or [table.resolve(name)])
+    return excluded
+
+
+def with_genes(data: Dataset, reading: Reading, kept: Collection[str]) -> tuple[Dataset, list[Finding]]:
+    """The data with its genes recognised and, if asked, one feature for each; and what to say about that.
+
+    kept: features that a saved panel needs, which collapsing leaves in.
+    """
+    data = replace(data, identifiers=reading.identifiers)
+    findings = _recognition_findings(data)
+    if reading.collapse == "genes":
+        collapsed = _one_per_gene(data, kept)
+        dropped = len(data.features) - len(collapsed.features)
+        message = (
+            "Each gene keeps one feature, the one with the highest mean over all samples, "
+            f"which leaves out {counted(dropped, 'feature')}."
+        )
+        return collapsed, [*findings, Finding("collapsed", message, warning=False)]
+    if not kept:
+        findings += _repeat_findings(data)
+    return data, findings
+
+
+def _recognition_findings(data: Dataset) -> list[Finding]:
+    genes = data.genes
+    if genes.species and genes.kind:
+        message = (
+            f"{genes.matched:,} of {counted(len(data.features), 'feature')} were recognised as "
+            f"{genes.species} genes, from {KINDS[genes.kind].title}."
+        )
+        return [Finding("genes", message, warning=False)]
+    if data.identifiers in KINDS:
+        message = (
+            f"The features' names, such as {listed(data.features[:3])}, are not human or mouse "
+            f"{KINDS[data.identifiers].title}, so they are shown as they stand. Check the kind of identifier."
+        )
+        return [Finding("genes", message)]
+    return []
+
+
+def _repeat_findings(data: Dataset) -> list[Finding]:
+    if data.genes.species is None:
+        return []
+    by_gene = data.genes.by_gene(range(len(data.features)))
+    repeated = sorted(gene for gene, places in by_gene.items() if len(places) > 1)
+    if not repeated:
+        return []
+    message = (
+        f"There is more than one feature for {counted(len(repeated), 'gene')} "
+        f"({listed(repeated, 3)}), so a panel may hold one gene twice. To prevent that, keep one feature for "
+        "each gene (under Gene names, or --collapse genes)."
+    )
+    return [Finding("repeated_genes", message, warning=False)]
+
+
+def _one_per_gene(data: Dataset, kept: Collection[str]) -> Dataset:
+    """The highest mean marks the probe that is furthest above the background. The outcome plays no part."""
+    by_gene = data.genes.by_gene(j for j in range(len(data.features)) if j not in data.categories)
+    if not by_gene:
+        raise InputError(
+            f"The features, such as {listed(data.features[:3])}, were not recognised as genes, so they "
+            "cannot be collapsed. Add a table of their symbols (--annotation), "
+            "or say what they are (--identifiers)."
+        )
+    measured = ~np.isnan(data.values)
+    counts = measured.sum(axis=0)
+    means = np.sum(data.values, axis=0, where=measured) / np.maximum(counts, 1)
+    varies = np.fmax.reduce(data.values) > np.fmin.reduce(data.values)
+    sound = varies & (counts >= (1 - MOST_MISSING) * len(data.samples))
+
+    keep = np.ones(len(data.features), bool)
+    for places in by_gene.values():
+        needed = [j for j in places if data.features[j] in kept]
+        best = min(places, key=lambda j: (not sound[j], -means[j], data.features[j]))
+        keep[places] = False
+        keep[needed or [best]] = True
+    return data if keep.all() else data.select(np.flatnonzero(keep))

@@ -1,0 +1,163 @@
+"""Several measurement tables joined by sample, and annotation joined by feature."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from fslib.arrays import Ints
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.feature_kinds import UNKNOWN
+from fslib.dataset.limits import check_shape
+from fslib.errors import InputError, counted, listed
+from fslib.reading.formats.general import annotation_frame
+from fslib.reading.sheets import Sheet
+from fslib.reading.table import Column, Table
+
+
+def join_tables(left: Table, right: Table, name: str) -> Table:
+    """The samples that are in both, with the features of both. `name` is the file of `right`."""
+    if any(table.ids is None or tuple(table.ids) != table.samples for table in (left, right)):
+        raise InputError(
+            f"{name} cannot be joined by sample, because a table has missing or repeated sample names. "
+            "Give every sample one name, the same in each file."
+        )
+    places = pd.Index(right.samples).get_indexer(pd.Index(left.samples))
+    if (places < 0).all():
+        raise InputError(
+            f"{name} shares no sample with the other data: it has {listed(right.samples, 4)}, against "
+            f"{listed(left.samples, 4)}. Tables are joined by sample, so use the same names in each."
+        )
+    lost = sorted(set(left.samples) ^ set(right.samples))
+    left = _take(left, np.flatnonzero(places >= 0))
+    right = _take(right, places[places >= 0])
+    repeated = _shared_columns(left, right, name)
+    extra = right.data.select(np.flatnonzero([feature not in repeated for feature in right.data.features]))
+    check_shape(name, len(left.samples), len(left.data.features) + len(extra.features))
+    data = side_by_side(left.data, extra)
+    if left.data.platform != right.data.platform:
+        data = replace(data, platform=None, quantity=None)
+    if left.data.feature_kind != right.data.feature_kind:
+        data = replace(data, feature_kind=UNKNOWN)
+    table = replace(
+        left,
+        data=data,
+        clinical={**right.clinical, **left.clinical},
+        reason_left_out={**right.reason_left_out, **left.reason_left_out},
+        features_as_text={**right.features_as_text, **left.features_as_text},
+        questions=left.questions + right.questions,
+        sheets=left.sheets or right.sheets,
+        sheet=left.sheet or right.sheet,
+    )
+    if personal := _clinical_features(extra):
+        message = (
+            f"{name} looks like a sample sheet, but was joined as measurements, so {listed(personal)} are "
+            "features. If they only describe the samples, give the file as the sample sheet."
+        )
+        table = table.noting("sheet_as_table", message, warning=True)
+    message = (
+        f"Left out because they are not in every table: {listed(lost)}. Check the spelling of the names."
+    )
+    if not lost:
+        return table
+    return table.noting("unmatched_samples", message, warning=True)
+
+
+def _clinical_features(data: Dataset) -> list[str]:
+    """Those of a narrow table that are categories, or are named like facts about a person."""
+    if len(data.features) > 100:
+        return []
+    named = words.matches(data.features, f"{words.DEMOGRAPHIC}|{words.BATCH}|age|bmi")
+    return [name for j, name in enumerate(data.features) if named[j] or j in data.categories]
+
+
+def side_by_side(left: Dataset, right: Dataset) -> Dataset:
+    """The features of two datasets of the same samples."""
+    annotation = None
+    if left.annotation is not None or right.annotation is not None:
+        frames = [
+            pd.DataFrame(index=range(len(d.features))) if d.annotation is None else d.annotation
+            for d in (left, right)
+        ]
+        annotation = pd.concat(frames, ignore_index=True).fillna("").astype("str")
+    return replace(
+        left,
+        values=np.hstack([left.values, right.values]),
+        features=left.features + right.features,
+        categories={**left.categories, **{len(left.features) + j: c for j, c in right.categories.items()}},
+        annotation=annotation,
+        findings=left.findings + right.findings,
+    )
+
+
+def annotate(table: Table, sheet: Sheet) -> Table:
+    """Join a GEO platform or a probe-to-symbol table, by whichever of its columns names the features."""
+    data = table.data
+    ours = _unversioned(data.features)
+    features = set(ours)
+    if len(sheet.columns) == 2 and features.intersection(_unversioned(list(sheet.columns))):  # no header
+        pairs = zip(("identifier", "symbol"), sheet.columns.items(), strict=True)
+        sheet = replace(sheet, columns={title: [first, *rest] for title, (first, rest) in pairs})
+    theirs = {name: _unversioned(cells) for name, cells in sheet.columns.items()}
+    key = max(theirs, key=lambda name: len(features.intersection(theirs[name])), default="")
+    rows = {name: i for i, name in reversed(list(enumerate(theirs.get(key, ()))))}
+    places = np.array([rows.get(name, -1) for name in ours], int)
+    others = [name for name in sheet.columns if name != key]
+    if (places < 0).all() or not others:
+        raise InputError(
+            f"{sheet.name} describes none of the features, such as {listed(data.features[:3])}. "
+            "Choose a file with these identifiers in one column and their symbols in another."
+        )
+    useful = others
+    if len(others) > 10:
+        useful = words.matching(others, words.ANNOTATION)
+    columns = {name: np.array([*sheet.columns[name], ""], object)[places].tolist() for name in useful}
+    if len(others) == 1 and not words.matching(others, words.ANNOTATION):
+        columns = {"symbol": columns[others[0]]}
+    added = annotation_frame(columns)
+    if added is not None and data.annotation is not None:
+        added = added.replace("", None).combine_first(data.annotation).fillna("").astype("str")
+    found = int((places >= 0).sum())
+    message = f"{sheet.name} describes {found:,} of {counted(len(places), 'feature')}."
+    if poor := found < len(places) / 2:
+        message += " Check that it is for the same platform."
+    if added is not None:
+        data = replace(data, annotation=added)
+    table = replace(table, data=data)
+    return table.noting("annotation", message, warning=poor)
+
+
+def _unversioned(names: Column) -> Column:
+    """An Ensembl identifier means the same gene with or without its version."""
+    return [name.partition(".")[0] if name.startswith("ENS") else name for name in names]
+
+
+def _shared_columns(left: Table, right: Table, name: str) -> set[str]:
+    """The outcome and other clinical columns that both tables have. Their outcomes must agree."""
+    shared = [column for column in right.columns if column in left.columns]
+    same = {column for column in shared if list(left.column(column)) == list(right.column(column))}
+    for column in words.matching(shared, f"{words.OUTCOME}|{words.LIKELY_OUTCOME}"):
+        pairs = zip(left.samples, left.column(column), right.column(column), strict=True)
+        if differing := [sample for sample, a, b in pairs if a and b and a.casefold() != b.casefold()]:
+            raise InputError(
+                f'"{column}" in {name} disagrees with the other data for {listed(differing)}. '
+                "Correct it, or keep that column in one file only."
+            )
+        same.add(column)
+    return same
+
+
+def _take(table: Table, rows: Ints) -> Table:
+    def taken(columns: Mapping[str, Column]) -> dict[str, Column]:
+        return {name: [cells[i] for i in rows] for name, cells in columns.items()}
+
+    data = table.data.take(rows)
+    return replace(
+        table,
+        data=data,
+        ids=data.samples,
+        clinical=taken(table.clinical),
+        features_as_text=taken(table.features_as_text),
+    )

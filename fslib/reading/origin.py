@@ -1,0 +1,37 @@
+"""How files became a Dataset: all that is needed to read them the same way again."""
+
+from dataclasses import dataclass
+
+from fslib.dataset.preparation import Preparation
+from fslib.reading.choices import Reading
+from fslib.reading.opening import Opening
+
+
+@dataclass(frozen=True)
+class FileNames:
+    """Without their folders, which are the user's own business."""
+
+    table: str = ""
+    joined: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    annotation: str | None = None
+
+
+@dataclass(frozen=True)
+class CohortOrigin:
+    name: str
+    reading: Reading
+    opening: Opening
+    files: FileNames
+    preparation: Preparation | None  # None takes the suggestion
+
+
+@dataclass(frozen=True)
+class Origin:
+    """With several cohorts, the first three fields hold the choices that were made for them all."""
+
+    reading: Reading
+    opening: Opening
+    files: FileNames
+    cohorts: tuple[CohortOrigin, ...] = ()
+    align: str = "auto"

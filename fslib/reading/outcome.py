@@ -1,0 +1,231 @@
+"""Which column is the outcome, and what its classes are."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fslib.arrays import has_decimals
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Finding, FollowUp
+from fslib.errors import InputError, counted, listed
+from fslib.reading.choices import Reading
+from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.follow_up import Pair, censoring_ignored, follow_up_pairs, read_survival
+from fslib.reading.table import MAX_CLASSES, Column, Table, blank_missing
+
+_CONTROL = (
+    r"(.*[^a-z])?(controls?|ctrl|ctl|normal|healthy|benign|negative|neg|wt|wild.?type|untreated|vehicle|mock"
+    r"|placebo|baseline|before|living|alive|survived|good|censored|disease.?free|mild|low|absent)([^a-z].*)?"
+    r"|(.*[^a-z])?(non.+|(no|not|without)[^a-z].*)|no|n|none|false|ham|0|-1|-|0:.*"
+)
+_CASE = (
+    r"(.*[^a-z])?(tumou?r|cancer|carcinoma|malignant|case|disease|positive|pos|mut|mutant|ko|treated|severe"
+    r"|sévère|poor|bad|high|relapse|died|dead|deceased|yes|true|impaired)([^a-z].*)?|\+"
+)
+
+
+@dataclass
+class Outcome:
+    """Each sample's label. A blank one means that the sample is left out."""
+
+    name: str
+    labels: list[str]
+    numbers: np.ndarray | None = None  # for a measurement, or for survival
+    findings: list[Finding] = field(default_factory=list)
+    follow_up: FollowUp | None = None
+    time_columns: tuple[str, ...] = ()
+
+
+def obvious_target(table: Table) -> str | None:
+    """The outcome, if only one column could be meant."""
+    if table.is_arff:
+        return table.stated_target
+    candidates = table.outcome_candidates
+    if named := words.matching(table.columns, words.OUTCOME) or words.matching(
+        candidates, words.LIKELY_OUTCOME
+    ):
+        return named[0] if len(named) == 1 else None
+    unlikely = words.matching(candidates, f"{words.BATCH}|{words.DEMOGRAPHIC}")
+    likely = [name for name in candidates if name not in unlikely]
+    if table.stated_target in likely:
+        return table.stated_target
+    likely = [name for name in likely if name in table.clinical or _has_words(table.column(name))]
+    if not likely and candidates == table.data.features[-1:] and not unlikely and table.samples_in == "rows":
+        return candidates[0] if len(set(table.column(candidates[0])) - {""}) == 2 else None
+    return likely[0] if len(likely) == 1 else None
+
+
+def no_outcome(table: Table) -> Finding:
+    names = [f'"{name}"' for name in table.outcome_candidates]
+    advice = f"Choose it from the candidates: {listed(names, 40)}." if names else ""
+    if pairs := [f'"{pair.status}" with the time "{pair.time}"' for pair in follow_up_pairs(table)]:
+        advice = f"For survival, there is {listed(pairs)}. {advice}".strip()
+    fallback = "Name its column, add a sample sheet, or assign the samples to classes."
+    return Finding("no_outcome", f"The outcome is not known yet. {advice or fallback}")
+
+
+def read_outcome(table: Table, reading: Reading) -> Outcome | None:
+    if pair := survival_pair(table, reading):
+        return _survival(table, pair, reading)
+    if reading.assigned:
+        given = dict(reading.assigned)
+        check_known("sample", list(given), table.samples)
+        outcome = Outcome("class", blank_missing([given.get(sample, "") for sample in table.samples]))
+    elif (name := _target(table, reading)) is None:
+        return None
+    else:
+        outcome = Outcome(name, list(table.column(name)))
+        if reading.target is None:
+            outcome.findings.append(Finding("outcome", f'"{name}" was taken as the outcome.', warning=False))
+    if not any(outcome.labels):
+        raise InputError(f'The outcome "{outcome.name}" is blank in every sample. Choose another column.')
+    declared = bool(table.declared.get(outcome.name)) and not reading.assigned
+    _settle_task(outcome, reading.task or ("classification" if declared or reading.assigned else None))
+    if outcome.numbers is None and not declared:
+        _merge_spellings(outcome)
+    chosen = set(reading.drop_samples)
+    if blank := [s for s, y in zip(table.samples, outcome.labels, strict=True) if not y and s not in chosen]:
+        message = (
+            f'Left out for want of an outcome ("{outcome.name}"): {counted(len(blank), "sample")}, '
+            f"{listed(blank, 10)}. To use them, give them one."
+        )
+        outcome.findings.append(Finding("missing_outcome", message))
+    _regroup(outcome, reading)
+    if not reading.assigned and not table.known_features:
+        outcome.findings += censoring_ignored(table, outcome.name, is_number=outcome.numbers is not None)
+    return outcome
+
+
+def survival_pair(table: Table, reading: Reading) -> Pair | None:
+    """The status and time that were chosen, or else the only ones if no other outcome is obvious."""
+    if reading.assigned:
+        return None
+    if reading.time and reading.target:
+        return Pair(table.resolve(reading.target), table.resolve(reading.time))
+    if reading.time:
+        time = table.resolve(reading.time)
+        fitting = [pair for pair in follow_up_pairs(table) if pair.time == time]
+        if len(fitting) != 1:
+            raise InputError(f'With the time "{time}", name the status column as the outcome (--target).')
+        return fitting[0]
+    chose_otherwise = reading.target or reading.task or reading.merge_classes or reading.drop_classes
+    if chose_otherwise or reading.ordered or table.known_features:
+        return None
+    pairs = follow_up_pairs(table)
+    if len(pairs) == 1 and obvious_target(table) in (None, pairs[0].status):
+        return pairs[0]
+    return None
+
+
+def _survival(table: Table, pair: Pair, reading: Reading) -> Outcome:
+    if reading.task or reading.merge_classes or reading.drop_classes:
+        raise InputError(
+            "Survival has no task to set, and no classes to merge or leave out. Give no such option."
+        )
+    survival = read_survival(table, pair, reading)
+    known = ~np.isnan(survival.y).any(axis=1)
+    labels = np.where(known, "known", "").tolist()
+    outcome = Outcome(
+        pair.status, labels, survival.y, survival.findings, survival.follow_up, survival.columns
+    )
+    if reading.target is None:
+        message = f'"{pair.status}", with the time "{pair.time}", was taken as a survival outcome.'
+        outcome.findings.insert(0, Finding("outcome", message, warning=False))
+    return outcome
+
+
+def positive_class(classes: Sequence[str], chosen: str | None) -> str | None:
+    """Of two classes: the chosen one, the one named like a disease, or the later in name order."""
+    if chosen is not None:
+        if chosen not in classes:
+            chosen = {name.casefold(): name for name in classes}.get(chosen.casefold(), chosen)
+        check_known("class", [chosen], classes)
+        if len(classes) > 2:
+            raise InputError(
+                f'"{chosen}" can be the positive class only against one other, and there are {len(classes)} '
+                "classes. Merge or drop classes until two remain, or choose no positive class."
+            )
+    if len(classes) != 2:
+        return None
+    control = words.matches(classes, _CONTROL)
+    case = words.matches(classes, _CASE)
+    return chosen or max(zip(~control, case, classes, strict=True))[-1]
+
+
+def check_known(noun: str, names: Sequence[str], known: Sequence[str]) -> None:
+    if unknown := sorted(set(names) - set(known)):
+        raise InputError(f'There is no {noun} "{unknown[0]}". Choose from: {listed(known, 12)}.')
+
+
+def _target(table: Table, reading: Reading) -> str | None:
+    if table.known_features:  # new samples need not have an outcome, and none is guessed for them
+        name = None if reading.target is None else table.find(reading.target)
+        return name if name is not None and any(table.column(name)) else None
+    return obvious_target(table) if reading.target is None else table.resolve(reading.target)
+
+
+def _has_words(cells: Column) -> bool:
+    return bool((np.isnan(parse_numbers(cells)) & ~words.matches(cells, words.NO_NUMBER)).any())
+
+
+def _settle_task(outcome: Outcome, task: str | None) -> None:
+    numbers = parse_numbers(outcome.labels)
+    known = numbers[~np.isnan(numbers)]
+    levels = len(np.unique(known))
+    whole = not has_decimals(known).any()
+    wordy = np.flatnonzero(np.isnan(numbers) & ~words.matches(outcome.labels, words.NO_NUMBER))
+    if task == "regression" and (wordy.size or not known.size):
+        example = outcome.labels[wordy[0]] if wordy.size else max(outcome.labels)
+        raise InputError(
+            f'The outcome "{outcome.name}" holds "{example}", so it is not a measurement. '
+            "Treat it as classes, or choose a column of numbers."
+        )
+    many = levels > 2 and (levels > 10 or levels > len(known) / 2)
+    if task == "regression" or (task is None and many and not wordy.size):
+        outcome.numbers = numbers
+        outcome.labels = np.where(np.isnan(numbers), "", np.array(outcome.labels, object)).tolist()
+    if task is None and not wordy.size and levels > 2 and (not many or (whole and levels <= MAX_CLASSES)):
+        taken, other = ("a measurement", "classification") if many else ("classes", "regression")
+        message = (
+            f'The outcome "{outcome.name}" has {levels} different numbers, which could be classes or a '
+            f"measurement. It was read as {taken}; if that is wrong, set the task to {other}."
+        )
+        outcome.findings.append(Finding("numeric_outcome", message))
+
+
+def _merge_spellings(outcome: Outcome) -> None:
+    """Labels that differ only in capitals, spaces or a trailing .0 take their commonest spelling."""
+    counts = Counter(filter(None, outcome.labels))
+    spellings = defaultdict(list)
+    for label in sorted(counts, key=lambda label: (-counts[label], label)):
+        plain = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+        spellings[re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain)].append(label)
+    merged = [labels for labels in spellings.values() if len(labels) > 1]
+    if len(spellings) == 1 or {"AA", "Aa"} <= set(counts):  # the capitals are all that tells them apart
+        return
+    usual = {label: labels[0] for labels in merged for label in labels}
+    outcome.labels = [usual.get(label, label) for label in outcome.labels]
+    for labels in merged:
+        quoted = listed(f'"{label}"' for label in labels)
+        message = f'{quoted} were read as one class, "{labels[0]}". If they differ, rename them in the file.'
+        outcome.findings.append(Finding("class_spelling", message))
+
+
+def _regroup(outcome: Outcome, reading: Reading) -> None:
+    merged = dict(reading.merge_classes)
+    if not merged and not reading.drop_classes:
+        return
+    if outcome.numbers is not None:
+        raise InputError(
+            f'"{outcome.name}" is a measurement and has no classes. Set the task to classification.'
+        )
+    classes = sorted(set(outcome.labels) - {""})
+    check_known("class", list(merged), classes)
+    check_known("class", reading.drop_classes, list(dict.fromkeys([*classes, *merged.values()])))
+    dropped = set(reading.drop_classes)
+    renamed = [(label, merged.get(label) or label) for label in outcome.labels]
+    outcome.labels = ["" if {old, new} & dropped else new for old, new in renamed]

@@ -1,0 +1,186 @@
+"""The registry of adapters, each of which knows one program's export, and the ways in which they are tried.
+
+Each function gives None if no adapter knows the file, which then goes to the general reader.
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from fslib.dataset.feature_kinds import kind_of_heading
+from fslib.dataset.limits import check_shape
+from fslib.errors import InputError, listed
+from fslib.reading.containers import archives
+from fslib.reading.containers.cells import CellGrid
+from fslib.reading.formats.orientation import Hints
+from fslib.reading.opening import Opening
+from fslib.reading.platforms import (
+    affinity,
+    arrays,
+    luminex,
+    mass_spectrometry,
+    metabolomics,
+    microbiome,
+    nanostring,
+    qpcr,
+    sequencing,
+)
+from fslib.reading.platforms.adapter import Adapter, to_table
+from fslib.reading.platforms.long import Long, has_long_headings, named_columns, obvious_columns, pivot
+from fslib.reading.platforms.pages import Page, Report, Row, corner_of
+from fslib.reading.platforms.sample_files import SampleFile, SampleFormat
+from fslib.reading.platforms.wide import Wide
+from fslib.reading.table import Table
+
+# Where two would take a file, the earlier does.
+ADAPTERS: tuple[Adapter, ...] = (
+    *affinity.ADAPTERS,
+    *luminex.ADAPTERS,
+    *nanostring.ADAPTERS,
+    *mass_spectrometry.ADAPTERS,
+    *metabolomics.ADAPTERS,
+    *arrays.ADAPTERS,
+    *qpcr.ADAPTERS,
+    *sequencing.ADAPTERS,
+    *microbiome.ADAPTERS,
+)
+_FIRST_MEMBERS = 200  # of a zip, among which a sample's file must be found
+_GLANCE_BYTES = 4000
+
+AdapterType = TypeVar("AdapterType", bound=Adapter)
+
+
+def from_pages(pages: list[Page], opening: Opening) -> Table | None:
+    """An export that is not a plain table. If the user chose a sheet, it is the first of the pages."""
+    if opening.long:
+        return None
+    candidates = pages[:1] if opening.sheet else pages
+    for adapter in _adapters(Report):
+        if opening.samples_in not in (None, adapter.samples_in or opening.samples_in):
+            continue
+        if recognised := [page for page in candidates if adapter.recognises(page)]:
+            return to_table(adapter.read(recognised, pages, opening.quantity), adapter.name, adapter.kind)
+    return None
+
+
+def from_grid(grid: CellGrid, hints: Hints) -> Table | None:
+    """An export with one header, or any long table."""
+    opening = hints.opening
+    columns = named_columns(grid, opening.long) if opening.long else None
+    if columns is None and opening.samples_in != "rows":
+        for adapter in ADAPTERS:
+            if isinstance(adapter, Wide | Long) and (extract := adapter.read(grid, opening.quantity)):
+                return to_table(extract, adapter.name, adapter.kind)
+    if columns is None and opening.samples_in is None:
+        columns = obvious_columns(grid, hints.features)
+    if columns is None:
+        return None
+    extract = replace(pivot(grid, columns), quantity=grid.header[columns.value])
+    return to_table(extract, None, kind_of_heading(grid.header[columns.feature]))
+
+
+def may_be_long(page: Page, opening: Opening) -> bool:
+    """Whether the user or the headings say that each row is one measurement."""
+    if opening.long:
+        return True
+    header = next(iter(page.head), [])
+    return has_long_headings(header) or any(adapter.names_columns_of(header) for adapter in _adapters(Long))
+
+
+def refined(table: Table, file: str) -> Table:
+    """A table from the general reader, with what an adapter adds to it."""
+    for adapter in _adapters(sequencing.Merged):
+        if better := adapter.refine(table, file):
+            return better
+    return table
+
+
+def from_lone_file(path: Path, page: Page, opening: Opening) -> Table | None:
+    """One sample's file, as a new patient's would be."""
+    if opening.samples_in or opening.long:
+        return None
+    for adapter in _adapters(SampleFormat):
+        if adapter.stands_alone and adapter.recognises(page.head):
+            return _from_samples(adapter, [SampleFile(path.name, path)], opening)
+    return None
+
+
+def from_files(paths: Sequence[Path], opening: Opening) -> Table | None:
+    """Several files, if each is one sample's."""
+    if len(paths) < 2 or opening.samples_in or opening.long or opening.layout:
+        return None
+    heads = [_head(_beginning(path)) for path in paths]
+    for adapter in _adapters(SampleFormat):
+        others = [path.name for path, head in zip(paths, heads, strict=True) if not adapter.recognises(head)]
+        if not others:
+            return _from_samples(adapter, _named(paths), opening)
+        if len(others) < len(paths) / 2:
+            raise InputError(
+                f"Most of these files are one sample's each, from {adapter.name}, but not {listed(others)}. "
+                "Leave out what does not belong, and give a sample sheet as such."
+            )
+    return None
+
+
+def from_zip(path: Path, names: list[str], opening: Opening) -> Table | None:
+    """A zip of each sample's file. Programs put logs beside these, which are passed over."""
+    first_heads = list(map(_head, archives.beginnings(path, names[:_FIRST_MEMBERS])))
+    for adapter in _adapters(SampleFormat):
+        found = sum(map(adapter.recognises, first_heads))
+        if not found or (not adapter.stands_alone and found < len(first_heads) / 2):
+            continue
+        check_shape(path.name, len(names), 1)
+        heads = first_heads + list(map(_head, archives.beginnings(path, names[_FIRST_MEMBERS:])))
+        wanted = [name for name, head in zip(names, heads, strict=True) if adapter.recognises(head)]
+        with archives.unpacked(path, wanted) as places:
+            plain_names = [name.replace("\\", "/") for name in wanted]
+            table = _from_samples(adapter, list(map(SampleFile, plain_names, places)), opening, path.name)
+        return _noting_others(table, path.name, sorted(set(names) - set(wanted)), wanted)
+    return None
+
+
+def _adapters(kind: type[AdapterType]) -> list[AdapterType]:
+    return [adapter for adapter in ADAPTERS if isinstance(adapter, kind)]
+
+
+def _from_samples(adapter: SampleFormat, files: list[SampleFile], opening: Opening, title: str = "") -> Table:
+    extract = adapter.read(files, opening.quantity, opening.encoding)
+    if title:
+        extract = replace(extract, grid=replace(extract.grid, name=title))
+    return to_table(extract, adapter.name, adapter.kind)
+
+
+def _noting_others(table: Table, file: str, others: list[str], read: list[str]) -> Table:
+    """One that is named like the samples' files may be a sample's, and damaged."""
+    if not others:
+        return table
+    suspect = bool({Path(name).suffix for name in others} & {Path(name).suffix for name in read})
+    message = f"Passed over in {file}, as not being a sample's file: {listed(others)}."
+    return table.noting("passed_over", message, warning=suspect)
+
+
+def _named(paths: Sequence[Path]) -> list[SampleFile]:
+    """Folders are part of the names only where they are needed to tell the files apart."""
+    if len({path.name for path in paths}) == len(paths):
+        return [SampleFile(path.name, path) for path in paths]
+    return [SampleFile(f"{path.parent.name}/{path.name}", path) for path in paths]
+
+
+def _beginning(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(_GLANCE_BYTES)
+    except OSError:
+        return b""  # reading it as a table says what is wrong
+
+
+def _head(start: bytes) -> list[Row]:
+    """The first rows in a file's first bytes. What is looked for in them is plain ASCII."""
+    if start.startswith(b"\x1f\x8b"):
+        try:
+            start = zlib.decompressobj(wbits=31).decompress(start, _GLANCE_BYTES)
+        except zlib.error:
+            return []
+    return corner_of(start.decode("ascii", "ignore").replace("\0", "").splitlines())

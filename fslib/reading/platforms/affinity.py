@@ -1,0 +1,136 @@
+"""Olink and SomaScan, which measure thousands of proteins by what binds to them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from fslib.dataset import vocabulary as words
+from fslib.errors import InputError
+from fslib.reading.platforms.adapter import Extract, flagged, told_apart
+from fslib.reading.platforms.long import Long
+from fslib.reading.platforms.pages import Page, Report, first_of, fitted, stepped, until_blank, up_to
+
+_OLINK_ID = "Olink ?ID"
+_OLINK_CONTROL_SAMPLE = (
+    r"(control.sample|sample.control|(neg(ative)?|plate).(control|ctrl))([^a-z].*)?|ipc[-_ \d]*"
+)
+_OLINK_CONTROL_ASSAY = r"(inc(ubation)?|det(ection)?|ext(ension)?|amp(lification)?).(ctrl|control).*"
+_OLINK_FOOTER = (
+    r".*lod|missing data freq.*|normali[sz]ation|[lu]loq|assay warning|lowest quantifiable level|bim?odal.*"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OlinkLong(Long):
+    def finished(self, extract: Extract) -> Extract:
+        return _finished_olink(extract)
+
+
+def _finished_olink(extract: Extract) -> Extract:
+    """Features arrive named by OlinkID. They take the assay's name, which may be on several panels."""
+    annotation = dict(extract.annotation)
+    identifiers = extract.grid.header
+    assays = first_of(annotation, "Assay") or [""] * len(identifiers)
+    annotation.pop("Assay", None)
+    extract = replace(
+        extract,
+        grid=replace(extract.grid, header=told_apart(assays, identifiers)),
+        annotation={"OlinkID": identifiers, **annotation},
+    )
+    extract = extract.without_features(words.matches(assays, _OLINK_CONTROL_ASSAY), "control assays")
+    controls = words.matches(extract.samples or [], _OLINK_CONTROL_SAMPLE)
+    return extract.without_samples(controls, "the kit's controls")
+
+
+OLINK_LONG = _OlinkLong(
+    name="Olink",
+    kind="proteins",
+    sample=("Sample ?ID",),
+    feature=(_OLINK_ID,),
+    quantities=("NPX", "Quantified ?value", "PCNormalizedNPX", "ExtNPX", "Count", "Ct"),
+    annotation=("Assay", "UniProt", "Panel", "Unit"),
+    dropped={"Sample ?Type": ".*control|calibrator", "Assay ?Type": ".*ctrl"},
+    dropped_as="the kit's control samples and control assays",
+)
+
+
+def _is_olink_wide(page: Page) -> bool:
+    return page.starts_a_row(_OLINK_ID) and page.starts_a_row("Assay")
+
+
+def _read_olink_wide(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+    page = recognised[0]
+    rows = page.rows()
+    top = up_to(page.file, rows, _OLINK_ID)
+    header = top[-1]
+    measured = [j for j, cell in enumerate(header) if re.fullmatch(r"OID\d+", cell)]
+    assays = fitted(next((row for row in top if row[:1] == ["Assay"]), []), len(header))
+    panels = fitted(next((row for row in top if row[:1] == ["Panel"]), []), len(header))
+    records = [j for j, cell in enumerate(assays) if re.fullmatch("(?i)plate.?id|qc.warning", cell)]
+    others = f"|unit|{_OLINK_FOOTER}"
+    samples = [row for row in rows if row and not re.fullmatch(others, row[0], re.IGNORECASE)]
+    block = stepped(page.file, top, samples, measured, 0)
+    clinical = {}
+    for j in records:
+        name = assays[j]
+        if assays.count(name) > 1:
+            name += f" ({panels[j]})"
+        clinical[name] = [fitted(row, len(header))[j] for row in samples]
+    stated = re.search(r"(?i)\b(npx|ct|quantified)\b", " ".join(row[0] for row in top[1:2] if row))
+    quantity = stated[1] if stated else "NPX"
+    described = words.matching(list(block.above), "panel|assay|uniprot.*")
+    extract = Extract(
+        block.grid,
+        [row[0] for row in samples],
+        source=f"the column of each assay, which holds {quantity} values",
+        quantity=quantity,
+        quantities=(quantity,),
+        annotation={name: block.above[name] for name in described},
+        clinical=clinical,
+        sheet=page.title,
+    )
+    return _finished_olink(extract)
+
+
+def _is_adat(page: Page) -> bool:
+    return page.starts_a_row(r"\^HEADER")
+
+
+def _read_adat(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+    """Rows about the aptamers are stepped above the samples' header, with their labels in one column."""
+    page = recognised[0]
+    rows = page.rows()
+    up_to(page.file, rows, r"\^TABLE_BEGIN")
+    table = until_blank(rows)
+    top = []
+    for row in table:
+        top.append(row)
+        if row[0]:
+            break
+    identifiers = next((row for row in top if "SeqId" in row), None)
+    if identifiers is None or len(top) < 2:
+        raise InputError(f"{page.file} is an ADAT file without its row of SeqIds. Ask for the file again.")
+    labels = identifiers.index("SeqId")
+    measured = [j for j in range(labels + 1, len(identifiers)) if identifiers[j]]
+    block = stepped(page.file, top, table, measured, labels)
+    renamed = {"EntrezGeneSymbol": "symbol", "TargetFullName": "description"}
+    described = words.matching(list(block.above), "target(fullname)?|uniprot|entrezgene.*|organism")
+    extract = Extract(
+        replace(block.grid, header=list(block.above["SeqId"])),
+        first_of(block.left, "SampleId", "SampleName", "Barcode"),
+        source="the column of each aptamer, which holds relative fluorescence units",
+        annotation={renamed.get(name, name): block.above[name] for name in described},
+        clinical={name: cells for name, cells in block.left.items() if name != "SampleId"},
+    )
+    not_proteins = {"Type": "spuriomer|hybridization control.*|non-.*|deprecated"}
+    extract = extract.without_features(flagged(block.above, not_proteins, len(measured)), "control aptamers")
+    controls = flagged(block.left, {"SampleType": "calibrator|qc|buffer|blank"}, len(block.grid.numbers))
+    return extract.without_samples(controls, "calibrators, buffers or quality controls")
+
+
+ADAPTERS = (
+    OLINK_LONG,
+    Report(
+        name="Olink", kind="proteins", recognises=_is_olink_wide, read=_read_olink_wide, samples_in="rows"
+    ),
+    Report(name="SomaScan", kind="proteins", recognises=_is_adat, read=_read_adat, samples_in="rows"),
+)

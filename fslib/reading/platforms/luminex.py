@@ -1,0 +1,129 @@
+"""Luminex bead assays, as Bio-Plex Manager and xPONENT export them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fslib.errors import InputError, counted
+from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column
+from fslib.reading.platforms.long import LongColumns, pivot
+from fslib.reading.platforms.pages import Page, Report, Row, fitted, grid_of, until_blank, up_to
+
+_BIOPLEX_QUANTITIES = ("Obs Conc", "Conc in Range", "FI - Bkgd", "FI")
+_XPONENT_QUANTITIES = ("Result", "Net MFI", "Median", "Mean")
+_NO_VALUE = ("***", "---", "NaN", "N/A")
+
+
+@dataclass(frozen=True)
+class _Well:
+    sample: str
+    analyte: str
+    value: str
+
+
+def _is_bioplex(page: Page) -> bool:
+    return page.has_row("Type", "Well", "|".join(_BIOPLEX_QUANTITIES))
+
+
+def _read_bioplex(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+    """It has either a sheet for each analyte, or a sheet for each quantity with the analytes side by side."""
+    wells: dict[str, list[_Well]] = defaultdict(list)
+    for page in recognised:
+        rows = page.rows()
+        *preamble, header = up_to(page.file, rows, "Type", "Well")
+        # A second table, of single wells, may follow this one of their means.
+        table = [fitted(row, len(header)) for row in until_blank(rows)]
+        for j, heading in enumerate(header):
+            if heading in _BIOPLEX_QUANTITIES:
+                wells[heading] += _bioplex_wells(header, table, j, _analyte(page, preamble, j))
+    note = "Standards, controls and blanks were left out: only the wells of unknowns (X1, X2…) are samples."
+    return _extract(pages[0].file, wells, _BIOPLEX_QUANTITIES, quantity, note)
+
+
+def _bioplex_wells(header: Row, table: list[Row], j: int, analyte: str) -> Iterator[_Well]:
+    kind = find_column(header, "Type") or 0
+    description = find_column(header, "Description")
+    named = find_column(header, "Analyte")
+    for row in table:
+        if re.fullmatch(r"e?X\d*", row[kind]):
+            sample = row[kind]
+            if description is not None and row[description]:
+                sample = row[description]
+            yield _Well(sample, analyte if named is None else row[named], row[j])
+
+
+def _analyte(page: Page, preamble: list[Row], j: int) -> str:
+    above = fitted(preamble[-1], j + 1)[j] if preamble else ""
+    stated = [row[0].partition(":")[2].strip() for row in preamble if row and row[0].startswith("Analyte:")]
+    return above or next(iter(stated), "") or page.title or ""
+
+
+def _is_xponent(page: Page) -> bool:
+    return page.has_row("Program", "xPONENT|Luminex.*|MAGPIX|.*INTELLIFLEX.*")
+
+
+def _read_xponent(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+    """It has a table for each quantity, one under another."""
+    page = recognised[0]
+    wells: dict[str, list[_Well]] = defaultdict(list)
+    rows = page.rows()
+    for row in rows:
+        if row[:1] == ["DataType:"] and row[1:2] and row[1] in _XPONENT_QUANTITIES:
+            wells[row[1]] += _xponent_wells(page.file, list(until_blank(rows)))
+    note = "Wells called Standard, Background or Blank were left out."
+    return _extract(page.file, wells, _XPONENT_QUANTITIES, quantity, note)
+
+
+def _xponent_wells(file: str, table: list[Row]) -> Iterator[_Well]:
+    if not table or table[0][:2] != ["Location", "Sample"]:
+        return
+    header, *rows = table
+    analytes = [j for j, name in enumerate(header) if j > 1 and name not in ("", "Total Events", "Notes")]
+    for row in rows:
+        if len(row) <= max(analytes, default=1):
+            raise InputError(f"In {file}, the row of well {row[0]} is cut short. Export the file again.")
+        if not re.fullmatch(r"(?i)(standard|background|blank)[-_ ]?\d*", row[1]):
+            yield from (_Well(row[1], header[j], row[j]) for j in analytes)
+
+
+def _extract(
+    file: str, wells: dict[str, list[_Well]], known: tuple[str, ...], quantity: str | None, note: str
+) -> Extract:
+    offered = [name for name in known if _has_numbers(wells[name])]
+    if not offered:
+        raise InputError(f"{file} has no results for unknown samples. Export the whole plate.")
+    quantity = choose_quantity(file, offered, quantity)
+    chosen = wells[quantity]
+    rows = ([well.sample, well.analyte, _plain(well.value)] for well in chosen)
+    grid = grid_of(file, ["sample", "analyte", quantity], rows, verbatim=True)
+    extract = pivot(grid, LongColumns(0, 1, 2), are_replicates=True)
+    notes = [note, *extract.notes]
+    if starred := sum(bool(re.match(r"\*\s*\d", well.value)) for well in chosen):
+        notes.append(f"Kept, though extrapolated beyond the standards (*): {counted(starred, 'value')}.")
+    return replace(
+        extract,
+        source=f'"{quantity}" for each sample and analyte',
+        quantity=quantity,
+        quantities=tuple(offered),
+        notes=tuple(notes),
+    )
+
+
+def _plain(value: str) -> str:
+    if value in _NO_VALUE:
+        return ""
+    return value.lstrip("* ")
+
+
+def _has_numbers(wells: list[_Well]) -> bool:
+    return not np.isnan(parse_numbers([_plain(well.value) for well in wells])).all()
+
+
+ADAPTERS = (
+    Report(name="Luminex Bio-Plex", kind="proteins", recognises=_is_bioplex, read=_read_bioplex),
+    Report(name="Luminex xPONENT", kind="proteins", recognises=_is_xponent, read=_read_xponent),
+)

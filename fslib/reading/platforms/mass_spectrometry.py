@@ -1,0 +1,143 @@
+"""Protein tables from MaxQuant, FragPipe, Spectronaut and DIA-NN."""
+
+import re
+
+from fslib.dataset import vocabulary as words
+from fslib.reading.containers.cells import CellGrid
+from fslib.reading.platforms.long import Long
+from fslib.reading.platforms.wide import Family, Wide, without_text_columns
+
+
+def _without_totals(grid: CellGrid, quantity: str, family: Family) -> Family:
+    """A labelled sample is a channel of a run. MaxQuant also writes a total for each channel and each run."""
+    channel = r"\d+" if quantity.startswith("Reporter") else "[LMH]|[MH].[LM]"
+    totals: set[str] = set()
+    for name in family.values():
+        if match := re.fullmatch(f"({channel})[ .](.+)", name):
+            totals.update(match.groups())
+    return {j: name for j, name in family.items() if name not in totals}
+
+
+MAXQUANT = Wide(
+    name="MaxQuant",
+    kind="proteins",
+    signature=(),
+    feature=("(majority )?protein ids",),
+    quantities={
+        "LFQ intensity": "LFQ intensity (.+)",
+        "Reporter intensity corrected": "Reporter intensity corrected (.+)",
+        "Reporter intensity": "Reporter intensity (?:not corrected )?(?!count )(.+)",
+        "Intensity": "Intensity (.+)",
+        "iBAQ": "iBAQ (?!peptides$)(.+)",
+        "Ratio normalized": "Ratio ([MH].[LM]) normalized(?: (.+))?",
+    },
+    annotation=("(majority )?protein ids", "gene names", "protein names", "fasta headers"),
+    dropped={
+        "reverse|decoy|(potential )?contaminant|only identified by site": "[+]",
+        "(majority )?protein ids": "REV_.*",
+    },
+    dropped_as="decoys, contaminants or only identified by site",
+    zero_is_missing=True,
+    narrow=_without_totals,
+)
+
+# Before version 16 of FragPipe, each intensity and count came as razor, total and unique.
+FRAGPIPE = Wide(
+    name="FragPipe",
+    kind="proteins",
+    signature=("protein probability", "(combined|summarized) .*"),
+    feature=("protein id", "protein"),
+    quantities={
+        "MaxLFQ Intensity": "(.+?) MaxLFQ (?:Razor )?Intensity",
+        "Intensity": "(.+?) (?:Razor )?Intensity",
+        "MaxLFQ Total Intensity": "(.+) MaxLFQ Total Intensity",
+        "MaxLFQ Unique Intensity": "(.+) MaxLFQ Unique Intensity",
+        "Total Intensity": "(.+) Total Intensity",
+        "Unique Intensity": "(.+) Unique Intensity",
+        "Spectral Count": "(.+?) (?:Razor )?Spectral Count",
+        "Total Spectral Count": "(.+) Total Spectral Count",
+        "Unique Spectral Count": "(.+) Unique Spectral Count",
+    },
+    annotation=("entry name", "gene( names)?", "description", "organism"),
+    not_samples="(combined|summarized) (total |unique |razor )?spectral count",
+    dropped={"protein( id)?": "(contam|rev)_.*"},
+    dropped_as="decoys or contaminants",
+    zero_is_missing=True,
+)
+
+FRAGPIPE_TMT = Wide(
+    name="FragPipe",
+    kind="proteins",
+    signature=("NumberPSM", "ReferenceIntensity"),
+    feature=("Index",),
+    quantities={"TMT-Integrator's abundance or ratio": "(.+)"},
+    annotation=("gene", "protein ?id", "protein", "entry name", "protein description", "organism"),
+    not_samples=f"NumberPSM|MaxPepProb|ReferenceIntensity|RefD?Int.*|{words.ANNOTATION}",
+    dropped={"Index": "(contam|rev)_.*"},
+    dropped_as="decoys or contaminants",
+    narrow=without_text_columns,
+)
+
+_SPECTRONAUT_QUANTITIES = ("PG.Quantity", "PG.MS2Quantity", "PG.MS1Quantity", "PG.Log2Quantity", "PG.IBAQ")
+_SPECTRONAUT_GROUP = ("PG.ProteinGroups", "PG.ProteinAccessions", "PG.UniProtIds", "PG.Genes")
+_SPECTRONAUT_ANNOTATION = ("PG.Genes", "PG.ProteinDescriptions", "PG.ProteinNames", "PG.Organisms")
+_RUN_NUMBER = r"(?:\[\d+\] |X\.\d+\.\.)?"  # "[1] ", which R rewrites as "X.1.."
+
+SPECTRONAUT = Wide(
+    name="Spectronaut",
+    kind="proteins",
+    signature=(),
+    feature=_SPECTRONAUT_GROUP,
+    quantities={quantity: rf"{_RUN_NUMBER}(.+)\.{quantity}" for quantity in _SPECTRONAUT_QUANTITIES},
+    annotation=_SPECTRONAUT_ANNOTATION,
+    zero_is_missing=True,
+    paths=True,
+)
+
+SPECTRONAUT_LONG = Long(
+    name="Spectronaut",
+    kind="proteins",
+    sample=("R.FileName", "R.Label"),
+    feature=_SPECTRONAUT_GROUP,
+    quantities=_SPECTRONAUT_QUANTITIES,
+    annotation=_SPECTRONAUT_ANNOTATION,
+    dropped={"EG.IsDecoy": "true"},
+    dropped_as="decoys",
+    zero_is_missing=True,
+    paths=True,
+)
+
+_DIANN_ANNOTATION = ("Protein.Names", "Genes", "First.Protein.Description")
+_DIANN_DESCRIBING = (
+    "Protein.(Group|Ids)|N.(Proteotypic.)?Sequences|Proteotypic|(Stripped|Modified).Sequence|Precursor.Charge"
+)
+
+# The matrix of precursors has the same columns as that of protein groups, and a few more.
+DIANN = Wide(
+    name="DIA-NN",
+    kind="proteins",
+    signature=("Protein.Group", "Protein.Names", "First.Protein.Description|N.Sequences|.*[/\\\\].*"),
+    feature=("Precursor.Id", "Protein.Group"),
+    quantities={"normalised quantity": "(.+)"},
+    annotation=_DIANN_ANNOTATION,
+    not_samples=f"{_DIANN_DESCRIBING}|{words.ANNOTATION}",
+    zero_is_missing=True,
+    paths=True,
+    narrow=without_text_columns,
+)
+
+DIANN_LONG = Long(
+    name="DIA-NN",
+    kind="proteins",
+    sample=("Run", "File.Name"),
+    feature=("Protein.Group",),
+    quantities=("PG.MaxLFQ", "PG.Normalised", "PG.Quantity", "PG.TopN"),
+    annotation=_DIANN_ANNOTATION,
+    dropped={"Decoy": "1"},
+    dropped_as="decoys",
+    zero_is_missing=True,
+    paths=True,
+)
+
+# The long reports come first, since they also have the columns by which the wide ones are known.
+ADAPTERS = (SPECTRONAUT_LONG, DIANN_LONG, SPECTRONAUT, FRAGPIPE, FRAGPIPE_TMT, DIANN, MAXQUANT)

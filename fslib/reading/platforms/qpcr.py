@@ -1,0 +1,80 @@
+"""qPCR results with a row for each well, from Applied Biosystems, Bio-Rad, Roche and their like."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from fslib.dataset import vocabulary as words
+from fslib.errors import InputError
+from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.platforms.adapter import Extract, find_column
+from fslib.reading.platforms.long import Long, LongColumns
+from fslib.reading.platforms.pages import Page, Report, fitted, grid_of, until_blank, up_to
+
+_SAMPLE = "sample( ?(name|id))?"
+_TARGET = "(target|detector|gene|assay)( ?name)?"
+_CYCLE = "c[tтqp]|crt"  # StepOne writes the t of Ct in Cyrillic
+_CONTROL_WELL = r"(ntc|nrt|standard|std|(neg|pos)(ative|itive)?.(ctrl|control))(-\d+)?"
+_NEVER_CROSSED = 999  # Fluidigm's code
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Wells(Long):
+    def prepared(self, grid: CellGrid, columns: LongColumns) -> CellGrid:
+        """Each way of saying that a well never amplified becomes "Undetermined"."""
+        cells = grid.column(columns.value)
+        # No Ct is in the thousands, so a comma in one is a decimal mark.
+        cycles = parse_numbers([cell.replace(",", ".") for cell in cells])
+        undetected = (cycles == _NEVER_CROSSED) | words.matches(cells, "undet.*|no c[tq]")
+        if find_column(grid.header, "Fluor") is not None:  # Bio-Rad leaves such a well blank, or NaN
+            undetected |= words.matches(cells, words.MISSING)
+        numbers = grid.numbers.copy()
+        numbers[:, columns.value] = np.where(undetected, np.nan, cycles)
+        kept = (grid.columns != columns.value) | ~undetected[grid.rows]
+        added = np.flatnonzero(undetected)
+        return replace(
+            grid,
+            numbers=numbers,
+            rows=np.concatenate([grid.rows[kept], added]),
+            columns=np.concatenate([grid.columns[kept], np.full(len(added), columns.value)]),
+            text=pa.concat_arrays([grid.text.filter(kept), words.arrow(["Undetermined"] * len(added))]),
+        )
+
+
+WELLS = _Wells(
+    name="qPCR",
+    kind="genes",
+    sample=(_SAMPLE,),
+    feature=(_TARGET,),
+    quantities=(_CYCLE, f"({_CYCLE}) mean|mean ({_CYCLE})"),
+    dropped={
+        "omit(ted)?": "true",
+        "task|content|(sample )?type": _CONTROL_WELL,
+        _SAMPLE: "ntc|nrt|h2o|water|blank",
+    },
+    dropped_as="standards, controls or omitted wells",
+)
+
+
+def _has_preamble(page: Page) -> bool:
+    """Applied Biosystems' software describes the run first, and may write other tables before the results."""
+    return page.starts_a_row(r"[*#]? ?(Block Type|Instrument Type)( ?[=:].*)?|SDS \d.*")
+
+
+def _read_results(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+    page = min(recognised, key=lambda page: page.title != "Results")
+    rows = page.rows()
+    header = up_to(page.file, rows, _SAMPLE, _TARGET, _CYCLE)[-1]
+    wells = (fitted(row, len(header)) for row in until_blank(rows))
+    extract = WELLS.read(grid_of(page.file, header, wells, verbatim=True), quantity)
+    if extract is None:
+        raise InputError(
+            f"In {page.file}, most samples have only one target. Name each well's sample and target in the "
+            "instrument's software, and export the results again."
+        )
+    return extract
+
+
+ADAPTERS = (Report(name="qPCR", kind="genes", recognises=_has_preamble, read=_read_results), WELLS)

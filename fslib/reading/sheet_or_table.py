@@ -1,0 +1,51 @@
+"""Among files that were dropped together, telling sample sheets from tables of measurements."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from fslib.dataset import vocabulary as words
+from fslib.errors import InputError
+from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.sheets import read_sheet
+
+_LARGEST_SHEET_BYTES = 2 * 10**6
+_WIDEST_SHEET = 150
+_ABOUT_PEOPLE = f"{words.OUTCOME}|{words.LIKELY_OUTCOME}|{words.DEMOGRAPHIC}|{words.BATCH}|age"
+
+
+def sample_sheets_among(paths: Sequence[Path]) -> list[Path]:
+    """Those that describe samples. At least one file is always left as the measurements."""
+    if len(paths) < 2:
+        return []
+    largest = max(paths, key=lambda path: path.stat().st_size)
+    sheets = [path for path in paths if _describes_samples(path, largest)]
+    if len(sheets) < len(paths):
+        return sheets
+    return []
+
+
+def _describes_samples(path: Path, largest: Path) -> bool:
+    size = path.stat().st_size
+    if size > _LARGEST_SHEET_BYTES:
+        return False
+    try:
+        sheet = read_sheet(path, Path(), None)
+    except InputError:
+        return False
+    if sheet.by_position:
+        return True
+    if len(sheet.columns) > _WIDEST_SHEET:
+        return False
+    numbers = [parse_numbers(cells) for cells in sheet.columns.values()]
+    has_classes = any(
+        np.isnan(parsed).all() and 2 <= len(set(cells)) <= len(cells) / 2
+        for cells, parsed in zip(sheet.columns.values(), numbers, strict=True)
+    )
+    if not has_classes and not words.matching(list(sheet.columns), _ABOUT_PEOPLE):
+        return False
+    if words.matching(list(sheet.columns)[:1], words.FEATURE_HEADING):
+        return False
+    measured = sum(len(np.unique(parsed[~np.isnan(parsed)])) > min(10, len(parsed) / 2) for parsed in numbers)
+    return measured < len(numbers) / 2 or size < largest.stat().st_size / 10

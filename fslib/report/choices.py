@@ -1,0 +1,49 @@
+"""Choices made after seeing a score, which spend that score. Every sentence about them is here."""
+
+from fslib.evaluation.analysis import Analysis
+from fslib.selection.recipe import KEEP_RULES, Recipe
+
+PICKED = (
+    "This panel was picked after seeing scores on these same samples, so its figure is optimistic, "
+    "and can look good on pure noise. Only new samples can confirm it."
+)
+PICKED_IN_METHODS = (
+    "The settings were picked from among the candidates of an earlier run, after seeing their scores on "
+    "the same samples. The estimate is not corrected for that pick, and is therefore optimistic."
+)
+
+
+def cutoff_set_by_hand(recipe: Recipe) -> bool:
+    return recipe.keep not in KEEP_RULES and recipe.method == "custom"
+
+
+def is_untouched(analysis: Analysis) -> bool:
+    """Whether no choice can have been made by looking at the samples that the panel was tested on."""
+    recipe = analysis.recipe
+    if recipe.picked or analysis.has_rivals:
+        return False
+    # The curve and the ranking show a held-out share along with the other samples.
+    chosen_by_hand = cutoff_set_by_hand(recipe) or recipe.force or recipe.only
+    return not (recipe.test_share and chosen_by_hand)
+
+
+def choice_caveats(analysis: Analysis) -> list[str]:
+    """What the user chose that may flatter the estimate."""
+    recipe = analysis.recipe
+    sentences = []
+    if recipe.picked:
+        sentences.append(
+            "These settings were picked from an earlier run's table. Report that run's estimate, "
+            "which was made before the pick."
+        )
+    if cutoff_set_by_hand(recipe):
+        sentences.append(
+            f"The cutoff ({recipe.keep}) was held fixed in every fold. "
+            "If it was chosen after seeing the curve, the estimate is a little optimistic."
+        )
+    if recipe.force or recipe.only:
+        sentences.append(
+            "The features that you listed were held fixed. If they were chosen by looking at these samples, "
+            "the estimate is optimistic, and only new samples can validate them."
+        )
+    return sentences

@@ -1,0 +1,35 @@
+"""How each kind of outcome is drawn. Each module here is a `Drawing`."""
+
+from importlib import import_module
+from typing import Protocol, cast
+
+import plotly.graph_objects as go
+
+from fslib.arrays import Floats
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.performance import Cohort
+from fslib.report.kinds import module_name
+from fslib.selection.panel import Panel
+
+
+class Drawing(Protocol):
+    VALUES_ON_AXIS: bool  # whether `against_outcome` shows the values themselves, up its vertical axis
+
+    def with_plain_outcome(self, data: Dataset) -> Dataset:
+        """With an outcome for which that is so."""
+
+    def outcome(self, data: Dataset) -> go.Figure:
+        """The outcome on its own."""
+
+    def add_samples(self, figure: go.Figure, data: Dataset, x: Floats, y: Floats) -> go.Figure:
+        """A point for each sample, coloured by its outcome."""
+
+    def against_outcome(self, data: Dataset, values: Floats, title: str, axis: str) -> go.Figure:
+        """One value for each sample, such as a gene's level, against the outcome."""
+
+    def evidence(self, cohort: Cohort, panel: Panel) -> list[go.Figure]:
+        """Held-out predictions, the most telling figure first."""
+
+
+def drawing_for(task: str) -> Drawing:
+    return cast(Drawing, import_module(f"{__name__}.{module_name(task)}"))

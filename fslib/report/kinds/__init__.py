@@ -1,0 +1,82 @@
+"""How each kind of outcome is spoken of. Each module here is a `Wording`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, cast
+
+from fslib.catalogue import references
+from fslib.dataset.dataset import Dataset
+
+if TYPE_CHECKING:  # `inspect` needs only the summary, and should not wait for the models to load
+    from fslib.evaluation.analysis import Analysis
+    from fslib.evaluation.performance import Cohort
+    from fslib.selection.panel import Panel
+
+Cite = Callable[[str], str]  # takes a reference, and gives its mark, such as " [3]"
+
+_MODULES = {"classification": "classes", "regression": "numbers", "survival": "times"}
+
+
+class Wording(Protocol):
+    VERB: str  # what a good panel's genes do
+    MODEL: str  # what to call a model of such an outcome
+    POOLING_NOTES: tuple[str, ...]  # on a model that was fitted to several cohorts
+
+    def summary(self, data: Dataset) -> str:
+        """``40 tumour, 22 normal``."""
+
+    def predicted(self, data: Dataset) -> str:
+        """What follows the verb: ``tumour from normal``."""
+
+    def file_columns(self, data: Dataset) -> dict[str, Any]:
+        """The outcome as a table that fslib would read back."""
+
+    def score_names(self, panel: Panel) -> list[str]:
+        """What to call each weighted sum in a panel's formula."""
+
+    def formula_ending(self, panel: Panel) -> list[str]:
+        """The lines that lead from those sums to a prediction."""
+
+    def remarks(self, analysis: Analysis) -> list[str]:
+        """Further evidence that only this kind of outcome has."""
+
+    def separate_cohort(self, cohort: Cohort) -> list[str]:
+        """The same, for samples that one fixed panel predicted."""
+
+    def outcome(self, panel: Panel) -> str:
+        """The methods' sentence on what was predicted."""
+
+    def selection(self, analysis: Analysis) -> list[str]:
+        """Sentences on how the ranking and the search were adapted to this kind of outcome."""
+
+    def methods(self, analysis: Analysis) -> list[str]:
+        """Sentences on how the model's output is used."""
+
+    def measures(self, analysis: Analysis, cite: Cite) -> list[str]:
+        """Sentences on how a validated run was scored."""
+
+    def feature_test(self, analysis: Analysis, cite: Cite) -> str:
+        """What follows "tested alone, by"."""
+
+
+def module_name(task: str) -> str:
+    return _MODULES[task]
+
+
+def wording_for(task: str) -> Wording:
+    return cast(Wording, import_module(f"{__name__}.{module_name(task)}"))
+
+
+def moderated_test(statistic: str, analysis: Analysis, cite: Cite) -> str:
+    """The test of single features for every outcome that a linear model can take."""
+    test = f"a linear model with the moderated {statistic} statistic{cite(references.SMYTH)}"
+    if analysis.recipe.preparation.transform == "log_cpm":
+        return f"{test}, whose prior variance followed a trend in the mean"
+    return test
+
+
+def cohort_remarks(cohort: Cohort) -> list[str]:
+    """What to say beside the performance in a separate cohort."""
+    return [*cohort.performance.notes, *wording_for(cohort.kind.task).separate_cohort(cohort)]

@@ -1,0 +1,114 @@
+"""The wording for classes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fslib.dataset.dataset import Dataset
+from fslib.errors import listed
+from fslib.report.kinds import Cite, moderated_test
+
+if TYPE_CHECKING:
+    from fslib.evaluation.analysis import Analysis
+    from fslib.evaluation.performance import Cohort
+    from fslib.selection.panel import Panel
+
+VERB = "separate"
+MODEL = "classifier"
+POOLING_NOTES = ()
+MOST_NAMED = 12
+
+
+def summary(data: Dataset) -> str:
+    sizes = sorted(data.class_counts.items(), key=lambda item: -item[1])
+    named = ", ".join(f"{count:,} {class_name(name)}" for name, count in sizes[:MOST_NAMED])
+    return f"{named} …" if len(sizes) > MOST_NAMED else named
+
+
+def predicted(data: Dataset) -> str:
+    classes = data.model_classes
+    if len(classes) == 2:
+        return f"{class_name(classes[1])} from {class_name(classes[0])}"
+    return f"the {len(classes)} classes"
+
+
+def file_columns(data: Dataset) -> dict[str, Any]:
+    return {data.target: np.array(data.classes)[data.y]}
+
+
+def score_names(panel: Panel) -> list[str]:
+    if len(panel.classes) == 2:
+        return ["score"]
+    return [f"score for {name}" for name in panel.classes]
+
+
+def formula_ending(panel: Panel) -> list[str]:
+    if panel.threshold is None:
+        shares = (f"{name} {share:.6g}" for name, share in zip(panel.classes, panel.shares, strict=True))
+        return [
+            "probability of a class = exp(its score) / the sum of exp(score) over the classes",
+            f"call the class with the highest probability / share, where the shares are: {', '.join(shares)}",
+        ]
+    return [
+        f"probability of {panel.classes[1]} = 1 / (1 + exp(-score))",
+        f"call {panel.classes[1]} if that is {panel.threshold:.6g} or more, and otherwise {panel.classes[0]}",
+    ]
+
+
+def remarks(analysis: Analysis) -> list[str]:
+    return []
+
+
+def separate_cohort(cohort: Cohort) -> list[str]:
+    return []
+
+
+def outcome(panel: Panel) -> str:
+    names = [class_name(name) for name in panel.classes]
+    if len(names) == 2:
+        return f'The outcome was "{panel.target}": {names[1]}, taken as positive, against {names[0]}.'
+    return f'The outcome was "{panel.target}", with {len(names)} classes: {listed(names, MOST_NAMED)}.'
+
+
+def selection(analysis: Analysis) -> list[str]:
+    return []
+
+
+def measures(analysis: Analysis, cite: Cite) -> list[str]:
+    sentence = "Discrimination was measured by the area under the ROC curve (AUC)"
+    if len(analysis.selection.panel.classes) > 2:
+        sentence += ", as the mean over the classes of each against the rest"
+    if analysis.nested is None or analysis.cohorts:
+        return [f"{sentence}."]
+    return [
+        f"{sentence}.",
+        "In cross-validation it was averaged over the folds, and the calls of all folds were pooled.",
+    ]
+
+
+def feature_test(analysis: Analysis, cite: Cite) -> str:
+    statistic = "t" if len(analysis.selection.panel.classes) == 2 else "F"
+    return moderated_test(statistic, analysis, cite)
+
+
+def methods(analysis: Analysis) -> list[str]:
+    panel = analysis.selection.panel
+    threshold = panel.threshold
+    if threshold is None:
+        return [
+            "Each sample was called the class whose probability was highest relative to that class's share "
+            "of the training samples."
+        ]
+    wanted = analysis.recipe.sensitivity
+    if not wanted and threshold == panel.shares[1]:
+        positive = class_name(panel.classes[1])
+        return [f"Its decision threshold, {threshold:.3g}, was the share of {positive} in training."]
+    aim = f"reach a sensitivity of {wanted:g}" if wanted else "maximise sensitivity plus specificity"
+    return [f"Its decision threshold, {threshold:.3g}, was set on inner folds to {aim}."]
+
+
+def class_name(name: str) -> str:
+    """Quoted where it would otherwise read as a number or a stray letter."""
+    return name if len(name) > 2 and name[0].isalpha() else f"“{name}”"

@@ -1,0 +1,68 @@
+"""The wording for a measurement."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from fslib.dataset.dataset import Dataset
+from fslib.report.kinds import Cite, moderated_test
+
+if TYPE_CHECKING:
+    from fslib.evaluation.analysis import Analysis
+    from fslib.evaluation.performance import Cohort
+    from fslib.selection.panel import Panel
+
+VERB = "predict"
+MODEL = "model"
+POOLING_NOTES = ()
+
+
+def summary(data: Dataset) -> str:
+    return f"{data.target} from {data.y.min():.4g} to {data.y.max():.4g}"
+
+
+def predicted(data: Dataset) -> str:
+    return data.target
+
+
+def file_columns(data: Dataset) -> dict[str, Any]:
+    return {data.target: data.y}
+
+
+def score_names(panel: Panel) -> list[str]:
+    return [panel.target]
+
+
+def formula_ending(panel: Panel) -> list[str]:
+    return []
+
+
+def remarks(analysis: Analysis) -> list[str]:
+    return []
+
+
+def separate_cohort(cohort: Cohort) -> list[str]:
+    return []
+
+
+def outcome(panel: Panel) -> str:
+    return f'The outcome was "{panel.target}", taken as a number.'
+
+
+def selection(analysis: Analysis) -> list[str]:
+    return []
+
+
+def measures(analysis: Analysis, cite: Cite) -> list[str]:
+    return [
+        "Predictions were scored by the share of the outcome's variance that they explained (R²), the mean "
+        "absolute error (MAE), the root mean squared error (RMSE) and Pearson's correlation."
+    ]
+
+
+def feature_test(analysis: Analysis, cite: Cite) -> str:
+    return moderated_test("t", analysis, cite)
+
+
+def methods(analysis: Analysis) -> list[str]:
+    return []

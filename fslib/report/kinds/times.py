@@ -1,0 +1,169 @@
+"""The wording for survival."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fslib.catalogue import references
+from fslib.dataset.dataset import Dataset, FollowUp
+from fslib.errors import counted
+from fslib.evaluation.risk_groups import HeldOutRisks
+from fslib.outcomes.follow_up import events, still_followed, times
+from fslib.report.kinds import Cite
+
+if TYPE_CHECKING:
+    from fslib.evaluation.analysis import Analysis
+    from fslib.evaluation.performance import Cohort
+    from fslib.selection.panel import Panel
+
+VERB = "order"
+MODEL = "model"
+POOLING_NOTES = (
+    "The Cox model was stratified by cohort. A cohort that it has not seen is given the baseline survival of "
+    "the training cohorts together, so recalibrate before you trust a chance of survival there.",
+)
+ASSUMED = (
+    "Any competing event counts as censoring, and time is taken to start when the sample was taken. "
+    "A prognostic panel does not say who benefits from a treatment."
+)
+
+
+def summary(data: Dataset) -> str:
+    failed = int(events(data.y).sum())
+    tally = f"{counted(failed, 'event')}, {len(data.y) - failed:,} censored"
+    median = still_followed(data.y).median
+    if median is None:
+        return tally
+    return f"{tally}, median follow-up {length(median, data.follow_up)}"
+
+
+def predicted(data: Dataset) -> str:
+    return "patients by their risk of the event"
+
+
+def file_columns(data: Dataset) -> dict[str, Any]:
+    """The status is written as in the file wherever one value stood for censoring."""
+    follow_up = data.follow_up or FollowUp()
+    if not follow_up.statuses and not follow_up.event:
+        return {data.target: np.where(events(data.y), times(data.y), np.nan), follow_up.time: times(data.y)}
+    censored = next((status for status in follow_up.statuses if status != follow_up.event), "0")
+    if len(follow_up.statuses) > 2:
+        censored = "censored"
+    return {follow_up.time: times(data.y), data.target: np.where(events(data.y), follow_up.event, censored)}
+
+
+def score_names(panel: Panel) -> list[str]:
+    return ["risk"]
+
+
+def formula_ending(panel: Panel) -> list[str]:
+    prognosis = panel.prognosis
+    assert prognosis
+    horizon = length(prognosis.horizon, prognosis.follow_up)
+    return [
+        f"survival to the horizon ({horizon}) = {prognosis.baseline_at_horizon:.6g} ^ exp(risk)",
+        f"the group is high above a risk of {prognosis.cut:.6g}, and otherwise low",
+    ]
+
+
+def remarks(analysis: Analysis) -> list[str]:
+    prognosis = analysis.selection.panel.prognosis
+    assert prognosis
+    horizon = length(prognosis.horizon, prognosis.follow_up)
+    if not prognosis.follow_up.unit:
+        horizon += f', in the unit of "{prognosis.follow_up.time}"'
+    found = [f"Survival is stated at a horizon of {horizon}."]
+    if analysis.test:
+        found += separate_cohort(analysis.test)
+    elif analysis.nested:
+        found.append(_held_out_groups(analysis))
+        found += _hazards_not_proportional(analysis.nested)
+    return [*found, ASSUMED]
+
+
+def separate_cohort(cohort: Cohort) -> list[str]:
+    """For samples that one fixed panel predicted, where the ordinary log-rank test is valid."""
+    held_out = HeldOutRisks.of(cohort.y, cohort.folds)
+    if held_out.high.all() or not held_out.high.any() or not events(cohort.y).any():
+        return []
+    worse = "high" if held_out.log_rank >= 0 else "low"
+    return [
+        f"The {worse}-risk group had more events than expected (log-rank p = {held_out.log_rank_p:.2g}).",
+        *_hazards_not_proportional(cohort),
+    ]
+
+
+def outcome(panel: Panel) -> str:
+    assert panel.prognosis
+    follow_up = panel.prognosis.follow_up
+    event = f'"{panel.target}"'
+    if follow_up.event:
+        event += f" = {follow_up.event}"
+    return f'The outcome was the time ("{follow_up.time}") to the event ({event}), or to censoring.'
+
+
+def selection(analysis: Analysis) -> list[str]:
+    recipe = analysis.recipe
+    if recipe.search in ("stable", "lasso"):
+        return ["To allow for censoring, the path was fitted to martingale residuals."]
+    if recipe.method != "custom":
+        return ["The method's paper does not cover censoring; this is fslib's extension of it."]
+    return []
+
+
+def methods(analysis: Analysis) -> list[str]:
+    prognosis = analysis.selection.panel.prognosis
+    assert prognosis
+    horizon = length(prognosis.horizon, prognosis.follow_up)
+    return [
+        "Cox models handled tied times by Efron's method, and median follow-up is by reverse Kaplan-Meier.",
+        "Risk groups were cut at the median risk in training, and survival was predicted at a horizon of "
+        f"{horizon}.",
+    ]
+
+
+def measures(analysis: Analysis, cite: Cite) -> list[str]:
+    sentences = [
+        f"Discrimination was measured by Harrell's C-index{cite(references.HARRELL)}.",
+        "Measures at the horizon were weighted by the inverse probability of remaining uncensored.",
+    ]
+    if analysis.test:
+        return [*sentences, "The test set's risk groups were compared by the log-rank test."]
+    citation = cite(references.SIMON)
+    if analysis.log_rank:
+        return [*sentences, f"Held-out risk groups were compared by a permutation log-rank test{citation}."]
+    return [
+        *sentences,
+        f"No ordinary log-rank test was made, as it is not valid for held-out risk groups{citation}.",
+    ]
+
+
+def feature_test(analysis: Analysis, cite: Cite) -> str:
+    return f"the score test of a Cox model{cite(references.COX)}"
+
+
+def length(time: float, follow_up: FollowUp | None) -> str:
+    """``60 months``, or the bare number if the column's name gave no unit."""
+    number = f"{time:,.0f}" if time >= 1000 else f"{time:.3g}"
+    return f"{number} {follow_up.unit}" if follow_up and follow_up.unit else number
+
+
+def _held_out_groups(analysis: Analysis) -> str:
+    if test := analysis.log_rank:
+        return f"Between the held-out risk groups, a permutation log-rank test gives p = {test.p:.3g}."
+    return (
+        "An ordinary log-rank test of the held-out risk groups would not be valid, since the folds share "
+        "training samples: ask for permutations to get one that is."
+    )
+
+
+def _hazards_not_proportional(cohort: Cohort) -> list[str]:
+    p = HeldOutRisks.of(cohort.y, cohort.folds).proportional_hazards_p
+    if p >= 0.05:
+        return []
+    return [
+        f"The risk score's effect seems to change with time (test of proportional hazards, p = {p:.2g}), "
+        "so read hazard ratios as averages over the follow-up."
+    ]

@@ -1,0 +1,1 @@
+"""The manuscript's figures, drawn by matplotlib because it needs no browser."""

@@ -1,0 +1,144 @@
+"""The methods' sentences on the samples, the measurements and their preparation."""
+
+from fslib import __version__
+from fslib.dataset.dataset import Cohorts, Dataset
+from fslib.dataset.preparation import DETECTED_READS, IMPUTATIONS, Preparation
+from fslib.errors import counted, listed
+from fslib.evaluation.wording import quoted
+from fslib.reading.choices import Reading
+from fslib.report import cohorts
+from fslib.report.kinds import wording_for
+from fslib.report.methods.material import Bibliography, Material
+from fslib.report.preparation import AS_MEASURED, methods_sentences, normalisation_citation
+
+FIRST_RELEASE = "0.1.0"
+TERMS = (
+    "The features were the Snowball stems of the words, without e-mail headers, attachments, HTML, "
+    "addresses, English stop words and terms of under three letters."
+)
+COLLAPSED = (
+    "Where several features measured one gene, the one with the highest mean was kept. This was done once, "
+    "on all samples, without the outcome."
+)
+WILD_VALUES = (
+    "A value further from a feature's other training values than their whole range counted as the nearest "
+    "of them."
+)
+_ENCODED = {
+    "one_hot": "Categories were coded by indicators.",
+    "ordinal": "Categories were numbered in order, from 0.",
+}
+
+
+def samples_and_features(material: Material, bibliography: Bibliography) -> list[str]:
+    facts = material.facts
+    data = material.data
+    samples = counted(facts.samples, "sample")
+    if data and data.groups and not data.ordered:
+        samples += f" from {counted(len(set(data.groups)), 'patient')}"
+    version = FIRST_RELEASE if material.is_from_first_release else __version__
+    sentences = [
+        f"The data comprised {counted(facts.features, material.noun)} in {samples}, and were analysed with "
+        f"fslib {version} (random seed {material.recipe.seed}).",
+        wording_for(material.panel.kind.task).outcome(material.panel),
+    ]
+    if facts.ordered:
+        sentences.append("The samples formed a time series.")
+    if data and data.cohorts:
+        sentences += cohorts.methods_sentences(data)
+    if data:
+        sentences += _measurements(data)
+    if material.result and material.result.origin:
+        sentences += _left_out(material.result.origin.reading)
+    return sentences
+
+
+def preparation(material: Material, bibliography: Bibliography) -> list[str]:
+    steps = material.recipe.preparation
+    panel = material.panel
+    data = material.data
+    citation = bibliography.cite(normalisation_citation(steps))
+    sentences = methods_sentences(panel, steps, citation, undetected=bool(data and data.limits))
+    if material.cohorts and (material.cohorts.prepared or material.cohorts.aligned):
+        sentences = [sentence for sentence in sentences if sentence != AS_MEASURED]
+    if material.cohorts and material.cohorts.prepared:
+        sentences = [*_within_cohorts(material.cohorts, bibliography), *sentences]
+    sentences += _filters(steps, material)
+    if data is None or data.missing or _has_missing_covariates(data):
+        fill = f"{IMPUTATIONS[steps.impute]} in training"
+        if panel.encoder.categories:
+            fill += ", or the commonest category"
+        sentences.append(f"For the models, any missing value was replaced by {fill}.")
+    if panel.encoder.usual is not None:
+        sentences.append(WILD_VALUES)
+    if panel.encoder.categories or (data and data.categories):
+        sentences.append(_ENCODED[steps.encode])
+    if steps.scale == "standard":
+        sentences.append("Inputs were standardised by their mean and standard deviation in training.")
+    return sentences
+
+
+def _within_cohorts(pooled: Cohorts, bibliography: Bibliography) -> list[str]:
+    normalisations = dict.fromkeys(scale.normalise for scale in pooled.scales)
+    marks = [
+        bibliography.cite(normalisation_citation(Preparation(normalise=name))) for name in normalisations
+    ]
+    sentences = [
+        f"Each cohort was prepared once, as described, from its own measurements alone{''.join(marks)}."
+    ]
+    if any(scale.min_detected for scale in pooled.scales):
+        sentences.append("Features that were seldom detected in every cohort were set aside.")
+    return sentences
+
+
+def _measurements(data: Dataset) -> list[str]:
+    sentences = []
+    if data.platform and data.quantity:
+        sentences.append(f'The values were those of "{data.quantity}" in the {data.platform} file.')
+    elif data.platform:
+        sentences.append(f"The file was read as {data.platform} output.")
+    if data.text:
+        sentences.append(TERMS)
+    if any(finding.kind == "collapsed" for finding in data.findings):
+        sentences.append(COLLAPSED)
+    return sentences
+
+
+def _left_out(reading: Reading) -> list[str]:
+    """What the user chose while the file was read."""
+    sentences = []
+    if reading.merge_classes:
+        merges = [f'"{old}" as "{new}"' for old, new in dict(reading.merge_classes).items()]
+        sentences.append(f"Classes were renamed or merged: {listed(merges, 12)}.")
+    if reading.missing_code is not None:
+        sentences.append(f"The value {reading.missing_code:g} was read as missing.")
+    left_out = []
+    if reading.drop_samples:
+        left_out.append(counted(len(reading.drop_samples), "named sample"))
+    if reading.drop_classes:
+        left_out.append(f"the samples of {quoted(reading.drop_classes)}")
+    if reading.exclude:
+        left_out.append(f"the measurements of {quoted(reading.exclude)}")
+    if left_out:
+        sentences.append(f"Beforehand, we left out {listed(left_out)}.")
+    return sentences
+
+
+def _filters(steps: Preparation, material: Material) -> list[str]:
+    if material.recipe.own_panel:
+        return []
+    reasons = ["did not vary"]
+    if material.panel.text:
+        reasons = ["occurred in only one document"]
+    share = f"in under {100 * steps.min_detected:g}% of the samples"
+    if steps.min_detected and steps.transform == "log_cpm":
+        reasons.append(f"reached {DETECTED_READS} reads {share}")
+    elif steps.min_detected:
+        reasons.append(f"were other than zero {share}")
+    if steps.max_missing < 1:
+        reasons.append(f"were missing in over {100 * steps.max_missing:g}% of the samples")
+    return [f"We set aside any {material.noun}s that {', or that '.join(reasons)}."]
+
+
+def _has_missing_covariates(data: Dataset) -> bool:
+    return data.covariates is not None and bool(data.covariates.isna().any(axis=None))

@@ -1,0 +1,205 @@
+"""The methods' sentences on the validation, its measures, the baselines, and the tests of single features."""
+
+from fslib.catalogue import references
+from fslib.errors import counted, listed
+from fslib.evaluation.baselines import LONGEST_LASSO
+from fslib.evaluation.calibration import decision_curve_of
+from fslib.evaluation.cohorts.left_out import AcrossCohorts
+from fslib.evaluation.performance import Cohort
+from fslib.models.splitter import one_outcome_per_unit
+from fslib.report.choices import PICKED_IN_METHODS, is_untouched
+from fslib.report.cohorts import summary_sentence
+from fslib.report.kinds import wording_for
+from fslib.report.methods.material import Bibliography, Material
+
+_CHECKED_FOR = {
+    "patients": "repeated patients",
+    "batch": "batch effects",
+    "total_signal": "differences in the samples' totals",
+    "missingness": "informative missing values",
+    "confounder": "clinical confounders",
+    "subgroups": "weaker performance in subgroups",
+}
+
+
+def validation(material: Material, bibliography: Bibliography) -> list[str]:
+    analysis = material.analysis
+    sentences = []
+    if analysis.nested:
+        sentences += _cross_validation(material, analysis.nested, bibliography)
+    if analysis.test:
+        sentences.append(_test_set(material, analysis.test))
+    if analysis.evidence is None:
+        sentences.append("The panel was not validated.")
+    if material.recipe.picked:
+        sentences.append(PICKED_IN_METHODS)
+    if analysis.stability is not None:
+        sentences.append(_stability(material, bibliography))
+    if analysis.permutations:
+        permutations = counted(len(analysis.permutations.scores), "permutation")
+        sentences.append(f"The whole procedure was repeated on {permutations} of the outcome.")
+    if analysis.random_panels:
+        panels = counted(len(analysis.random_panels.scores), "random panel")
+        sentences.append(f"The same folds were used to score {panels} of the same size.")
+    return sentences
+
+
+def measures(material: Material, bibliography: Bibliography) -> list[str]:
+    analysis = material.analysis
+    if analysis.evidence is None:
+        return []
+    sentences = wording_for(material.panel.kind.task).measures(analysis, bibliography.cite)
+    if material.is_too_small:
+        return sentences
+    sentences.append("Calibration was summarised by its slope and intercept, from held-out predictions.")
+    if decision_curve_of(analysis):
+        citation = bibliography.cite(references.VICKERS)
+        sentences.append(f"Net benefit was assessed by a decision curve{citation}.")
+    return sentences
+
+
+def baselines_and_checks(material: Material, bibliography: Bibliography) -> list[str]:
+    result = material.result
+    if result is None:
+        return []
+    sentences = []
+    if material.analysis.baselines:
+        sentences.append(_baselines(material, bibliography))
+    if clinic := result.evidence.clinic:
+        names = listed((f'"{column.name}"' for column in clinic.columns), len(clinic.columns))
+        sentences.append(f"A clinical model of {names} was validated on the panel's folds.")
+        if not all(column.known.all() for column in clinic.columns):
+            sentences.append(_clinical_gaps(material))
+    if result.baselines and not material.is_from_first_release:
+        sentences.append("Intervals of paired differences were based on a Bayesian bootstrap.")
+    done = {item.id for item in result.review if item.status != "not_checked"}
+    if checked := [fault for name, fault in _CHECKED_FOR.items() if name in done]:
+        sentences.append(f"The result was checked for {listed(checked)}.")
+    return sentences
+
+
+def single_features(material: Material, bibliography: Bibliography) -> list[str]:
+    data = material.data
+    if data is None:
+        return []
+    noun = material.noun
+    test = wording_for(data.task).feature_test(material.analysis, bibliography.cite)
+    sentences = [f"Each {noun} was also tested alone, by {test}."]
+    allowed_for = list(material.facts.covariates)
+    if data.batches:
+        allowed_for.append(f"the {data.batch_noun}")
+    if allowed_for:
+        sentences.append(f"The tests allowed for {listed(allowed_for, 30)}.")
+    if data.groups and one_outcome_per_unit(data):
+        sentences.append("A patient's samples were averaged first.")
+    elif data.groups and not data.ordered:
+        sentences.append("Samples were compared within patients.")
+    if material.recipe.test_share:
+        sentences.append("The test set was not used.")
+    citation = bibliography.cite(references.BENJAMINI)
+    return [
+        *sentences,
+        f"The effect size is {data.kind.effect_size}.",
+        f"The false discovery rate (FDR){citation} was taken over all the {noun}s that could be chosen.",
+    ]
+
+
+def _cross_validation(material: Material, nested: Cohort, bibliography: Bibliography) -> list[str]:
+    facts = material.facts
+    steps = ["preparation", "selection", "fitting"]
+    if material.cohorts and material.cohorts.prepared:
+        steps[0] = "further preparation"
+    if material.recipe.own_panel:
+        steps.remove("selection")
+        method = "cross-validation"
+    else:
+        method = f"nested cross-validation{bibliography.cite(references.VARMA)}"
+    sentences = [
+        f"Performance was estimated by {method}, with {_folds(material, nested)}.",
+        f"All {listed(steps)} were redone in each training part, and the model was scored on the "
+        "other samples.",
+    ]
+    if facts.groups and facts.ordered:
+        sentences.append("Rows of one moment were kept together.")
+    elif facts.groups:
+        sentences.append("No patient had samples on both sides of a split.")
+    if across := material.analysis.cohorts:
+        return sentences + _across_cohorts(across, bibliography)
+    sentences.append("The 95% intervals were widened for the overlap of the training parts.")
+    if material.is_from_first_release:
+        return sentences
+    if facts.batches:
+        sentences.append(
+            "Each batch weighed by its number of samples, and the intervals were widened further by a "
+            "jackknife over the batches."
+        )
+    if facts.ordered:
+        sentences.append(
+            "They also allowed for the autocorrelation of the outcome and the predictions, by Bartlett's "
+            "formula."
+        )
+    return sentences
+
+
+def _across_cohorts(across: AcrossCohorts, bibliography: Bibliography) -> list[str]:
+    citation = bibliography.cite(references.KNAPP) if across.summary else ""
+    return [
+        "Each cohort has its own 95% interval.",
+        summary_sentence(across, citation),
+        "For other figures over all cohorts, each weighed by its number of samples, and the interval was "
+        "widened for the overlap of the training parts and by a jackknife over the cohorts.",
+    ]
+
+
+def _folds(material: Material, nested: Cohort) -> str:
+    if material.cohorts:
+        return f"each of {len(nested.folds)} cohorts left out in turn"
+    if material.facts.batches:
+        return f"each of {len(nested.folds)} batches left out in turn"
+    if material.facts.ordered:
+        return f"{len(nested.folds)} contiguous folds"
+    repeats = 1 + nested.folds[-1].repeat
+    folds = f"{len(nested.folds) // repeats} stratified folds"
+    if repeats == 1:
+        return folds
+    return f"{repeats} repeats of {folds}"
+
+
+def _test_set(material: Material, test: Cohort) -> str:
+    source = "held out beforehand" if material.recipe.test_share else "from a separate file"
+    sentence = f"The final model was tested on {counted(len(test.samples), 'sample')} {source}"
+    if is_untouched(material.analysis):
+        return f"{sentence}, which influenced no choice."
+    return f"{sentence}."
+
+
+def _stability(material: Material, bibliography: Bibliography) -> str:
+    sentence = (
+        f"Stability is Nogueira's index{bibliography.cite(references.NOGUEIRA)} over panels that were each "
+        "chosen on about 80% of the samples"
+    )
+    if material.analysis.shuffled_stability is None:
+        return f"{sentence}."
+    return f"{sentence}, and was also measured with the outcome shuffled."
+
+
+def _baselines(material: Material, bibliography: Bibliography) -> str:
+    noun = material.noun
+    most = material.recipe.max_features or len(material.panel.features)
+    if most > LONGEST_LASSO:
+        size = f"up to {LONGEST_LASSO} {noun}s"
+    elif material.recipe.max_features:
+        size = f"up to {counted(most, noun)}"
+    else:
+        size = "the panel's own size"
+    covariates = ", each with the covariates" if material.panel.covariates else ""
+    return (
+        f"On the same folds, and with every choice made inside them, the panel was compared with the best "
+        f"single {noun}, a lasso selection{bibliography.cite(references.TIBSHIRANI)} of {size}, and ridge "
+        f"regression on the whole profile{covariates}."
+    )
+
+
+def _clinical_gaps(material: Material) -> str:
+    fill = "median" if material.recipe.preparation.impute == "median" else "minimum"
+    return f"Its missing values took the training {fill}, or the commonest category."

@@ -1,0 +1,199 @@
+"""The methods' sentences on how the panel was chosen, and on its model."""
+
+from fslib.catalogue import MEASURES, METRICS, MODELS, RANKERS, SEARCHES, references
+from fslib.catalogue.grid import Grid
+from fslib.catalogue.tradeoff import CRITERIA, Tradeoff
+from fslib.errors import counted, listed
+from fslib.genes.sets import set_named
+from fslib.models.estimators.cautious import CLIP
+from fslib.report.kinds import wording_for
+from fslib.report.methods.material import Bibliography, Material
+from fslib.report.names import column_title
+from fslib.report.preparation import prediction_needs
+from fslib.search.stable import LARGEST
+from fslib.selection.curve import WIDE
+from fslib.selection.fit import most_searched
+from fslib.selection.stages import find_features
+
+MOST_NAMED = 30
+_PATHS = ("stable", "lasso")  # searches that put the features in order, and then choose how many to take
+_RANKER_VARIANTS = {"inf_fs": ", in the supervised form of its authors' code (version 4.0)"}
+_COSTS = {"entropy": "entropy", "bytes": "compressed size", "table": "price"}
+_CLIPPED = f"with inputs clipped at {CLIP:g} standard deviations"
+_MODEL_NAMES = {
+    "cautious_logistic": (f"logistic regression, {_CLIPPED} and a ridge penalty equal to their number"),
+    "logistic": "logistic regression with a ridge penalty of 1",
+    "ridge": "ridge regression with a penalty of 1",
+    "linear": "least-squares regression",
+}
+_COX_DETAILS = (
+    f", {_CLIPPED}. The penalty was 50, or the number of features if that was more, and covariates were "
+    "all but unpenalised"
+)
+
+
+def selection(material: Material, bibliography: Bibliography) -> list[str]:
+    recipe = material.recipe
+    size = counted(len(material.analysis.selection.columns), material.noun)
+    if recipe.own_panel:
+        return [f"The panel of {size} was specified by the authors, and no search was made."]
+    sentences = _lists(material)
+    if recipe.max_features and len(recipe.force) >= recipe.max_features:
+        return [*sentences, f"The limit of {recipe.max_features} left no room for others."]
+    if material.cohorts:
+        sentences.append("The selection used only the differences within cohorts.")
+    sentences += _ranking(material, bibliography)
+    if recipe.search in _PATHS:
+        sentences += [_path(material, bibliography), _path_length(material)]
+    elif recipe.search != "none":
+        sentences.append(_search(material, bibliography))
+    elif recipe.max_features:
+        sentences.append(f"The best ranked formed the panel, which could hold {recipe.max_features}.")
+    else:
+        sentences.append("All of these formed the panel.")
+    if recipe.grid:
+        sentences.append(_grid(recipe.grid))
+    if recipe.tradeoff:
+        sentences += _tradeoff(recipe.tradeoff)
+    return sentences + wording_for(material.panel.kind.task).selection(material.analysis)
+
+
+def model(material: Material, bibliography: Bibliography) -> list[str]:
+    panel = material.panel
+    voters = [found.model for found in material.analysis.selection.candidates[: len(panel.members)]]
+    if len(voters) == 1:
+        sentences = [f"The final model was {_model_name(voters[0], bibliography)}."]
+    else:
+        names = listed((bibliography.name(MODELS[name]) for name in dict.fromkeys(voters)), MOST_NAMED)
+        sentences = [
+            f"The final model was the mean prediction of {len(voters)} of the best candidates ({names}), "
+            f"each with its own {material.noun}s."
+        ]
+    if panel.covariates:
+        sentences.append(f"It always included {listed(panel.covariates, MOST_NAMED)}.")
+    if material.recipe.test_share:
+        sentences.append(f"It was fitted to the {material.training_samples:,} samples outside the test set.")
+    else:
+        sentences.append(f"It was fitted to all {material.training_samples:,} samples.")
+    sentences += wording_for(panel.kind.task).methods(material.analysis)
+    if needs := prediction_needs(panel):
+        sentences.append(needs)
+    return sentences
+
+
+def _lists(material: Material) -> list[str]:
+    recipe = material.recipe
+    sentences = []
+    if recipe.only and material.data:
+        allowed = find_features(material.data, recipe.only)[0]
+        sentences.append(f"The search was restricted to {counted(len(allowed), 'listed feature')}.")
+    elif recipe.only:
+        sentences.append(f"The search was restricted to {counted(len(recipe.only), 'listed name')}.")
+    if sets := [name for name in map(set_named, recipe.only) if name]:
+        sentences.append(f"The list was taken from {listed(sets)} (MSigDB 7.5.1).")
+    if recipe.never:
+        sentences.append(f"The search was not allowed to choose {_list_in_words(recipe.never)}.")
+    if recipe.force:
+        sentences.append(f"The panel always included {_list_in_words(recipe.force)}.")
+    return sentences
+
+
+def _list_in_words(names: tuple[str, ...]) -> str:
+    if len(names) > MOST_NAMED:
+        return f"a list of {len(names):,} names, which recipe.json gives"
+    return listed((set_named(name) or name for name in names), MOST_NAMED)
+
+
+def _ranking(material: Material, bibliography: Bibliography) -> list[str]:
+    recipe = material.recipe
+    chosen = material.analysis.selection
+    retained = counted(chosen.retained, material.noun)
+    is_uncut = chosen.retained + len(chosen.columns) < most_searched(material.training_samples)
+    if recipe.search in _PATHS and recipe.ranker == "f_statistic" and recipe.keep == "all" and is_uncut:
+        return [f"The search could choose among {retained}."]
+    ranker = bibliography.name(RANKERS[recipe.ranker]) + _RANKER_VARIANTS.get(recipe.ranker, "")
+    if recipe.ranker == "ufs":
+        measures = [bibliography.name(MEASURES[name]) for name in recipe.measures]
+        ranker = f"the {ranker} of {listed(measures, MOST_NAMED)}"
+    return [f"The {material.noun}s were ranked by {ranker}.", f"{_cutoff(material)} retained {retained}."]
+
+
+def _cutoff(material: Material) -> str:
+    recipe = material.recipe
+    if recipe.keep == "informative":
+        return "A threshold on their score, where enough of them passed it,"
+    if recipe.keep not in ("all", "suggested"):
+        return f"A cutoff at the best {recipe.keep}, the same in every fold,"
+    is_short = recipe.search != "none" and material.analysis.selection.retained < WIDE
+    if recipe.keep == "all" or is_short:
+        return "This step"
+    curve = f"A cutoff taken from a cross-validated curve of {METRICS[recipe.curve_metric].title}"
+    if recipe.search == "none":
+        return curve
+    return f"{curve}, but of no fewer than {WIDE},"
+
+
+def _path(material: Material, bibliography: Bibliography) -> str:
+    if material.recipe.search == "lasso":
+        sentence = "They were ordered as they entered the least-squares lasso"
+        sentence += bibliography.cite(references.TIBSHIRANI)
+    else:
+        sentence = "They were ordered as they entered a least-angle path"
+        sentence += f"{bibliography.cite(references.EFRON)} with a ridge term"
+        if material.panel.kind.damps_factors:
+            sentence += ", after the strongest factors that they share had been damped"
+    if material.panel.covariates:
+        sentence += ", allowing for the covariates"
+    return f"{sentence}."
+
+
+def _path_length(material: Material) -> str:
+    recipe = material.recipe
+    if recipe.picked_size:
+        return f"The panel's size was fixed at {recipe.picked_size}."
+    if recipe.max_features:
+        return (
+            f"The panel took the first of them up to a size of {recipe.max_features}, unless inner "
+            "cross-validation found a smaller one better by two standard errors."
+        )
+    return f"Inner cross-validation chose how many to take, up to {LARGEST}."
+
+
+def _search(material: Material, bibliography: Bibliography) -> str:
+    recipe = material.recipe
+    search = SEARCHES[recipe.search]
+    sentence = f"The panel was chosen by the method “{search.title}”{bibliography.cite(search.citation)}"
+    if not (recipe.grid or recipe.tradeoff):
+        sentence += f", which judged subsets by their {METRICS[recipe.metric].title} in inner resampling"
+    if recipe.picked_size:
+        return f"{sentence}, with its size fixed at {recipe.picked_size}."
+    if recipe.max_features:
+        return f"{sentence}, with at most {counted(recipe.max_features, material.noun)}."
+    return f"{sentence}."
+
+
+def _grid(grid: Grid) -> str:
+    models = listed((MODELS[name].title for name in grid.models), 40)
+    criteria = listed((METRICS[name].title for name in grid.criteria), MOST_NAMED)
+    modes = listed(mode.upper() for mode in grid.modes)
+    return (
+        f"It crossed the models ({models}) with the criteria ({criteria}) and the stepwise modes ({modes}), "
+        f"and ordered the results by “{column_title(grid.winner)}”."
+    )
+
+
+def _tradeoff(sweep: Tradeoff) -> list[str]:
+    criteria = listed(f"“{CRITERIA[name].title}”" for name in sweep.criteria)
+    sentence = f"It judged subsets by {criteria}, with fslib's definitions and not the paper's"
+    if any(sweep.omegas):
+        weights = listed((f"{omega:g}" for omega in sweep.omegas), 12)
+        sentence += f", and penalised each feature's {_COSTS[sweep.cost]} with ω = {weights}"
+    if sweep.budget is None:
+        return [f"{sentence}."]
+    return [f"{sentence}.", f"The budget was {sweep.budget:,.10g}."]
+
+
+def _model_name(name: str, bibliography: Bibliography) -> str:
+    if name == "cox":
+        return bibliography.name(MODELS[name]) + _COX_DETAILS
+    return _MODEL_NAMES.get(name) or bibliography.name(MODELS[name])

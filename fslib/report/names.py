@@ -1,0 +1,149 @@
+"""Plain names for what the files and the options call by a code."""
+
+from fslib.catalogue import MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
+from fslib.catalogue.tradeoff import CRITERIA
+from fslib.selection.recipe import Recipe
+
+MODES = {
+    "fss": "Down the ranking",
+    "bss": "Up the ranking",
+    "fssbse": "Down, with removals",
+    "bssfse": "Up, with removals",
+}
+SCHEMES = {
+    "average": "average of four resamplings",
+    "cv10": "10-fold",
+    "loo": "leave-one-out",
+    "bootstrap": "bootstrap",
+    "holdout": "repeated hold-out",
+    "test": "test set",
+}
+HEADINGS = {
+    "selection_frequency": "Re-chosen",
+    "p_value": "p-value",
+    "fdr": "FDR",
+    "moderated_fdr": "Moderated FDR",
+    "odds_ratio": "Odds ratio per SD",
+    "stand_ins": "Stand-ins",
+    "omega": "Weight on cost (ω)",
+    "deflate_bytes": "Bytes (lossless)",
+    "dwt_bytes": "Bytes (lossy)",
+    "dwt_error": "Error of lossy storage",
+    "error_632plus": "Error (.632+ bootstrap)",
+    "low": "95% from",
+    "high": "95% to",
+    "difference": "Difference",
+    "difference_low": "Difference from",
+    "difference_high": "Difference to",
+    "lcm": "LCM",
+    "p": "p-value",
+    "t": "t",
+}
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def column_title(name: str) -> str:
+    """A table's heading on the screen: ``cv10_auc`` is ``AUC, 10-fold``."""
+    if name in HEADINGS:
+        return HEADINGS[name]
+    for catalogue in (METRICS, MEASURES):
+        if name in catalogue:
+            return capitalised(catalogue[name].title)
+    prefix, _, rest = name.partition("_")
+    if prefix in SCHEMES and rest in METRICS:
+        return f"{capitalised(METRICS[rest].title)}, {SCHEMES[prefix]}"
+    if prefix == "p":
+        return f"Probability of {rest}"
+    return capitalised(name.replace("_", " "))
+
+
+def criterion_title(name: str) -> str:
+    """Of a model grid or a cost-aware search."""
+    for catalogue in (CRITERIA, METRICS):
+        if name in catalogue:
+            return capitalised(catalogue[name].title)
+    return name
+
+
+def mode_title(name: str) -> str:
+    """How a model grid built a panel: by a stepwise mode, or from the top of the ranking."""
+    return MODES.get(name, capitalised(name.replace("_", " ")))
+
+
+def search_title(name: str) -> str:
+    return SEARCHES[name].title.removesuffix(" (recommended)")
+
+
+def run_name(recipe: Recipe) -> str:
+    if recipe.own_panel:
+        return "Your own panel"
+    if recipe.method != "custom":
+        return METHODS[recipe.method].title
+    if recipe.search == "none":
+        return f"Top of {RANKERS[recipe.ranker].title}"
+    return search_title(recipe.search)
+
+
+def run_settings(recipe: Recipe) -> list[str]:
+    """Short phrases that tell one run from another. What is usual goes unsaid."""
+    phrases = []
+    if recipe.picked_size:
+        phrases.append(f"a picked row of {recipe.picked_size}")
+    elif recipe.picked:
+        phrases.append("a picked row")
+    if recipe.own_panel:
+        phrases.append(f"{len(recipe.only)} listed")
+    else:
+        phrases += _selection_settings(recipe)
+    if recipe.model not in SEARCHES[recipe.search].models.values():
+        phrases.append(MODELS[recipe.model].title)
+    return phrases + _validation_settings(recipe)
+
+
+def _selection_settings(recipe: Recipe) -> list[str]:
+    phrases = []
+    if recipe.method == "custom":
+        phrases.append(_start(recipe))
+    if recipe.max_features:
+        phrases.append(f"at most {recipe.max_features}")
+    if recipe.force:
+        phrases.append(f"{len(recipe.force)} always in")
+    if recipe.never:
+        phrases.append(f"{len(recipe.never)} kept out")
+    if recipe.only:
+        phrases.append(f"among {len(recipe.only)} listed")
+    if recipe.grid and recipe.grid.vote > 1:
+        phrases.append(f"{recipe.grid.vote} voting")
+    if recipe.tradeoff and recipe.tradeoff.budget is not None:
+        phrases.append(f"budget {recipe.tradeoff.budget:,.10g}")
+    return phrases
+
+
+def _start(recipe: Recipe) -> str:
+    if recipe.ranker == "gpf":
+        return "after GPF"
+    rules = {"all": "no cutoff", "suggested": "suggested cutoff", "informative": "cut by score"}
+    return rules.get(recipe.keep, f"cut at {recipe.keep}")
+
+
+def _validation_settings(recipe: Recipe) -> list[str]:
+    phrases = []
+    if recipe.sensitivity:
+        phrases.append(f"sensitivity {recipe.sensitivity:g}")
+    if recipe.test_share:
+        phrases.append(f"{recipe.test_share:.0%} held out")
+    if not recipe.validate:
+        phrases.append("no cross-validation")
+    elif (recipe.folds, recipe.repeats) != (Recipe.folds, Recipe.repeats):
+        phrases.append(f"{recipe.folds} folds × {recipe.repeats}")
+    if recipe.permutations:
+        phrases.append(f"{recipe.permutations:,} permutations")
+    if recipe.horizon:
+        phrases.append(f"risks at {recipe.horizon:g}")
+    if recipe.seed:
+        phrases.append(f"seed {recipe.seed}")
+    return phrases

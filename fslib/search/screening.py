@@ -1,0 +1,74 @@
+"""Following a path on a few likely columns, then checking with one product that no other would have entered.
+
+glmnet screens in the same spirit (Tibshirani et al. 2012). The answer is that of the path on every column.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints, Mask
+
+SHORTLIST = 300
+# A column that comes this near to entering is put on the shortlist, which leaves ample room for rounding.
+NEAR = 0.98
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The table `whitener @ values`, which is never formed as a whole."""
+
+    values: Floats
+    shortest: Floats  # no column of the table is shorter than this, unless it is 0
+    whitener: Floats | None = None
+
+    def take(self, columns: Ints) -> Floats:
+        part = self.values.take(columns, axis=1)
+        return part if self.whitener is None else self.whitener @ part
+
+    def reach(self, vectors: Floats) -> Floats:
+        """For each column at length 1, a size that its product with none of these rows exceeds."""
+        vectors = vectors.astype(self.values.dtype)
+        if self.whitener is not None:
+            vectors = vectors @ self.whitener
+        return np.abs(vectors @ self.values).max(axis=0) / self.shortest
+
+
+class Walk(NamedTuple):
+    """A path's first steps. A column enters when its product with the residual reaches the level."""
+
+    columns: Ints  # the column of each step
+    levels: Floats
+    residuals: Floats  # steps × samples
+
+
+def shortlist(table: Columns, target: Floats, steps: int) -> Mask:
+    """The columns that follow the target best; or all, if screening would save little."""
+    width = table.values.shape[1]
+    size = SHORTLIST + 5 * steps
+    listed = np.full(width, width < 4 * size)
+    if not listed[0]:
+        listed[np.argpartition(-table.reach(target[None]), size)[:size]] = True
+    return listed
+
+
+def screened(table: Columns, target: Floats, steps: int, follow: Callable[[Ints], Walk]) -> Walk:
+    """The walk of `steps` steps on the whole table. `follow` gives the walk on some of its columns."""
+    every = np.arange(table.values.shape[1])
+    listed = shortlist(table, target, steps)
+    if listed.all():
+        return follow(every)
+    walk = follow(every[listed])
+    while len(walk.columns) == steps:
+        # Products and levels change linearly between steps, so it is enough to look at each step.
+        near = table.reach(walk.residuals / walk.levels[:, None]) > NEAR
+        if listed[near].all():
+            return walk
+        listed |= near
+        checked = walk
+        walk = follow(every[listed])
+        if np.array_equal(walk.columns, checked.columns):
+            return walk
+    return follow(every)

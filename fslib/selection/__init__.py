@@ -1,0 +1,1 @@
+"""A Recipe applied to a Dataset: ranking, cutoff, search and the fitted Panel."""

@@ -1,0 +1,167 @@
+"""The TVS curve (Ali et al. 2018): performance against the number of top-ranked features."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from fslib.arrays import Floats, Ints
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.encoder import Encoder
+from fslib.dataset.preparation import Preparation, check_preparation
+from fslib.dataset.scales import within_cohorts
+from fslib.models.fast import Fold
+from fslib.models.prefixes import predict_prefixes
+from fslib.models.splitter import Split, inner_splits, lowered_folds, require_outcome
+from fslib.progress import SILENT, Progress
+from fslib.selection.recipe import Recipe
+from fslib.selection.stages import Prepared, prepare
+
+WIDE = 100  # features; also the fewest that a suggested cutoff hands to a search
+PAPER_PERCENT = 45
+_SMALL_COUNTS = (
+    1,
+    2,
+    3,
+    5,
+    7,
+    *(int(step * 10**power) for power in range(1, 6) for step in (1, 1.5, 2, 3, 5, 7)),
+)
+
+
+@dataclass(frozen=True)
+class Curve:
+    metric: str
+    models: tuple[str, ...]
+    sizes: np.ndarray  # from all the features down
+    percents: np.ndarray
+    scores: np.ndarray  # folds × models × sizes, ranked afresh in each fold
+    chance: float
+    notes: tuple[str, ...] = ()
+    ranked_once: np.ndarray | None = None  # models × sizes, ranked on all samples as in the paper
+    training: np.ndarray | None = None  # models × sizes, also fitted and scored on all samples
+
+    @property
+    def average(self) -> Floats:
+        return self.scores.mean(axis=(0, 1))
+
+    @property
+    def error(self) -> Floats:
+        """The standard error of the average, over folds."""
+        return _standard_error(self.scores.mean(axis=1))
+
+    @property
+    def wide(self) -> bool:
+        return bool(self.sizes[0] > WIDE)
+
+    @property
+    def suggested(self) -> int:
+        """The fewest features within one standard error of the best or, if not wide, one point of all."""
+        best = self.average.argmax()
+        bar = self.average[0] - 0.01
+        if self.wide:
+            bar = self.average[best] - self.error[best]
+        return int(self.sizes[self.average >= bar - 1e-12].min())
+
+    def table(self) -> pd.DataFrame:
+        """A row for each size and model, and for the models' average."""
+
+        def with_average(scores: Floats) -> Floats:
+            return np.concatenate([scores, scores.mean(axis=-2, keepdims=True)], axis=-2)
+
+        names, scores = [*self.models, "average"], with_average(self.scores)
+        overlays = {"score_ranked_once": self.ranked_once, "score_training": self.training}
+        return pd.DataFrame(
+            {
+                "features": np.tile(self.sizes, len(names)),
+                "percent": np.tile(self.percents, len(names)),
+                "model": np.repeat(names, len(self.sizes)),
+                "score": scores.mean(axis=0).ravel(),
+                "standard_error": _standard_error(scores).ravel(),
+                "metric": self.metric,
+                **{
+                    name: with_average(found).ravel() for name, found in overlays.items() if found is not None
+                },
+            }
+        )
+
+
+def share_of(total: int, percent: float | str) -> int:
+    return max(1, int(total * Fraction(percent) // 100))
+
+
+def curve_sizes(total: int) -> tuple[Ints, Floats]:
+    """100% to 5% in steps of 5 and, on wide data, round counts from there down to 1."""
+    percents = list(range(100, 0, -5))
+    sizes = [share_of(total, percent) for percent in percents]
+    small = [count for count in reversed(_SMALL_COUNTS) if total > WIDE and count < sizes[-1]]
+    return np.array(sizes + small), np.array(percents + [100 * count / total for count in small], float)
+
+
+def check_curve(recipe: Recipe, data: Dataset) -> None:
+    require_outcome(data, 2, "the curve")
+    check_preparation(data, recipe.preparation)
+
+
+def compute_curve(
+    recipe: Recipe, data: Dataset, progress: Progress = SILENT, overlays: bool = False
+) -> Curve:
+    """`data` is in name order, and has passed `check_curve`."""
+    splits = inner_splits(data, recipe.curve_folds, recipe.seed)
+    whole = prepare(recipe, data)
+    sizes, percents = curve_sizes(whole.total)
+    overall = _ranked(recipe, whole) if overlays else None
+    scores = []
+    once = []
+    for number, split in enumerate(splits):
+        progress(number / (len(splits) + overlays), f"Curve, fold {number + 1} of {len(splits)}")
+        part = prepare(recipe, data.take(split.train))
+        values = whole.data if part.learnt == whole.learnt else part.learnt.apply(data)
+        scores.append(_scores(recipe, values, split, _ranked(recipe, part), sizes))
+        if overall is not None:
+            once.append(_scores(recipe, whole.data, split, overall, sizes))
+    judged = ~np.isnan(scores).any(axis=(1, 2))
+    ranked_once = training = None
+    if overall is not None:
+        everyone = np.arange(len(data.samples))
+        ranked_once = np.array(once)[judged].mean(axis=0)
+        training = _scores(recipe, whole.data, Split(everyone, everyone), overall, sizes)
+    return Curve(
+        recipe.curve_metric,
+        recipe.curve_models,
+        sizes,
+        percents,
+        np.array(scores)[judged],
+        chance_level(recipe.curve_metric, data) or 0.0,
+        tuple(lowered_folds(data, recipe.curve_folds)),
+        ranked_once,
+        training,
+    )
+
+
+def chance_level(metric: str, data: Dataset) -> float | None:
+    """What guessing without looking at the features scores, where that is one number."""
+    return data.kind.chance_level(metric, data.y)
+
+
+def _ranked(recipe: Recipe, prepared: Prepared) -> Ints:
+    return prepared.ranking(recipe).order[: prepared.usable.sum()]
+
+
+def _scores(recipe: Recipe, data: Dataset, split: Split, order: Ints, sizes: Ints) -> Floats:
+    """models × sizes on one split. The curve's models always see standardised features."""
+    ranked = within_cohorts(data.select(order))
+    y = ranked.truth
+    preparation = Preparation(impute=recipe.preparation.impute, encode=recipe.preparation.encode)
+    encoder, train = Encoder.learn(ranked.take(split.train), preparation)
+    fold = Fold(train, y[split.train], encoder.apply(ranked.take(split.test)), data.kind.outputs(y))
+    widths, places = np.unique(np.searchsorted(encoder.owners, sizes), return_inverse=True)
+    found = predict_prefixes(fold, widths, recipe.curve_models, recipe.seed)
+    batch = np.concatenate([found[name] for name in recipe.curve_models])
+    scores = data.kind.fold_scores(recipe.curve_metric, y, split.test, batch)
+    return scores.reshape(len(found), -1)[:, places]
+
+
+def _standard_error(by_fold: Floats) -> Floats:
+    return by_fold.std(axis=0) / np.sqrt(max(len(by_fold) - 1, 1))

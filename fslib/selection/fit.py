@@ -1,0 +1,242 @@
+"""The one function that selects. Validation calls it afresh on each training part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pkgutil import resolve_name
+
+import numpy as np
+
+from fslib.arrays import Floats, Ints
+from fslib.catalogue import SEARCHES
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.detection import learn_limits
+from fslib.dataset.encoder import Encoder, with_covariates
+from fslib.dataset.learnt import LearntPreparation
+from fslib.dataset.scales import within_cohorts
+from fslib.models.saved import train_model
+from fslib.models.scorer import HeldOut
+from fslib.models.splitter import inner_splits
+from fslib.progress import SILENT, Progress
+from fslib.rank.ranking import Ranking
+from fslib.search.problem import INNER_FOLDS, Candidate, Problem
+from fslib.search.sequential import take_all
+from fslib.selection.choose import choose
+from fslib.selection.curve import WIDE, compute_curve, share_of
+from fslib.selection.panel import Member, Panel, copies_of
+from fslib.selection.prognosis import learn_prognosis
+from fslib.selection.recipe import Recipe
+from fslib.selection.stages import Prepared, find_features, prepare
+from fslib.selection.threshold import balanced_threshold, sensitive_threshold
+
+# BioDiscML's cutoff: the features that score above this, or all if ten or fewer do, up to a limit.
+INFORMATIVE = {"classification": 0.001, "regression": 0.01, "survival": 0.01}
+MOST_INFORMATIVE = 1000
+
+
+@dataclass(frozen=True)
+class Selection:
+    panel: Panel
+    columns: tuple[int, ...]  # the panel's features, as positions in the dataset
+    ranks: tuple[int, ...]  # their places in the ranking, from 1
+    search_score: float
+    retained: int  # how many features the search could choose from
+    candidates: tuple[Candidate, ...]  # all that it found, the chosen first; features are dataset positions
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """What is kept of the stages before the search, so that the prepared table can be let go."""
+
+    order: Ints
+    retained: Ints
+    total: int  # of the features that might have been chosen
+    learnt: LearntPreparation
+
+
+def fit(
+    recipe: Recipe, data: Dataset, progress: Progress = SILENT, found: Sequence[Candidate] = ()
+) -> Selection:
+    """Prepare, rank, cut, search and choose. `data` is in name order. `found` is a search already done."""
+    forced = find_features(data, recipe.force)[0]
+    cut_at = _ranking_share(recipe) + _curve_share(recipe)
+    cut = _rank_and_cut(recipe, data, progress.part(0, cut_at))
+    kept = cut.retained[~np.isin(cut.retained, forced)]
+    candidates = tuple(found)
+    notes: list[str] = []
+    if not candidates:
+        candidates, notes = _search(recipe, data, cut, kept, forced, progress.part(cut_at, 1))
+    choice = choose(recipe, candidates)
+    chosen = choice.chosen
+    panel = train_panel(recipe, data, chosen, cut.learnt)
+    if len(panel.classes) == 2:
+        panel = replace(panel, threshold=_threshold(recipe, data, panel, chosen))
+    columns = _union(chosen)
+    place = cut.order.argsort() + 1
+    progress(1, "Done")
+    return Selection(
+        panel,
+        columns,
+        tuple(place[list(columns)].tolist()),
+        chosen[0].score,
+        len(kept),
+        (*chosen, *choice.others),
+        (*notes, *choice.notes),
+    )
+
+
+def train_panel(
+    recipe: Recipe, data: Dataset, chosen: Sequence[Candidate], learnt: LearntPreparation | None = None
+) -> Panel:
+    """Fit the chosen candidates' models. Give `learnt` if the preparation has been learnt already."""
+    columns = _union(chosen)
+    learnt = learnt or LearntPreparation.learn(data, recipe.preparation)
+    inputs = with_covariates(learnt.apply(data, np.array(columns, int)))
+    encoder, X = _learn_encoder(recipe, inputs)
+    covariate_columns = np.flatnonzero(encoder.owners >= len(columns))
+    members = []
+    for candidate in chosen:
+        # In the order that the scorer saw them, since XGBoost's answer depends on it.
+        feature_columns = [np.flatnonzero(encoder.owners == columns.index(j)) for j in candidate.features]
+        used = np.concatenate([*feature_columns, covariate_columns])
+        model = train_model(candidate.model, X[:, used], data.truth, recipe.seed, len(covariate_columns))
+        members.append(Member(tuple(used.tolist()), model))
+    typical = None
+    limits = dict(learnt.limits)
+    if not data.text:
+        typical = np.array([X.mean(axis=0), X.std(axis=0)])
+        # A new sample may be undetected in a feature that every training sample had a value for.
+        limits |= learn_limits(data, inputs.features[: len(columns)])
+    panel = Panel(
+        features=inputs.features[: len(columns)],
+        copies=copies_of(data, columns),
+        covariates=inputs.features[len(columns) :],
+        target=data.target,
+        classes=data.model_classes,
+        transform=learnt.transform,
+        encoder=encoder,
+        members=tuple(members),
+        shares=tuple(data.class_counts[name] / len(X) for name in data.model_classes),
+        typical=typical,
+        text=data.text,
+        weights=learnt.weights,
+        limits=limits,
+        normaliser=learnt.normaliser,
+        quantity=data.quantity,
+    )
+    return replace(panel, prognosis=learn_prognosis(data, partial(panel.predict_encoded, X), recipe.horizon))
+
+
+def most_searched(samples: int) -> int:
+    """Of a very large table, the recommended search takes only the best-ranked ten million values."""
+    return max(1000, 10_000_000 // samples)
+
+
+def fixed_cutoff(keep: str, total: int) -> int:
+    if keep.endswith("%"):
+        return share_of(total, keep.removesuffix("%"))
+    return min(total, int(keep))
+
+
+def _ranking_share(recipe: Recipe) -> float:
+    """Of the progress bar."""
+    return 0.5 if recipe.ranker == "gpf" else 0.05
+
+
+def _curve_share(recipe: Recipe) -> float:
+    return 0.4 if recipe.keep == "suggested" else 0.0
+
+
+def _rank_and_cut(recipe: Recipe, data: Dataset, progress: Progress) -> _Cut:
+    prepared = prepare(recipe, data)
+    ranked_at = _ranking_share(recipe) / (_ranking_share(recipe) + _curve_share(recipe))
+    ranking = prepared.ranking(recipe, progress.part(0, ranked_at))
+    count = _cutoff(recipe, data, prepared, ranking, progress.part(ranked_at, 1))
+    retained = ranking.order[: min(ranking.eligible, count)]
+    return _Cut(ranking.order, retained, prepared.total, prepared.learnt)
+
+
+def _cutoff(recipe: Recipe, data: Dataset, prepared: Prepared, ranking: Ranking, progress: Progress) -> int:
+    least = 1 if recipe.search == "none" else WIDE
+    if recipe.keep == "all" and recipe.search == "stable":
+        return most_searched(len(data.samples))
+    if recipe.keep == "all" or (recipe.keep == "suggested" and ranking.eligible <= least):
+        return prepared.total
+    if recipe.keep == "suggested":
+        return max(least, compute_curve(recipe, data, progress).suggested)
+    if recipe.keep == "informative":
+        count = int((ranking.score > INFORMATIVE[data.task]).sum())
+        if count <= 10:
+            count = prepared.total
+        return min(count, MOST_INFORMATIVE)
+    return fixed_cutoff(recipe.keep, prepared.total)
+
+
+def _search(
+    recipe: Recipe, raw: Dataset, cut: _Cut, kept: Ints, forced: list[int], progress: Progress
+) -> tuple[tuple[Candidate, ...], list[str]]:
+    def placed(found: Sequence[Candidate]) -> tuple[Candidate, ...]:
+        return tuple(replace(c, features=(*kept[sorted(c.features)].tolist(), *forced)) for c in found)
+
+    columns = np.array([*kept, *forced], int)
+    data = within_cohorts(cut.learnt.apply(raw, columns))
+    inputs = with_covariates(data)
+    encoder, X = _learn_encoder(recipe, inputs, only_for=inputs)
+    problem = Problem(
+        data=data,
+        X=X,
+        owners=encoder.owners,
+        count=len(kept),
+        total=cut.total,
+        limit=recipe.max_features and max(0, recipe.max_features - len(forced)),
+        model=recipe.model,
+        metric=recipe.metric,
+        measured=lambda j: raw.select(columns[[j]]).values[:, 0],
+        seed=recipe.seed,
+        progress=replace(progress, found=lambda found: progress.found(placed(found))),
+    )
+    return placed(_run_search(recipe, problem)), problem.notes
+
+
+def _run_search(recipe: Recipe, problem: Problem) -> list[Candidate]:
+    if not problem.most:  # The forced features fill the panel.
+        return take_all(problem)
+    entry = SEARCHES[recipe.search]
+    search = resolve_name(entry.function)
+    if entry.settings:
+        return search(problem, settings=getattr(recipe, entry.settings))
+    return search(problem)
+
+
+def _threshold(recipe: Recipe, data: Dataset, panel: Panel, chosen: Sequence[Candidate]) -> float:
+    if data.cohorts and recipe.sensitivity is None:
+        return panel.shares[1]  # A cut that is tuned to these cohorts travels worse than the cases' share.
+    splits = inner_splits(data, INNER_FOLDS, recipe.seed)
+    y = data.coded(panel.classes)
+    if recipe.sensitivity is None:
+        X = panel.encoder.apply(panel.inputs(data))
+        votes = [
+            HeldOut(X[:, list(member.columns)], y, splits, candidate.model, recipe.seed).pooled(
+                [tuple(range(len(member.columns)))]
+            )[0]
+            for member, candidate in zip(panel.members, chosen, strict=True)
+        ]
+        return balanced_threshold(np.mean(votes, axis=0)[:, 1], y == 1)
+    # Samples that chose the genes score too well to promise a sensitivity, so the selection is redone.
+    scores: Floats = np.empty(len(y))
+    for train, test in splits:
+        scores[test] = fit(replace(recipe, sensitivity=None), data.take(train)).panel.predict(
+            data.take(test)
+        )[:, -1]
+    return sensitive_threshold(scores, y == 1, recipe.sensitivity)
+
+
+def _learn_encoder(
+    recipe: Recipe, inputs: Dataset, only_for: Dataset | None = None
+) -> tuple[Encoder, Floats]:
+    return Encoder.learn(inputs, recipe.preparation, SEARCHES[recipe.search].tames_wild_values, only_for)
+
+
+def _union(chosen: Sequence[Candidate]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(j for candidate in chosen for j in candidate.features))

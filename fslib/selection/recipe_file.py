@@ -1,0 +1,99 @@
+"""recipe.json: a Recipe, with how its data were read, so that the table and this file repeat the job."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+from fslib.dataset.dataset import Dataset
+from fslib.errors import InputError, listed
+from fslib.reading.choices import Reading
+from fslib.reading.opening import Opening
+from fslib.reading.origin import CohortOrigin, FileNames, Origin
+from fslib.selection.recipe import Recipe
+from fslib.serial import FORMAT, from_json, plain, to_json
+
+
+@dataclass(frozen=True)
+class DataFacts:
+    """What the data turned out to be. Format 1 recorded nothing else about how they were read."""
+
+    digest: str = ""
+    samples: int = 0
+    features: int = 0
+    target: str | None = None
+    positive: str | None = None
+    covariates: tuple[str, ...] = ()
+    groups: bool = False
+    batches: bool = False
+    ordered: bool = False
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        return cls(
+            digest=data.digest,
+            samples=len(data.samples),
+            features=len(data.features),
+            target=data.target,
+            positive=data.positive,
+            covariates=() if data.covariates is None else tuple(data.covariates.columns),
+            groups=bool(data.groups),
+            batches=bool(data.batches),
+            ordered=data.ordered,
+        )
+
+
+@dataclass(frozen=True)
+class RecipeFile:
+    recipe: Recipe
+    data: DataFacts
+    origin: Origin
+
+
+def recipe_record(recipe: Recipe, data: Dataset, origin: Origin | None) -> dict[str, Any]:
+    """The content of recipe.json. `origin` is None for data that did not come from known files."""
+    # The first release looks only at the settings, and refuses one that it does not know.
+    settings = {"format": FORMAT} | plain(recipe)
+    record = {"format": FORMAT, "recipe": settings, "data": plain(DataFacts.of(data))}
+    if origin is not None:
+        # What was inferred is written out, so that it holds even if a later release would infer otherwise.
+        reading = replace(origin.reading, positive=data.positive)
+        if not (reading.target or reading.assigned or origin.cohorts):
+            reading = replace(reading, target=data.target)
+        record |= plain({"reading": reading, "opening": origin.opening, "files": origin.files})
+        if origin.cohorts:
+            record |= plain({"pooled": origin.cohorts, "align": origin.align})
+    return record
+
+
+def read_recipe_file(text: bytes) -> RecipeFile:
+    """From a recipe.json of any format, from a result.json, or from the settings alone."""
+    try:
+        record = from_json(text, dict[str, Any])
+        settings = from_json(to_json(record.get("recipe", record)), dict[str, Any])
+        version = max(record.get("format", 1), settings.pop("format", 1))
+        if version <= FORMAT:
+            return _parsed(record, settings)
+    except (ValueError, TypeError, RecursionError) as error:
+        reason = str(error).rstrip(".")
+        raise InputError(f"That is not a recipe that fslib can use: {reason}.") from error
+    raise InputError("This recipe was saved by a newer fslib. Upgrade to use it.")
+
+
+def _parsed(record: dict[str, Any], settings: dict[str, Any]) -> RecipeFile:
+    facts = from_json(to_json(record.get("data", {})), DataFacts)
+    implied_reading = {"covariates": facts.covariates, "ordered": facts.ordered}
+    origin = Origin(
+        reading=_strictly(record.get("reading", implied_reading), Reading),
+        opening=_strictly(record.get("opening", {}), Opening),
+        files=_strictly(record.get("files", {}), FileNames),
+        cohorts=tuple(_strictly(cohort, CohortOrigin) for cohort in record.get("pooled", ())),
+        align=str(record.get("align", "auto")),
+    )
+    return RecipeFile(_strictly(settings, Recipe), facts, origin)
+
+
+def _strictly(settings: Any, kind: type) -> Any:
+    """A misspelt setting is refused, since ignoring it would change the result without a word."""
+    record: Any = from_json(to_json(settings), kind)
+    if unknown := settings.keys() - {field.name for field in fields(kind)}:
+        raise ValueError(f"this version does not know {listed(sorted(unknown))}")
+    return record

@@ -1,0 +1,59 @@
+"""What the ``--out`` folder of a selection keeps beside its run, so that its result can be opened again."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fslib.errors import InputError
+from fslib.genes.sets import GeneSet
+from fslib.report.methods.material import Material
+from fslib.report.result import Result
+from fslib.selection.recipe_file import DataFacts
+from fslib.serial import to_json
+from fslib.study.datasets import load_dataset, save_dataset
+from fslib.study.run import Run
+from fslib.study.storage import read, write
+from fslib.study.study import Study
+
+
+@dataclass(frozen=True)
+class _Extras:
+    """What a Result has beyond its analysis and its data."""
+
+    notes: tuple[str, ...]
+    gene_sets: tuple[GeneSet, ...]
+
+
+@dataclass(frozen=True)
+class _RecipeFile:
+    data: DataFacts
+
+
+def keep_inputs(run: Run, result: Result) -> None:
+    """Save the whole dataset under ``work/data``, as a study does."""
+    save_dataset(run.work / "data", result.data)
+    write(run.work / "extras.json", to_json(_Extras(result.analysis.notes, result.gene_sets)))
+
+
+def open_material(folder: Path) -> Material:
+    """From an ``--out`` folder of any release, or from the folder of one of a study's runs."""
+    run = Run(folder)
+    if not (run.work / "run.json").is_file() or run.order.kind != "select":
+        raise InputError(
+            f"There is no saved selection at {folder}. Give the --out folder of a finished select."
+        )
+    if not run.done:
+        raise InputError(f"The run in {folder} did not finish. Repeat its select command, which resumes it.")
+
+    if (run.work / "extras.json").is_file():
+        return Material.of(_kept_result(run))
+    study_folder = folder.resolve().parent.parent
+    if (study_folder / "study.json").is_file():
+        return Material.of(Study(study_folder).result(run))
+    return Material(run.analysis(), read(folder / "recipe.json", _RecipeFile).data)
+
+
+def _kept_result(run: Run) -> Result:
+    extras = read(run.work / "extras.json", _Extras)
+    analysis = replace(run.analysis(), notes=extras.notes)
+    data = load_dataset(run.work / "data", run.order.data)
+    return Result(analysis, data, run.record.origin, extras.gene_sets)

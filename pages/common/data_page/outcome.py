@@ -1,0 +1,149 @@
+"""The Data page's choice of the outcome."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from fslib.dataset.dataset import Dataset
+from fslib.reading.follow_up import follow_up_pairs, statuses_of
+from fslib.reading.read import Table
+from fslib.study.choices import with_chosen_outcome, with_outcome
+from fslib.study.study import Study
+from pages.common.data_page.controls import MOST_OFFERED, choice, including, section
+from pages.common.glossary import GLOSSARY
+from pages.common.widgets import bound
+
+_TASKS = {"classification": "classes", "regression": "a measurement"}
+
+
+def outcome_controls(study: Study, table: Table, data: Dataset | None) -> None:
+    """`data` is None while the choices cannot be applied."""
+    target = target_of(study, data)
+    _target(study, table, target)
+    _follow_up(study, table, target, data)
+    if data and data.positive:
+        st.selectbox(
+            "Positive class",
+            data.model_classes,
+            help=GLOSSARY["Positive class"],
+            **choice(study, "positive", data.positive),
+        )
+    if study.reading.task or (data and any(finding.kind == "numeric_outcome" for finding in data.findings)):
+        _task(study, target, data)
+    if table.document_columns:
+        _documents(study, table, data)
+
+
+def target_of(study: Study, data: Dataset | None) -> str | None:
+    """The outcome's column, whether it was chosen or obvious."""
+    reading = study.reading
+    if reading.assigned:
+        return None
+    if reading.target is None and data and data.outcome is not None:
+        return data.target
+    return reading.target
+
+
+def assign_classes(study: Study, table: Table, data: Dataset | None) -> None:
+    """For a table without an outcome."""
+    assigned = dict(study.reading.assigned)
+    has_outcome = data is not None and data.outcome is not None
+    if (has_outcome and not assigned) or len(table.samples) > MOST_OFFERED:
+        return
+    classes = table.guessed_classes | assigned
+    needed = not assigned and not table.outcome_candidates
+    with section(study, "Assign the classes yourself", needed), st.form("assign", border=False):
+        st.write(
+            "Type or paste a class for each sample, and check any that were guessed from the names. A "
+            "blank leaves a sample out."
+        )
+        frame = pd.DataFrame({"sample": table.samples, "class": [classes[name] for name in table.samples]})
+        edited = st.data_editor(frame, disabled=["sample"], hide_index=True, height=250).fillna("")
+        if st.form_submit_button("Use these classes"):
+            study.update(reading=with_outcome(study.reading, None, dict(edited.to_numpy().tolist())))
+            st.rerun()
+
+
+def _target(study: Study, table: Table, target: str | None) -> None:
+    def choose(typed: str | None) -> None:
+        name = _completed(typed, table)
+        if name and name != target:  # Escape empties the box, which is no choice
+            study.update(reading=with_chosen_outcome(study.reading, name, table))
+
+    statuses = [pair.status for pair in follow_up_pairs(table)]
+    placeholder = "Choose a column, or type its name"
+    if study.reading.assigned:
+        placeholder = "The classes that you assigned"
+    st.selectbox(
+        "Outcome",
+        including([*statuses, *table.outcome_candidates, *table.columns], target),
+        None,
+        placeholder=placeholder,
+        accept_new_options=True,
+        help=GLOSSARY["Outcome"],
+        **bound("reading-target", target, choose),
+    )
+
+
+def time_control(study: Study, table: Table, target: str, time: str | None) -> None:
+    def choose(name: str | None) -> None:
+        study.update(reading=replace(with_outcome(study.reading, target), time=name))
+
+    paired = [pair.time for pair in follow_up_pairs(table)]
+    st.selectbox(
+        "Follow-up time",
+        including([*paired, *(name for name in table.columns if name != target)], time),
+        None,
+        placeholder="None: not a survival outcome",
+        help=GLOSSARY["Censoring"],
+        **bound("reading-time", time, choose),
+    )
+
+
+def asks_for_time(study: Study, table: Table, target: str | None) -> bool:
+    """Whether the outcome is, or could well be, a survival status."""
+    return bool(study.reading.time) or any(pair.status == target for pair in follow_up_pairs(table))
+
+
+def _follow_up(study: Study, table: Table, target: str | None, data: Dataset | None) -> None:
+    if target is None or not table.find(target) or not asks_for_time(study, table, target):
+        return
+    follow_up = data.follow_up if data else None
+    time = follow_up.time if follow_up else study.reading.time
+    time_control(study, table, target, time)
+    if time and (statuses := statuses_of(table, target)):
+        event = follow_up.event if follow_up else study.reading.positive
+        shown = event if event in statuses else None
+        st.selectbox("The event is", statuses, None, placeholder="Choose", **choice(study, "positive", shown))
+
+
+def _completed(typed: str | None, table: Table) -> str | None:
+    """The one column that holds what was typed, if that is not a name already."""
+    if not typed or table.find(typed):
+        return typed
+    fitting = [name for name in table.columns if typed.casefold() in name.casefold()]
+    return fitting[0] if len(fitting) == 1 else typed
+
+
+def _task(study: Study, target: str | None, data: Dataset | None) -> None:
+    def choose(task: str) -> None:
+        study.update(reading=replace(with_outcome(study.reading, target), task=task))
+
+    shown = study.reading.task or (data and data.task)
+    st.selectbox(
+        "Its numbers are", _TASKS, format_func=_TASKS.__getitem__, **bound("reading-task", shown, choose)
+    )
+
+
+def _documents(study: Study, table: Table, data: Dataset | None) -> None:
+    def choose(column: str | None) -> None:
+        study.update(reading=replace(study.reading, text=column), preparation=None)
+
+    st.selectbox(
+        "Analyse the words of",
+        including(table.document_columns, study.reading.text),
+        None,
+        placeholder="No column",
+        **bound("reading-text", study.reading.text or (data and data.text), choose),
+    )

@@ -1,0 +1,69 @@
+"""The Data page's preparation of the values."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.preparation import ENCODINGS, IMPUTATIONS, SCALINGS, TRANSFORMS
+from fslib.study.first_release import first_release_preparations
+from fslib.study.study import Study
+from pages.common import cached, session
+from pages.common.data_page.controls import section
+from pages.common.data_page.normalisation import choose_method, choose_references
+from pages.common.widgets import bound, guarded
+
+
+def preparation(study: Study, data: Dataset) -> None:
+    steps = session.preparation_of(study, data)
+    suggestion = cached.suggestion(data.digest, data)
+
+    def step(name: str) -> dict[str, Any]:
+        return bound(
+            f"prepare-{name}",
+            getattr(steps, name),
+            lambda new: study.update(preparation=replace(steps, **{name: new})),
+        )
+
+    def choose(label: str, name: str, options: Mapping[str, str]) -> None:
+        st.selectbox(label, list(options), format_func=options.__getitem__, **step(name))
+
+    def normalise_by(choice: str) -> None:
+        study.update(preparation=replace(steps, normalise=choice))
+
+    def back_to_suggestion() -> None:
+        # Without a choice of its own, an older study would go back to the preparation of its last run.
+        study.update(preparation=suggestion if first_release_preparations(study) else None)
+
+    with section(study, "Preparation"):
+        st.write("Suggested from the data. Whatever these steps learn, they learn again inside each fold.")
+        if not data.text or steps.normalise != "none":
+            method, references = st.columns(2)
+            with method:
+                choose_method(steps.normalise, normalise_by)
+            with references:
+                choose_references(data, steps.normalise, normalise_by)
+        left, right = st.columns(2)
+        with left:
+            choose("Values", "transform", _transforms_for(data, steps.transform))
+            choose("Scale for the models", "scale", SCALINGS)
+            label = "Keep features detected in at least this share of samples"
+            st.slider(label, 0.0, 1.0, step=0.005, format="%.3f", **step("min_detected"))
+        with right:
+            choose("Fill missing values with", "impute", IMPUTATIONS)
+            choose("Categories", "encode", ENCODINGS)
+            label = "Keep features missing in at most this share of samples"
+            st.slider(label, 0.0, 1.0, step=0.05, **step("max_missing"))
+        if steps != suggestion:
+            st.button("Back to the suggestion", on_click=guarded(back_to_suggestion))
+
+
+def _transforms_for(data: Dataset, chosen: str) -> dict[str, str]:
+    """Documents have a transform of their own, and no other."""
+    return {
+        name: title
+        for name, title in TRANSFORMS.items()
+        if (name == "tf_idf") == bool(data.text) or name == chosen
+    }

@@ -1,0 +1,45 @@
+"""The first minute: what the tool gives, and one click to get it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fslib.evaluation.duration import analysis_seconds, in_words
+from fslib.reading.demos import ASSETS
+from fslib.study.forms import USUAL_SIZE, SearchForm, Steps
+from fslib.study.guide import DEFAULT_STEPS, IGNORES_STEPS
+from fslib.study.study import Study
+from pages.common import runs, session
+from pages.common.widgets import go_to, problems
+
+PURPOSE = (
+    "fslib turns a table of thousands of genes or proteins into a short list that predicts your outcome, "
+    "and tells you honestly how well it will work in new patients."
+)
+WHAT_YOU_GET = {
+    "list.svg": f"**A short list.** At most {USUAL_SIZE} markers, each with its direction and effect.",
+    "estimate.svg": "**An honest estimate**, with an interval, from samples that had no say in the list.",
+    "report.svg": "**A report** to hand on, with figures and a methods paragraph.",
+}
+
+
+def what_you_get() -> None:
+    for column, (picture, text) in zip(st.columns(len(WHAT_YOU_GET)), WHAT_YOU_GET.items(), strict=True):
+        with column.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.image(str(ASSETS / "opening" / picture), width=110)
+            st.markdown(text, width="stretch")
+
+
+def find_a_panel(study: Study) -> None:
+    """The recommended method, whatever the later pages are set to. The data must be ready to validate."""
+    guide = session.guide_of(study)
+    recipe = replace(guide, steps=Steps()).recipe(SearchForm())
+    wait = in_words(analysis_seconds(recipe, guide.data))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicked = st.button("Find a panel", type="primary", key=f"find-panel-{study.id}")
+        st.write(session.worded(f"At most {USUAL_SIZE} genes, chosen and validated in {wait}."))
+    if clicked:
+        with problems():
+            rests_on = DEFAULT_STEPS if guide.steps.all_default else IGNORES_STEPS
+            runs.open_on(study, study.select(recipe, guide.data, steps=rests_on))
+            go_to("results")

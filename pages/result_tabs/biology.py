@@ -1,0 +1,84 @@
+"""The Biology tab: what the panel's genes are, and which gene sets follow the outcome."""
+
+from typing import Any
+
+import streamlit as st
+
+from fslib.evaluation.biology import Enrichment
+from fslib.report import biology
+from fslib.report.figures.biology import figures
+from fslib.study.gene_sets import add_gene_sets
+from pages.common.widgets import charts, guarded, literal, table, without_repeated_symbols
+from pages.result_tabs.view import View
+
+MOST_GENES = 200
+
+
+def show(view: View) -> None:
+    result = view.result
+    if result.data.genes.species:
+        show_genes(view)
+    with st.spinner("Testing gene sets…"):
+        found = result.enrichment
+    if found is None:
+        st.info(biology.why_untested(result.data, bool(result.gene_sets)))
+    else:
+        show_sets(view, found)
+    show_own_sets(view, expanded=found is None)
+    if credit := biology.credit(result.data):
+        st.caption(literal(credit))
+
+
+def show_genes(view: View) -> None:
+    links = biology.gene_links(view.result.data, view.result.columns[:MOST_GENES])
+    columns: dict[str, Any] = {
+        "feature": "Feature",
+        "symbol": "Symbol",
+        "description": "Full name",
+        "NCBI Gene": st.column_config.LinkColumn(display_text="Open"),
+        "UniProt": st.column_config.LinkColumn(display_text="Open"),
+    }
+    links = without_repeated_symbols(links)
+    st.dataframe(links, column_config=columns, hide_index=True, placeholder="", row_height=28)
+    st.caption("A link opens another site, and tells it only which gene you clicked.")
+
+
+def show_sets(view: View, found: Enrichment) -> None:
+    st.subheader("Gene sets", anchor=False)
+    st.write(f"**{literal(biology.conclusion(found))}**")
+    st.write(literal(biology.what_was_tested(found, view.result.data)))
+    leading = biology.leading_sets(found)
+    if not leading.empty:
+        charts(figures(found), "biology")
+        table(
+            leading[list(biology.SET_HEADINGS)], titles=biology.SET_HEADINGS, row_height=28, height="content"
+        )
+        st.caption(
+            "The list is the genes that were tested. A set that mostly "
+            "repeats a stronger one is folded into it. The p-value against shuffles allows for genes that "
+            "move together and for the number of sets: trust it over the FDR."
+        )
+    view.download("Download every set (CSV)", "enrichment.csv")
+
+
+def show_own_sets(view: View, expanded: bool) -> None:
+    study = view.study
+    uploads = study.record.gene_sets
+    key = view.key(f"gene-sets-{len(uploads)}")
+
+    def add() -> None:
+        if file := st.session_state[key]:
+            add_gene_sets(study, file.name, file.getvalue())
+
+    def remove(upload: str) -> None:
+        study.update(gene_sets=tuple(other for other in study.record.gene_sets if other != upload))
+
+    with st.expander("Your own gene sets", expanded or bool(uploads), key=view.key("own-sets")):
+        st.file_uploader(
+            "A GMT file: each line has a set's name, a description and its members, with tabs between them",
+            key=key,
+            on_change=guarded(add),
+        )
+        for upload in uploads:
+            label = f"Remove {literal(study.path(upload).name)}"
+            st.button(label, key=view.key(upload), on_click=guarded(remove), args=(upload,))

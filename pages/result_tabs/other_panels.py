@@ -1,0 +1,60 @@
+"""All that the search found, any of which can be validated in its turn."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fslib.report.candidates import readable_candidates
+from fslib.report.figures import search
+from fslib.selection.recipe import settings_of
+from pages.common import runs
+from pages.common.widgets import chart, charts, table
+from pages.result_tabs.view import View
+
+
+def show(view: View) -> None:
+    result = view.result
+    candidates = result.analysis.selection.candidates
+    metric = result.analysis.recipe.metric
+    rows = view.kept("candidate rows", lambda: readable_candidates(candidates, result.data, metric))
+    if len(rows) < 2:
+        return
+    st.subheader("Other panels that the search found", anchor=False)
+    st.write(
+        "Click a point, or tick a row, to look at another panel. A best trade-off scores better than "
+        "every smaller or cheaper one. These scores are for choosing, not for reporting."
+    )
+    figure = view.kept("candidates", lambda: search.candidates(result))
+    chart(figure, view.key("candidates"), lambda point: select_point(view, rows, point))
+    event = table(rows, height=280, key=view.key("rows"), on_select="rerun", selection_mode="single-row")
+    if event.selection.rows:
+        offer_to_validate(view, int(rows.index[event.selection.rows[0]]))
+    view.download("Download this table (CSV)", f"{result.candidates_name}.csv")
+    charts([view.kept("appearances", lambda: search.appearances(result))], "appearances")
+
+
+def select_point(view: View, rows: pd.DataFrame, point: dict[str, Any]) -> None:
+    """Tick the point's row. Several points share a row if they are the same panel."""
+    if "customdata" not in point:
+        return
+    candidates = view.result.analysis.selection.candidates
+    clicked = candidates[point["customdata"]]
+    for place, position in enumerate(rows.index):
+        if candidates[position].features == clicked.features and candidates[position].model == clicked.model:
+            st.session_state[view.key("rows")] = {"selection": {"rows": [place]}}
+
+
+def offer_to_validate(view: View, position: int) -> None:
+    analysis = view.result.analysis
+    candidate = analysis.selection.candidates[position]
+    st.text("Selected: " + ", ".join(view.result.data.labels[j] for j in candidate.features))
+    recipe = settings_of(analysis.recipe, candidate)
+    if recipe is None:
+        st.write("No setting of this search singles out this panel, so it cannot be validated on its own.")
+        return
+    st.write("Picking a row by its score flatters it, and its results will say so.")
+    if st.button("Validate this row's settings", type="primary", key=view.key(f"validate-{position}")):
+        data, test = view.study.data_of(view.run)
+        runs.open_on(view.study, view.study.select(recipe, data, test, view.run.record.steps))
+        st.rerun()

@@ -1,0 +1,80 @@
+"""The Review tab: a referee's questions, the concerns first, each with its remedy."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fslib.errors import counted
+from fslib.evaluation.review.answers import Item, Remedy
+from fslib.report.review import STATUS_WORDS
+from fslib.study.datasets import save_dataset
+from fslib.study.remedies import apply_remedy
+from pages.common import cached, runs, session
+from pages.common.widgets import bound, literal
+from pages.result_tabs.view import View
+
+
+def show(view: View) -> None:
+    result = view.result
+    found = counted(len(result.concerns), "concern") if result.concerns else "no concern"
+    st.write(f"Of the {len(result.review)} questions that a referee would ask, the answers raise {found}.")
+    for item in result.concerns:
+        with st.container(border=True):
+            show_item(view, item)
+    for status in ("pass", "not_checked"):
+        items = [item for item in result.review if item.status == status]
+        if items:
+            with st.expander(f"{STATUS_WORDS[status]} ({len(items)})", key=view.key(f"review-{status}")):
+                for item in items:
+                    show_item(view, item)
+    mark_columns(view)
+
+
+def show_item(view: View, item: Item) -> None:
+    badge = {"fail": ":red-badge[Failed] ", "warn": ":orange-badge[Concern] "}.get(item.status, "")
+    st.write(f"{badge}**{item.question}** {literal(item.message)}")
+    if item.remedy is None:
+        return
+    hint = "Changes this one thing and runs the search again. This run is kept."
+    if view.out_of_date:
+        hint = "An earlier step has changed since this run, so search again first."
+    if view.result.data.cohorts and (item.remedy.reading or item.remedy.preparation):
+        st.caption(literal(f"{item.remedy.label}: do that for each cohort on the Data page."))
+        return
+    key = view.key(f"remedy-{item.id}")
+    if st.button(literal(item.remedy.label), key=key, help=hint, disabled=view.out_of_date):
+        rerun_with(view, item.remedy)
+
+
+def rerun_with(view: View, remedy: Remedy) -> None:
+    table = cached.table(view.study, view.study.record.source)
+    runs.open_on(view.study, apply_remedy(view.study, table, view.run, remedy))
+    st.rerun()
+
+
+def mark_columns(view: View) -> None:
+    """The review follows at once, unless the column was in the model."""
+    study = view.study
+    if view.out_of_date or view.result.data.cohorts:
+        return
+    data = session.data_of(study)
+    if data.clinical is None or data.clinical.columns.empty:
+        return
+
+    def save(names: list[str]) -> None:
+        reading = study.reading
+        covariates = tuple(name for name in reading.covariates if name not in names)
+        study.update(reading=replace(reading, after_outcome=tuple(names), covariates=covariates))
+        save_dataset(study.folder / "data", session.data_of(study))
+
+    st.multiselect(
+        "Columns that defined the outcome, or were measured after it",
+        list(data.clinical.columns),
+        placeholder="None",
+        help="Such a column is neither a confounder nor a fair baseline, so the review sets it aside.",
+        **bound(
+            f"after-outcome-{study.id}",
+            [name for name in study.reading.after_outcome if name in data.clinical],
+            save,
+        ),
+    )

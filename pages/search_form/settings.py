@@ -1,0 +1,124 @@
+"""The settings that only the model grid, or only a cost-aware search, has."""
+
+import streamlit as st
+
+from fslib.catalogue import METRICS, MODELS, SEARCHES
+from fslib.catalogue.grid import MODES, WINNERS, default_grid
+from fslib.catalogue.tradeoff import CRITERIA, OMEGAS
+from fslib.errors import InputError
+from fslib.reading.prices import read_prices
+from fslib.report.names import column_title, criterion_title, mode_title
+from pages.common.glossary import GLOSSARY
+from pages.common.widgets import bound, guarded, literal
+from pages.search_form.form import Form
+
+COSTS = {"entropy": "entropy", "bytes": "measured bytes", "table": "price in your table of costs"}
+MOST_VOTERS = 25
+
+
+def show(form: Form) -> None:
+    if form.has_exact_panel:
+        return
+    kind = SEARCHES[form.entries.search].settings
+    if kind == "grid":
+        grid_settings(form)
+    elif kind == "tradeoff":
+        cost_settings(form)
+
+
+def grid_settings(form: Form) -> None:
+    def set_thorough(thorough: bool) -> None:
+        form.save(thorough=thorough, grid_models=None, grid_criteria=None)
+
+    task = form.guide.data.task
+    usual = default_grid(task, form.entries.thorough)
+    with st.expander("Models, criteria and modes", key=form.key("grid")):
+        st.toggle(
+            "Thorough: every model, and more criteria",
+            **bound(form.key("thorough"), form.entries.thorough, set_thorough),
+        )
+        st.multiselect(
+            "Models",
+            MODELS.offered(task),
+            format_func=lambda name: MODELS[name].title,
+            **form.list_field("grid_models", usual.models),
+        )
+        left, right = st.columns(2)
+        left.multiselect(
+            "Criteria",
+            METRICS.offered(task),
+            format_func=criterion_title,
+            **form.list_field("grid_criteria", usual.criteria),
+        )
+        right.multiselect("Stepwise modes", MODES, format_func=mode_title, **form.list_field("modes"))
+        left.selectbox(
+            "The winner has the best (a tie goes to the smaller panel)",
+            list(WINNERS[task]),
+            format_func=column_title,
+            **form.field("winner", usual.winner),
+        )
+        right.number_input(
+            "Let this many of the best vote",
+            min_value=1,
+            max_value=MOST_VOTERS,
+            help="Together they stay within the panel's largest size, so fewer may vote.",
+            **form.field("vote"),
+        )
+
+
+def cost_settings(form: Form) -> None:
+    has_table = form.entries.cost == "table"
+    left, right = st.columns(2)
+    left.selectbox(
+        "A feature's cost is its", list(COSTS), format_func=COSTS.__getitem__, **form.field("cost")
+    )
+    right.number_input(
+        "Budget, in the table's units" if has_table else "Budget, in bytes",
+        min_value=0.0,
+        value=None,
+        step=1.0,
+        placeholder="None",
+        **form.field("budget"),
+    )
+    if has_table:
+        table_of_costs(form)
+    with st.expander("Criteria and weights", key=form.key("sweep")):
+        st.multiselect(
+            "Criteria",
+            list(CRITERIA),
+            format_func=criterion_title,
+            help=" ".join(f"{entry.title}: {entry.description}" for entry in CRITERIA.values()),
+            **form.list_field("cost_criteria"),
+        )
+        st.multiselect("Weights on cost (ω)", OMEGAS, help=GLOSSARY["ω"], **form.list_field("omegas"))
+
+
+def table_of_costs(form: Form) -> None:
+    study = form.study
+    key = form.key("prices")
+
+    def save() -> None:
+        if file := st.session_state[key]:
+            upload = study.upload(file.name, file.getvalue())
+            read_prices(study.path(upload), form.guide.data.features)
+            study.update(prices=upload)
+
+    if saved := study.record.prices:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.write(f"Costs from {literal(study.path(saved).name)}")
+            st.button("Remove", key=form.key("remove-prices"), on_click=lambda: study.update(prices=None))
+    else:
+        st.file_uploader(
+            "A table with a column of features and a column of costs", key=key, on_change=guarded(save)
+        )
+
+
+def prices(form: Form) -> dict[str, float] | None:
+    """The user's costs, if the search is to use them."""
+    entries = form.entries
+    if form.has_exact_panel or SEARCHES[entries.search].settings != "tradeoff" or entries.cost != "table":
+        return None
+    saved = form.study.record.prices
+    if saved is None:
+        raise InputError("Drop your table of costs below.")
+    return read_prices(form.study.path(saved), form.guide.data.features)

@@ -1,0 +1,132 @@
+"""The model, and how the selection is validated."""
+
+import streamlit as st
+
+from fslib.catalogue import METRICS, MODELS
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.new_samples.new_cohort import as_test_set
+from fslib.study.guide import takes_one_model, usual_test_share
+from fslib.study.study import Source
+from pages.common import cached
+from pages.common.glossary import GLOSSARY
+from pages.common.widgets import guarded, literal
+from pages.search_form.form import Form
+
+LARGEST_COUNT = 10_000
+
+
+def show(form: Form) -> None:
+    with st.expander("Model and validation", key=form.key("validation")):
+        model_and_metric(form)
+        counts(form)
+        st.checkbox(
+            "Validate the whole selection on untouched samples",
+            help=GLOSSARY["Nested validation"],
+            **form.field("validate"),
+        )
+        left, right = st.columns(2)
+        with left:
+            test_share(form)
+        with right:
+            second_table(form)
+
+
+def model_and_metric(form: Form) -> None:
+    data = form.guide.data
+    first, second, third = st.columns(3)
+    if takes_one_model(form.entries):
+        first.selectbox(
+            "Model",
+            MODELS.offered(data.task),
+            index=None,
+            placeholder="The search's usual one",
+            format_func=lambda name: MODELS[name].title,
+            **form.field("model"),
+        )
+    reported = [name for name in METRICS.offered(data.task) if METRICS[name].reported]
+    second.selectbox(
+        "Metric", reported, format_func=lambda name: METRICS[name].title, **form.field("metric", reported[0])
+    )
+    if data.positive:
+        third.number_input(
+            "Required sensitivity",
+            min_value=0.05,
+            max_value=1.0,
+            value=None,
+            step=0.05,
+            placeholder="None: balance it with specificity",
+            **form.field("sensitivity"),
+        )
+    if horizon := form.guide.usual_horizon:
+        third.number_input(
+            "State risks at this time",
+            min_value=0.0,
+            value=None,
+            step=1.0,
+            format="%g",
+            placeholder=f"{horizon:g}, in the units of the time column",
+            **form.field("horizon"),
+        )
+
+
+def counts(form: Form) -> None:
+    first, second, third = st.columns(3)
+    first.number_input("Folds", 2, LARGEST_COUNT, help=GLOSSARY["Fold"], **form.field("folds"))
+    second.number_input("Repeats", 1, LARGEST_COUNT, **form.field("repeats"))
+    third.number_input("Seed", 0, LARGEST_COUNT, **form.field("seed"))
+    first.number_input(
+        "Permutations", 0, LARGEST_COUNT, help=GLOSSARY["Permutation test"], **form.field("permutations")
+    )
+    second.number_input("Random panels to compare with", 0, LARGEST_COUNT, **form.field("random_panels"))
+
+
+def test_share(form: Form) -> None:
+    usual = 0.0 if form.has_exact_panel else usual_test_share(form.entries.search)
+    st.number_input(
+        "Also hold out this share as a test set",
+        min_value=0.0,
+        max_value=0.5,
+        step=0.05,
+        disabled=form.study.record.test_files is not None,
+        **form.field("test_share", usual),
+    )
+
+
+def second_table(form: Form) -> None:
+    study = form.study
+    key = form.key("test-files")
+
+    def save() -> None:
+        """The largest file is the table. It is kept only if it can serve as a test set."""
+        largest_first = sorted(st.session_state[key], key=lambda file: -file.size)
+        uploads = [study.upload(file.name, file.getvalue()) for file in largest_first]
+        if uploads:
+            source = Source((uploads[0],), tuple(uploads[1:]))
+            read_test_set(form, source)
+            study.update(test_files=source)
+
+    if saved := study.record.test_files:
+        st.write(f"The panel will be tested on {literal(study.path(saved.tables[0]).name)}.")
+        st.button("Remove", key=form.key("remove-test"), on_click=lambda: study.update(test_files=None))
+    else:
+        st.file_uploader(
+            "Or test on a second table (and its sample sheet)",
+            accept_multiple_files=True,
+            key=key,
+            on_change=guarded(save),
+        )
+
+
+def test_set(form: Form) -> Dataset | None:
+    source = form.study.record.test_files
+    return read_test_set(form, source) if source else None
+
+
+def read_test_set(form: Form, source: Source) -> Dataset:
+    study = form.study
+    data = form.guide.data
+
+    def read() -> Dataset:
+        return as_test_set(study.table(source, data.features, data.target), study.reading, data)
+
+    return cached.kept(read, "test set", source, study.reading, data.digest)

@@ -1,0 +1,76 @@
+import json
+import zipfile
+from pathlib import Path
+
+import docx
+import pytest
+
+from fslib.report import manuscript
+from fslib.report.manuscript.draft import Paragraph
+from fslib.report.manuscript.outline import write_draft
+from fslib.study.out_folder import open_material
+
+RELEASED = Path(__file__).parents[1] / "released" / "format-1"
+
+
+def prose(folder):
+    blocks = write_draft(open_material(folder)).blocks
+    return " ".join(str(part) for block in blocks if isinstance(block, Paragraph) for part in block.parts)
+
+
+def unpacked(name, folder):
+    with zipfile.ZipFile(RELEASED / name) as archive:
+        archive.extractall(folder)
+    return folder
+
+
+def test_an_out_folder_alone_gives_the_manuscript_and_an_edited_one_is_kept(
+    cli, cohort, saved, tmp_path, monkeypatch
+):
+    table = saved(cohort(d=6))
+    cli("select", table, "--max-features", 2, "--folds", 2, "--repeats", 1, "--out", tmp_path / "run")
+    table.unlink()
+    out = tmp_path / "paper"
+    cli("manuscript", tmp_path / "run", "--out", out)
+    names = ["1-flow", "2-panel", "3-roc", "4-calibration", "5-decision-curve", "6-volcano"]
+    expected = {f"figure-{name}.{extension}" for name in names for extension in ("pdf", "svg", "png")}
+    assert {path.name for path in (out / "figures").iterdir()} == expected
+    document = docx.Document(out / "manuscript.docx")
+    assert [round(shape.width.mm) for shape in document.inline_shapes] == [85] * 5 + [170]
+    estimate = json.loads((tmp_path / "run" / "result.json").read_text("utf-8"))["estimate"]
+    assert any(f"AUC was {estimate['value']:.2f}" in paragraph.text for paragraph in document.paragraphs)
+
+    (out / "manuscript.docx").write_bytes(b"my edits")
+    (out / "figures" / "mine.png").write_bytes(b"my figure")
+    fewer = {manuscript.DOCUMENT: b"new", "figures/figure-1-flow.pdf": b"new"}
+    monkeypatch.setattr("fslib.cli.commands.manuscript.manuscript_files", lambda material: fewer)
+    cli("manuscript", tmp_path / "run", "--out", out)
+    assert (out / "manuscript.earlier-1.docx").read_bytes() == b"my edits"
+    assert {path.name for path in (out / "figures").iterdir()} == {"figure-1-flow.pdf", "mine.png"}
+
+
+def test_every_out_folder_of_the_first_release_gives_what_it_can(tmp_path):
+    folders = [path.parents[1] for path in unpacked("runs.zip", tmp_path).glob("*/work/finished.json")]
+    assert len(folders) >= 5
+    for folder in folders:
+        text = prose(folder)
+        saved = json.loads((folder / "result.json").read_text("utf-8"))
+        assert "need a rerun: the table of patients" in text
+        assert f"in {saved['data']['samples']} samples" in text
+        if saved["estimate"]:
+            assert f"was {saved['estimate']['value']:z.2f} (95% interval" in text
+
+
+def test_a_study_of_the_first_release_lacks_only_what_it_never_computed(tmp_path):
+    text = prose(unpacked("study.zip", tmp_path) / "runs" / "select-2758ba4d45e39f5c")
+    assert "need a rerun: the study's other clinical columns and the baselines." in text
+    assert "at a false discovery rate of 5%" in text
+
+
+@pytest.mark.parametrize(("unfinished", "said"), [(False, "no saved selection"), (True, "did not finish")])
+def test_a_folder_without_a_finished_run_is_refused(cli, tmp_path, unfinished, said):
+    folder = tmp_path / "auto-status"
+    if unfinished:
+        (unpacked("runs.zip", tmp_path) / "auto-status" / "work" / "finished.json").unlink()
+    assert said in cli("manuscript", folder, "--out", tmp_path / "paper", status=2).err
+    assert not (tmp_path / "paper").exists()

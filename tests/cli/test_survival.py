@@ -1,0 +1,114 @@
+"""Survival from a file to a prediction."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import cross_val_score
+
+import fslib
+from fslib.models.estimators.cox import CoxRegression, predict_prefixes
+from fslib.models.fast import Fold, refitting
+
+QUICK = ("--repeats", 1, "--folds", 3, "--max-features", 2, "--jobs", 1)
+
+
+def followed(n=120, seed=0, effect=1.0):
+    """G0 raises the hazard and G1 lowers it."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(8, 1, (n, 12)).round(3), columns=[f"G{j}" for j in range(12)])
+    failure = rng.exponential(40, n) * np.exp(-effect * (table["G0"] - table["G1"]))
+    leaving = rng.uniform(10, 90, n)
+    table.insert(0, "sample", [f"S{seed}x{i:03}" for i in range(n)])
+    table["OS_MONTHS"] = np.minimum(failure, leaving).round(1)
+    table["OS_STATUS"] = np.where(failure < leaving, "1:DECEASED", "0:LIVING")
+    return table.assign(_site=np.array(["a", "b", "c"])[np.arange(n) % 3], _age=rng.normal(60, 9, n).round())
+
+
+def structured(table):
+    return np.rec.fromarrays([table["OS_STATUS"] == "1:DECEASED", table["OS_MONTHS"]], names="event,time")
+
+
+@pytest.fixture
+def select(cli, saved, tmp_path):
+    def run(table, *options):
+        cli("select", saved(table), *QUICK, *options, "--out", tmp_path / "run")
+        return json.loads((tmp_path / "run" / "result.json").read_text("utf-8"))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--method", "uefs"),
+        ("--search", "hts", "--measures", "info_gain,cox_score"),
+        ("--search", "forward", "--model", "xgboost", "--keep", 3),
+        ("--search", "fssbse", "--covariates", "age"),
+        ("--batch", "site", "--force", "G1"),
+    ],
+    ids=lambda options: str(options[1]),
+)
+def test_each_search_and_design_finds_the_planted_genes(select, options):
+    result = select(followed(), *options)
+    assert sorted(result["panel"]) == ["G0", "G1"]
+    assert result["estimate"]["metric"] == "c_index"
+    assert result["estimate"]["low"] > 0.55
+
+
+def test_noise_is_no_signal_by_the_interval_and_by_permutation(select):
+    result = select(followed(effect=0), "--permutations", 4)
+    assert result["verdict"].startswith("No reliable signal")
+    assert "permutation log-rank" in " ".join(result["notes"])
+
+
+def test_a_new_cohort_gets_risks_groups_survival_and_its_c_index(select, cli, saved, tmp_path):
+    select(followed(400), "--horizon", 24)
+    ratios = pd.read_csv(tmp_path / "run" / "panel.csv", index_col="feature")["hazard_ratio"]
+    assert ratios["G0"] > 1.5
+    assert ratios["G1"] < 0.7
+
+    new = followed(300, seed=1)
+    respelled = new.assign(OS_STATUS=new["OS_STATUS"].map({"1:DECEASED": "Dead", "0:LIVING": "Alive"}))
+    cli("predict", tmp_path / "run", saved(respelled, "new.csv"), "--out", tmp_path / "new")
+    found = pd.read_csv(tmp_path / "new" / "predictions.csv")
+    assert list(found)[:4] == ["sample", "risk", "group", "survival"]
+    assert found.groupby("group")["survival"].min()["low"] > found.groupby("group")["survival"].max()["high"]
+    true_survival = np.exp(-24 / 40 * np.exp(new["G0"] - new["G1"]))
+    assert found["survival"].mean() == pytest.approx(true_survival.mean(), abs=0.06)
+    first = pd.read_csv(tmp_path / "new" / "performance.csv").iloc[0]
+    assert (first["metric"], first["value"] > 0.75) == ("C-index", True)
+
+
+@pytest.mark.parametrize(
+    ("events", "options", "message"),
+    [
+        (0, (), "seen in 0 samples"),
+        (60, ("--horizon", 500), "outside the follow-up"),
+        (60, ("--method", "biodiscml"), "does not apply to survival"),
+        (60, ("--covariates", "OS_MONTHS"), "is the outcome"),
+    ],
+)
+def test_what_cannot_run_is_refused_with_its_reason(cli, saved, events, options, message):
+    table = followed().assign(OS_STATUS=(np.arange(120) < events).astype(int))
+    assert message in cli("select", saved(table), *options, status=2).err
+
+
+def test_the_estimator_cross_validates_in_scikit_learn():
+    table = followed()
+    scores = cross_val_score(fslib.PanelSurvival(max_features=2), table.filter(regex="^G"), structured(table))
+    assert scores.mean() > 0.75
+
+
+def test_the_fast_scorers_give_the_estimators_answers():
+    table = followed(40)
+    X = np.random.default_rng(0).normal(size=(40, 80))
+    subsets = [[0, 1], [2, 3, 4]]
+    slow = fslib.score_subsets(X, structured(table), subsets, CoxRegression())
+    assert fslib.score_subsets(X, structured(table), subsets, "cox") == pytest.approx(slow)
+
+    fold = Fold(X[:30], fslib.Dataset.from_arrays(X, structured(table), task="survival").y[:30], X[30:], 1)
+    widths = np.array([3, 31, 80])
+    refitted = [refitting(fold, CoxRegression())(np.arange(width)[None])[0] for width in widths]
+    assert predict_prefixes(fold, widths, CoxRegression()) == pytest.approx(np.array(refitted), abs=1e-6)

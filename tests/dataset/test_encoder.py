@@ -1,0 +1,27 @@
+"""The encoder's short cuts give what the long way gives."""
+
+import numpy as np
+import pytest
+
+from fslib import Dataset
+from fslib.dataset.encoder import Encoder
+from fslib.dataset.preparation import Preparation
+from fslib.dataset.wild_values import tame, tame_own, usual_range
+
+
+@pytest.mark.parametrize("samples", [1, 2, 11, 12, 41])
+def test_judging_only_the_doubted_columns_finds_every_wild_value(samples):
+    values = np.random.default_rng(0).standard_cauchy((samples, 500)).round()
+    expected = values.copy()
+    usual = usual_range(expected)
+    tame(expected, usual)
+    assert np.array_equal(tame_own(values), usual)
+    assert np.array_equal(values, expected)
+
+
+def test_a_gap_that_only_a_test_sample_has_takes_the_training_median():
+    values = np.array([[1, 5], [2, np.nan], [9, 7], [np.nan, 8]])
+    data = Dataset.from_arrays(values, [0, 1, 0, 1])
+    encoder, train = Encoder.learn(data.take(np.arange(3)), Preparation(scale="none"), only_for=data)
+    assert train.tolist() == [[1, 5], [2, 6], [9, 7]]
+    assert encoder.apply(data.take(np.array([3]))).tolist() == [[2, 8]]

@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import pytest
+
+from fslib.study.forms import CompareForm
+
+METHODS = "Run several methods"
+
+
+@pytest.fixture
+def study(new_study, cohort):
+    made = new_study(cohort(n=20, d=6))
+    made.update(comparison=CompareForm(("f_statistic", "info_gain"), most=2))
+    return made
+
+
+def test_a_comparison_is_in_plain_words_replaces_no_run_and_is_never_stale(study, finish, open_page):
+    own = finish(study)
+    open_page("compare", study, compare=METHODS).click("Run the comparison")
+    tab = open_page("compare", study, compare=METHODS)
+    assert "cannot be told apart" in tab.said("info")
+    assert set(tab.tables[0]["method"]) == {"Top of F statistic", "Top of Information gain"}
+
+    assert open_page("results", study).control("Run").value == own.folder.name
+
+    study.update(reading=replace(study.reading, exclude=("G5",)))
+    tab = open_page("compare", study, compare=METHODS)
+    assert not tab.tables
+    assert tab.button("Run the comparison")
+
+
+def test_earlier_runs_that_are_out_of_date_are_marked(study, finish, open_page):
+    finish(study, max_features=1)
+    finish(study, max_features=2)
+    tab = open_page("compare", study)
+    assert "scored highest" in tab.said("info")
+    assert not tab.said("warning")
+    study.update(reading=replace(study.reading, exclude=("G5",)))
+    assert "Out of date" in tab.run().said("warning")

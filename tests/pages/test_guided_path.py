@@ -1,0 +1,123 @@
+"""One default, and choices on Rank and Cutoff that take effect."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from fslib.reading.read import assemble
+from fslib.selection.recipe import make_recipe
+from fslib.study.archive import import_study
+from fslib.study.forms import SearchForm, Steps
+from fslib.study.study import Study
+
+QUICK = SearchForm(folds=2, repeats=1)
+RELEASED_STUDY = Path(__file__).parents[1] / "released" / "format-1" / "study.zip"
+
+
+def latest(study):
+    return study.runs()[0].order.recipe
+
+
+def recommended(study):
+    data = assemble(study.table(study.record.source), study.reading).in_order()
+    return make_recipe(data, "auto", max_features=10)
+
+
+def test_the_opening_screen_says_what_the_tool_does_and_what_you_get(open_page):
+    text = open_page("data").text
+    assert "into a short list" in text
+    assert "An honest estimate" in text
+
+
+def test_one_click_and_the_accepted_defaults_are_both_the_recommended_method(study, open_page):
+    tab = open_page("data", study).click("Find a panel")
+    assert tab.page == "results"
+    assert "separate tumour from normal" in tab.said("success")
+    assert latest(study) == recommended(study)
+
+    tab.go("data").click("Next: rank")
+    assert "weighs all 30 features together" in tab.said("info")
+    assert tab.click("Next: set").click("Next: search").click("Start the search").page == "results"
+    assert len(study.runs()) == 1
+
+    tab.go("cutoff").set("to retain", 5).go("results")
+    assert "Out of date" in tab.said("error")
+    assert not tab.go("rank").click("Back to the default").go("results").said("error")
+
+
+def test_find_a_panel_is_not_offered_for_data_that_cannot_be_validated(new_study, cohort, open_page):
+    tab = open_page("data", new_study(cohort(n=4), target="class"))
+    assert "Find a panel" not in [button.label for button in tab.app.button]
+
+
+def test_a_tick_on_rank_makes_the_search_start_from_that_ranking(study, open_page):
+    study.update(search=QUICK)
+    tab = open_page("rank", study).set("F statistic", True)
+    assert "start from the top of your ranking" in tab.text
+    tab.go("search").click("Start the search")
+    assert "f_statistic" in latest(study).measures
+    assert (latest(study).ranker, latest(study).keep) == ("ufs", "suggested")
+
+
+def test_a_new_cutoff_undoes_starting_from_all(study, open_page):
+    study.update(steps=Steps(keep="20"), search=QUICK)
+    tab = open_page("search", study).set("Start from", "all")
+    assert "pass over your ranking" in tab.go("cutoff").text
+    tab.set("to retain", 7).go("search").click("Start the search")
+    assert study.runs()[0].analysis().selection.retained == 7
+
+
+def test_the_suggestion_is_the_number_that_the_search_gets(new_study, cohort, open_page):
+    study = new_study(cohort(n=24, d=150))
+    study.update(steps=Steps(curve_models=("naive_bayes",)), search=SearchForm(validate=False))
+    tab = open_page("cutoff", study)
+    assert "Suggested: 100 " in tab.text
+    tab.click("Use the suggestion (100)").go("search").click("Start the search")
+    assert study.runs()[0].analysis().selection.retained == 100
+
+
+def test_rank_says_that_it_shows_a_part_and_finds_any_gene(new_study, cohort, open_page):
+    tab = open_page("rank", new_study(cohort(n=12, d=600)))
+    assert "the first 500 of 600" in tab.text
+    assert tab.set("Find a", "g599").tables[0]["feature"].tolist() == ["G599"]
+    assert "matches" in tab.set("Find a", "no such name").text
+
+
+def test_a_study_of_the_first_release_keeps_its_choices_and_its_runs_stay_current(open_page):
+    study = import_study(RELEASED_STUDY.read_bytes())
+    tab = open_page("search", study)
+    assert tab.control("Start from").value == "ranking"
+    assert "The ranking, cut at 6" in tab.control("Start from").options
+    assert "Run 3" in tab.text
+    assert "out of date" not in tab.text
+    assert "Download gene list (CSV)" in tab.go("results").downloads
+
+
+def test_a_run_from_the_first_releases_suggested_cutoff_stays_current(study, open_page, finish):
+    steps = (
+        '[["info_gain","gain_ratio","symmetrical_uncertainty","chi_squared","significance"],"suggested",'
+        '"accuracy",["naive_bayes","knn","svm","logistic","tree"]]'
+    )
+    data = assemble(study.table(study.record.source), study.reading).in_order()
+    study.update(steps=Steps(keep="suggested"))
+    study.select(make_recipe(data, search="stable", validate=False), data, steps=steps)
+    assert not open_page("results", study).said("error")
+
+
+def test_emails_run_to_a_list_of_terms(open_page, shared, saved):
+    emails = pd.read_csv(shared / "data/text/spamassassin_800.csv.gz")
+    fifth = emails.groupby("class").sample(frac=0.2, random_state=0)
+    tab = open_page("data").upload("Your table", saved(fifth))
+    assert "100 ham, 60 spam" in tab.text
+    tab.click("Next: rank").go("cutoff").set("Terms to retain", 100).click("Next: search")
+    tab.set("Repeats", 1).click("Start the search")
+    (study,) = Study.all()
+    assert "remov" in set(study.result(study.runs()[0]).panel["feature"])
+
+
+def test_rank_cuts_off_neither_a_long_name_nor_a_measures_description(open_page):
+    tab = open_page("data", demo="tau").go("rank")
+    assert all(box.proto.wrap for box in tab.app.checkbox)
+    columns = json.loads(tab.app.dataframe[0].proto.columns)
+    assert columns["feature"]["width"] >= 7 * len("Fatty_Acid_Binding_Protein")

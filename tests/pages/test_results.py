@@ -1,0 +1,50 @@
+def test_the_verdict_the_panel_and_its_download_come_before_the_tabs(study, finish, open_page):
+    finish(study)
+    tab = open_page("results", study)
+    assert "separate tumour from normal" in tab.said("success")
+    assert {"G0", "G1"} <= set(tab.tables[0]["feature"])
+    assert tab.downloads[0] == "Download gene list (CSV)"
+
+
+def test_only_the_open_tab_is_drawn_and_the_address_names_it(study, finish, open_page):
+    finish(study)
+    tab = open_page("results", study)
+    assert "were analysed with fslib" not in tab.text
+    assert "Stand-ins" in tab.open_tab("Genes").text
+    tab = open_page("results", study, tab="Manuscript and files")
+    assert "were analysed with fslib" in tab.text
+    assert "Download the manuscript (zip)" in tab.downloads
+
+
+def test_results_without_a_run_lead_to_the_search(study, open_page):
+    assert open_page("results", study).click("Go to Search").page == "search"
+
+
+def test_a_ticked_row_is_validated_as_that_very_panel_and_called_optimistic(study, finish, open_page):
+    finish(study, "compression", criteria=("mr",), omegas=(0.0,), max_features=5, folds=2)
+    tab = open_page("results", study, tab="Genes")
+    rows = tab.tables[-1]
+    assert rows["note"].iloc[0] == "✔ Chosen"
+    assert set(rows["criterion"]) == {"MR"}
+    largest = int(rows["size"].argmax())
+
+    def tick_the_largest():
+        tab.app.session_state[tab.app.dataframe[-1].key] = {"selection": {"rows": [largest]}}
+        tab.app.session_state["tab"] = "Genes"
+
+    tick_the_largest()
+    tab.run().button("Validate this row").click()
+    tick_the_largest()
+    tab.run()
+    assert set(tab.tables[0]["feature"]) == set(rows["panel"].iloc[largest].split(", "))
+    assert "These 5 features have an optimistic AUC" in tab.said("warning")
+    assert not tab.said("success")
+
+
+def test_a_test_set_is_no_longer_untouched_once_another_run_has_been_scored_on_it(study, finish, open_page):
+    first = finish(study, test_share=0.3, validate=False)
+    tab = open_page("results", study)
+    assert "untouched samples" in tab.text
+    second = finish(study, test_share=0.3, validate=False, max_features=1)
+    assert "untouched samples" not in tab.run().text
+    assert study.result(first).other_runs == (second.analysis().estimate.value,)

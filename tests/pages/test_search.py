@@ -1,0 +1,102 @@
+import pytest
+
+from fslib.study.forms import SearchForm, Steps
+from fslib.study.run import Run
+
+
+@pytest.fixture
+def study(study):
+    study.update(search=SearchForm(folds=2, repeats=1, validate=False))
+    return study
+
+
+def panel_of(study):
+    return set(study.runs()[0].analysis().selection.panel.features)
+
+
+def test_a_reload_keeps_the_form(study, open_page):
+    entries = {
+        "Search": "grid",
+        "At most this many": 4,
+        "Always include": "G7",
+        "Let this many": 3,
+        "Stepwise modes": ["fss"],
+        "Seed": 11,
+    }
+    tab = open_page("search", study)
+    for label, value in entries.items():
+        tab.set(label, value)
+    again = tab.reloaded()
+    assert {label: again.control(label).value for label in entries} == entries
+
+
+def test_a_table_of_costs_and_a_test_table_survive_a_reload(study, open_page, write, saved, cohort):
+    costs = write("feature,cost\n" + "".join(f"G{j},{j + 1}\n" for j in range(30)), "costs.csv")
+    tab = open_page("search", study).set("Search", "greedy").set("cost is its", "table")
+    assert "Drop your table of costs" in tab.said("error")
+    tab.upload("column of costs", costs).upload("second table", saved(cohort(seed=1), "second.csv"))
+    tab = tab.set("At most this many", 2).set("Weights on cost", [0.0]).reloaded().click("Start the search")
+    assert "test set of 40 untouched samples" in tab.text
+    assert "The panel costs 1." in tab.text
+
+
+def test_one_studys_form_does_not_pass_to_another(study, new_study, open_page):
+    other = new_study(name="Other")
+    tab = open_page("search", study).set("At most this many", 4)
+    tab.app.query_params["study"] = other.id
+    assert tab.run().control("At most this many").value == 10
+
+
+def test_entries_that_no_longer_suit_the_outcome_are_dropped(new_study, open_page):
+    numeric = new_study(target="G0")
+    numeric.update(search=SearchForm(model="logistic", metric="auc", sensitivity=0.9, validate=False))
+    assert open_page("search", numeric).click("Start the search").page == "results"
+
+
+@pytest.mark.parametrize("cutoff", ["45%", "2"])
+def test_a_cutoff_takes_nothing_from_a_list_to_search_among(study, open_page, cutoff):
+    study.update(steps=Steps(keep=cutoff))
+    tab = open_page("search", study).set("Search only among", "G0, G1 G2\nG3;G4")
+    assert "The cutoff does not apply" in tab.said("info")
+    tab.click("Start the search")
+    assert study.runs()[0].analysis().selection.retained == 5
+
+
+def test_an_exact_panel_drops_no_other_entry_silently(study, open_page):
+    tab = open_page("search", study).set("Always include", "G5").set("exactly this panel", "G0\nG1")
+    assert "“Always include” cannot apply" in tab.said("error")
+    tab.set("Always include", "")
+    assert all(tab.control(label).disabled for label in ("Search", "Start from", "At most this many"))
+    tab.click("Evaluate your panel")
+    assert panel_of(study) == {"G0", "G1"}
+
+
+def test_a_gene_can_be_kept_out(study, open_page):
+    open_page("search", study).set("Never include", "g0").click("Start the search")
+    assert "G1" in panel_of(study)
+    assert "G0" not in panel_of(study)
+
+
+def test_a_symbol_that_rank_finds_is_accepted_on_search(open_page):
+    tab = open_page("rank", demo="golub").set("Find a gene", "CD33")
+    probe = tab.tables[0]["feature"].iloc[0]
+    tab.go("search").set("Validate the whole", False).set("exactly this panel", "CD33")
+    assert tab.click("Evaluate your panel").tables[0]["feature"].tolist() == [probe]
+
+
+def test_runs_of_one_search_are_told_apart(study, finish, open_page):
+    finish(study, max_features=2, validate=False)
+    finish(study, max_features=3, seed=4, validate=False)
+    assert open_page("results", study).control("Run").options == [
+        "Run 2: Recommended (at most 3, no cross-validation, seed 4)",
+        "Run 1: Recommended (at most 2, no cross-validation)",
+    ]
+
+
+def test_a_cancelled_run_is_at_the_top_even_after_a_reload(study, finish, open_page, monkeypatch):
+    finish(study, validate=False)
+    monkeypatch.setattr(Run, "start", lambda run: (run.work / "cancel").touch())
+    tab = open_page("search", study).click("Start the search").reloaded()
+    assert "This run was cancelled" in tab.said("info")
+    assert tab.app.button[0].label == "Resume"
+    assert "Run 1" in tab.go("results").control("Run").format_func(tab.control("Run").value)

@@ -1,0 +1,160 @@
+"""A table is read rightly, or the reader asks. A clean one is never asked anything."""
+
+import csv
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fslib.errors import InputError
+from fslib.reading import platforms
+from fslib.reading.read import load, read_dataset
+from tests.reading.exports import CLEAN, MISLEADING, Truth, across, down, with_second_quantity
+
+DRAWS = [(12, 40, "numbered"), (6, 120, "grouped"), (16, 30, "irregular")]
+REAL_EXPORTS = [
+    "qpcr/data_Ct_long.txt",
+    "nanostring/RCCCollector1_rat_tcdd.xls",
+    "methylation/GSE122909_test.xlsx",
+    "fragpipe/combined_protein.tsv",
+    "spectronaut/SN_unit_test_subset.tsv",
+    "diann/PXD028735.pg_matrix.tsv.gz",
+    "diann/PXD028735.report.tsv",
+    "maxquant/billing19.proteingroups.txt",
+    "somascan/example_data10.adat.gz",
+    "olink/npx_data1.xlsx",
+    "olink/Example_NPX_Data_3K.zip",
+    "luminex/10JAN07_plate_1.xls",
+    "metabolon/atkin.metabolon.xlsx",
+    "msdial/HILIC_neg_sample.xlsx",
+    "mzmine/FeatureMatrix.csv",
+    "lefse/LEfSe_crc_zeller_msb_mocat_specI.tsv",
+    "salmon/salmon.merged.gene_counts.tsv.gz",
+]
+
+
+@pytest.fixture(autouse=True)
+def no_adapters(monkeypatch):
+    monkeypatch.setattr(platforms, "ADAPTERS", ())
+
+
+@pytest.fixture
+def sheet(write):
+    def save(rows, name="export.csv"):
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        return write(text.getvalue(), name)
+
+    return save
+
+
+@pytest.fixture
+def with_a_score(sheet):
+    truth = Truth.draw(0)
+    return sheet(across(truth, after={"Score": truth.column("share")}))
+
+
+@pytest.mark.parametrize("shape", MISLEADING)
+def test_a_misleading_export_is_read_rightly_or_asked_about(sheet, shape):
+    for seed, draw in enumerate(DRAWS[::2]):
+        truth = Truth.draw(seed, *draw)
+        table = load(sheet(MISLEADING[shape](truth)))
+        right = sorted(table.samples) == sorted(truth.samples)
+        right &= sorted(table.data.features) == sorted(truth.features) and not table.data.categories
+        assert right or table.questions, draw
+
+
+@pytest.mark.parametrize("shape", CLEAN)
+def test_a_clean_table_is_asked_nothing(sheet, shape):
+    for seed, draw in enumerate(DRAWS):
+        truth = Truth.draw(seed, *draw)
+        assert list(read_dataset(sheet(CLEAN[shape](truth))).samples) == truth.samples
+
+
+@pytest.mark.parametrize("name", REAL_EXPORTS)
+def test_a_real_export_without_its_adapter_is_read_rightly_or_asked_about(shared, name):
+    folder = shared / "data" / "platforms"
+    expected = pd.read_csv(folder / "expected.csv", index_col="file").loc[name]
+    table = load(folder / name)
+    samples, features = table.data.values.shape
+    right = expected.samples_min <= samples <= expected.samples_max
+    right &= expected.features_min <= features <= expected.features_max
+    assert right or table.questions
+
+
+def test_inspect_shows_its_guess_and_every_other_command_stops(cli, with_a_score):
+    seen = json.loads(cli("inspect", with_a_score, "--json").out)
+    assert (seen["samples"], seen["findings"][0]["level"]) == (13, "question")
+    refusal = cli("rank", with_a_score, status=2).err
+    assert all(words in refusal for words in ('"Score"', "--drop-samples", "--layout guess"))
+    with pytest.raises(InputError, match="Score"):
+        read_dataset(with_a_score)
+
+
+def test_the_guess_can_be_confirmed_or_the_doubted_column_left_out(with_a_score):
+    assert len(read_dataset(with_a_score, layout="guess").samples) == 13
+    assert len(read_dataset(with_a_score, drop_samples=["Score"]).samples) == 12
+
+
+@pytest.mark.parametrize("pair", [("{}_tumour", "{}_normal"), ("{}-pre", "{}-post"), ("{}.1", "{}.2")])
+def test_paired_samples_are_not_taken_for_two_quantities(sheet, pair):
+    truth = Truth.draw(0)
+    again = truth.values * truth.rng.lognormal(0, 0.4, truth.values.shape)
+    assert len(read_dataset(sheet(with_second_quantity(truth, *pair, again.round(2)))).samples) == 24
+
+
+def test_a_sample_sheet_vouches_for_the_samples_that_it_lists(sheet, with_a_score):
+    names = [*Truth.draw(0).samples, "Score"]
+    labels = sheet([["sample", "class"], *zip(names, "ab" * 7, strict=False)], "samples.csv")
+    assert len(read_dataset(with_a_score, labels=labels).samples) == 13
+
+
+@pytest.mark.parametrize("layout", [across, down])
+@pytest.mark.parametrize("names", [["Counts"], ["new patient"], ["Ann", "Bo"]])
+def test_new_samples_for_a_panel_are_asked_nothing(sheet, layout, names):
+    drawn = Truth.draw(0)
+    truth = Truth(names, drawn.features, drawn.values[: len(names)], drawn.rng)
+    data = read_dataset(sheet(layout(truth)), known_features=drawn.features[:5])
+    np.testing.assert_array_equal(data.values, truth.values)
+
+
+def test_a_doubt_about_a_joined_table_is_raised_too(sheet, with_a_score):
+    first = sheet(across(Truth.draw(1), "gene"), "first.csv")
+    with pytest.raises(InputError, match=r"export\.csv"):
+        read_dataset([first, with_a_score])
+
+
+def test_a_table_that_goes_on_in_another_sheet_is_asked_about(clean, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "plates.xlsx") as writer:
+        clean[:7].to_excel(writer, sheet_name="plate 1")
+        clean[7:].to_excel(writer, sheet_name="plate 2")
+    with pytest.raises(InputError, match='go on in "plate 2"'):
+        read_dataset(path)
+    assert len(read_dataset(path, sheet="plate 1").samples) == 7
+
+
+def test_a_row_of_totals_needs_no_question_if_it_has_no_outcome(clean, write, said):
+    data = read_dataset(write(clean.to_csv() + "Total,90,80,70,60,\n"))
+    assert data.samples == tuple(clean.index)
+    assert "Total" in said(data, "missing_outcome")
+
+
+@pytest.mark.parametrize("layout", [across, down])
+def test_a_first_sample_may_have_a_name_without_a_number(sheet, layout):
+    truth = Truth.draw(0)
+    truth.samples[0] = "Zoë"
+    assert read_dataset(sheet(layout(truth))).samples[0] == "Zoë"
+
+
+def test_rs_short_header_is_understood_when_every_line_ends_in_a_separator(write):
+    data = read_dataset(write("S1,S2,\nTP53,1,2,\nMYC,3,4,\nKRAS,5,7,\n"))
+    assert (data.samples, data.values[1].tolist()) == (("S1", "S2"), [2, 4, 7])
+
+
+def test_a_rule_of_dashes_is_no_sample_and_unnamed_totals_are_asked_about(write):
+    rows = "date,A,B\n-,-,-\n" + "".join(f"2020-01-0{i},{i}.5,{i * i}\n" for i in range(1, 8))
+    assert read_dataset(write(rows)).values.shape == (7, 2)
+    with pytest.raises(InputError, match='starts with "Total"'):
+        read_dataset(write(rows + "Total,31.5,140\n"))

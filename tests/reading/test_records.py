@@ -1,0 +1,116 @@
+"""What an instrument records about each sample is not read as a feature in silence."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fslib.errors import InputError
+from fslib.reading.containers import cells, delimited
+from fslib.reading.formats import tables
+from fslib.reading.read import read_dataset
+
+SAMPLES = 12
+TAGS = [0, 1, 0, 0] * 3
+SHARES = np.linspace(0.11, 0.93, SAMPLES)
+ACIDS = ["Ala", "Arg", "Asn", "Asp", "Cit", "Gln", "Glu", "Gly", "His", "Ile", "Leu", "Lys", "Met", "Orn"]
+VARIANTS = [f"ASV{number}" for number in range(1, 21)]
+
+
+def export(features, before=None, *, counts=False):
+    rng = np.random.default_rng(0)
+    values = np.exp(rng.normal(5, 1.5, len(features)) + rng.normal(0, 0.3, (SAMPLES, len(features))))
+    measured = dict(zip(features, values.round(0 if counts else 3).T, strict=True))
+    names = [f"P{number:02}" for number in range(SAMPLES)]
+    return pd.DataFrame({"sample": names, **(before or {}), **measured}).to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["injection_order", "RIN", "Total reads", "% mapped", "UNMAPPED", "NegProbe-WTX", "diagnostics_Mean"],
+)
+def test_a_plain_record_of_the_run_is_left_out_and_can_be_included(write, said, name):
+    path = write(export(ACIDS, {name: SHARES}))
+    data = read_dataset(path)
+    assert list(data.features) == ACIDS
+    assert name in said(data, "left_out")
+    assert name in read_dataset(path, include=[name]).features
+    assert name in read_dataset(path, known_features=[name, "Ala"]).features
+
+
+def test_only_redcap_has_columns_that_say_whether_a_form_is_complete(write):
+    table = export(ACIDS, {"form_complete": TAGS})
+    assert "form_complete" in read_dataset(write(table)).features
+    assert list(read_dataset(write(table.replace("Orn", "labs_complete"))).features) == ACIDS[:-1]
+
+
+@pytest.mark.parametrize(
+    ("features", "records", "counts"),
+    [
+        (ACIDS, {"EDTA plasma": TAGS, "Low glucose": TAGS[::-1]}, False),
+        (ACIDS, {"Purity": SHARES}, True),
+        (ACIDS, {"Mapping quality": SHARES}, False),
+        (ACIDS, {"Leucine-d3": SHARES}, False),
+        (VARIANTS, {"filtered": range(900, 780, -10), "merged": range(800, 680, -10)}, True),
+    ],
+)
+def test_columns_set_apart_from_the_block_are_asked_about(write, features, records, counts):
+    path = write(export(features, records, counts=counts))
+    with pytest.raises(InputError, match=next(iter(records))):
+        read_dataset(path)
+    assert list(read_dataset(path, exclude=list(records)).features) == features
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"age": range(40, 76, 3), "sex": TAGS, "smoker": TAGS[::-1]},
+        {"class": ["case", "control"] * 6, "diabetes": TAGS, "statin": TAGS[::-1]},
+        {"TP53": SHARES, "EGFR": SHARES**2},
+    ],
+)
+def test_what_a_person_put_beside_the_measurements_is_not_asked_about(write, columns):
+    assert set(columns) - {"class"} < set(read_dataset(write(export(VARIANTS, columns))).features)
+
+
+def test_blanks_and_quality_controls_among_the_samples_are_asked_about(write):
+    path = write(export(ACIDS).replace("P03", "QC_1").replace("P07", "Blank_1"))
+    with pytest.raises(InputError, match="named like blanks or controls"):
+        read_dataset(path)
+    assert len(read_dataset(path, drop_samples=["QC_1", "Blank_1"]).samples) == SAMPLES - 2
+
+
+def test_a_row_of_chemical_classes_does_not_turn_the_metabolites_into_samples(write):
+    header, *rows = export(ACIDS, {"Group": ["case", "control"] * 6}).splitlines()
+    classes = ",".join(["Class", "", *["amino acids", "amines"] * 7])
+    table = "\n".join([header.replace("sample", "Sample Identification"), classes, *rows])
+    with pytest.raises(InputError, match="rows or in columns"):
+        read_dataset(write(table))
+
+
+@pytest.mark.parametrize(
+    ("cell", "number", "warning"),
+    [
+        ("１２．５", 12.5, None),
+        ("－３", -3, None),
+        ("(1.5)", -1.5, "brackets"),
+        ("19,265", 19265, "decimal_mark"),
+    ],
+)
+def test_an_unusual_number_is_read_with_a_warning_if_it_has_two_meanings(write, cell, number, warning):
+    data = read_dataset(write(f"sample\tA\tB\nS1\t{cell}\t2.5\nS2\t18.25\t3.5\nS3\t17.5\t4.5\n"))
+    assert data.values[0, 0] == number
+    kinds = {finding.kind for finding in data.findings} & {"brackets", "decimal_mark"}
+    assert kinds == {warning} - {None}
+
+
+def test_a_long_table_may_have_more_rows_than_any_other(write, monkeypatch):
+    limits = []
+    monkeypatch.setattr(tables, "MAX_SIDE", 10)
+    for module in (cells, delimited):
+        monkeypatch.setattr(module, "check_shape", lambda *_, most_rows=0: limits.append(most_rows))
+    wide = write(export(ACIDS))
+    read_dataset(wide)
+    assert max(limits) == 1_000_000
+    long = pd.read_csv(wide).melt("sample", var_name="analyte")
+    assert read_dataset(write(long.to_csv(index=False))).values.shape == (SAMPLES, len(ACIDS))
+    assert max(limits) == 5_000_000

@@ -1,0 +1,83 @@
+"""The ``--out`` folders that format 1 wrote from cohort.csv, for every method and kind of outcome."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+SAVED = Path(__file__).with_name("format-1")
+COHORT = SAVED / "cohort.csv"
+RUNS = sorted({name.partition("/")[0] for name in zipfile.ZipFile(SAVED / "runs.zip").namelist()})
+DESIGNS = {"patients": ["--group", "patient"], "sites": ["--batch", "site"]}
+
+
+@pytest.fixture
+def run(name, tmp_path):
+    with zipfile.ZipFile(SAVED / "runs.zip") as archive:
+        archive.extractall(tmp_path, [path for path in archive.namelist() if path.startswith(f"{name}/")])
+    return tmp_path / name
+
+
+def result_in(folder):
+    return json.loads((folder / "result.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_saved_recipe_gives_the_panel_that_it_gave(name, run, cli, tmp_path):
+    then = result_in(run)
+    reading = ["--target", then["data"]["target"], *DESIGNS.get(name, [])]
+    if then["data"]["covariates"]:
+        reading += ["--covariates", "age"]
+    if then["data"]["positive"]:
+        reading += ["--positive", then["data"]["positive"]]
+    cli("select", COHORT, *reading, "--recipe", run / "recipe.json", "--out", tmp_path / "again")
+    now = result_in(tmp_path / "again")
+    assert now["panel"] == then["panel"]
+    assert now["search_score"] == pytest.approx(then["search_score"])
+    assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
+    assert now["stability"] == pytest.approx(then["stability"])
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_saved_model_predicts_what_it_predicted(name, run, cli, tmp_path):
+    cli("predict", run, COHORT, "--out", tmp_path / "again")
+    then = pd.read_csv(run / "predictions.csv")
+    now = pd.read_csv(tmp_path / "again" / "predictions.csv")
+    pd.testing.assert_frame_equal(now[then.columns], then, rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["auto-status", "auto-tissue", "auto-dose", "patients", "sites"])
+def test_the_command_that_filled_a_folder_still_opens_it(name, run, cli):
+    then = result_in(run)
+    cli("select", COHORT, *json.loads((run / "command.json").read_text("utf-8")), "--out", run)
+    assert result_in(run)["panel"] == then["panel"]
+    assert result_in(run)["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
+
+
+@pytest.fixture
+def interrupted(tmp_path):
+    """The command of the run auto-status, on the folder that format 1 left when stopped part of the way."""
+    zipfile.ZipFile(SAVED / "interrupted.zip").extractall(tmp_path / "out")
+    options = json.loads(zipfile.ZipFile(SAVED / "runs.zip").read("auto-status/command.json"))
+    return ["select", COHORT, *options, "--out", tmp_path / "out"]
+
+
+@pytest.mark.parametrize("name", ["auto-status"])
+def test_an_interrupted_folder_resumes_to_the_result_that_it_would_have_had(run, interrupted, cli, tmp_path):
+    assert "other settings" in cli(*interrupted, "--seed", 1, status=2).err
+    assert "Resuming after 4 finished pieces" in cli(*interrupted).err
+    then = result_in(run)
+    now = result_in(tmp_path / "out")
+    assert now["panel"] == then["panel"]
+    assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
+
+
+def test_an_interrupted_folder_keeps_its_settings_when_a_default_has_changed(interrupted, cli, tmp_path):
+    path = tmp_path / "out" / "work" / "run.json"
+    record = json.loads(path.read_text("utf-8"))
+    record["order"]["recipe"]["shuffles"] = 1
+    path.write_text(json.dumps(record), "utf-8")
+    assert "An earlier fslib began this run" in cli(*interrupted).err
+    assert result_in(tmp_path / "out")["recipe"]["shuffles"] == 1
