@@ -11,7 +11,7 @@ from fslib.report.figures.biology import figures as set_figures
 from fslib.report.figures.cohorts import figures as cohort_figures
 from fslib.report.figures.review import decision, volcano
 from fslib.report.figures.totals import totals_figures
-from fslib.report.methods import methods, route
+from fslib.report.methods import route, titled_methods
 from fslib.report.model import describe
 from fslib.report.page import embedded, render
 from fslib.report.result import Result
@@ -26,7 +26,7 @@ def html_report(result: Result) -> str:
     data = result.data
     cohort = analysis.evidence
     effects = result.cohort_effects
-    paragraph, references = methods(result)
+    sections, references = titled_methods(result)
     return render(
         "report.html.jinja",
         embedded(_figures(result)),
@@ -53,7 +53,7 @@ def html_report(result: Result) -> str:
         formula=_formula(result),
         biology=for_report(result.enrichment, data),
         gene_sets=sets_for_report(result.enrichment),
-        methods=paragraph,
+        methods=sections,
         references=references,
     )
 

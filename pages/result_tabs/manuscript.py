@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fslib.report.methods import methods
+from fslib.report.methods import titled_methods
 from fslib.report.methods.material import Material
 from fslib.report.model import PATIENT_DATA, describe, holds_patient_data
 from pages.common.widgets import download, literal
@@ -32,9 +32,10 @@ def offer_manuscript(view: View) -> None:
 
 
 def show_methods(view: View) -> None:
-    paragraph, references = methods(view.result)
+    sections, references = titled_methods(view.result)
     st.subheader("Methods", anchor=False)
-    st.write(literal(paragraph))
+    for section in sections:
+        st.write(f"**{section.title}.** {literal(section.text)}")
     st.write("\n".join(f"{number}. {literal(reference)}." for number, reference in enumerate(references, 1)))
 
 

@@ -13,6 +13,7 @@ def test_only_the_open_tab_is_drawn_and_the_address_names_it(study, finish, open
     assert "Stand-ins" in tab.open_tab("Genes").text
     tab = open_page("results", study, tab="Manuscript and files")
     assert "were analysed with fslib" in tab.text
+    assert "**Validation.**" in tab.text
     assert "Download the manuscript (zip)" in tab.downloads
 
 

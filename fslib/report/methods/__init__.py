@@ -34,11 +34,17 @@ def methods_sections(material: Material, bibliography: Bibliography) -> list[Sec
     return [section for section in sections if section.text]
 
 
-def methods(result: Result) -> tuple[str, list[str]]:
-    """The methods as one paragraph, and the references that its numbers point to."""
+def titled_methods(result: Result) -> tuple[list[Section], list[str]]:
+    """The methods, and the references that their numbers point to."""
     bibliography = Bibliography()
     sections = methods_sections(Material.of(result), bibliography)
-    return " ".join(section.text for section in sections), bibliography.references
+    return sections, bibliography.references
+
+
+def methods(result: Result) -> tuple[str, list[str]]:
+    """The same, as one paragraph."""
+    sections, references = titled_methods(result)
+    return " ".join(section.text for section in sections), references
 
 
 def route(result: Result) -> str:
