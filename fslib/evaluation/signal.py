@@ -9,13 +9,20 @@ from fslib.selection.curve import chance_level
 
 
 def has_signal(analysis: Analysis, data: Dataset) -> bool | None:
-    """Whether the interval is clear of chance; None without validation."""
+    """Whether the panel did better than chance; None without validation."""
     if analysis.evidence is None:
         return None
     # With few cohorts the interval of their average is wide, even where each on its own leaves no doubt.
     each = analysis.cohorts.each if analysis.cohorts and not analysis.test else ()
     if len(each) > 1 and all(one.estimate.low > data.kind.chance for one in each):
         return True
+    return is_clear_of_chance(analysis, data)
+
+
+def is_clear_of_chance(analysis: Analysis, data: Dataset) -> bool:
+    """Whether the headline has an interval, and all of it is better than chance."""
+    if analysis.evidence is None:
+        return False
     found = analysis.evidence.performance.metrics
     names = [name for name in (analysis.recipe.metric, data.kind.metric) if name in found]
     levels = {name: level for name in names if (level := chance_level(name, data)) is not None}

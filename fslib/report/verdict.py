@@ -7,7 +7,7 @@ from fslib.errors import counted, listed
 from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.comparison import Comparison
 from fslib.evaluation.gene_statistics import count_differing, gene_statistics
-from fslib.evaluation.signal import has_signal, is_too_small, what_limits
+from fslib.evaluation.signal import has_signal, is_clear_of_chance, is_too_small, what_limits
 from fslib.evaluation.wording import figure, metric_title, with_interval
 from fslib.report.biology import repeated_genes
 from fslib.report.choices import PICKED, choice_caveats, is_untouched
@@ -26,7 +26,7 @@ def is_reassuring(analysis: Analysis, data: Dataset) -> bool:
         return False
     if analysis.recipe.picked or _missed_sensitivity(analysis) or doubts(data):
         return False
-    return bool(has_signal(analysis, data))
+    return is_clear_of_chance(analysis, data)
 
 
 def verdict(analysis: Analysis, data: Dataset) -> str:

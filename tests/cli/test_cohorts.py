@@ -117,3 +117,4 @@ def test_an_average_that_includes_chance_is_not_said_to_be_clear_of_it(cli, tmp_
     (signal,) = (item["message"] for item in result["review"] if item["id"] == "signal")
     assert result["estimate"]["low"] < 0.5
     assert "for the average cohort. In each cohort on its own, it is clear of chance" in signal
+    assert '<p class="verdict">' in (tmp_path / "run" / "report.html").read_text("utf-8")  # not as good news
