@@ -224,6 +224,13 @@ def test_a_bad_file_is_refused_with_its_cause(write, content, cause):
         read_dataset(write(content))
 
 
+@pytest.mark.parametrize("stray", ["\x01", "\x07", "\x1b"])
+def test_a_control_character_in_a_name_does_not_make_the_file_binary(write, stray):
+    rows = "".join(f"P{i},{i}.5,{-i}.25,{'xy'[i % 2]}\n" for i in range(8))
+    data = read_dataset(write(f"sample,A{stray},B,class\n{rows}"))
+    np.testing.assert_array_equal(data.values[3], [3.5, -3.25])
+
+
 def test_a_missing_file_or_a_folder_is_an_input_error(tmp_path):
     for path in (tmp_path / "absent.csv", tmp_path):
         with pytest.raises(InputError, match="Cannot open"):

@@ -142,7 +142,7 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[Text]:
 
 def _detected_encoding(name: str, evidence: bytes) -> str:
     match = _best_fit(evidence)
-    if match is None or re.search(r"[\0-\x08]", str(match)[:10_000]):
+    if match is None or "\0" in str(match)[:10_000]:
         raise InputError(
             f"{name} is a binary file, or text in an unusual encoding. {_SAVE_AS} "
             "If you know its encoding, give it with --encoding."
