@@ -104,14 +104,16 @@ def _newton_step(gram: Floats, signs: Floats, logistic: bool, decision: Floats) 
         root_weight = np.sqrt(2.0) * (margin < 1)
         response = signs
         intercept_penalty = 1.0
-    system = np.empty((n, n))
-    sides = np.empty((n, 2))
-    for i in range(n):
-        for j in range(n):
-            system[i, j] = root_weight[i] * gram[i, j] * root_weight[j] + (i == j)
-        sides[i, 0] = root_weight[i] * response[i]
-        sides[i, 1] = root_weight[i]
-    solved = np.linalg.solve(system, sides)
+    rows = np.flatnonzero(root_weight)  # Most rows lie beyond the SVM's margin, and have no say.
+    system = np.empty((len(rows), len(rows)))
+    sides = np.empty((len(rows), 2))
+    for a, i in enumerate(rows):
+        for b, j in enumerate(rows):
+            system[a, b] = root_weight[i] * gram[i, j] * root_weight[j] + (i == j)
+        sides[a, 0] = root_weight[i] * response[i]
+        sides[a, 1] = root_weight[i]
+    solved = np.zeros((n, 2))
+    solved[rows] = np.linalg.solve(system, sides)
     for_response = root_weight * solved[:, 0]
     for_intercept = root_weight * solved[:, 1]
     weights = np.empty(n + 1)

@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from fslib.kernels.curve import fit_dual
 from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes
 
@@ -52,6 +53,12 @@ def test_the_svm_has_scikit_learns_margins(classes):
         np.testing.assert_allclose(logit(ours[..., 1]), theirs, atol=1e-4)
     else:
         np.testing.assert_allclose(np.diff(np.log(ours)), np.diff(theirs), atol=1e-4)
+
+
+def test_the_svm_recovers_from_a_start_that_leaves_no_row_within_the_margin():
+    x = np.array([5.0, -5.0])
+    weights = fit_dual(np.outer(x, x), np.sign(x), False, np.array([1.0, -1.0, 0.0]))
+    assert weights[:2] @ x == pytest.approx(20 / 101)  # the slope that minimises w² / 2 + 2 (1 - 5w)²
 
 
 @pytest.mark.parametrize(("name", "peer"), [("ridge", Ridge()), ("knn", KNeighborsRegressor())])
