@@ -4,7 +4,7 @@ from fslib.dataset.dataset import Dataset, Finding
 
 _LEAKS = {"duplicate_samples", "near_identical", "repeated_patients", "other_labels", "shared_samples"}
 _CONFOUNDERS = {"batch_confounded", "missing_by_class", "totals"}
-_MISTAKES = {"mistyped_cell", "mistyped_outcome", "missing_code", "censored"}
+_MISTAKES = {"mistyped_cell", "mistyped_outcome", "missing_code", "censored", "time_unit"}
 
 
 def doubts(data: Dataset) -> list[Finding]:

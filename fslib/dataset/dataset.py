@@ -38,6 +38,11 @@ class FollowUp:
     event: str = "1"  # the status that means the event
     unit: str = ""  # days, weeks, months or years, if the column's name says so
     statuses: tuple[str, ...] = ()  # all the values of the status column
+    other_events: tuple[str, ...] = ()  # further statuses that mean the event
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.event, *self.other_events)))
 
 
 @dataclass(frozen=True)
@@ -258,7 +263,9 @@ class Dataset:
         outcome = None if self.outcome is None else self.outcome.tolist()
         design = [outcome, self.classes, self.positive, self.target, self.groups, self.batches, self.ordered]
         if self.follow_up:
-            design.append(vars(self.follow_up))
+            columns = dict(vars(self.follow_up))
+            del columns["other_events"]  # The outcome itself shows them.
+            design.append(columns)
         if self.limits:
             design.append({name: vars(self.limits[name]) for name in sorted(self.limits)})
         if self.identifiers:

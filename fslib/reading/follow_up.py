@@ -13,6 +13,7 @@ from fslib.dataset.dataset import Finding, FollowUp
 from fslib.errors import InputError, counted, listed
 from fslib.reading.choices import Reading
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.statuses import are_statuses, event_values
 from fslib.reading.table import Column, Table
 
 _GAP = r"[-_. ]?"
@@ -31,20 +32,12 @@ _TIME = (
     rf"_?(({_ENDPOINT}|event){_GAP}\(?(time|{_UNIT}).*|(t|time){_GAP}{_ENDPOINT}|.*follow{_GAP}up.*"
     rf"|(time|{_UNIT}){_GAP}to{_GAP}(event|last.*|{_ENDPOINT}).*|time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
 )
+# Too vague to be offered as an outcome, but not to be used as features. EFS and TTR are genes.
+_OTHER_TIME = "_?(os|dss|dfs|dfi|pfs|pfi|rfs|dmfs|ttp)"
+_OTHER_STATUS = "_?(progressed|relapsed|recurred|metastasi[sz]ed)"
 _NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor(ed)?|cens|vital|overall"
 
-# Statuses that say what happened, and those that only answer the question in the column's name.
-_CENSORED = r"0:.*|(alive|living|censored|ned|awd|no[-_ ].+|non.+|not[-_ ].+|.*free|lost.*)([^a-z].*)?"
-_EVENT = (
-    r"1:.*|(dead|deceased|died|death|dod|event|relapsed?|recurred|recurrence|progressed|progression"
-    r"|metastasis|failed|failure)([^a-z].*)?"
-)
 _VITAL = r"(\d:)?(alive|living|dead|deceased|died|censored)"
-_YES = r"1([.,]0+)?|y|yes|t|true"
-_NO = r"0([.,]0+)?|n|no|f|false"
-_ASKS_IF_CENSORED = rf"(.*[^a-z])?(censored|cnsr|alive|living|survived|event{_GAP}free)"
-# Under these names, 1 is the event in some studies and censoring in others.
-_ASKS_EITHER = r"(.*[^a-z])?cens(or|oring)?([^a-z].*)?"
 _NOT_RECORDED = r"\[(unknown|discrepancy|completed)\]|not reported|unknown"
 _MOST_STATUSES = 6
 
@@ -81,7 +74,9 @@ def follow_up_pairs(table: Table) -> list[Pair]:
 
 def follow_up_columns(table: Table) -> list[str]:
     """All that is learnt during follow-up, and so must not help to predict it."""
-    return [*_status_columns(table), *_time_columns(table)]
+    statuses = _status_columns(table, f"{_STATUS}|{_OTHER_STATUS}")
+    times = _time_columns(table, f"{_TIME}|{_OTHER_TIME}")
+    return list(dict.fromkeys([*statuses, *times]))
 
 
 def statuses_of(table: Table, status: str) -> list[str]:
@@ -138,8 +133,13 @@ def _pairs_by_values(table: Table, target: str) -> list[Pair]:
 
 def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Reading) -> Survival:
     cells = _recorded(table.column(pair.status))
-    meaning_event = _event_values(pair.status, statuses, reading.positive)
-    event = np.where(np.array(cells) == "", np.nan, np.isin(cells, meaning_event))
+    statuses = [
+        status
+        for status, number in zip(statuses, parse_numbers(statuses), strict=True)
+        if number != reading.missing_code
+    ]
+    meaning_event = event_values(pair.status, statuses, reading.positive)
+    event = np.where(np.isin(cells, statuses), np.isin(cells, meaning_event), np.nan)
     columns = _with_partner(table, pair.time)
     if len(columns) == 1:
         time = _times(table, pair.time, reading)
@@ -156,7 +156,8 @@ def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Readi
     guessed = reading.positive is None and statuses == ["1", "2"]
     if reading.positive is None:
         message += " If the event is another value, name that as the positive one."
-    follow_up = FollowUp(pair.time, next(iter(meaning_event), ""), _unit(pair.time), tuple(statuses))
+    first_event = next(iter(meaning_event), "")
+    follow_up = FollowUp(pair.time, first_event, _unit(pair.time), tuple(statuses), tuple(meaning_event[1:]))
     return Survival(np.c_[time, event], follow_up, columns, [Finding("event", message, warning=guessed)])
 
 
@@ -179,29 +180,6 @@ def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:
     y = np.c_[np.where(event, of_event, of_contact), event]
     follow_up = FollowUp(pair.time, "", _unit(pair.time))
     return Survival(y, follow_up, tuple(pair), [Finding("event", message, warning=False)])
-
-
-def _event_values(column: str, statuses: list[str], chosen: str | None) -> list[str]:
-    if chosen is not None:
-        if named := [value for value in statuses if value.casefold() == chosen.casefold()]:
-            return named
-        raise InputError(f'"{column}" has no value "{chosen}". Choose the event from: {listed(statuses)}.')
-    censored = words.matching(statuses, _CENSORED)
-    events = [value for value in words.matching(statuses, _EVENT) if value not in censored]
-    if len(censored) + len(events) == len(statuses):
-        return events
-    yes = words.matching(statuses, _YES)
-    no = words.matching(statuses, _NO)
-    if not words.matching([column], _ASKS_EITHER):
-        reverse = bool(words.matching([column], _ASKS_IF_CENSORED))
-        if len(yes) + len(no) == len(statuses):
-            return no if reverse else yes
-        if statuses == ["1", "2"] and not reverse:  # the other coding that R's survival package takes
-            return ["2"]
-    raise InputError(
-        f'It is not clear which value of "{column}" means the event: {listed(statuses)}. Name it as the '
-        "positive one (--positive). The others then count as censored."
-    )
 
 
 def _times(table: Table, name: str, reading: Reading) -> Floats:
@@ -250,20 +228,14 @@ def _with_partner(table: Table, time: str) -> tuple[str, ...]:
     return (time,)
 
 
-def _status_columns(table: Table) -> list[str]:
+def _status_columns(table: Table, pattern: str = _STATUS) -> list[str]:
     """EFS is a gene as well as an endpoint, so the name is not enough."""
-    named = table.columns_matching(_STATUS)
-    return [name for name in named if _are_statuses(statuses_of(table, name))]
+    named = table.columns_matching(pattern)
+    return [name for name in named if are_statuses(statuses_of(table, name))]
 
 
-def _are_statuses(values: list[str]) -> bool:
-    """Most of them must say whether an event was seen: a status of "tumour" or "normal" does not."""
-    telling = words.matches(values, f"{_CENSORED}|{_EVENT}|{_YES}|{_NO}|2")
-    return bool(values) and telling.mean() > 0.5
-
-
-def _time_columns(table: Table) -> list[str]:
-    named = table.columns_matching(_TIME)
+def _time_columns(table: Table, pattern: str = _TIME) -> list[str]:
+    named = table.columns_matching(pattern)
     return [name for name in named if _holds_times(name, set(_recorded(table.column(name))))]
 
 

@@ -88,6 +88,9 @@ def test_survival_is_compared_within_cohorts_in_one_unit(cli, cohort, saved, tmp
     done = cli("select", *paths, *QUICK[:6], "--repeats", "1", "--out", tmp_path / "run")
     assert "converted from years to months" in done.err
     assert "baseline survival" in done.out
+    methods = (tmp_path / "run" / "report.html").read_text("utf-8").partition("<h2>Methods</h2>")[2]
+    assert "converted from years to months" in methods
+    assert "stratified by cohort" in methods
     assert (pd.read_csv(tmp_path / "run" / "cohorts.csv")["value"] > 0.65).all()
 
 

@@ -1,6 +1,7 @@
 """Survival from a file to a prediction."""
 
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,47 @@ def test_a_new_cohort_gets_risks_groups_survival_and_its_c_index(select, cli, sa
     assert found["survival"].mean() == pytest.approx(true_survival.mean(), abs=0.06)
     first = pd.read_csv(tmp_path / "new" / "performance.csv").iloc[0]
     assert (first["metric"], first["value"] > 0.75) == ("C-index", True)
+
+
+def in_days(table):
+    return table.assign(OS_MONTHS=table["OS_MONTHS"] * 365.25 / 12).rename(columns={"OS_MONTHS": "OS_DAYS"})
+
+
+def with_two_deaths(table):
+    deaths = np.resize(["Dead", "Deceased"], len(table))
+    return table.assign(OS_STATUS=np.where(table["OS_STATUS"] == "0:LIVING", "Alive", deaths))
+
+
+def test_neither_the_unit_nor_the_spelling_of_new_outcomes_changes_a_result(select, cli, saved, tmp_path):
+    def predicted(table, name):
+        cli(
+            "predict",
+            tmp_path / "run",
+            saved(table, f"{name}.csv"),
+            "--recalibrate",
+            "--out",
+            tmp_path / name,
+        )
+        return [pd.read_csv(tmp_path / name / file) for file in ("predictions.csv", "performance.csv")]
+
+    select(with_two_deaths(followed()))
+    assert "= Dead or Deceased" in (tmp_path / "run" / "report.html").read_text("utf-8")
+    new = followed(seed=1)
+    for plain, other in zip(predicted(new, "a"), predicted(in_days(with_two_deaths(new)), "b"), strict=True):
+        pd.testing.assert_frame_equal(plain, other)
+
+    unnamed = saved(in_days(new).rename(columns={"OS_DAYS": "time"}), "unnamed.csv")
+    done = cli("predict", tmp_path / "run", unnamed, "--out", tmp_path / "c")
+    assert "may be in different units" in done.out + done.err
+
+
+def test_a_test_set_in_days_is_scored_in_months(select, saved, tmp_path):
+    new = followed(seed=1)
+    plain = select(followed(), "--no-validate", "--test", saved(new, "months.csv"))
+    shutil.rmtree(tmp_path / "run")
+    other = select(followed(), "--no-validate", "--test", saved(in_days(new), "days.csv"))
+    assert "converted from days to months" in " ".join(other["notes"])
+    assert other["review"] == plain["review"]
 
 
 @pytest.mark.parametrize(

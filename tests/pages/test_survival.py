@@ -15,8 +15,8 @@ def test_a_time_taken_as_a_number_is_one_click_from_survival(open_page, new_stud
     assert "plain number" in tab.said("warning")
     tab.click("Analyse it as survival")
     assert "30 events, 30 censored" in tab.text
-    assert tab.control("The event is").value == "Dead"
-    assert "30 events" in tab.set("The event is", "Alive").text
+    assert tab.control("The event is").value == ["Dead"]
+    assert "30 events" in tab.set("The event is", ["Alive"]).text
 
 
 def test_every_step_works_for_survival(open_page, new_study, cohort, finish):

@@ -34,6 +34,7 @@ def spelled(event, censored):
         {"time": TIMES, "alive": spelled("no", "yes")},
         {"OS_MONTHS": TIMES, "OS_STATUS": spelled("1:DECEASED", "0:LIVING")},
         {"OS.time": TIMES, "OS": spelled("TRUE", "FALSE")},
+        {"time": TIMES, "event": np.where(DIED, ["Dead", "Deceased"] * 10, "Alive")},
         {"futime": TIMES, "fustat": spelled(1, 0)},
         {"Follow-up (months)": TIMES, "Vital status": spelled("Dead", "Alive")},
         {"days_to_death": spelled(TIMES, np.nan), "days_to_last_follow_up": spelled(np.nan, TIMES)},
@@ -67,6 +68,47 @@ def test_a_doubtful_status_must_be_named(read, columns):
         read(columns | {"time": TIMES}, target=name, time="time")
     data = read(columns | {"time": TIMES}, target=name, time="time", positive=str(columns[name][0]))
     assert data.y[:, 1].tolist() == DIED.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "event", "censored"),
+    [
+        ("Status (0=dead, 1=alive)", 0, 1),
+        ("Status (0 = alive; 1 = dead)", 1, 0),
+        ("status [dead: 1, alive: 2]", 1, 2),
+        ("Alive (1=yes, 0=no)", 0, 1),
+        ("Death (1=yes)", 1, 0),
+        ("Relapse-free", "No", "Yes"),
+    ],
+)
+def test_the_name_of_the_status_column_is_believed(read, name, event, censored):
+    data = read({name: spelled(event, censored), "time": TIMES}, target=name, time="time")
+    assert data.y[:, 1].tolist() == DIED.tolist()
+
+
+@pytest.mark.parametrize("name", ["Survival", "overall_survival", "Status (0=dead)"])
+def test_a_name_that_leaves_the_event_open_is_asked_about(read, name):
+    with pytest.raises(InputError, match="not clear which value"):
+        read({name: spelled(1, 0), "time": TIMES}, target=name, time="time")
+
+
+@pytest.mark.parametrize("events", [("DOD", "DOC"), ("dead, cancer", "dead, other")])
+def test_several_statuses_can_be_named_as_events(read, events):
+    columns = {"fate": np.where(DIED, events * 10, "well"), "time": TIMES}
+    data = read(columns, target="fate", time="time", positive=",".join(events))
+    assert data.y[:, 1].tolist() == DIED.tolist()
+    with pytest.raises(InputError, match="has no value"):
+        read(columns, target="fate", time="time", positive=f"{events[0]},lost")
+
+
+def test_the_code_for_missing_holds_in_the_status_too(read):
+    data = read({"time": TIMES, "event": [-99, *spelled(1, 0)[1:]]}, missing_code=-99)
+    assert data.y[:, 1].tolist() == DIED[1:].tolist()
+
+
+def test_an_endpoint_under_its_bare_name_is_no_feature(read):
+    later = {"TTP": TIMES / 2, "progressed": spelled(1, 0), "TTR": np.sqrt(TIMES)}
+    assert read({"time": TIMES, "event": spelled(1, 0)} | later).features == ("A1", "B2", "TTR")
 
 
 def test_other_endpoints_are_offered_and_are_never_features(read, said):

@@ -13,7 +13,7 @@ def add_data_options(command: ArgumentParser) -> None:
     add(
         "--positive",
         metavar="CLASS",
-        help="of two classes, the one to detect; or the status that is an event",
+        help="of two classes, the one to detect; or the statuses that are events, with commas between",
     )
     add("--task", choices=["classification", "regression"], help="how to take an outcome of numbers")
     add(

@@ -23,9 +23,8 @@ def predict_table(
     found = predict(panel, data, adaptation, labelled)
     warnings = [finding.message for finding in data.findings if finding.warning]
     warnings += found.warnings
-    if labelled:
-        warnings += _other_unit(follow_up, labelled)
-    return replace(found, warnings=tuple(dict.fromkeys(warnings)))
+    about_events = [f.message for f in labelled.findings if f.kind == "event"] if labelled else []
+    return replace(found, warnings=tuple(dict.fromkeys(warnings)), notes=(*found.notes, *about_events))
 
 
 def _outcome_like(
@@ -43,18 +42,10 @@ def _outcome_like(
         return None
     # The study's event holds only if this table spells the statuses alike: 1 is censored where 2 is death.
     statuses = statuses_of(table, column)
-    alike = follow_up.event in statuses and set(statuses) <= set(follow_up.statuses)
-    event = reading.positive or (follow_up.event if alike else None)
+    event = reading.positive
+    if not event and set(statuses) <= set(follow_up.statuses):
+        event = ",".join(status for status in statuses if status in follow_up.events) or None
     return replace(reading, target=column, task=None, positive=event, time=time)
-
-
-def _other_unit(follow_up: FollowUp | None, data: Dataset) -> list[str]:
-    if follow_up is None or data.follow_up is None or len({follow_up.unit, data.follow_up.unit} - {""}) < 2:
-        return []
-    return [
-        f"The panel counts time in {follow_up.unit}, and these samples in {data.follow_up.unit}. The C-index "
-        "holds, but convert the times before you read anything at the horizon."
-    ]
 
 
 def carried_over(reading: Reading, table: Table, target: str) -> Reading:

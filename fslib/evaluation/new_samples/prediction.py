@@ -15,6 +15,7 @@ from fslib.evaluation.cohorts.alignment import OnScale, put_on_scale, with_absen
 from fslib.evaluation.cohorts.assumptions import scale_remark, unlike_mix
 from fslib.evaluation.new_samples.checks import check_new_samples, scale_advice, training_samples_among
 from fslib.evaluation.new_samples.other_platform import follow
+from fslib.evaluation.new_samples.time_units import in_training_unit
 from fslib.evaluation.performance import Cohort, performance, tested_on
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.kind import Kind
@@ -77,6 +78,8 @@ def predict(
     notes = [*zeros, *_unexpected_calls(panel, everyone, data.samples)]
 
     labelled = _spelled_as(panel.classes, labelled or data)
+    labelled, about_times = in_training_unit(panel.prognosis, labelled)
+    warnings += about_times
     known = None
     if labelled.outcome is not None:
         warnings += _outcome_warnings(panel, labelled)

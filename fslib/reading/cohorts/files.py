@@ -10,6 +10,7 @@ from fslib.reading.follow_up import statuses_of
 from fslib.reading.genes import columns_meant
 from fslib.reading.outcome import check_known, read_outcome, survival_pair
 from fslib.reading.sheets import Sheet, samples_named
+from fslib.reading.statuses import named_among
 from fslib.reading.table import Table
 
 
@@ -101,12 +102,11 @@ def _classes(table: Table, reading: Reading) -> set[str]:
 
 
 def _event_in(table: Table, reading: Reading) -> str | None:
-    """The status that means the event, if this cohort spells it so. Pooling settles a positive class."""
+    """Those of the chosen events that this cohort spells so. Pooling settles a positive class."""
     try:
         pair = survival_pair(table, reading)
     except InputError:
         return None
     if pair is None or reading.positive is None:
         return None
-    statuses = {status.casefold() for status in statuses_of(table, pair.status)}
-    return reading.positive if reading.positive.casefold() in statuses else None
+    return ",".join(named_among(statuses_of(table, pair.status), reading.positive)) or None

@@ -10,6 +10,7 @@ from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import counted, listed
 from fslib.reading.cohorts.shared_samples import Twins
 
+CHECK_THE_NAMES = " Check that these mean the same."
 NOTES_WORTH_KEEPING = ("sample_sheet", "left_out", "chosen")
 
 
@@ -58,7 +59,7 @@ def target_finding(data: Mapping[str, Dataset]) -> Finding:
     if len(targets) == 1:
         return Finding("outcome", f'"{targets.pop()}" is the outcome in every cohort.', warning=False)
     each = listed((f'"{own.target}" in "{name}"' for name, own in data.items()), 20)
-    return Finding("outcome_names", f"The outcome is {each}. Check that these mean the same.")
+    return Finding("outcome_names", f"The outcome is {each}.{CHECK_THE_NAMES}")
 
 
 def twin_findings(data: Mapping[str, Dataset], twins: Sequence[Twins]) -> list[Finding]:

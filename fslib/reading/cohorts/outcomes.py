@@ -126,7 +126,7 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
     units = {name: data.follow_up.unit for name, data in cohorts.items() if data.follow_up}
     unit = next(filter(None, units.values()), "")
     outcomes = {}
-    findings = []
+    findings = _unlike_codings(cohorts)
     for stratum, (name, data) in enumerate(cohorts.items()):
         factor = 1.0
         if units[name] not in ("", unit):
@@ -147,3 +147,15 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
         findings.append(Finding("time_unit", message))
     fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": replace(follow_up, unit=unit)}
     return JointOutcome(fields, findings)
+
+
+def _unlike_codings(cohorts: Mapping[str, Dataset]) -> list[Finding]:
+    codings = {
+        name: " or ".join(data.follow_up.events) or "a recorded time"
+        for name, data in cohorts.items()
+        if data.follow_up
+    }
+    if len(set(codings.values())) == 1:
+        return []
+    each = listed((f'{coding} in "{name}"' for name, coding in codings.items()), 20)
+    return [Finding("event_codings", f"The cohorts marked the event in their own ways: {each}.", False)]

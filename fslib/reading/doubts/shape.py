@@ -139,12 +139,20 @@ def _why_rows_are_features(guess: Guess) -> str | None:
         if len(set(grid.column(grid.header.index(heading)))) > min(10, len(grid.numbers) / 2)
     ]
     describing += vocabulary.matching(grid.header[:50], r"(row |average |precursor )?m/?z")
+    describing += _places_in_the_genome(grid.header[:50])
     if describing and not headed:
         return f"columns such as {quoted(describing[:2])} describe features"
     plain = len(text_headings) <= 2 and (guess.table.ids is None or guess.names_follow_a_pattern)
     if labelled and plain:
         return None
     return _levels_vary_the_wrong_way(guess)
+
+
+def _places_in_the_genome(header: list[str]) -> list[str]:
+    """The headings of a chromosome and of a position on it, if there are both."""
+    chromosomes = vocabulary.matching(header, "#?(chr|chrom|chromosome|seqnames?)")
+    positions = vocabulary.matching(header, "(chrom)?start|pos|position")
+    return chromosomes + positions if chromosomes and positions else []
 
 
 def _why_columns_are_features(guess: Guess) -> str | None:

@@ -48,7 +48,7 @@ def file_columns(data: Dataset) -> dict[str, Any]:
     follow_up = data.follow_up or FollowUp()
     if not follow_up.statuses and not follow_up.event:
         return {data.target: np.where(events(data.y), times(data.y), np.nan), follow_up.time: times(data.y)}
-    censored = next((status for status in follow_up.statuses if status != follow_up.event), "0")
+    censored = next((status for status in follow_up.statuses if status not in follow_up.events), "0")
     if len(follow_up.statuses) > 2:
         censored = "censored"
     return {follow_up.time: times(data.y), data.target: np.where(events(data.y), follow_up.event, censored)}
@@ -100,7 +100,7 @@ def outcome(panel: Panel) -> str:
     follow_up = panel.prognosis.follow_up
     event = f'"{panel.target}"'
     if follow_up.event:
-        event += f" = {follow_up.event}"
+        event += f" = {' or '.join(follow_up.events)}"
     return f'The outcome was the time ("{follow_up.time}") to the event ({event}), or to censoring.'
 
 
@@ -117,7 +117,12 @@ def methods(analysis: Analysis) -> list[str]:
     prognosis = analysis.selection.panel.prognosis
     assert prognosis
     horizon = length(prognosis.horizon, prognosis.follow_up)
+    scale = analysis.selection.panel.scale
+    sentences = []
+    if scale and len(scale.cohorts) > 1:
+        sentences.append("Cox models and the C-index were stratified by cohort.")
     return [
+        *sentences,
         "Cox models handled tied times by Efron's method, and median follow-up is by reverse Kaplan-Meier.",
         "Risk groups were cut at the median risk in training, and survival was predicted at a horizon of "
         f"{horizon}.",

@@ -8,6 +8,7 @@ import streamlit as st
 from fslib.dataset.dataset import Dataset
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
 from fslib.reading.read import Table
+from fslib.reading.statuses import named_among
 from fslib.study.choices import with_chosen_outcome, with_outcome
 from fslib.study.study import Study
 from pages.common.data_page.controls import MOST_OFFERED, choice, including, section
@@ -113,9 +114,15 @@ def _follow_up(study: Study, table: Table, target: str | None, data: Dataset | N
     time = follow_up.time if follow_up else study.reading.time
     time_control(study, table, target, time)
     if time and (statuses := statuses_of(table, target)):
-        event = follow_up.event if follow_up else study.reading.positive
-        shown = event if event in statuses else None
-        st.selectbox("The event is", statuses, None, placeholder="Choose", **choice(study, "positive", shown))
+        events = follow_up.events if follow_up else named_among(statuses, study.reading.positive or "")
+        _event_control(study, statuses, list(events))
+
+
+def _event_control(study: Study, statuses: list[str], events: list[str]) -> None:
+    def choose(chosen: list[str]) -> None:
+        study.update(reading=replace(study.reading, positive=",".join(chosen) or None))
+
+    st.multiselect("The event is", statuses, placeholder="Choose", **bound("reading-events", events, choose))
 
 
 def _completed(typed: str | None, table: Table) -> str | None:

@@ -1,0 +1,82 @@
+"""Which values of a status column mean that the event happened."""
+
+import re
+
+from fslib.dataset import vocabulary as words
+from fslib.errors import InputError, listed
+
+# Statuses that say what happened, and those that only answer the question in the column's name.
+_CENSORED = r"0:.*|(alive|living|censored|ned|awd|no[-_ ].+|non.+|not[-_ ].+|.*free|lost.*)([^a-z].*)?"
+_EVENT = (
+    r"1:.*|(dead|deceased|died|death|dod|event|relapsed?|recurred|recurrence|progressed|progression"
+    r"|metastasis|failed|failure)([^a-z].*)?"
+)
+_YES = r"1([.,]0+)?|y|yes|t|true"
+_NO = r"0([.,]0+)?|n|no|f|false"
+_ASKS_IF_CENSORED = r"(.*[^a-z])?(censored|cnsr|alive|living|survived|survivor)|.*free"
+# Under these names, 1 is the event in some studies and censoring in others.
+_ASKS_EITHER = r"(.*[^a-z])?cens(or|oring)?([^a-z].*)?|_?(overall[-_. ]?)?survival"
+# A key in the column's name, as in "Status (0=dead, 1=alive)" or "Status (dead: 0, alive: 1)".
+_CODE_FIRST = r"\b(?P<code>\d) ?[=:] ?(?P<meaning>[a-z][a-z -]*)"
+_CODE_LAST = r"(?P<meaning>[a-z][a-z -]*)[=:] ?(?P<code>\d)\b"
+
+
+def are_statuses(values: list[str]) -> bool:
+    """Most of them must say whether an event was seen: a status of "tumour" or "normal" does not."""
+    telling = words.matches(values, f"{_CENSORED}|{_EVENT}|{_YES}|{_NO}|2")
+    return bool(values) and telling.mean() > 0.5
+
+
+def event_values(column: str, statuses: list[str], chosen: str | None) -> list[str]:
+    """`chosen` is the user's word on it: one status, or several with commas between them."""
+    if chosen is not None:
+        named = named_among(statuses, chosen)
+        if not named or _between_commas(",".join(named)) != _between_commas(chosen):
+            raise InputError(
+                f'"{column}" has no value "{chosen}". Choose the event from: {listed(statuses)}.'
+            )
+        return named
+    key = _key_in(column)
+    meanings = [key.get(status, status) for status in statuses]
+    question = re.split(r"[(\[]", column)[0].strip()
+    events = _evident(question, meanings)
+    if events is None:
+        raise InputError(
+            f'It is not clear which value of "{column}" means the event: {listed(statuses)}. Name it as the '
+            "positive one (--positive), or several with commas between. The others then count as censored."
+        )
+    return [status for status, meaning in zip(statuses, meanings, strict=True) if meaning in events]
+
+
+def named_among(statuses: list[str], chosen: str) -> list[str]:
+    """A status may hold commas itself."""
+    whole = [status for status in statuses if status.casefold() == chosen.casefold()]
+    return whole or [status for status in statuses if _between_commas(status) <= _between_commas(chosen)]
+
+
+def _between_commas(text: str) -> set[str]:
+    return {part.strip() for part in text.casefold().split(",")}
+
+
+def _key_in(column: str) -> dict[str, str]:
+    name = column.casefold()
+    entries = list(re.finditer(_CODE_FIRST, name)) or list(re.finditer(_CODE_LAST, name))
+    return {entry["code"]: entry["meaning"].strip() for entry in entries}
+
+
+def _evident(question: str, statuses: list[str]) -> list[str] | None:
+    """The events, or None if the statuses could be read both ways."""
+    censored = words.matching(statuses, _CENSORED)
+    events = [status for status in words.matching(statuses, _EVENT) if status not in censored]
+    if len(censored) + len(events) == len(statuses):
+        return events
+    if words.matching([question], _ASKS_EITHER):
+        return None
+    yes = words.matching(statuses, _YES)
+    no = words.matching(statuses, _NO)
+    reverse = bool(words.matching([question], _ASKS_IF_CENSORED))
+    if len(yes) + len(no) == len(statuses):
+        return no if reverse else yes
+    if statuses == ["1", "2"] and not reverse:  # the other coding that R's survival package takes
+        return ["2"]
+    return None
