@@ -158,3 +158,11 @@ def test_a_rule_of_dashes_is_no_sample_and_unnamed_totals_are_asked_about(write)
     assert read_dataset(write(rows)).values.shape == (7, 2)
     with pytest.raises(InputError, match='starts with "Total"'):
         read_dataset(write(rows + "Total,31.5,140\n"))
+
+
+def test_peaks_without_names_are_not_taken_for_samples(sheet):
+    counts = np.random.default_rng(0).poisson(400, (60, 8))
+    rows = [[f"chr{i % 4}", 1000 * i, 1000 * i + 400, *row] for i, row in enumerate(counts)]
+    header = ["seqnames", "start", "end", *(f"P{i}" for i in range(8))]
+    with pytest.raises(InputError, match="describe features"):
+        read_dataset(sheet([header, *rows]))

@@ -24,6 +24,7 @@ from fslib.reading.platforms import (
     metabolomics,
     microbiome,
     nanostring,
+    perseus,
     qpcr,
     sequencing,
 )
@@ -39,6 +40,7 @@ ADAPTERS: tuple[Adapter, ...] = (
     *affinity.ADAPTERS,
     *luminex.ADAPTERS,
     *nanostring.ADAPTERS,
+    *perseus.ADAPTERS,
     *mass_spectrometry.ADAPTERS,
     *metabolomics.ADAPTERS,
     *arrays.ADAPTERS,

@@ -1,0 +1,73 @@
+"""Perseus's matrix. Under its header, rows that start with #!{...} give each column's type and groups."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from fslib.errors import InputError
+from fslib.reading.platforms.adapter import Extract, flagged
+from fslib.reading.platforms.pages import Page, Report, Row, first_of, fitted, stepped
+from fslib.reading.table import Column
+
+_MARK = re.compile(r"#!\{(?P<label>[^}]*)\}")
+_MAIN = "E"  # the type of the columns that hold measurements
+_NAMES = ("(pg[.])?genes?( names?)?", "majority protein ids", "(pg[.])?protein.?(groups?|ids?)", ".*")
+_DISCARDED = {"reverse|(potential )?contaminant|only identified by site": r"\+"}
+
+
+def _is_perseus(page: Page) -> bool:
+    return page.starts_a_row(r"#!\{Type\}[ENCTM]")
+
+
+def _read_perseus(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+    page = recognised[0]
+    filled = (row for row in page.rows() if any(row))
+    header = next(filled)
+    marked, rows = _marked_rows(filled, len(header))
+    types = marked.get("Type", [])
+    main = [j for j, kind in enumerate(types) if kind == _MAIN]
+    if not main:
+        raise InputError(f"{page.file} has no main columns. In Perseus, make the samples the main ones.")
+    described: dict[int, list[str]] = {j: [] for j, kind in enumerate(types) if kind in ("T", "C")}
+
+    def noted() -> Iterator[Row]:
+        for row in rows:
+            for j, cells in described.items():
+                cells.append(row[j] if j < len(row) else "")
+            yield row
+
+    grid = stepped(page.file, [header], noted(), main, 0).grid
+    text: dict[str, Column] = {header[j]: cells for j, cells in described.items() if types[j] == "T"}
+    categories = {header[j]: cells for j, cells in described.items() if types[j] == "C"}
+    names = first_of(text, *_NAMES)
+    if names is None:
+        raise InputError(f"{page.file} has no text column to name its rows. In Perseus, keep one.")
+    # A protein without a gene's name goes by its identifier.
+    identifiers = first_of(text, *_NAMES[1:]) or names
+    extract = Extract(
+        grid.flipped([name or other for name, other in zip(names, identifiers, strict=True)]),
+        [header[j] for j in main],
+        source="the main columns",
+        annotation={heading: cells for heading, cells in text.items() if cells is not names},
+        clinical={
+            label[2:]: [row[j] for j in main] for label, row in marked.items() if label[:2] in ("C:", "N:")
+        },
+        sheet=page.title,
+    )
+    return extract.without_features(flagged(categories, _DISCARDED, len(names)), "decoys or contaminants")
+
+
+def _marked_rows(rows: Iterator[Row], width: int) -> tuple[dict[str, Row], Iterator[Row]]:
+    """Each marked row under its label, and the rows that follow."""
+    marked: dict[str, Row] = {}
+    for row in rows:
+        mark = _MARK.match(row[0])
+        if mark is None:
+            return marked, chain([row], rows)
+        marked[mark["label"]] = fitted([row[0][mark.end() :], *row[1:]], width)
+    return marked, rows
+
+
+ADAPTERS = (
+    Report(name="Perseus", kind="proteins", recognises=_is_perseus, read=_read_perseus, samples_in="columns"),
+)
