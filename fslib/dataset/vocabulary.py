@@ -48,7 +48,7 @@ BATCH_LIKE = (
     f"|slide|flow{_GAP}cell|scanner|sequencer|instrument|machine|operator|technician|kit|lot|platform"
     f"|(collection|source|study|recruit[a-z]*){_GAP}site|(run|injection){_GAP}(order|day)"
     f"|(run|scan|assay|sampl[a-z]*|collection|extraction|processing|hybridi[a-z]*){_GAP}date)({_NUMBER})?"
-    "|_?date"
+    r"( [(].*[)])?|_?date"
 )
 OTHER_OUTCOME = (
     f"_?({OUTCOME}|{SURVIVAL_STATUS}|{FOLLOW_UP}|diagnosis|disease({_GAP}stat(e|us))?|response)"

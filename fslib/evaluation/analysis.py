@@ -37,6 +37,7 @@ from fslib.selection.stages import allowed_features
 from fslib.serial import from_json
 
 LARGEST_PILOT = 9  # patients
+ABOVE_CHANCE = 0.1  # by which the stability must exceed that on shuffled outcomes
 YARDSTICKS_SHARE = 0.05  # of the progress bar
 
 
@@ -78,6 +79,18 @@ class Analysis:
         if self.evidence is None:
             return None
         return self.evidence.performance.metrics[self.recipe.metric]
+
+    @property
+    def is_always_rechosen(self) -> bool:
+        """Whether every repeat chose the whole panel again, whatever it chose besides."""
+        frequency = self.frequency or {}
+        return all(frequency.get(column) == 1 for column in self.selection.columns)
+
+    @property
+    def is_as_unstable_as_chance(self) -> bool:
+        if self.stability is None or self.shuffled_stability is None:
+            return False
+        return self.stability < self.shuffled_stability + ABOVE_CHANCE
 
 
 def plan(

@@ -8,6 +8,7 @@ import pandas as pd
 import scipy
 
 from fslib.arrays import Floats, Ints, Mask
+from fslib.errors import listed
 from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_probabilities
 from fslib.outcomes.cox import RiskSets
@@ -83,11 +84,11 @@ class Times(Kind):
         self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
     ) -> Performance:
         judged = [fold for fold in folds if self.can_score(y[fold.rows])]
-        notes = [
-            f"{fold.name} has no event that another patient outlasted, so it has no C-index."
-            for fold in folds
-            if not self.can_score(y[fold.rows])
-        ]
+        notes = []
+        if unjudged := [fold.name for fold in folds if not self.can_score(y[fold.rows])]:
+            notes.append(
+                f"{listed(unjudged, 20)}: no patient outlasted another's event, so there is no C-index."
+            )
         if not judged:
             return Performance({}, (), None, tuple(notes))
         rows = np.unique(np.concatenate([fold.rows for fold in judged]))
@@ -95,6 +96,10 @@ class Times(Kind):
         found = [_pair_interval("c_index", harrell, comparable(y[rows]), unit[rows], widening)]
         if horizon := folds[0].horizon:
             found += _at_horizon(y, unit, folds, horizon, widening)
+            if times(y).max() < horizon:
+                notes.append(
+                    f"Follow-up ends before the horizon ({horizon:g}), so nothing was measured there."
+                )
         return Performance(by_metric(found), (), None, tuple(notes))
 
     def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:

@@ -10,7 +10,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.reading.choices import Reading
 from fslib.reading.follow_up import follow_up_columns
-from fslib.reading.table import FREE_TEXT, IDENTIFIER, SUMMARY, Table, typed
+from fslib.reading.table import FREE_TEXT, IDENTIFIER, INSTRUMENT_RECORD, SUMMARY, Table, typed
 
 MOST_COLUMNS = 300
 WIDE = 50  # numeric features for each categorical one, from which the latter describe the patient
@@ -28,6 +28,7 @@ def with_clinical(data: Dataset, table: Table, reading: Reading, rows: Mask, tar
     declared = [table.resolve(name) for name in (*reading.covariates, reading.batch) if name]
     unfit = (IDENTIFIER, FREE_TEXT, SUMMARY)
     marked = [name for name in table.clinical if table.reason_left_out.get(name) not in unfit]
+    marked = [name for name in marked if not _is_mere_record(table, name)]
     names = dict.fromkeys([*declared, *after_outcome, *marked, *_among_features(table.data)])
     columns = {}
     for name in [name for name in names if name != target][:MOST_COLUMNS]:
@@ -37,6 +38,13 @@ def with_clinical(data: Dataset, table: Table, reading: Reading, rows: Mask, tar
     clinical = pd.DataFrame(columns, index=range(len(data.samples)))
     endpoints = [name for name in follow_up_columns(table) if name in columns and name not in declared]
     return replace(data, clinical=clinical, after_outcome=tuple(dict.fromkeys([*after_outcome, *endpoints])))
+
+
+def _is_mere_record(table: Table, name: str) -> bool:
+    """An instrument's warning says nothing of the patient. Its plate is kept, since that is a batch."""
+    return table.reason_left_out.get(name) == INSTRUMENT_RECORD and not words.matching(
+        [name], words.BATCH_LIKE
+    )
 
 
 def _among_features(data: Dataset) -> list[str]:

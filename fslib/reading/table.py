@@ -29,6 +29,7 @@ DATE = "a date or time"
 FREE_TEXT = "free text"
 OUTCOME = "named like an outcome"
 SUMMARY = "a summary of other features"
+INSTRUMENT_RECORD = "the instrument's own records"
 RECORD = "a record of how the sample was measured"
 
 _SHORT = 300  # a table of up to this many features offers them all as outcome or covariate

@@ -73,6 +73,9 @@ def concern_sentences(result: Result) -> str:
     sentences = f"Main concern: {main.message}"
     if others := [FLAWS[item.id].name for item in result.concerns if item.id in FLAWS and item is not main]:
         sentences += f" The review also warns of {listed(others)}."
+    adds_nothing = any(item.id == "added_value" and item is not main for item in result.concerns)
+    if adds_nothing and not result.analysis.added_by_features:
+        sentences += " The panel was not shown to add to the clinical columns."
     return sentences
 
 

@@ -26,6 +26,11 @@ def is_reassuring(analysis: Analysis, data: Dataset) -> bool:
         return False
     if analysis.recipe.picked or _missed_sensitivity(analysis) or doubts(data):
         return False
+    if analysis.is_as_unstable_as_chance and not analysis.is_always_rechosen:
+        return False
+    each = analysis.cohorts.each if analysis.cohorts else ()
+    if any(one.estimate.low <= data.kind.chance for one in each):
+        return False
     return is_clear_of_chance(analysis, data)
 
 
@@ -224,7 +229,11 @@ def _stability(analysis: Analysis, data: Dataset) -> str:
     figures = f"stability {stability:.2f}"
     if chance is not None:
         figures += f", against {chance:.2f} on shuffled outcomes"
-    if chance is not None and stability < chance + 0.1:
+    if analysis.is_as_unstable_as_chance and analysis.is_always_rechosen and has_signal(analysis, data):
+        return (
+            f"Every repeat chose this panel again, but the whole lists agreed only as by chance ({figures})."
+        )
+    if analysis.is_as_unstable_as_chance:
         return (
             f"The {noun(data)}s were re-chosen no more steadily than by chance ({figures}): do not rely "
             "on this list."

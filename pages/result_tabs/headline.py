@@ -71,6 +71,8 @@ def show_downloads(view: View) -> None:
 
 def show_panel(view: View) -> None:
     panel = view.result.panel.head(MOST_ROWS).filter(BRIEF_COLUMNS).dropna(axis="columns", how="all")
+    if "hazard_ratio" in panel:  # The effect size is its logarithm, and there is little room.
+        panel = panel.drop(columns="effect_size")
     height = HEADER_HEIGHT + ROW_HEIGHT * min(len(panel), ROWS_IN_SIGHT)
     table(panel, height=height, row_height=ROW_HEIGHT)
     needs = prediction_needs(view.result.analysis.selection.panel) or ""

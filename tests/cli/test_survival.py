@@ -82,6 +82,22 @@ def test_a_new_cohort_gets_risks_groups_survival_and_its_c_index(select, cli, sa
     assert (first["metric"], first["value"] > 0.75) == ("C-index", True)
 
 
+def test_what_the_follow_up_cannot_show_is_said(select, cli, saved, tmp_path):
+    table = followed()
+    spared = (table["OS_STATUS"] == "0:LIVING") & (table.index < 30)
+    table["grade"] = np.where(spared, "G1", "G2")
+    result = select(table, "--covariates", "grade", "--horizon", 40)
+    assert f'No event was seen where "grade" is G1 ({spared.sum()} samples)' in " ".join(result["notes"])
+
+    refusal = cli("predict", tmp_path / "run", saved(followed(seed=1), "bare.csv"), status=2)
+    assert "needs each patient's grade" in refusal.err
+    brief = followed(seed=1).assign(grade="G2").query("OS_MONTHS < 30")
+    cli("predict", tmp_path / "run", saved(brief, "brief.csv"), "--out", tmp_path / "new")
+    report = (tmp_path / "new" / "report.html").read_text("utf-8")
+    assert "Follow-up ends before the horizon" in report
+    assert "Calibration at the horizon" not in report
+
+
 def in_days(table):
     return table.assign(OS_MONTHS=table["OS_MONTHS"] * 365.25 / 12).rename(columns={"OS_MONTHS": "OS_DAYS"})
 

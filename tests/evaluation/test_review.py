@@ -9,6 +9,7 @@ from fslib import Dataset, read_dataset
 from fslib.dataset.clinical import Role, clinical_columns
 from fslib.errors import InputError
 from fslib.evaluation.review.checks import CHECKS
+from fslib.outcomes.records import Estimate
 from fslib.report.result import Result
 from fslib.report.review import reviewed_verdict
 
@@ -174,6 +175,7 @@ def test_clinical_columns_are_read_with_their_roles_and_leave_the_digest_alone(c
             "sample": table["sample"],
             "age": np.arange(40) + 30,
             "plate": np.arange(40) // 10,
+            "Plate ID (second panel)": np.arange(40) % 2,
             "scan date": [f"2020-{1 + i // 4:02}-{1 + i % 4:02}" for i in range(40)],
             "source": table["class"].str.upper(),
             "tau": np.arange(40) % 7,
@@ -185,6 +187,7 @@ def test_clinical_columns_are_read_with_their_roles_and_leave_the_digest_alone(c
     assert {name: column.role for name, column in columns.items()} == {
         "age": Role.CHARACTERISTIC,
         "plate": Role.BATCH,
+        "Plate ID (second panel)": Role.BATCH,
         "scan date": Role.BATCH,
         "source": Role.OUTCOME,
         "tau": Role.OUTCOME,
@@ -208,3 +211,20 @@ def test_follow_up_taken_as_a_plain_number_is_said_beside_the_verdict(run, cohor
     data = read_dataset(saved(table), "_OS_MONTHS").in_order()
     warning = next(finding.message for finding in data.findings if finding.kind == "censored")
     assert warning in reviewed_verdict(Result(run(data), data))
+
+
+def test_a_covariate_that_the_panel_adds_to_is_no_confounder(run):
+    data = confounder(*study())
+    data = replace(data, covariates=data.clinical[["age"]])
+    analysis = run(data, folds=5)
+
+    def status(low):
+        gained = replace(analysis, added_by_features=Estimate("auc", 0.1, low, 0.2))
+        return next(item.status for item in Result(gained, data).review if item.id == "confounder")
+
+    assert (status(-0.02), status(0.02)) == ("fail", "pass")
+
+
+def test_a_panel_that_adds_nothing_to_the_clinic_is_said_so_beside_a_graver_concern(run):
+    data = confounder(*study())
+    assert "not shown to add to the clinical columns" in reviewed_verdict(Result(run(data, folds=5), data))

@@ -84,3 +84,11 @@ def test_a_comparison_says_which_methods_differ(analysis, data, run):
     useless = run(data, only=("g0020", "g0021"))
     sentence = best_of_several(compare(alike | {"Useless": useless}, data))
     assert "clearly better than Useless, but cannot be told apart from Twin" in sentence
+
+
+@pytest.mark.parametrize(("share", "said"), [(1.0, "Every repeat chose this panel"), (0.4, "do not rely")])
+def test_a_low_stability_is_bad_news_unless_the_panel_itself_always_returned(analysis, data, share, said):
+    frequency = dict.fromkeys(analysis.selection.columns, share)
+    unstable = replace(analysis, stability=0.39, shuffled_stability=0.46, frequency=frequency)
+    assert said in verdict(unstable, data)
+    assert is_reassuring(unstable, data) == (share == 1)

@@ -14,6 +14,10 @@ def predict_table(
     panel: Panel, table: Table, reading: Reading, adaptation: Adaptation | None = None
 ) -> Prediction:
     """Predict every sample, and score those with an outcome. Load the table with the panel's features."""
+    if lacking := [name for name in panel.covariates if table.find(name) is None]:
+        raise InputError(
+            f"The panel also needs each patient's {listed(lacking)}. Add it as a column or a sample sheet."
+        )
     text = reading.text or (panel.text and table.find(panel.text))
     reading = replace(reading, covariates=panel.covariates, batch=None, text=text)
     data = assemble(table, replace(reading, target=None, time=None, merge_classes=(), drop_classes=()))

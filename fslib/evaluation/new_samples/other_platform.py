@@ -11,8 +11,8 @@ from fslib.selection.panel import Panel, copies_of
 
 LEAST_MATCHED_READS = 0.8  # for the new table to count as a whole library, like the training one
 REFIT = (
-    "To refit with stand-ins for them, select again with this file as the only features allowed (--only "
-    "FILE), and report the result as a different panel."
+    "To refit with stand-ins for them, select again with this file as the only features allowed (Your own "
+    "genes on Search, or --only FILE), and report the result as a different panel."
 )
 
 

@@ -12,7 +12,7 @@ from fslib.selection.prognosis import Prognosis
 
 def in_training_unit(prognosis: Prognosis | None, data: Dataset) -> tuple[Dataset, list[str]]:
     """The samples, and what must be said of their times."""
-    if prognosis is None or data.follow_up is None:
+    if prognosis is None or data.follow_up is None or data.outcome is None:
         return data, []
     wanted = prognosis.follow_up.unit
     given = data.follow_up.unit

@@ -53,7 +53,9 @@ def batch(evidence: Evidence) -> Answer:
 def confounder(evidence: Evidence) -> Answer:
     answer = _confounder(evidence)
     if outcomes := [column.name for column in evidence.columns(Role.OUTCOME)]:
-        set_aside = f"Set aside as outcomes, or as defining or following one: {quoted(outcomes)}."
+        set_aside = (
+            f"Outcomes, and what defined or followed one, were not tried as confounders: {quoted(outcomes)}."
+        )
         return replace(answer, message=f"{answer.message} {set_aside}")
     return answer
 
@@ -71,11 +73,13 @@ def _confounder(evidence: Evidence) -> Answer:
         return Answer("pass", f"The outcome does not clearly follow {names}.")
 
     following.sort(key=lambda column: suspects[column].remaining)
-    guilty = [column for column in following if _confounds(column, suspects[column])]
+    guilty = [column for column in following if _confounds(evidence, column, suspects[column])]
     if guilty:
         return _confounded(guilty, suspects[guilty[0]])
     names = quoted([column.name for column in following])
     worst = suspects[following[0]]
+    if following[0].declared and worst.explains_all:
+        return Answer("pass", f"The outcome follows {names}, but the panel adds to the covariates.")
     if not worst.adjusted.p < 0.05:
         return Answer("pass", f"The outcome follows {names}, but that does not explain the panel's score.")
     return Answer(
@@ -158,10 +162,11 @@ def _holds(evidence: Evidence, across: Estimate) -> bool:
     return across.low > evidence.data.kind.chance and across.value > evidence.estimate.value - LEAST_FALL
 
 
-def _confounds(column: ClinicalColumn, suspect: Suspect) -> bool:
+def _confounds(evidence: Evidence, column: ClinicalColumn, suspect: Suspect) -> bool:
     """The score is meant to follow a covariate, so that is a concern only if nothing else is left."""
     if column.declared:
-        return suspect.explains_all
+        added = evidence.analysis.added_by_features
+        return suspect.explains_all and not (added and added.low > 0)
     return suspect.explains_much
 
 

@@ -3,6 +3,7 @@
 import math
 
 from fslib.errors import counted
+from fslib.evaluation.analysis import ABOVE_CHANCE
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer, Remedy
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal, is_too_small, what_limits
@@ -11,7 +12,6 @@ from fslib.evaluation.wording import metric_title, with_interval
 PERMUTATIONS = 99
 SHUFFLES = 2
 WANTED_WIDTH = 0.4  # of the distance from chance to a perfect score, so 0.2 for an AUC
-ABOVE_CHANCE = 0.1  # by which the stability must exceed that on shuffled outcomes
 STEADY = 0.5
 
 
@@ -22,6 +22,8 @@ def signal(evidence: Evidence) -> Answer:
     seen = f"The {metric_title(analysis.estimate)} is {with_interval(analysis.estimate)}"
     clear = has_signal(analysis, evidence.data)
     message = f"{seen}, which is clear of chance." if clear else f"{seen}, so chance is not ruled out."
+    if clear and round(analysis.estimate.low, 2) == evidence.data.kind.chance:
+        message = f"{seen}, which is only just clear of chance."
     average = analysis.cohorts.summary.average if analysis.cohorts and analysis.cohorts.summary else None
     if clear and average and not analysis.test and average.low <= evidence.data.kind.chance:
         message = f"{seen} for the average cohort. In each cohort on its own, it is clear of chance."
@@ -85,6 +87,10 @@ def stability(evidence: Evidence) -> Answer:
     else:
         seen = f"The stability is {found:.2f}, against {chance:.2f} on shuffled outcomes."
     chance = chance or 0.0
+    if found < chance + ABOVE_CHANCE and evidence.analysis.is_always_rechosen:
+        return Answer(
+            "warn", f"{seen} Every repeat chose this panel again, whatever it chose besides.", remedy
+        )
     if found < chance + ABOVE_CHANCE:
         return Answer("warn", f"{seen} Another cohort would give a different list.", remedy)
     if (found - chance) / (1 - chance) < STEADY:

@@ -57,7 +57,9 @@ def calibration(evidence: Evidence) -> Answer:
     }
     fault = next((text for text, holds in faults.items() if holds), None)
     is_concern = fault is not None and found.error > TOLERABLE_ERROR
-    if is_concern:
+    if is_concern and found.slope.low <= 0 and found.slope.high < 1:
+        sentences.insert(0, "The predictions do not clearly follow the outcome, so quote none to a patient.")
+    elif is_concern:
         sentences.insert(0, f"{fault}, so recalibrate them before quoting one to a patient.")
     elif fault:
         sentences.append(f"{fault}, but only a little.")
@@ -119,7 +121,11 @@ def external(evidence: Evidence) -> Answer:
     if analysis.cohorts and (analysis.test is None or analysis.recipe.test_share):
         return _left_out_cohorts(evidence, analysis.cohorts)
     if analysis.test is None or analysis.estimate is None or analysis.recipe.test_share:
-        return Answer("not_checked", "This run has no second cohort. Try the panel on one with Predict.")
+        return Answer(
+            "not_checked",
+            "This run has no second cohort. Try the panel on one with Predict or, to have the result in the "
+            "manuscript, search again with it as the test set.",
+        )
     message = (
         f"In {len(analysis.test.samples):,} samples from a separate file, the "
         f"{metric_title(analysis.estimate)} is {with_interval(analysis.estimate)}"

@@ -16,7 +16,7 @@ from fslib.errors import InputError, counted, listed
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.formats.general import table_of_rows
 from fslib.reading.formats.orientation import Hints
-from fslib.reading.table import Column, Table, blank_missing
+from fslib.reading.table import INSTRUMENT_RECORD, Column, Table, blank_missing
 
 _INSTRUMENT_RECORD = (
     r"(.*[^a-z])?(qc|plate|well|lane|scanner|slide|subarray|barcode|fov|injection|cartridge|dilution).*"
@@ -114,7 +114,7 @@ def to_table(extract: Extract, platform: str | None, kind: str) -> Table:
         table,
         data=data,
         clinical={**table.clinical, **clinical},
-        reason_left_out={**table.reason_left_out, **dict.fromkeys(records, "the instrument's own records")},
+        reason_left_out={**table.reason_left_out, **dict.fromkeys(records, INSTRUMENT_RECORD)},
         features_as_text={
             name: cells for name, cells in table.features_as_text.items() if name in worded or not platform
         },

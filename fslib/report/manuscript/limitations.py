@@ -46,6 +46,8 @@ def add_limitations(draft: Draft, material: Material) -> None:
         draft.say(Gap(f"consider this note on the run: {note}"), style="bullet")
     for sentence in [*_choices(material), *_general(material)]:
         draft.say(sentence, style="bullet")
+    if _is_untested(material):
+        draft.say(Gap("report every cohort that you tried with Predict, whatever it showed"), style="bullet")
     draft.say(Gap("limitations of the design, and any other analyses that were tried"), style="bullet")
 
 
@@ -79,14 +81,19 @@ def _general(material: Material) -> list[str]:
             "Standardising a cohort assumes a mix of patients like that in training. With another mix, "
             "thresholds and probabilities will be off, and one sample cannot be predicted on its own."
         )
-    is_untested = material.analysis.test is None or material.recipe.test_share
-    if is_untested and material.cohorts:
-        sentences.append("The final model drew on every cohort, and has not been tested in a further one.")
-    elif is_untested:
+    if _is_untested(material) and material.cohorts:
         sentences.append(
-            "The final model has not been tested in an independent cohort. Another laboratory, platform or "
-            "population needs its own test."
+            "The final model drew on every cohort, so this analysis had no further one to test it."
+        )
+    elif _is_untested(material):
+        sentences.append(
+            "This analysis did not test the final model in an independent cohort. Another laboratory, "
+            "platform or population needs its own test."
         )
     sentences.append("Any processing of the table before it was loaded lay outside the validation.")
     sentences.append(f"A {material.noun} that helps to predict the outcome need not be one of its causes.")
     return sentences
+
+
+def _is_untested(material: Material) -> bool:
+    return material.analysis.test is None or bool(material.recipe.test_share)

@@ -130,7 +130,7 @@ def _declarations(draft: Draft, material: Material) -> None:
     draft.say(
         "Data and code: the file recipe.json holds the settings of the analysis, and model.json the fitted "
         "model.",
-        Gap("where these files and the data can be obtained"),
+        Gap("where the data and these files, which are among the run's exports, can be obtained"),
     )
 
 

@@ -122,7 +122,9 @@ def _calibration(draft: Draft, material: Material, cohort: Cohort) -> None:
     ]
     if found.slope.low > 1:
         sentences.append("The predictions were thus more cautious than they needed to be.")
-    if found.slope.high < 1:
+    if found.slope.high < 1 and found.slope.low <= 0:
+        sentences.append("The predictions thus did not clearly follow the outcome.")
+    elif found.slope.high < 1:
         sentences.append("The predictions were thus too extreme.")
     if found.brier is not None:
         sentences.append(

@@ -57,11 +57,10 @@ def evidence(cohort: Cohort, panel: Panel) -> list[go.Figure]:
     curves = survival_curves(title, held_out.y, groups, prognosis.follow_up)
     if not cohort.performance.metrics:
         return [curves]
-    return [
-        curves,
-        _auc_over_time(cohort, prognosis.follow_up),
-        _calibration(held_out, prognosis.horizon, prognosis.follow_up),
-    ]
+    found = [curves, _auc_over_time(cohort, prognosis.follow_up)]
+    if times(cohort.y).max() >= prognosis.horizon:
+        found.append(_calibration(held_out, prognosis.horizon, prognosis.follow_up))
+    return found
 
 
 def survival_curves(
