@@ -6,7 +6,7 @@ from itertools import chain
 
 from fslib.errors import InputError
 from fslib.reading.platforms.adapter import Extract, flagged
-from fslib.reading.platforms.pages import Page, Report, Row, first_of, fitted, stepped
+from fslib.reading.platforms.pages import Page, Report, Row, first_of, fitted, stepped, up_to
 from fslib.reading.table import Column
 
 _MARK = re.compile(r"#!\{(?P<label>[^}]*)\}")
@@ -16,14 +16,17 @@ _DISCARDED = {"reverse|(potential )?contaminant|only identified by site": r"\+"}
 
 
 def _is_perseus(page: Page) -> bool:
-    return page.starts_a_row(r"#!\{Type\}[ENCTM]")
+    if not page.starts_a_row(r"#!\{Type\}[ENCTM]"):
+        return False
+    first_row = next(row for row in page.head if any(row))
+    return not _MARK.match(first_row[0])  # A header must stand above the marks.
 
 
 def _read_perseus(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
     page = recognised[0]
     filled = (row for row in page.rows() if any(row))
-    header = next(filled)
-    marked, rows = _marked_rows(filled, len(header))
+    *_, header, first_marked = up_to(page.file, filled, r"#!\{.*")
+    marked, rows = _marked_rows(chain([first_marked], filled), len(header))
     types = marked.get("Type", [])
     main = [j for j, kind in enumerate(types) if kind == _MAIN]
     if not main:
