@@ -42,8 +42,8 @@ def event_values(column: str, statuses: list[str], chosen: str | None) -> list[s
     events = _evident(question, meanings)
     if events is None:
         raise InputError(
-            f'It is not clear which value of "{column}" means the event: {listed(statuses)}. Name it as the '
-            "positive one (--positive), or several with commas between. The others then count as censored."
+            f'It is not clear which value of "{column}" means the event: {listed(statuses)}. Choose one '
+            "or more (--positive, with commas between). The others then count as censored."
         )
     return [status for status, meaning in zip(statuses, meanings, strict=True) if meaning in events]
 

@@ -19,6 +19,13 @@ def test_a_time_taken_as_a_number_is_one_click_from_survival(open_page, new_stud
     assert "30 events" in tab.set("The event is", ["Alive"]).text
 
 
+def test_an_unclear_event_is_chosen_on_the_page_from_several_statuses(open_page, new_study, cohort):
+    table = followed(cohort).assign(OS_STATUS=["DOD", "DOC", "NED", "AWD"] * 15)
+    tab = open_page("data", new_study(table))
+    assert "not clear which value" in tab.said("error")
+    assert "30 events, 30 censored" in tab.set("The event is", ["DOD", "DOC"]).text
+
+
 def test_every_step_works_for_survival(open_page, new_study, cohort, finish):
     study = new_study(followed(cohort))
     finish(study)

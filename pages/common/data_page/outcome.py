@@ -7,6 +7,7 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
+from fslib.reading.outcome import survival_pair
 from fslib.reading.read import Table
 from fslib.reading.statuses import named_among
 from fslib.study.choices import with_chosen_outcome, with_outcome
@@ -21,8 +22,12 @@ _TASKS = {"classification": "classes", "regression": "a measurement"}
 def outcome_controls(study: Study, table: Table, data: Dataset | None) -> None:
     """`data` is None while the choices cannot be applied."""
     target = target_of(study, data)
+    time = data.time_column if data else study.reading.time
+    # An obvious pair is shown even if it cannot be read yet, so that its event can be named.
+    if not (data or target or time) and (pair := survival_pair(table, study.reading)):
+        target, time = pair
     _target(study, table, target)
-    _follow_up(study, table, target, data)
+    _follow_up(study, table, target, time, data)
     if data and data.positive:
         st.selectbox(
             "Positive class",
@@ -107,11 +112,12 @@ def asks_for_time(study: Study, table: Table, target: str | None) -> bool:
     return bool(study.reading.time) or any(pair.status == target for pair in follow_up_pairs(table))
 
 
-def _follow_up(study: Study, table: Table, target: str | None, data: Dataset | None) -> None:
+def _follow_up(
+    study: Study, table: Table, target: str | None, time: str | None, data: Dataset | None
+) -> None:
     if target is None or not table.find(target) or not asks_for_time(study, table, target):
         return
     follow_up = data.follow_up if data else None
-    time = follow_up.time if follow_up else study.reading.time
     time_control(study, table, target, time)
     if time and (statuses := statuses_of(table, target)):
         events = follow_up.events if follow_up else named_among(statuses, study.reading.positive or "")
