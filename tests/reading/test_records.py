@@ -72,11 +72,24 @@ def test_what_a_person_put_beside_the_measurements_is_not_asked_about(write, col
     assert set(columns) - {"class"} < set(read_dataset(write(export(VARIANTS, columns))).features)
 
 
-def test_blanks_and_quality_controls_among_the_samples_are_asked_about(write):
-    path = write(export(ACIDS).replace("P03", "QC_1").replace("P07", "Blank_1"))
+@pytest.mark.parametrize("controls", [["QC_1", "Blank_1"], ["CCV_1", "CCB_1"], ["SRM 1950", "NIST_2"]])
+def test_blanks_and_quality_controls_among_the_samples_are_asked_about(write, controls):
+    path = write(export(ACIDS).replace("P03", controls[0]).replace("P07", controls[1]))
     with pytest.raises(InputError, match="named like blanks or controls"):
         read_dataset(path)
-    assert len(read_dataset(path, drop_samples=["QC_1", "Blank_1"]).samples) == SAMPLES - 2
+    assert len(read_dataset(path, drop_samples=controls).samples) == SAMPLES - 2
+
+
+@pytest.mark.parametrize("last", [[], ["Absolute score (sig.score)"]])
+def test_the_fit_of_a_deconvolution_is_no_cell_type(write, last):
+    cell_types = ["B cells naive", "T cells CD8", "Monocytes", "Neutrophils"]
+    path = write(export([*cell_types, "P-value", "Correlation", "RMSE", *last]))
+    assert list(read_dataset(path).features) == cell_types
+
+
+def test_a_correlation_among_textures_is_a_feature(write):
+    textures = ["Contrast", "Energy", "Correlation", "Entropy"]
+    assert list(read_dataset(write(export(textures))).features) == textures
 
 
 def test_a_row_of_chemical_classes_does_not_turn_the_metabolites_into_samples(write):

@@ -22,6 +22,7 @@ _SEQUENCING = (
 _UNASSIGNED_READS = "unmapped|unintegrated|ungrouped"
 _CONTROL_PROBES = f"neg(ative)?{_GAP}(control{_GAP})?probe.*"
 _FIT = f"p{_GAP}value|rmse"
+_DECONVOLUTION = "correlation|absolute.score.*"  # CIBERSORT writes these beside its RMSE
 _SOFTWARE = "(diagnostics|redcap|metadata|executiontime|moduleerror)_.*"
 _FORM_STATUS = ".*_complete"  # REDCap ends each form with one, and so its whole export
 _RECORD = "|".join([_ORDER, _SEQUENCING, _UNASSIGNED_READS, _CONTROL_PROBES, _FIT, _SOFTWARE])
@@ -29,9 +30,12 @@ _RECORD = "|".join([_ORDER, _SEQUENCING, _UNASSIGNED_READS, _CONTROL_PROBES, _FI
 
 def record_columns(header: Sequence[str]) -> list[int]:
     """The positions of such records among the headings of a table of samples."""
+    places = [*range(len(header))[:_AT_EACH_END], *range(_AT_EACH_END, len(header))[-_AT_EACH_END:]]
+    names = [header[j] for j in places]
     pattern = _RECORD
     if vocabulary.matches(header[-1:], _FORM_STATUS).any():
         pattern += f"|{_FORM_STATUS}"
-    places = [*range(len(header))[:_AT_EACH_END], *range(_AT_EACH_END, len(header))[-_AT_EACH_END:]]
-    found = vocabulary.matches([header[j] for j in places], pattern)
+    if vocabulary.matches(names, "rmse").any():
+        pattern += f"|{_DECONVOLUTION}"
+    found = vocabulary.matches(names, pattern)
     return [j for j, is_record in zip(places, found, strict=True) if is_record]
