@@ -16,6 +16,7 @@ from fslib.dataset.limits import MAX_VALUES
 from fslib.errors import InputError
 from fslib.genes.recognition import Genes, recognise
 from fslib.outcomes import kind_for, task_of
+from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.kind import Kind
 
 
@@ -357,19 +358,6 @@ def _check_column(name: str, column: Any, samples: int) -> None:
         raise InputError(f"X has {samples} samples, but {name} has the shape {np.shape(column)}.")
     if pd.isna(np.asarray(column)).any():
         raise InputError(f"{name} has missing values. Leave those samples out.")
-
-
-def survival_outcome(y: Any) -> Floats:
-    """Columns of time and event, from those or from a structured array of (event, time)."""
-    y = np.asarray(y)
-    if y.dtype.names and len(y.dtype.names) == 2:
-        event, time = y.dtype.names
-        y = np.c_[y[time], y[event]]
-    if y.ndim != 2 or y.shape[1] < 2 or y.dtype.kind not in "fiu" or not np.isin(y[:, 1], (0, 1)).all():
-        raise InputError("For survival, y is a structured array of (event, time), the event True or False.")
-    if not np.isfinite(y).all() or (y[:, 0] < 0).any():
-        raise InputError("y has missing or negative times. Leave those samples out.")
-    return y.astype(float)
 
 
 def _dense(counts: Any, columns: Ints) -> Floats:

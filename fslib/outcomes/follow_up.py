@@ -4,14 +4,30 @@
 one, numbers strata such as cohorts: samples are then compared only within their stratum.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 
 from fslib.arrays import Floats, Mask
+from fslib.errors import InputError
 
 LEAST_AT_RISK = 0.2  # the share of the patients who must still be followed at the default horizon
+DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
+SUSPECT_RATIO = 6  # between two cohorts' lengths of follow-up; years against months gives 12
+
+
+def survival_outcome(y: Any) -> Floats:
+    """Columns of time and event, from those or from a structured array of (event, time)."""
+    y = np.asarray(y)
+    if y.dtype.names and len(y.dtype.names) == 2:
+        event, time = y.dtype.names
+        y = np.c_[y[time], y[event]]
+    if y.ndim != 2 or y.shape[1] < 2 or y.dtype.kind not in "fiu" or not np.isin(y[:, 1], (0, 1)).all():
+        raise InputError("For survival, y is a structured array of (event, time), the event True or False.")
+    if not np.isfinite(y).all() or (y[:, 0] < 0).any():
+        raise InputError("y has missing or negative times. Leave those samples out.")
+    return y.astype(float)
 
 
 def times(y: Floats) -> Floats:
@@ -85,14 +101,16 @@ def _round_times(longest: float) -> list[float]:
 
 
 def censoring_weights(y: Floats, horizon: float) -> Floats:
-    """How many patients each one stands for at the horizon; 0 for one who was censored before it."""
-    followed = still_followed(y)
-    failed = events(y) & (times(y) <= horizon)
-    survived = ~failed & (times(y) >= horizon)
-    weights = np.zeros(len(y))
-    weights[failed] = 1 / followed.before(times(y)[failed])
-    weights[survived] = 1 / followed.before(np.full(survived.sum(), horizon))
-    return weights
+    """How many patients each one stands for at the horizon; 0 for one who was censored before it.
+
+    The share that is free of the event is divided among those still at risk. As in Kaplan and Meier's
+    curve, an event comes before a censoring at the same time, so the weights add up to the sample size.
+    """
+    last_seen = np.minimum(times(y), horizon)
+    at_risk = len(y) - np.searchsorted(np.sort(times(y)), last_seen)
+    weights = len(y) * kaplan_meier(y).before(last_seen) / at_risk
+    censored_early = ~events(y) & (times(y) < horizon)
+    return np.where(censored_early, 0.0, weights)
 
 
 def comparable(y: Floats) -> Mask:

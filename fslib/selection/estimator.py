@@ -11,8 +11,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats, Mask
-from fslib.dataset.dataset import Dataset, survival_outcome
+from fslib.dataset.dataset import Dataset
 from fslib.execution.cores import steady_numerics
+from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.metrics import score_one
 from fslib.selection.fit import fit
 from fslib.selection.preflight import check_selection

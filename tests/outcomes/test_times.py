@@ -6,7 +6,7 @@ import pytest
 
 from fslib.outcomes import kind_for
 from fslib.outcomes.cox import RiskSets, baseline_survival
-from fslib.outcomes.follow_up import comparable, default_horizon, kaplan_meier, log_rank
+from fslib.outcomes.follow_up import censoring_weights, comparable, default_horizon, kaplan_meier, log_rank
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.records import Tested as Fold
 from fslib.reading.demos import DEMOS
@@ -98,3 +98,18 @@ def test_the_default_horizon_is_whole_years_in_any_unit(per_year, expected):
 def test_the_losses_average_to_the_discordance(breast, y):
     risks = breast[["ANLN", "AGR3"]].to_numpy().T
     assert RiskSets(y).losses(risks).mean(axis=1) == same(1 - RiskSets(y).concordance(risks))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_patients_weighted_for_censoring_give_kaplan_meiers_risk_whatever_the_ties(seed):
+    rng = np.random.default_rng(seed)
+    y = np.c_[rng.integers(1, 7, 60), rng.random(60) < 0.5]
+    weights = censoring_weights(y, 4.0)
+    failed = (y[:, 1] == 1) & (y[:, 0] <= 4)
+    assert weights.sum() == pytest.approx(60)
+    assert weights[failed].sum() / 60 == pytest.approx(1 - kaplan_meier(y).at(4.0))
+
+
+def test_an_event_comes_before_a_censoring_at_the_same_time():
+    y = np.array([[1, 1], [1, 0], [2, 1], [3, 0]], float)
+    assert censoring_weights(y, 3.0) == pytest.approx([1, 0, 1.5, 1.5])

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
-from fslib.outcomes.follow_up import times
-from fslib.reading.cohorts.outcomes import DAYS, SUSPECT_RATIO
+from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
 from fslib.selection.prognosis import Prognosis
 
 

@@ -10,10 +10,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats
-from fslib.dataset.dataset import survival_outcome
 from fslib.errors import InputError
 from fslib.models.estimators.cox import RiskMixin
-from fslib.outcomes.follow_up import events, times
+from fslib.outcomes.follow_up import events, survival_outcome, times
 
 
 def xgboost() -> ModuleType:

@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats, Ints
-from fslib.dataset.dataset import survival_outcome
 from fslib.models.estimators.cautious import Scale
 from fslib.models.fast import Fold, Predictor
 from fslib.outcomes.cox import SLIGHT_PENALTY, RiskSets
+from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.metrics import score_one
 
 

@@ -11,11 +11,9 @@ import numpy as np
 from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset, Finding, FollowUp
 from fslib.errors import InputError, listed
-from fslib.outcomes.follow_up import times
+from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
 from fslib.reading.outcome import positive_class
 
-DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
-SUSPECT_RATIO = 6  # between two cohorts' lengths of follow-up; years against months gives 12
 UNLIKE_MIX = 0.3  # the gap between two cohorts' shares of one class
 
 
