@@ -42,9 +42,8 @@ def with_clinical(data: Dataset, table: Table, reading: Reading, rows: Mask, tar
 
 def _is_mere_record(table: Table, name: str) -> bool:
     """An instrument's warning says nothing of the patient. Its plate is kept, since that is a batch."""
-    return table.reason_left_out.get(name) == INSTRUMENT_RECORD and not words.matching(
-        [name], words.BATCH_LIKE
-    )
+    is_record = table.reason_left_out.get(name) == INSTRUMENT_RECORD
+    return is_record and not words.matching([name], words.BATCH_LIKE)
 
 
 def _among_features(data: Dataset) -> list[str]:

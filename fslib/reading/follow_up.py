@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -149,9 +149,9 @@ def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Readi
         time = np.where((event == 1) & ~np.isnan(of_event), of_event, of_contact)
         source = f'"{columns[0]}" or, without an event, "{columns[1]}"'
     counts = Counter(cells)
-    events = listed(f'"{value}" ({counts[value]:,})' for value in meaning_event) or "no value"
-    others = listed(f'"{value}" ({counts[value]:,})' for value in statuses if value not in meaning_event)
-    message = f'In "{pair.status}", {events} means the event and {others or "no value"} means censored. '
+    events = _values_meaning(meaning_event, counts)
+    others = _values_meaning([value for value in statuses if value not in meaning_event], counts)
+    message = f'In "{pair.status}", {events} the event and {others} censored. '
     message += f"The time is {source}."
     guessed = reading.positive is None and statuses == ["1", "2"]
     if reading.positive is None:
@@ -159,6 +159,14 @@ def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Readi
     first_event = next(iter(meaning_event), "")
     follow_up = FollowUp(pair.time, first_event, _unit(pair.time), tuple(statuses), tuple(meaning_event[1:]))
     return Survival(np.c_[time, event], follow_up, columns, [Finding("event", message, warning=guessed)])
+
+
+def _values_meaning(values: Sequence[str], counts: Counter[str]) -> str:
+    """``"DOD" (12) and "DOC" (3) mean``."""
+    if not values:
+        return "no value means"
+    verb = "means" if len(values) == 1 else "mean"
+    return listed(f'"{value}" ({counts[value]:,})' for value in values) + f" {verb}"
 
 
 def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:

@@ -228,3 +228,14 @@ def test_a_covariate_that_the_panel_adds_to_is_no_confounder(run):
 def test_a_panel_that_adds_nothing_to_the_clinic_is_said_so_beside_a_graver_concern(run):
     data = confounder(*study())
     assert "not shown to add to the clinical columns" in reviewed_verdict(Result(run(data, folds=5), data))
+
+
+@pytest.mark.parametrize(("low", "said"), [(0.503, "is only just clear"), (0.6, "is clear")])
+def test_an_interval_that_is_shown_to_start_at_chance_is_only_just_clear(run, low, said):
+    data = sound(*study())
+    analysis = run(data)
+    performance = analysis.nested.performance
+    metrics = {**performance.metrics, "auc": Estimate("auc", 0.7, low, 0.9)}
+    nested = replace(analysis.nested, performance=replace(performance, metrics=metrics))
+    review = Result(replace(analysis, nested=nested), data).review
+    assert said in next(item.message for item in review if item.id == "signal")

@@ -93,10 +93,11 @@ def test_a_name_that_leaves_the_event_open_is_asked_about(read, name):
 
 
 @pytest.mark.parametrize("events", [("DOD", "DOC"), ("dead, cancer", "dead, other")])
-def test_several_statuses_can_be_named_as_events(read, events):
+def test_several_statuses_can_be_named_as_events(read, said, events):
     columns = {"fate": np.where(DIED, events * 10, "well"), "time": TIMES}
     data = read(columns, target="fate", time="time", positive=",".join(events))
     assert data.y[:, 1].tolist() == DIED.tolist()
+    assert 'mean the event and "well" (13) means censored' in said(data, "event")
     with pytest.raises(InputError, match="has no value"):
         read(columns, target="fate", time="time", positive=f"{events[0]},lost")
 

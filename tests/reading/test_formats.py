@@ -141,6 +141,12 @@ def test_tables_are_joined_by_sample_whatever_their_order_and_orientation(clean,
     assert "P12" in said(data, "unmatched_samples")
 
 
+def test_a_table_of_other_samples_is_pointed_to_cohorts(clean, write):
+    other = clean.rename(index=lambda name: f"other {name}")
+    with pytest.raises(InputError, match=r"shares no sample.*another cohort"):
+        read_dataset([write(clean), write(other, "more.csv")])
+
+
 def test_tables_that_disagree_on_the_outcome_are_refused(clean, write):
     other = clean.assign(**{"class": ["normal", *clean["class"][1:]]})
     with pytest.raises(InputError, match=r"disagrees.*P01"):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fslib import Dataset, InputError, score_features
+from fslib.dataset.dataset import FollowUp
 from fslib.dataset.preparation import Preparation
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
 
@@ -97,3 +98,15 @@ def test_agreement_prefers_a_steady_effect_to_one_that_a_single_cohort_shows():
     scores = score_features(pool_cohorts(cohorts, "none"), ["agreement", "f_statistic"])
     assert scores["f_statistic"]["G01"] > 0.5 * scores["f_statistic"]["G00"]
     assert scores["agreement"]["G01"] < 0.4 * scores["agreement"]["G00"]
+
+
+def test_cohorts_that_mark_the_event_differently_are_said_to():
+    y = np.c_[np.arange(1.0, 41), np.arange(40) % 2]
+
+    def followed(name, event):
+        data = Dataset.from_arrays(noise(ord(name)), y, task="survival")
+        return OwnCohort(name, replace(data, follow_up=FollowUp(event=event)), Preparation())
+
+    assert not message(pool_cohorts([followed("a", "1"), followed("b", "1")]), "event_codings")
+    pooled = pool_cohorts([followed("a", "1"), followed("b", "Dead")])
+    assert '1 in "a" and Dead in "b"' in message(pooled, "event_codings")

@@ -158,3 +158,13 @@ def test_every_cited_method_has_a_full_reference():
     cited = {entry.citation for catalogue in (MODELS, RANKERS, SEARCHES) for entry in catalogue.values()}
     assert cited - {""} <= known
     assert SEARCHES["greedy"].citation.endswith("doi:10.1080/08839514.2022.2034293")
+
+
+def test_predictions_from_noise_are_not_called_too_extreme(table, run, paper):
+    data = table((40, 40), effect=0.0)
+    analysis = run(data, folds=5)
+    result = Result(analysis, data)
+    assert result.calibration.slope.low < 0
+    assert result.calibration.slope.high < 1
+    assert "did not clearly follow the outcome" in paper(analysis, data).text
+    assert "quote none" in next(item.message for item in result.review if item.id == "calibration")
