@@ -8,14 +8,16 @@ from functools import partial
 import streamlit as st
 
 from fslib.checks.answered import with_findings_under
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import check_preparation
 from fslib.errors import InputError
+from fslib.findings import Finding
 from fslib.models.splitter import require_outcome
 from fslib.reading.assemble import open_questions
 from fslib.reading.read import Table
 from fslib.report.figures import samples
 from fslib.report.figures.totals import totals_figures
+from fslib.report.findings import answer_label
 from fslib.report.tables import corner
 from fslib.report.verdict import summary
 from fslib.study.choices import mended
@@ -143,12 +145,15 @@ def show_notes(study: Study, found: Sequence[Finding], problem: str) -> None:
 
 
 def remedy(study: Study, finding: Finding) -> None:
-    if finding.action and "normalise" in finding.choices:
-        mended_steps = replace(session.preparation_of(study, session.data_of(study)), **finding.choices)
-        st.button(finding.action, on_click=guarded(lambda: study.update(preparation=mended_steps)))
-    elif finding.action:
+    if finding.answers and "normalise" in finding.answers[0]:
+        mended_steps = replace(session.preparation_of(study, session.data_of(study)), **finding.answers[0])
         st.button(
-            finding.action, on_click=guarded(lambda: study.update(reading=mended(study.reading, finding)))
+            answer_label(finding.answers[0]), on_click=guarded(lambda: study.update(preparation=mended_steps))
+        )
+    elif finding.answers:
+        st.button(
+            answer_label(finding.answers[0]),
+            on_click=guarded(lambda: study.update(reading=mended(study.reading, finding))),
         )
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.errors import counted, listed
+from fslib.findings import Finding, worded
 
 SMALL_CLASS = 5
 UNEQUAL = 9  # the largest class over the smallest
@@ -25,7 +26,7 @@ def _class_sizes(data: Dataset) -> Iterator[Finding]:
     rare = min(counts, key=counts.__getitem__)
     common = max(counts, key=counts.__getitem__)
     if len(counts) == 1:
-        yield Finding(
+        yield worded(
             "one_class",
             f'Every sample is of the class "{common}", so there is nothing to separate. '
             "Choose another outcome, or add samples of a second class.",
@@ -33,7 +34,7 @@ def _class_sizes(data: Dataset) -> Iterator[Finding]:
     elif small:
         yield _tiny_classes(data, small)
     elif counts[common] >= UNEQUAL * counts[rare]:
-        yield Finding(
+        yield worded(
             "unequal_classes",
             f'The classes are very unequal: "{common}" has {counts[common]:,} samples and "{rare}" has '
             f"{counts[rare]:,}. Accuracy will flatter any panel, so judge by AUC or balanced accuracy.",
@@ -57,7 +58,7 @@ def _tiny_classes(data: Dataset, small: list[str]) -> Finding:
         action = "Leave out that class"
     else:
         action = f"Leave out the {len(small)} smallest classes"
-    return Finding("tiny_class", message, action=action, choices={"drop_classes": small})
+    return worded("tiny_class", message, action=action, choices={"drop_classes": small})
 
 
 def _members(data: Dataset, name: str) -> str:
@@ -69,7 +70,7 @@ def _other_labels(data: Dataset) -> Iterator[Finding]:
     if not words.matching([data.target], _NUMBERED_LABEL):
         return
     if others := words.matching(data.features, _NUMBERED_LABEL):
-        yield Finding(
+        yield worded(
             "other_labels",
             f"{counted(len(others), 'feature')} may be further outcomes: {listed(others, 4)}. "
             "They would not be known for a new sample, so leave them out.",

@@ -6,8 +6,9 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.errors import listed
+from fslib.findings import Finding, worded
 
 SIGNIFICANT = 0.01
 STRONG = 0.15  # the share of the outcome's variation that a batch accounts for, beyond chance
@@ -28,7 +29,7 @@ def confounded_batches(data: Dataset, columns: Mapping[str, Sequence[str]]) -> I
         else:
             evidence = _variation_by_batch(data.kind.as_number(data.y[known]), batch)
         if evidence:
-            yield Finding(
+            yield worded(
                 "batch_confounded",
                 f"{source} is confounded with the outcome: {evidence}. A panel may detect the batch and not "
                 "the biology. Validate by batch, and if the batches hardly overlap in outcome, measure "
@@ -87,7 +88,7 @@ def missing_by_class(data: Dataset) -> Iterator[Finding]:
         if np.ptp(share_of_class) <= 0.05 or _p_value(chi2, len(sizes) - 1) >= SIGNIFICANT / 10:
             return
     worst = list(data.class_counts)[share_of_class.argmax()]
-    yield Finding(
+    yield worded(
         "missing_by_class",
         f'Missing values follow the class in {where}: they are commonest in "{worst}". A panel may pick '
         "up how the samples were handled. Leave out features that are missing for technical reasons.",

@@ -7,7 +7,8 @@ from fslib.checks.confounding import confounded_batches, missing_by_class
 from fslib.checks.mistyped import mistyped_outcome
 from fslib.checks.replicates import check_replicates
 from fslib.checks.totals import check_totals
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
+from fslib.findings import Finding
 
 # A survival time counts only by its rank, so a mistyped one does little harm.
 _CHECKS_OF_OUTCOME = {"classification": [check_classes], "regression": [mistyped_outcome], "survival": []}

@@ -1,6 +1,7 @@
 """Which findings could account for an estimate, and so must be read beside it."""
 
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
+from fslib.findings import Finding
 
 _LEAKS = {"duplicate_samples", "near_identical", "repeated_patients", "other_labels", "shared_samples"}
 _CONFOUNDERS = {"batch_confounded", "missing_by_class", "totals"}
@@ -16,5 +17,5 @@ def _bears_on_estimate(finding: Finding, data: Dataset) -> bool:
     if finding.kind == "batch_confounded" and data.batches:
         return False  # leaving each batch out has dealt with it
     if finding.kind == "outcome_copy":
-        return bool(finding.action)  # a copy that has been left out needs no remedy, and does no harm
+        return bool(finding.answers)  # a copy that has been left out needs no remedy, and does no harm
     return finding.kind in _LEAKS | _CONFOUNDERS | _MISTAKES

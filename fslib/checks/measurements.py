@@ -8,10 +8,11 @@ import numpy as np
 from fslib.arrays import Floats
 from fslib.checks.mistyped import mistyped_cells
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import TRANSFORMS, suggest_preparation
 from fslib.dataset.wild_values import Extremes
 from fslib.errors import counted, listed
+from fslib.findings import Finding, worded
 
 _MISSING_CODES = (-99, -200, -666, -999, -9999, -99999)
 _PROBED = 400
@@ -45,7 +46,7 @@ def check(data: Dataset) -> tuple[Finding, ...]:
 def _repeated_names(data: Dataset) -> Iterator[Finding]:
     if len(set(data.features)) < len(data.features):
         names = [name for name, count in Counter(data.features).items() if count > 1]
-        yield Finding(
+        yield worded(
             "duplicate_features",
             f"More than one feature is called {listed(names)}. All are kept, numbered on screen and under "
             "their own names in exports. If they are copies, remove the extra ones from the file.",
@@ -60,7 +61,7 @@ def _excel_damage(data: Dataset) -> Iterator[Finding]:
     if words.matches(names[:1000], r"\d+").mean() < 0.05:  # among symbols, 44621 is a date and no Entrez ID
         damaged += words.matching(names, r"(3[67]|4[0-7])\d{3}")
     if damaged:
-        yield Finding(
+        yield worded(
             "excel_dates",
             f"Excel seems to have turned gene names into dates or numbers: {listed(dict.fromkeys(damaged))}. "
             "The values are intact, but the names cannot be recovered from this file. Export it again from "
@@ -77,7 +78,7 @@ def _uninformative(data: Dataset, low: Floats, high: Floats) -> Iterator[Finding
             parts.append(f"{counted(len(names), 'feature')} {verb} {what} ({listed(names)})")
     if parts and len(data.samples) > 1:
         message = f"{', and '.join(parts)}. Such features never reach a panel; nothing needs doing."
-        yield Finding("constant", message, warning=False)
+        yield worded("constant", message, warning=False)
 
 
 def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
@@ -91,13 +92,13 @@ def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
             f" The suggested preparation sets aside the {counted(len(sparse), 'feature')} missing in more "
             f"than {limit:.0%} of the samples: {listed(sparse)}."
         )
-    yield Finding("missing_cells", message, warning=False)
+    yield worded("missing_cells", message, warning=False)
 
 
 def _missing_code(data: Dataset, low: Floats, probe: Floats) -> Iterator[Finding]:
     code = np.fmin.reduce(low)
     if code in _MISSING_CODES and not ((probe > code) & (probe < code / 2)).any():
-        yield Finding(
+        yield worded(
             "missing_code",
             f"{code:g} stands far below every other value, in "
             f"{listed(data.labels[j] for j in np.flatnonzero(low == code).tolist())}. It may be a code for "
@@ -121,7 +122,7 @@ def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]
     lower, middle, upper = np.quantile(distance, [0.25, 0.5, 0.75])
     far = np.flatnonzero(distance > max(4.5 * middle, upper + 6 * (upper - lower)))
     if 0 < len(far) <= max(1, 0.05 * len(probe)):
-        yield Finding(
+        yield worded(
             "outliers",
             f"Far from the other samples in most features: {listed(data.samples[i] for i in far)}. "
             "Check for a failed assay or other units, and leave a sample out only if you find such a cause.",
@@ -131,7 +132,7 @@ def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]
 def _scale(transform: str) -> Iterator[Finding]:
     if transform != "none":
         kind = "counts" if transform == "log_cpm" else "intensities"
-        yield Finding(
+        yield worded(
             "needs_log",
             f"The values look like raw {kind}, where a few large ones would outweigh the rest. They need a "
             f"log, so fslib uses {TRANSFORMS[transform]} unless you change the preparation.",

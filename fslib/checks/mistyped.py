@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from fslib.arrays import Floats, Mask
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import LARGEST_VALUE
 from fslib.dataset.wild_values import Extremes
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 
 LEAST_GAP = 2  # in ranges of the other values
 LEAST_OUTCOME_GAP = 3  # outcomes are often skewed, and one column cannot show what is usual
@@ -59,7 +60,7 @@ def mistyped_cells(data: Dataset, extremes: Extremes, logged: bool) -> Iterator[
         row = np.nanargmin(column) if gaps[j] == below[j] else np.nanargmax(column)
         cells.append(_described(data.labels[j], column, int(row), data.samples))
     if cells:
-        yield Finding(
+        yield worded(
             "mistyped_cell",
             f"Far from every other value, and perhaps mistyped: {listed(cells, MOST_NAMED)}. One such cell "
             "can hide a good marker. If it is a mistake, correct or empty it in the file.",
@@ -89,7 +90,7 @@ def mistyped_outcome(data: Dataset) -> Iterator[Finding]:
     if max(below, above) > LEAST_OUTCOME_GAP:
         row = int(np.abs(data.y - np.median(data.y)).argmax())
         cell = _described(f'"{data.target}"', data.y, row, data.samples)
-        yield Finding(
+        yield worded(
             "mistyped_outcome",
             f"One outcome is far from all the others, and perhaps mistyped: {cell}. It outweighs every other "
             "sample, in the choice of features and in the estimate. Correct it, or leave the sample out.",

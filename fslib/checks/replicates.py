@@ -7,10 +7,11 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import near_identical_sets
 from fslib.dataset.patients import NEAR_IDENTICAL, derive_patients, suggest_patient_rules
 from fslib.errors import counted, listed
+from fslib.findings import Finding, worded
 
 _RISK = "Validation is too optimistic when one patient's samples fall on both sides of a split."
 _KEEP_PATIENTS = "Keep each patient's samples together"
@@ -46,7 +47,7 @@ def _repeated_patients(data: Dataset, columns: Mapping[str, Sequence[str]]) -> F
                 f'Some patients have several samples, according to "{name}": {listed(repeated)}. {_RISK} '
                 f'Group the samples by "{name}".'
             )
-            return Finding("repeated_patients", message, action=_KEEP_PATIENTS, choices={"group": name})
+            return worded("repeated_patients", message, action=_KEEP_PATIENTS, choices={"group": name})
     return None
 
 
@@ -59,7 +60,7 @@ def _patients_within(identifiers: Sequence[str], column: str | None) -> Finding 
     first = _repeated(patients)[0]
     example = listed(name for name, patient in zip(identifiers, patients, strict=True) if patient == first)
     source = f'"{column}"' if column else "the sample names"
-    return Finding(
+    return worded(
         "repeated_patients",
         f"Some patients seem to have several samples, such as {example}. {_RISK} "
         f"If so, derive the patients from {source} with the patient rule {rules[0]}.",
@@ -86,9 +87,9 @@ def _duplicates(data: Dataset, copies: list[list[int]]) -> Finding:
     )
     spare = [data.samples[i] for rows in copies for i in rows[1:]]
     if data.outcome is not None and any(len(np.unique(data.y[rows], axis=0)) > 1 for rows in copies):
-        return Finding("duplicate_samples", f"{message} Some copies differ in outcome, so check those first.")
+        return worded("duplicate_samples", f"{message} Some copies differ in outcome, so check those first.")
     action = "Keep one sample of each"
-    return Finding("duplicate_samples", message, action=action, choices={"drop_samples": spare})
+    return worded("duplicate_samples", message, action=action, choices={"drop_samples": spare})
 
 
 def _near_identical(data: Dataset, sets: list[list[int]]) -> Finding:
@@ -99,8 +100,8 @@ def _near_identical(data: Dataset, sets: list[list[int]]) -> Finding:
         "when a set falls on both sides of a split."
     )
     if data.groups:  # the rule would replace any other by which they were derived
-        return Finding("near_identical", f"{seen} If so, give them the same patient.")
-    return Finding(
+        return worded("near_identical", f"{seen} If so, give them the same patient.")
+    return worded(
         "near_identical",
         f"{seen} Group them on the Data page, or with --patient-rule {NEAR_IDENTICAL}.",
         action=_KEEP_SETS,

@@ -8,10 +8,11 @@ from scipy.special import fdtrc
 
 from fslib.arrays import Floats
 from fslib.dataset import sizes
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.normalisation import describe_normalisation, holds_logarithms, numeric_features
 from fslib.dataset.preparation import fitting_normalisation, shares_one_unit
 from fslib.errors import counted
+from fslib.findings import Finding, worded
 
 _MOST_P = 0.01
 _LEAST_FOLD = 1.2
@@ -62,7 +63,7 @@ def check_totals(data: Dataset) -> Iterator[Finding]:
         f"and a panel would then detect only that. Normalising by {describe_normalisation(method)} evens "
         f"it out (--normalise {method})."
     )
-    yield Finding("totals", message, action="Normalise the samples", choices={"normalise": method})
+    yield worded("totals", message, action="Normalise the samples", choices={"normalise": method})
 
 
 def _loading_note(data: Dataset) -> Iterator[Finding]:
@@ -71,7 +72,7 @@ def _loading_note(data: Dataset) -> Iterator[Finding]:
             "A Ct depends on how much was loaded. To use ΔCt, name the reference genes in the preparation "
             "(--normalise reference:NAME,...)."
         )
-        yield Finding("reference_genes", message, warning=False)
+        yield worded("reference_genes", message, warning=False)
 
 
 def _log_totals(data: Dataset) -> Floats:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from fslib.cli.arguments import parser
-from fslib.cli.terminal import note
+from fslib.cli.terminal import as_flags, note
 from fslib.errors import InputError
 from fslib.startup import collect_garbage_seldom
 
@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         resolve_name(options.function)(options)
     except InputError as error:
-        note(f"fslib: {error}")
+        note(f"fslib: {_worded(error)}")
         return 2
     except KeyboardInterrupt:
         note("\nfslib: stopped. With the same --out, the same command resumes.")
@@ -35,3 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(f"fslib: Cannot use {error.filename}: {error.strerror}. Check the path, or choose another.")
         return 2
     return 0
+
+
+def _worded(error: InputError) -> str:
+    from fslib.findings import OpenQuestions
+    from fslib.report.findings import with_answers
+
+    return with_answers(error.questions, as_flags) if isinstance(error, OpenQuestions) else str(error)

@@ -5,13 +5,15 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.cli.terminal import as_flags
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, after_pooling, suggest_preparation
 from fslib.errors import InputError
+from fslib.findings import Finding
 from fslib.reading.opening import Opening, as_layout, as_long_columns
 from fslib.reading.origin import FileNames, Origin
-from fslib.reading.questions import Question, level_of
 from fslib.reading.read import Reading, Table, assemble, load
+from fslib.report.findings import with_answers
 
 
 def opening_of(options: Namespace) -> Opening:
@@ -58,8 +60,8 @@ def read_each(options: Namespace) -> dict[str, Dataset]:
 
 
 def finding_line(finding: Finding) -> str:
-    text = finding.with_answer if isinstance(finding, Question) else finding.message
-    return f"{level_of(finding).capitalize()}: {text}"
+    text = with_answers([finding], as_flags)
+    return f"{finding.level.capitalize()}: {text}"
 
 
 def preparation_of(options: Namespace, data: Dataset) -> Preparation:

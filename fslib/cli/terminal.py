@@ -1,11 +1,12 @@
 """What a command prints. Results go to standard output, and progress and notes to standard error."""
 
 import re
+import shlex
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fslib.progress import Progress
 
@@ -28,6 +29,16 @@ def say(*lines: str) -> None:
 
 def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def as_flags(changes: dict[str, Any]) -> str:
+    """Changes to the options, as they are typed."""
+    words = []
+    for name, value in changes.items():
+        if value:
+            text = ",".join(value) if isinstance(value, list) else str(value)
+            words += [f"--{name.replace('_', '-')}", text]
+    return shlex.join(words)
 
 
 def _three_digits(number: float) -> str:

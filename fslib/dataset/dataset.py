@@ -14,21 +14,11 @@ from scipy.sparse import find
 from fslib.arrays import Floats, Ints
 from fslib.dataset.limits import MAX_VALUES
 from fslib.errors import InputError
+from fslib.findings import Finding
 from fslib.genes.recognition import Genes, recognise
 from fslib.outcomes import kind_for, task_of
 from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.kind import Kind
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something that reading or checking noticed, in plain words and with its remedy."""
-
-    kind: str
-    message: str
-    warning: bool = True  # False for a remark on how the file was understood
-    action: str = ""  # the remedy in a few words, if it can be applied as it stands
-    choices: dict[str, Any] = field(default_factory=dict, compare=False)  # what that sets in the Reading
 
 
 @dataclass(frozen=True)
@@ -124,6 +114,8 @@ class Dataset:
     identifiers: str | None = None  # what the features' names are, if the user said
     quantity: str | None = None  # which of the platform's quantities the values are
     cohorts: Cohorts | None = None  # if the samples were pooled from several
+    roles: Mapping[str, str] = field(default_factory=dict)  # of each column that is no feature
+    prefiltered: bool = False  # the features were picked by this outcome, on these samples
 
     def __post_init__(self) -> None:
         if self.text:

@@ -13,12 +13,13 @@ from fslib.checks.design import check_design
 from fslib.checks.measurements import check
 from fslib.checks.mistyped import refuse_huge_values
 from fslib.checks.outcome_copies import outcome_copies
-from fslib.dataset.dataset import Dataset, Finding, encode_frame
+from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.detection import settle_marks
 from fslib.dataset.feature_kinds import feature_kind
 from fslib.dataset.near_identical import near_identical_groups
 from fslib.dataset.patients import NEAR_IDENTICAL, derive_patients
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, OpenQuestions, worded
 from fslib.reading.choices import Reading
 from fslib.reading.clinical import with_clinical
 from fslib.reading.containers.cells import part
@@ -27,7 +28,7 @@ from fslib.reading.follow_up import follow_up_columns
 from fslib.reading.genes import excluded_columns, with_genes
 from fslib.reading.joins import side_by_side
 from fslib.reading.outcome import Outcome, check_known, no_outcome, positive_class, read_outcome
-from fslib.reading.questions import Question, refusal
+from fslib.reading.questions import is_answered
 from fslib.reading.series import series_finding, time_columns
 from fslib.reading.table import Table, typed
 
@@ -41,7 +42,7 @@ def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dat
     if not questions:
         return _assemble(table, reading)
     if not best_guess:
-        raise refusal(questions)
+        raise OpenQuestions(questions)
     try:
         data = _assemble(table, reading)
     except InputError:  # the choices name what a misread table lacks, and the question is the likely cause
@@ -49,7 +50,7 @@ def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dat
     return replace(data, findings=(*questions, *data.findings))
 
 
-def open_questions(table: Table, reading: Reading) -> list[Question]:
+def open_questions(table: Table, reading: Reading) -> list[Finding]:
     """The table's questions, less those that the choices have answered."""
     if not table.questions:
         return []
@@ -57,12 +58,7 @@ def open_questions(table: Table, reading: Reading) -> list[Question]:
     named += [*reading.covariates, *reading.exclude, *reading.include]
     with_role = {table.find(name) for name in named if name}
     unused = _unused_samples(table, reading)
-    return [
-        question
-        for question in table.questions
-        if not (question.samples and set(question.samples) <= unused)
-        and not (question.columns and set(question.columns) <= with_role)
-    ]
+    return [question for question in table.questions if not is_answered(question, unused, with_role)]
 
 
 def _unused_samples(table: Table, reading: Reading) -> set[str]:
@@ -107,7 +103,7 @@ def _assemble(table: Table, reading: Reading) -> Dataset:
         message = (
             f"Left out of the features as part of the follow-up: {listed(leaks)}. To use one, include it."
         )
-        findings.append(Finding("left_out", message, warning=False))
+        findings.append(worded("left_out", message, warning=False))
     data, about_genes = with_genes(data, reading, table.known_features)
     findings += about_genes
     findings += series_finding(times, clocks, reading.ordered)
@@ -149,7 +145,7 @@ def _require_measurements(data: Dataset) -> None:
 def _chosen_finding(reading: Reading) -> Iterator[Finding]:
     classes = [f'the class "{name}"' for name in reading.drop_classes]
     if chosen := [*classes, *reading.drop_samples, *reading.exclude]:
-        yield Finding("chosen", f"Left out by choice: {listed(chosen, 20)}.", warning=False)
+        yield worded("chosen", f"Left out by choice: {listed(chosen, 20)}.", warning=False)
 
 
 def _text_column(table: Table, reading: Reading, data: Dataset, roles: set[str]) -> str | None:
@@ -276,7 +272,7 @@ def _with_outcome(data: Dataset, table: Table, reading: Reading, outcome: Outcom
 def _positive_finding(data: Dataset, reading: Reading) -> Iterator[Finding]:
     if data.positive is not None and reading.positive is None:
         message = f'"{data.positive}" is the positive class, the one to detect. You can choose the other.'
-        yield Finding("positive", message, warning=False)
+        yield worded("positive", message, warning=False)
 
 
 def _without_copies(data: Dataset, table: Table, included: list[str]) -> tuple[Dataset, list[Finding]]:
@@ -293,14 +289,14 @@ def _without_copies(data: Dataset, table: Table, included: list[str]) -> tuple[D
             f"{listed(data.features[j] for j in dropped)}. It would give the answer away. "
             "If it is a separate measurement, include it as a feature."
         )
-        findings.append(Finding("outcome_copy", message))
+        findings.append(worded("outcome_copy", message))
     if flagged := [data.features[j] for j in sorted({*named, *unnamed}) if j not in dropped]:
         message = (
             f'These features match the outcome "{data.target}" exactly, and may be copies of it: '
             f"{listed(flagged)}. Leave them out, unless they were measured without knowing the outcome."
         )
         remedy = {"exclude": flagged}
-        findings.append(Finding("outcome_copy", message, action="Leave those features out", choices=remedy))
+        findings.append(worded("outcome_copy", message, action="Leave those features out", choices=remedy))
     if dropped:
         data = data.select(np.delete(np.arange(len(data.features)), dropped))
     return data, findings
@@ -313,4 +309,4 @@ def _left_out(table: Table, used: set[str]) -> Iterator[Finding]:
             by_reason[reason].append(f'"{name}"')
     for reason, names in by_reason.items():
         message = f"Left out of the features as {reason}: {listed(names)}. To use one, include it."
-        yield Finding("left_out", message, warning=False)
+        yield worded("left_out", message, warning=False)

@@ -35,6 +35,7 @@ class Reading:
     collapse: str | None = None  # "genes" keeps one feature for each gene
     time: str | None = None  # the follow-up time, which makes `target` a survival status
     after_outcome: tuple[str, ...] = ()  # columns that defined the outcome, or were measured after it
+    prefiltered: str | None = None  # "yes" if the features were already picked by this outcome, or "no"
 
     def __post_init__(self) -> None:
         check_identifiers(self.identifiers)
@@ -42,6 +43,8 @@ class Reading:
             raise InputError(f'Features can be collapsed to "genes", not to "{self.collapse}".')
         if self.task not in (None, "classification", "regression"):
             raise InputError(f'Unknown task "{self.task}". Choose classification or regression.')
+        if self.prefiltered not in (None, "yes", "no"):
+            raise InputError(f'Whether the features were picked is "yes" or "no", not "{self.prefiltered}".')
         for name in ("target", "positive", "group", "batch", "text", "time"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, str(getattr(self, name)))

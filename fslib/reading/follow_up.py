@@ -9,8 +9,9 @@ import numpy as np
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Finding, FollowUp
+from fslib.dataset.dataset import FollowUp
 from fslib.errors import InputError, counted, listed
+from fslib.findings import Finding, worded
 from fslib.reading.choices import Reading
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.statuses import are_statuses, event_values
@@ -114,10 +115,10 @@ def censoring_ignored(table: Table, target: str, is_number: bool) -> Iterator[Fi
         advice = (
             f'For a survival analysis, give "{pair.status}" as the outcome and "{pair.time}" as the time.'
         )
-        yield Finding("censored", f'"{target}" {fault} {advice}', action=action, choices=remedy)
+        yield worded("censored", f'"{target}" {fault} {advice}', action=action, choices=remedy)
         return
     if is_number and words.matching([target], _TIME) and _endpoint(target):
-        yield Finding(
+        yield worded(
             "censored",
             f'"{target}" looks like a follow-up time, but was taken as a plain number. If any patient was '
             "censored, give their status as the outcome and this column as the time.",
@@ -158,7 +159,7 @@ def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Readi
         message += " If the event is another value, name that as the positive one."
     first_event = next(iter(meaning_event), "")
     follow_up = FollowUp(pair.time, first_event, _unit(pair.time), tuple(statuses), tuple(meaning_event[1:]))
-    return Survival(np.c_[time, event], follow_up, columns, [Finding("event", message, warning=guessed)])
+    return Survival(np.c_[time, event], follow_up, columns, [worded("event", message, warning=guessed)])
 
 
 def _values_meaning(values: Sequence[str], counts: Counter[str]) -> str:
@@ -187,7 +188,7 @@ def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:
     )
     y = np.c_[np.where(event, of_event, of_contact), event]
     follow_up = FollowUp(pair.time, "", _unit(pair.time))
-    return Survival(y, follow_up, tuple(pair), [Finding("event", message, warning=False)])
+    return Survival(y, follow_up, tuple(pair), [worded("event", message, warning=False)])
 
 
 def _times(table: Table, name: str, reading: Reading) -> Floats:
@@ -217,7 +218,7 @@ def _unknown(table: Table, pair: Pair, y: Floats, wanted: Mask) -> Iterator[Find
     if len(unknown) == wanted.sum():
         raise InputError(f'No sample has both a status in "{pair.status}" and a time in "{pair.time}".')
     if unknown:
-        yield Finding(
+        yield worded(
             "missing_outcome",
             f'Left out because the time ("{pair.time}") or the status ("{pair.status}") is missing: '
             f"{counted(len(unknown), 'sample')}, {listed(unknown, 10)}. A patient without the event needs "

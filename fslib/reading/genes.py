@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, counted, listed
+from fslib.findings import Finding, worded
 from fslib.genes.finding import find, why_not_found
 from fslib.genes.identifiers import KINDS
 from fslib.reading.choices import Reading
@@ -47,7 +48,7 @@ def with_genes(data: Dataset, reading: Reading, kept: Collection[str]) -> tuple[
             "Each gene keeps one feature, the one with the highest mean over all samples, "
             f"which leaves out {counted(dropped, 'feature')}."
         )
-        return collapsed, [*findings, Finding("collapsed", message, warning=False)]
+        return collapsed, [*findings, worded("collapsed", message, warning=False)]
     if not kept:
         findings += _repeat_findings(data)
     return data, findings
@@ -60,13 +61,13 @@ def _recognition_findings(data: Dataset) -> list[Finding]:
             f"{genes.matched:,} of {counted(len(data.features), 'feature')} were recognised as "
             f"{genes.species} genes, from {KINDS[genes.kind].title}."
         )
-        return [Finding("genes", message, warning=False)]
+        return [worded("genes", message, warning=False)]
     if data.identifiers in KINDS:
         message = (
             f"The features' names, such as {listed(data.features[:3])}, are not human or mouse "
             f"{KINDS[data.identifiers].title}, so they are shown as they stand. Check the kind of identifier."
         )
-        return [Finding("genes", message)]
+        return [worded("genes", message)]
     return []
 
 
@@ -82,7 +83,7 @@ def _repeat_findings(data: Dataset) -> list[Finding]:
         f"({listed(repeated, 3)}), so a panel may hold one gene twice. To prevent that, keep one feature for "
         "each gene (under Gene names, or --collapse genes)."
     )
-    return [Finding("repeated_genes", message, warning=False)]
+    return [worded("repeated_genes", message, warning=False)]
 
 
 def _one_per_gene(data: Dataset, kept: Collection[str]) -> Dataset:

@@ -10,8 +10,9 @@ import numpy as np
 
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Finding, FollowUp
+from fslib.dataset.dataset import FollowUp
 from fslib.errors import InputError, counted, listed
+from fslib.findings import Finding, worded
 from fslib.reading.choices import Reading
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.follow_up import Pair, censoring_ignored, follow_up_pairs, read_survival
@@ -65,7 +66,7 @@ def no_outcome(table: Table) -> Finding:
     if pairs := [f'"{pair.status}" with the time "{pair.time}"' for pair in follow_up_pairs(table)]:
         advice = f"For survival, there is {listed(pairs)}. {advice}".strip()
     fallback = "Name its column, add a sample sheet, or assign the samples to classes."
-    return Finding("no_outcome", f"The outcome is not known yet. {advice or fallback}")
+    return worded("no_outcome", f"The outcome is not known yet. {advice or fallback}")
 
 
 def read_outcome(table: Table, reading: Reading) -> Outcome | None:
@@ -80,7 +81,7 @@ def read_outcome(table: Table, reading: Reading) -> Outcome | None:
     else:
         outcome = Outcome(name, list(table.column(name)))
         if reading.target is None:
-            outcome.findings.append(Finding("outcome", f'"{name}" was taken as the outcome.', warning=False))
+            outcome.findings.append(worded("outcome", f'"{name}" was taken as the outcome.', warning=False))
     if not any(outcome.labels):
         raise InputError(f'The outcome "{outcome.name}" is blank in every sample. Choose another column.')
     declared = bool(table.declared.get(outcome.name)) and not reading.assigned
@@ -93,7 +94,7 @@ def read_outcome(table: Table, reading: Reading) -> Outcome | None:
             f'Left out for want of an outcome ("{outcome.name}"): {counted(len(blank), "sample")}, '
             f"{listed(blank, 10)}. To use them, give them one."
         )
-        outcome.findings.append(Finding("missing_outcome", message))
+        outcome.findings.append(worded("missing_outcome", message))
     _regroup(outcome, reading)
     if not reading.assigned and not table.known_features:
         outcome.findings += censoring_ignored(table, outcome.name, is_number=outcome.numbers is not None)
@@ -134,7 +135,7 @@ def _survival(table: Table, pair: Pair, reading: Reading) -> Outcome:
     )
     if reading.target is None:
         message = f'"{pair.status}", with the time "{pair.time}", was taken as a survival outcome.'
-        outcome.findings.insert(0, Finding("outcome", message, warning=False))
+        outcome.findings.insert(0, worded("outcome", message, warning=False))
     return outcome
 
 
@@ -194,7 +195,7 @@ def _settle_task(outcome: Outcome, task: str | None) -> None:
             f'The outcome "{outcome.name}" has {levels} different numbers, which could be classes or a '
             f"measurement. It was read as {taken}; if that is wrong, set the task to {other}."
         )
-        outcome.findings.append(Finding("numeric_outcome", message))
+        outcome.findings.append(worded("numeric_outcome", message))
 
 
 def _merge_spellings(outcome: Outcome) -> None:
@@ -212,7 +213,7 @@ def _merge_spellings(outcome: Outcome) -> None:
     for labels in merged:
         quoted = listed(f'"{label}"' for label in labels)
         message = f'{quoted} were read as one class, "{labels[0]}". If they differ, rename them in the file.'
-        outcome.findings.append(Finding("class_spelling", message))
+        outcome.findings.append(worded("class_spelling", message))
 
 
 def _regroup(outcome: Outcome, reading: Reading) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Finding
 from fslib.errors import listed
+from fslib.findings import Finding, worded
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.table import DATE, Table
 
@@ -33,13 +33,13 @@ def series_finding(times: list[str], left_out: list[str], ordered: bool) -> Iter
         if left_out:
             names = listed(f'"{name}"' for name in left_out)
             message += f" Left out of the features as a time: {names}. To use one, include it."
-        yield Finding("ordered", message, warning=False)
+        yield worded("ordered", message, warning=False)
     elif times:
         message = (
             f'"{times[0]}" looks like a time. If the rows are readings taken one after another, treat them '
             "as a time series: neighbouring rows are alike, so shuffling them makes validation optimistic."
         )
-        yield Finding("time_column", message, warning=False)
+        yield worded("time_column", message, warning=False)
 
 
 def _rises(values: Floats) -> bool:

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Finding
 from fslib.dataset.patients import derive_patients
 from fslib.errors import InputError, counted, listed
+from fslib.findings import Finding
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text

@@ -13,12 +13,12 @@ import pyarrow as pa
 
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import guess_classes
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 from fslib.reading.containers.bounds import with_stated_limits
 from fslib.reading.containers.numerals import parse_numbers, spell
-from fslib.reading.questions import Question
 
 Column = Sequence[str]  # a cell for each sample; a missing one is blank
 MAX_CLASSES = 30
@@ -55,7 +55,7 @@ class Table:
     # Where an adapter named the samples: the one under each of the file's headings, or a blank for none.
     sample_of_heading: Mapping[str, str] = field(default_factory=dict)
     known_features: frozenset[str] = frozenset()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[Finding, ...] = ()
 
     @property
     def samples(self) -> tuple[str, ...]:
@@ -141,7 +141,7 @@ class Table:
         return sample
 
     def noting(self, kind: str, message: str, *, warning: bool = False) -> Self:
-        findings = (*self.data.findings, Finding(kind, message, warning))
+        findings = (*self.data.findings, worded(kind, message, warning))
         return replace(self, data=replace(self.data, findings=findings))
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from fslib.dataset.dataset import Finding
 from fslib.errors import InputError
+from fslib.findings import Finding
 from fslib.reading.follow_up import follow_up_pairs
 from fslib.reading.genes import columns_meant
 from fslib.reading.outcome import read_outcome
@@ -74,7 +74,7 @@ def classes_to_offer(table: Table, reading: Reading) -> list[str]:
 
 def mended(reading: Reading, finding: Finding) -> Reading:
     """With the finding's remedy applied. What was left out stays out."""
-    changes = dict(finding.choices)
+    changes = dict(finding.answers[0])
     for name in ("drop_classes", "drop_samples", "exclude"):
-        changes[name] = (*getattr(reading, name), *finding.choices.get(name, ()))
+        changes[name] = (*getattr(reading, name), *finding.answers[0].get(name, ()))
     return replace(reading, **changes)

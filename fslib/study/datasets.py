@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fslib.dataset.dataset import Cohorts, Dataset, Finding, FollowUp, Limits
+from fslib.dataset.dataset import Cohorts, Dataset, FollowUp, Limits
 from fslib.errors import InputError
+from fslib.findings import Finding, worded
 from fslib.serial import to_json
 from fslib.study.storage import read, write, writing
 
@@ -31,7 +33,7 @@ class _Described:
     batches: tuple[str, ...] | None
     covariates: Columns | None
     annotation: Columns | None
-    findings: tuple[Finding, ...]
+    findings: tuple[dict[str, Any], ...]
     ordered: bool
     text: str | None = None
     limits: dict[str, Limits] = field(default_factory=dict)
@@ -43,6 +45,8 @@ class _Described:
     cohorts: Cohorts | None = None
     clinical: Columns | None = None
     after_outcome: tuple[str, ...] = ()
+    roles: dict[str, str] = field(default_factory=dict)
+    prefiltered: bool = False
 
 
 def save_dataset(folder: Path, data: Dataset) -> None:
@@ -64,6 +68,9 @@ def save_dataset(folder: Path, data: Dataset) -> None:
 def load_dataset(folder: Path, digest: str) -> Dataset:
     record = vars(read(folder / f"{digest}.json", _Described))
     record |= {name: pd.DataFrame(record[name]) for name in ("covariates", "annotation") if record[name]}
+    record["findings"] = tuple(
+        Finding(**found) if "id" in found else worded(**found) for found in record["findings"]
+    )
     if record.get("clinical") is not None:
         record["clinical"] = pd.DataFrame(record["clinical"]).reindex(range(len(record["samples"])))
     try:

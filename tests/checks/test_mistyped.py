@@ -33,7 +33,7 @@ def test_a_mistyped_outcome_is_named_and_can_be_left_out(noise, write, said, typ
     data = read_dataset(write(noise), target="G0")
     (finding,) = [finding for finding in data.findings if finding.kind == "mistyped_outcome"]
     assert "sample S7 " in finding.message
-    assert not said(read_dataset(write(noise), target="G0", **finding.choices), "mistyped_outcome")
+    assert not said(read_dataset(write(noise), target="G0", **finding.answers[0]), "mistyped_outcome")
 
 
 @pytest.mark.parametrize("options", [{}, {"target": "G3"}, {"covariates": ["G3"]}])

@@ -56,7 +56,7 @@ def test_the_offer_groups_the_sets_and_ends_the_warning(write):
     file = write(table(X, patient))
     (finding,) = doubts(read_dataset(file))
     assert "48 samples come in 16 near-identical sets" in finding.message
-    grouped = read_dataset(file, **finding.choices)
+    grouped = read_dataset(file, **finding.answers[0])
     assert len(set(zip(grouped.groups, patient, strict=True))) == len(set(grouped.groups)) == 16
     assert not doubts(grouped)
 
@@ -74,5 +74,5 @@ def test_copies_are_a_doubt_until_they_are_left_out_or_grouped(write):
     file = write(table(*measured([2] * 10, alike=1)))
     (finding,) = doubts(read_dataset(file))
     assert finding.kind == "duplicate_samples"
-    assert len(read_dataset(file, **finding.choices).samples) == 10
+    assert len(read_dataset(file, **finding.answers[0]).samples) == 10
     assert not doubts(read_dataset(file, patient_rule="near-identical"))

@@ -2,14 +2,14 @@
 
 import json
 from argparse import Namespace
-from dataclasses import asdict, fields
+from dataclasses import asdict
 
 from fslib.checks.answered import with_findings_under
 from fslib.cli.inputs import finding_line, preparation_of, reading_of, table_of
 from fslib.cli.terminal import say
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation
-from fslib.reading.questions import level_of
+from fslib.findings import Finding
 from fslib.reading.read import assemble
 from fslib.report.overview import summary
 from fslib.serial import plain
@@ -51,5 +51,4 @@ def _record(data: Dataset, preparation: Preparation) -> dict[str, object]:
 
 
 def _finding_record(finding: Finding) -> dict[str, object]:
-    record = {field.name: getattr(finding, field.name) for field in fields(Finding)}
-    return record | {"level": level_of(finding)}
+    return asdict(finding) | {"kind": finding.kind, "message": finding.message}

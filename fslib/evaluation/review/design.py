@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from fslib.checks.replicates import check_replicates
 from fslib.dataset.clinical import ClinicalColumn, Role
-from fslib.dataset.dataset import Finding
 from fslib.errors import counted, listed
 from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
 from fslib.evaluation.review.answers import CLINICAL_NOT_SAVED, Answer, Remedy, Status
@@ -13,6 +12,7 @@ from fslib.evaluation.review.associations import Suspect, what_remains
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.wording import metric_title, p_value, quoted, with_interval
+from fslib.findings import Finding
 from fslib.outcomes.records import Estimate
 
 REPEATS = ("repeated_patients", "duplicate_samples", "near_identical")
@@ -90,14 +90,14 @@ def _confounder(evidence: Evidence) -> Answer:
 
 
 def _grouping(finding: Finding) -> Remedy | None:
-    if not finding.action:
+    if not finding.answers:
         return None
     options = [
         f"--{name.replace('_', '-')} {shlex.quote(value if isinstance(value, str) else ','.join(value))}"
-        for name, value in finding.choices.items()
+        for name, value in finding.answers[0].items()
         if value
     ]
-    return Remedy(finding.action, " ".join(options), reading=finding.choices)
+    return Remedy("Keep each patient's samples together", " ".join(options), reading=finding.answers[0])
 
 
 def _declared_batches(evidence: Evidence) -> Answer:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fslib.checks.answered import with_findings_under
-from fslib.dataset.dataset import Cohorts, CohortScale, Dataset, Finding
+from fslib.dataset.dataset import Cohorts, CohortScale, Dataset
 from fslib.dataset.preparation import TRANSFORMS, Preparation
 from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import counted, listed
+from fslib.findings import Finding, worded
 from fslib.reading.cohorts.shared_samples import Twins
 
 CHECK_THE_NAMES = " Check that these mean the same."
@@ -19,12 +20,12 @@ def features_finding(record: Cohorts, noun: str, abundances: bool) -> Finding:
     shared = counted(len(record.features), noun)
     if abundances:
         message = f"The cohorts have {shared} between them ({own}). One without a column counts as zero."
-        return Finding("shared_features", message, warning=False)
+        return worded("shared_features", message, warning=False)
     message = f"The cohorts share {shared}, of {own}. The others cannot be chosen."
     if all(scale.own_features == len(record.features) for scale in record.scales):
         message = f"The cohorts share all of their {shared}."
     fewest = min(scale.own_features for scale in record.scales)
-    return Finding("shared_features", message, warning=len(record.features) < 0.1 * fewest)
+    return worded("shared_features", message, warning=len(record.features) < 0.1 * fewest)
 
 
 def alignment_findings(record: Cohorts, align: str, differ: bool) -> list[Finding]:
@@ -34,15 +35,15 @@ def alignment_findings(record: Cohorts, align: str, differ: bool) -> list[Findin
         done = "They were aligned: each feature was standardised within each cohort, without the outcome"
     why = "" if align == "auto" else ", as you asked"
     message = f"By their measurements, the cohorts {seen}. {done}{why}."
-    findings = [Finding("alignment", message, warning=differ and not record.aligned)]
+    findings = [worded("alignment", message, warning=differ and not record.aligned)]
     if record.prepared:
         steps = [f'{_steps(scale)} in "{scale.name}"' for scale in record.scales if _steps(scale)]
         if steps:
-            findings.append(Finding("alignment", f"Values were first taken as {listed(steps, 20)}.", False))
+            findings.append(worded("alignment", f"Values were first taken as {listed(steps, 20)}.", False))
     small = [f'"{scale.name}"' for scale in record.scales if scale.samples < LEAST_TO_ALIGN]
     if record.aligned and small:
         message = f"With under {LEAST_TO_ALIGN} samples in {listed(small)}, the alignment there is rough."
-        findings.append(Finding("alignment", message))
+        findings.append(worded("alignment", message))
     return findings
 
 
@@ -57,9 +58,9 @@ def _steps(scale: CohortScale) -> str:
 def target_finding(data: Mapping[str, Dataset]) -> Finding:
     targets = {own.target for own in data.values()}
     if len(targets) == 1:
-        return Finding("outcome", f'"{targets.pop()}" is the outcome in every cohort.', warning=False)
+        return worded("outcome", f'"{targets.pop()}" is the outcome in every cohort.', warning=False)
     each = listed((f'"{own.target}" in "{name}"' for name, own in data.items()), 20)
-    return Finding("outcome_names", f"The outcome is {each}.{CHECK_THE_NAMES}")
+    return worded("outcome_names", f"The outcome is {each}.{CHECK_THE_NAMES}")
 
 
 def twin_findings(data: Mapping[str, Dataset], twins: Sequence[Twins]) -> list[Finding]:
@@ -75,13 +76,13 @@ def twin_findings(data: Mapping[str, Dataset], twins: Sequence[Twins]) -> list[F
         f"{listed(pairs, 12)}. A duplicate is kept out of training while its twin is tested, but it still "
         "counts twice, so leave one of each pair out."
     )
-    return [Finding("shared_samples", message)]
+    return [worded("shared_samples", message)]
 
 
 def own_findings(name: str, data: Dataset, preparation: Preparation) -> list[Finding]:
     """What was found in one cohort, less the notes that would only be repeated for each."""
     return [
-        replace(finding, message=f'In "{name}": {finding.message}')
+        replace(finding, facts=finding.facts | {"cohort": name})
         for finding in with_findings_under(data, preparation).findings
         if finding.warning or finding.kind in NOTES_WORTH_KEEPING
     ]

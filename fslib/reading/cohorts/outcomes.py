@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from fslib.catalogue.entry import OUTCOME_NAMES
-from fslib.dataset.dataset import Dataset, Finding, FollowUp
+from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
 from fslib.reading.outcome import positive_class
 
@@ -75,12 +76,12 @@ def _classes(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutco
     }
     findings = _unlike_mixes(labels, classes)
     if respelt := [f'"{old}" as "{new}"' for old, new in spelling.items() if old != new]:
-        findings.append(Finding("class_spelling", f"Across cohorts, read {listed(respelt)}.", warning=False))
+        findings.append(worded("class_spelling", f"Across cohorts, read {listed(respelt)}.", warning=False))
     if fields["positive"] and positive is None:
         message = (
             f'"{fields["positive"]}" is the positive class, the one to detect. You can choose the other.'
         )
-        findings.append(Finding("positive", message, warning=False))
+        findings.append(worded("positive", message, warning=False))
     return JointOutcome(fields, findings)
 
 
@@ -115,7 +116,7 @@ def _unlike_mixes(labels: Mapping[str, list[str]], classes: tuple[str, ...]) -> 
                 f'{shares[most]:.0%} of "{most}". Features are compared within cohorts, so the AUC holds, '
                 "but one threshold will not suit them all."
             )
-            return [Finding("cohort_mix", message)]
+            return [worded("cohort_mix", message)]
     return []
 
 
@@ -130,7 +131,7 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
         if units[name] not in ("", unit):
             factor = DAYS[units[name]] / DAYS[unit]
             message = f'The times of "{name}" were converted from {units[name]} to {unit}.'
-            findings.append(Finding("time_unit", message, warning=False))
+            findings.append(worded("time_unit", message, warning=False))
         outcomes[name] = np.c_[times(data.y) * factor, data.y[:, 1], np.full(len(data.y), stratum)]
 
     lengths = {name: float(np.quantile(times(y), 0.9)) for name, y in outcomes.items()}
@@ -142,7 +143,7 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
             f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". The C-index holds, but nothing at the '
             "horizon does. Convert the times, or put the unit in each column's name, as in os_months."
         )
-        findings.append(Finding("time_unit", message))
+        findings.append(worded("time_unit", message))
     fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": replace(follow_up, unit=unit)}
     return JointOutcome(fields, findings)
 
@@ -156,4 +157,4 @@ def _unlike_codings(cohorts: Mapping[str, Dataset]) -> list[Finding]:
     if len(set(codings.values())) == 1:
         return []
     each = listed((f'{coding} in "{name}"' for name, coding in codings.items()), 20)
-    return [Finding("event_codings", f"The cohorts marked the event in their own ways: {each}.", False)]
+    return [worded("event_codings", f"The cohorts marked the event in their own ways: {each}.", False)]

@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.dataset.dataset import Finding
 from fslib.dataset.limits import MAX_SIDE, check_shape
 from fslib.dataset.vocabulary import NO_NUMBER, matches
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 from fslib.reading.containers.doubtful_numbers import doubtful_numbers
 from fslib.reading.containers.numerals import parse_numbers, spell
 
@@ -217,7 +217,7 @@ def _tidy(grid: CellGrid) -> CellGrid:
         raise InputError(f"{grid.name} has a header but no rows under it. Check that the table was saved.")
     if remarks := [f'"{first[i]}"' for i in np.flatnonzero(notes) if first[i][0] not in "#!"]:
         message = f"{grid.name} ends with {listed(remarks)}, taken for a note because it has no values."
-        grid = replace(grid, findings=(*grid.findings, Finding("footnote", message, warning=False)))
+        grid = replace(grid, findings=(*grid.findings, worded("footnote", message, warning=False)))
     if rows.all() and columns.all():
         return grid
     return grid.keep(rows, columns)

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fslib.arrays import Floats
-from fslib.dataset.dataset import Finding
 from fslib.dataset.vocabulary import matches
+from fslib.findings import Finding, worded
 from fslib.reading.containers.numerals import BRACKETED
 
 _THOUSANDS_MARK = {".": ",", ",": "."}  # by decimal mark
@@ -21,7 +21,7 @@ def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
         f'In {file}, "{cell}" could be a decimal or a number in the thousands. Cells like it were '
         f"read as {meaning}. If that is wrong, save the file as an Excel workbook and open that."
     )
-    return Finding("decimal_mark", message)
+    return worded("decimal_mark", message)
 
 
 def doubtful_numbers(file: str, cells: pa.Array, numbers: Floats, decimal: str) -> Iterator[Finding]:
@@ -31,13 +31,13 @@ def doubtful_numbers(file: str, cells: pa.Array, numbers: Floats, decimal: str) 
             f'In {file}, "{cell}" and cells like it were read as numbers in the thousands, because other '
             f'cells have "{decimal}" as their decimal mark. If they are decimals, use one mark throughout.'
         )
-        yield Finding("decimal_mark", message)
+        yield worded("decimal_mark", message)
     if cell := _bracketed(cells, numbers):
         message = (
             f'In {file}, "{cell}" and cells like it were read as negative, as in accounts. '
             "If the brackets mean something else, remove them."
         )
-        yield Finding("brackets", message)
+        yield worded("brackets", message)
 
 
 def _stray_mark(cells: pa.Array, numbers: Floats, decimal: str) -> str | None:

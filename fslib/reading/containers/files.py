@@ -16,9 +16,9 @@ from typing import IO, Any
 import charset_normalizer
 import numpy as np
 
-from fslib.dataset.dataset import Finding
 from fslib.dataset.limits import MAX_LINE_BYTES, MAX_LINES, MAX_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 
 _SIGNATURES = {b"PAR1": "parquet", b"\x89HDF": "h5ad", b"\xd0\xcf\x11\xe0": "excel"}
 _NOT_TABLES = {
@@ -157,7 +157,7 @@ def _guessed_encoding(name: str, codec: str, evidence: bytes) -> Finding:
         f'{name} is not UTF-8. Its encoding was guessed to be {codec}, which gives "{example[0]}". '
         "If that is garbled, state the encoding (--encoding)."
     )
-    return Finding("encoding", message, warning=False)
+    return worded("encoding", message, warning=False)
 
 
 @contextmanager

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from fslib.dataset.dataset import Finding
 from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.header import Record, find_header
@@ -111,10 +111,10 @@ class Workbook:
                 f"Hidden in {name}, and so passed over: {listed(self.hidden)}. "
                 "To read one, choose that sheet."
             )
-            findings.append(Finding("hidden_sheet", message, warning=False))
+            findings.append(worded("hidden_sheet", message, warning=False))
         if self._strays:
             message = f"Left out as far from any table in {name}: the cells {listed(self._strays)}."
-            findings.append(Finding("stray_cells", message, warning=False))
+            findings.append(worded("stray_cells", message, warning=False))
         return tuple(findings)
 
 

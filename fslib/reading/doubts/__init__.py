@@ -1,11 +1,12 @@
 """The general reader checks its own answer here, and asks where a clean table would look different.
 
-Each check is a function from a Guess to a Question or None. To add one, write it and list it below.
+Each check is a function from a Guess to a Finding or None. To add one, write it and list it below.
 """
 
+from fslib.findings import Finding
 from fslib.reading.doubts import edges, families, features, samples, shape
 from fslib.reading.doubts.guess import Guess
-from fslib.reading.questions import Question
+from fslib.reading.questions import doubted_columns, doubted_samples
 
 __all__ = ["Guess", "questions_about"]
 
@@ -35,7 +36,7 @@ _ABOUT_FEATURES = (
 )
 
 
-def questions_about(guess: Guess) -> tuple[Question, ...]:
+def questions_about(guess: Guess) -> tuple[Finding, ...]:
     """Nothing for a clean table."""
     if guess.has_known_features:  # they settle the shape and the features, and one sample is enough
         if len(guess.table.samples) == 1:
@@ -49,12 +50,12 @@ def questions_about(guess: Guess) -> tuple[Question, ...]:
     return _without_echoes([question for check in checks if (question := check(guess))])
 
 
-def _without_echoes(questions: list[Question]) -> tuple[Question, ...]:
+def _without_echoes(questions: list[Finding]) -> tuple[Finding, ...]:
     """One question is enough about any sample or feature."""
     kept = []
     doubted: set[str] = set()
     for question in questions:
-        subjects = {*question.samples, *question.columns}
+        subjects = {*doubted_samples(question), *doubted_columns(question)}
         if not subjects or not subjects <= doubted:
             kept.append(question)
         doubted |= subjects

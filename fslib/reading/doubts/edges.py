@@ -9,9 +9,10 @@ import numpy as np
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary
+from fslib.findings import Finding
 from fslib.reading.doubts import words
 from fslib.reading.doubts.guess import Guess, at_the_edges, quoted
-from fslib.reading.questions import GIVE_A_ROLE, Question
+from fslib.reading.questions import GIVE_A_ROLE, asked
 
 _FEWEST_FEATURES = 6
 _FEWEST_SAMPLES = 6
@@ -28,7 +29,7 @@ _ABOUT_A_PERSON = "|".join(
 )
 
 
-def set_apart(guess: Guess) -> Question | None:
+def set_apart(guess: Guess) -> Finding | None:
     """Such as 0/1 tags before concentrations, or "Mapping quality" after counts."""
     data = guess.table.data
     # An instrument names its samples and reports numbers, as a sensor's log or a questionnaire need not.
@@ -49,7 +50,7 @@ def set_apart(guess: Guess) -> Question | None:
         f"In {guess.file}, these would be read as features, but may be the instrument's own records "
         f"({reason}): {quoted(names)}. Which are the measurements?"
     )
-    return Question("records_as_features", message, option=GIVE_A_ROLE, columns=names)
+    return asked("records_as_features", message, option=GIVE_A_ROLE, columns=names)
 
 
 def _named_technically(names: list[str]) -> Mask:

@@ -9,9 +9,10 @@ from itertools import combinations
 import numpy as np
 
 from fslib.arrays import Floats
+from fslib.findings import Finding
 from fslib.reading.doubts import words
 from fslib.reading.doubts.guess import Guess, quoted
-from fslib.reading.questions import Question
+from fslib.reading.questions import asked
 
 _BREAK = re.compile(r"[\W_]+")
 _REPLICATE = r"(?i)(r|rep|replicate|bio|br)?[\W_]*\d+|\w"
@@ -28,7 +29,7 @@ class _Pair:
     second: list[int]
 
 
-def several_quantities(guess: Guess) -> Question | None:
+def several_quantities(guess: Guess) -> Finding | None:
     """Pairs such as P1_tumour and P1_normal are samples too, so the words and the values both have a say."""
     if guess.table.ids is None or guess.vouched_for.all():
         return None
@@ -41,11 +42,11 @@ def several_quantities(guess: Guess) -> Question | None:
                 "which would be read as different samples. Which hold the measurements?"
             )
             option = "If they are different samples, a sample sheet (--labels) that lists them all says so."
-            return Question("several_quantities", message, option=option)
+            return asked("several_quantities", message, option=option)
     return None
 
 
-def quality_beside_each_feature(guess: Guess) -> Question | None:
+def quality_beside_each_feature(guess: Guess) -> Finding | None:
     """Such as "IL6 Conc" beside "IL6 %CV"."""
     for pair in _pairs(guess.features):
         throughout = len(pair.stems) >= len(guess.features) / 12
@@ -58,7 +59,7 @@ def quality_beside_each_feature(guess: Guess) -> Question | None:
                 f"In {guess.file}, each feature seems to have several quantities, such as {quoted(example)}, "
                 "which would all be read as features. Which hold the measurements?"
             )
-            return Question("several_quantities", message)
+            return asked("several_quantities", message)
     return None
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset import vocabulary
+from fslib.findings import Finding
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts import words
 from fslib.reading.doubts.guess import Guess, quoted
 from fslib.reading.formats.orientation import is_counter
-from fslib.reading.questions import GIVE_A_ROLE, Question
+from fslib.reading.questions import GIVE_A_ROLE, asked
 from fslib.reading.table import FREE_TEXT, feature_text
 
 _DECORATED_NUMBER = (
@@ -19,7 +20,7 @@ _DECORATED_NUMBER = (
 )
 
 
-def poorly_named(guess: Guess) -> Question | None:
+def poorly_named(guess: Guess) -> Finding | None:
     """Blanks, repeats or row numbers, where another row or column has the names."""
     names = guess.table.data.features[:5000]
     if len(names) < 3:
@@ -39,10 +40,10 @@ def poorly_named(guess: Guess) -> Question | None:
         message += f'Does "{better}" name them?'
     else:
         message += "Which row or column names them?"
-    return Question("feature_names", message)
+    return asked("feature_names", message)
 
 
-def numbers_read_as_text(guess: Guess) -> Question | None:
+def numbers_read_as_text(guess: Guess) -> Finding | None:
     """Numbers with units or marks, or outnumbered by a word such as "absent"."""
     table = guess.table
     columns = {name: table.clinical[name] for name, why in table.reason_left_out.items() if why == FREE_TEXT}
@@ -58,10 +59,10 @@ def numbers_read_as_text(guess: Guess) -> Question | None:
         f"In {guess.file}, these seem to be measurements, but cells such as {quoted(example)} make them "
         f"text: {quoted(doubted)}. If so, put a number, a bound such as <0.5, or nothing in those cells."
     )
-    return Question("numbers_as_text", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return asked("numbers_as_text", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
-def headings_among_features(guess: Guess) -> Question | None:
+def headings_among_features(guess: Guess) -> Finding | None:
     """Lines of text that belong to the header, or that say which quantity each line holds."""
     data = guess.table.data
     if len(data.categories) > len(data.features) / 2:  # a table of genotypes or of answers
@@ -81,10 +82,10 @@ def headings_among_features(guess: Guess) -> Question | None:
         f"In {guess.file}, these would be read as features, but hold text such as "
         f"{quoted(levels[doubted[0]][:2])}: {quoted(doubted)}. Where do the measurements start?"
     )
-    return Question("headings_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return asked("headings_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
-def attributes_above(guess: Guess) -> Question | None:
+def attributes_above(guess: Guess) -> Finding | None:
     """Rows of codes, such as lane and position, at the top of a table whose other rows are measurements."""
     data = guess.table.data
     if guess.in_rows or len(data.samples) < 4 or not guess.values.size:
@@ -102,10 +103,10 @@ def attributes_above(guess: Guess) -> Question | None:
         f"In {guess.file}, these would be read as features, but seem to describe the samples: "
         f"{quoted(doubted)}. Where do the measurements start?"
     )
-    return Question("attributes_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return asked("attributes_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
-def settings_before(guess: Guess) -> Question | None:
+def settings_before(guess: Guess) -> Finding | None:
     """Columns before the first measurement that never vary, as an instrument's settings do not."""
     data = guess.table.data
     if not guess.in_rows or len(data.samples) < 6 or len(data.features) < 10:
@@ -123,10 +124,10 @@ def settings_before(guess: Guess) -> Question | None:
         f"In {guess.file}, these would be read as features, but are the same in every row: "
         f"{quoted(doubted)}. Where do the measurements start?"
     )
-    return Question("settings_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return asked("settings_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
-def total_among_features(guess: Guess) -> Question | None:
+def total_among_features(guess: Guess) -> Finding | None:
     """A feature at either end that is the sum of all the others, or a last row that is named like one."""
     data = guess.table.data
     if len(data.features) < 5 or len(data.samples) < 3:
@@ -143,10 +144,10 @@ def total_among_features(guess: Guess) -> Question | None:
     message = (
         f"In {guess.file}, these seem to sum up the other features: {quoted(doubted)}. Are they features too?"
     )
-    return Question("total_as_feature", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return asked("total_as_feature", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
-def bookkeeping(guess: Guess) -> Question | None:
+def bookkeeping(guess: Guess) -> Finding | None:
     """A well or a dilution factor can predict the outcome, and is no finding."""
     doubted = vocabulary.matching(guess.features, words.BOOKKEEPING)
     if not doubted:
@@ -155,7 +156,7 @@ def bookkeeping(guess: Guess) -> Question | None:
         f"In {guess.file}, these would be read as features, but seem to be the instrument's own records: "
         f"{quoted(doubted)}. Which are the measurements?"
     )
-    return Question("bookkeeping", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return asked("bookkeeping", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
 def _is_coded(values: Floats) -> bool:

@@ -9,19 +9,20 @@ import pandas as pd
 from fslib.arrays import Floats, Mask, has_decimals
 from fslib.dataset import vocabulary
 from fslib.errors import counted
+from fslib.findings import Finding
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts import words
 from fslib.reading.doubts.features import holds_measurements
 from fslib.reading.doubts.guess import Guess, at_the_edges, quoted
 from fslib.reading.formats.orientation import is_counter
-from fslib.reading.questions import Question
+from fslib.reading.questions import asked
 from fslib.reading.table import DATE
 
 _FAR_IN_SIZE = 1.3  # powers of ten
 _LEAVE_OUT = "Leave out what is not a sample with --drop-samples."
 
 
-def named_like_statistics(guess: Guess) -> Question | None:
+def named_like_statistics(guess: Guess) -> Finding | None:
     """Such as "Protein Length" or "LOD". Words that most samples share, such as "Peak area", are no sign."""
     if guess.vouched_for.all():
         return None
@@ -36,7 +37,7 @@ def named_like_statistics(guess: Guess) -> Question | None:
     return _not_samples(guess, doubted, "statistic_as_sample", "named like a statistic or a quantity")
 
 
-def laboratory_controls(guess: Guess) -> Question | None:
+def laboratory_controls(guess: Guess) -> Finding | None:
     """Blanks, standards and quality controls, which are run like samples."""
     named = vocabulary.matches(guess.names, words.LABORATORY_CONTROL)
     if named.mean() > 0.4:  # then the word names an arm of the study, or a folder
@@ -46,7 +47,7 @@ def laboratory_controls(guess: Guess) -> Question | None:
     )
 
 
-def total_at_the_foot(guess: Guess) -> Question | None:
+def total_at_the_foot(guess: Guess) -> Finding | None:
     """Rows without names, of which the last starts with a word such as "Total"."""
     if guess.table.ids is not None:
         return None
@@ -57,7 +58,7 @@ def total_at_the_foot(guess: Guess) -> Question | None:
     return _not_samples(guess, last, "total_as_sample", f'{guess.samples[-1]} starts with "{label}"')
 
 
-def unlike_the_rest(guess: Guess) -> Question | None:
+def unlike_the_rest(guess: Guess) -> Finding | None:
     """Values of another kind, under a name of another kind. A failed assay keeps its sample's name."""
     # The few features of a clinical table have different units, and say little about a row.
     fewest_features = 8 if guess.in_rows else 3
@@ -72,7 +73,7 @@ def unlike_the_rest(guess: Guess) -> Question | None:
     return _not_samples(guess, doubted, "unlike_samples", reason)
 
 
-def unnumbered_at_the_edge(guess: Guess) -> Question | None:
+def unnumbered_at_the_edge(guess: Guess) -> Finding | None:
     """Such as "Pool" or "WT" after S01 to S12. A group's mean looks like a sample in all but its name."""
     numbered = np.array([words.has_digit(name) for name in guess.names])
     if numbered.sum() < 6 or numbered.mean() < 0.7:
@@ -86,7 +87,7 @@ def unnumbered_at_the_edge(guess: Guess) -> Question | None:
     return _not_samples(guess, doubted, "unnumbered_samples", "not numbered like the others")
 
 
-def without_names(guess: Guess) -> Question | None:
+def without_names(guess: Guess) -> Finding | None:
     """Merged cells and stepped headers leave blanks where names should be."""
     blank = np.array([not name for name in guess.names])
     if guess.table.ids is None or (guess.in_rows and blank.all()):
@@ -94,7 +95,7 @@ def without_names(guess: Guess) -> Question | None:
     return _not_samples(guess, blank & ~guess.vouched_for, "unnamed_samples", "without a name")
 
 
-def poorly_named(guess: Guess) -> Question | None:
+def poorly_named(guess: Guess) -> Finding | None:
     """Names that are absent, mere numbers or all repeated."""
     names = guess.names
     if len(names) < 4 or guess.hints.samples.intersection(names):
@@ -102,7 +103,7 @@ def poorly_named(guess: Guess) -> Question | None:
     counted_off = not guess.in_rows and is_counter(parse_numbers(names))
     if (not any(names) or counted_off) and (better := _better_names(guess)):
         message = f'In {guess.file}, the samples would be known only by number. Does "{better}" name them?'
-        return Question("sample_names", message)
+        return asked("sample_names", message)
     repeats = Counter(name for name in names if words.has_digit(name))
     repeated = [name for name, count in repeats.items() if count > 1]
     if len(repeated) < 3 or sum(repeats[name] for name in repeated) < 0.8 * len(names):
@@ -113,10 +114,10 @@ def poorly_named(guess: Guess) -> Question | None:
         f"In {guess.file}, nearly every sample's name occurs more than once, as {quoted(repeated[:1])} does. "
         "Are these repeated measurements, or different quantities?"
     )
-    return Question("sample_names", message)
+    return asked("sample_names", message)
 
 
-def taken_for_annotation(guess: Guess) -> Question | None:
+def taken_for_annotation(guess: Guess) -> Finding | None:
     """A sample whose cells are mostly words, such as "not found", would be lost in silence."""
     if guess.table.data.annotation is None:
         return None
@@ -132,10 +133,10 @@ def taken_for_annotation(guess: Guess) -> Question | None:
         f"In {guess.file}, these look like samples but hold mostly text, so they were not read as "
         f"samples: {quoted(lost)}. Are they samples?"
     )
-    return Question("sample_as_annotation", message)
+    return asked("sample_as_annotation", message)
 
 
-def _not_samples(guess: Guess, doubted: Mask, kind: str, reason: str) -> Question | None:
+def _not_samples(guess: Guess, doubted: Mask, kind: str, reason: str) -> Finding | None:
     names = tuple(guess.samples[i] for i in np.flatnonzero(doubted))
     if not names:
         return None
@@ -145,7 +146,7 @@ def _not_samples(guess: Guess, doubted: Mask, kind: str, reason: str) -> Questio
     message = (
         f"In {guess.file}, {lines} among the samples may be something else ({reason}). Which are the samples?"
     )
-    return Question(kind, message, option=_LEAVE_OUT, samples=names)
+    return asked(kind, message, option=_LEAVE_OUT, samples=names)
 
 
 def _better_names(guess: Guess) -> str | None:

@@ -9,13 +9,14 @@ import pandas as pd
 
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary
+from fslib.findings import Finding
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.header import is_comment
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts import words
 from fslib.reading.doubts.guess import Guess, quoted
 from fslib.reading.formats.orientation import name_column
-from fslib.reading.questions import Question
+from fslib.reading.questions import asked
 
 _WIDEST_LONG_TABLE = 150
 _VARIANCE_OF_RANKS = 1 / 12  # when they run from 0 to 1
@@ -40,7 +41,7 @@ class _Key:
     names_occasions: bool
 
 
-def long_table(guess: Guess) -> Question | None:
+def long_table(guess: Guess) -> Finding | None:
     """A row for each measurement, with its sample and its feature beside it."""
     grid = guess.grid
     if len(grid.header) > _WIDEST_LONG_TABLE or len(grid.numbers) < 6 or _has_a_name_for_each_row(guess):
@@ -58,10 +59,10 @@ def long_table(guess: Guess) -> Question | None:
         f'"{features.heading}". Which columns hold the sample, the feature and the value?'
     )
     option = f'Name them with --long, as in --long "{samples.heading},{features.heading},VALUE".'
-    return Question("long_table", message, option=option)
+    return asked("long_table", message, option=option)
 
 
-def several_tables(guess: Guess) -> Question | None:
+def several_tables(guess: Guess) -> Finding | None:
     """One under another, side by side, or above the one that was read."""
     grid = guess.grid
     key = name_column(grid)
@@ -77,11 +78,11 @@ def several_tables(guess: Guess) -> Question | None:
     )
     if again_below or again_beside or numeric_rows_above >= 3 or _header_amid_features(guess):
         message = f"{guess.file} seems to hold several tables. Which of them has the measurements?"
-        return Question("several_tables", message)
+        return asked("several_tables", message)
     return None
 
 
-def not_samples_by_features(guess: Guess) -> Question | None:
+def not_samples_by_features(guess: Guess) -> Finding | None:
     """A plate as it lies on the bench, or distances between samples."""
     across = guess.grid.header[1:]
     down = guess.grid.column(0)
@@ -92,10 +93,10 @@ def not_samples_by_features(guess: Guess) -> Question | None:
     else:
         return None
     message = f"{guess.file} seems to show {what}. Is it a table of samples and features?"
-    return Question("not_a_table", message)
+    return asked("not_a_table", message)
 
 
-def turned_round(guess: Guess) -> Question | None:
+def turned_round(guess: Guess) -> Finding | None:
     """Whether what was taken for the samples looks more like the features."""
     if guess.hints.samples_in or len(guess.hints.samples.intersection(guess.names)) > 1:
         return None
@@ -107,9 +108,7 @@ def turned_round(guess: Guess) -> Question | None:
         f"Each {line} of {guess.file} would be read as a sample, but {reason}. "
         "Are the samples in rows or in columns?"
     )
-    return Question(
-        "orientation", message, option="Say which with --samples-in rows or --samples-in columns."
-    )
+    return asked("orientation", message, option="Say which with --samples-in rows or --samples-in columns.")
 
 
 def _header_amid_features(guess: Guess) -> bool:

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from fslib.findings import Finding
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts.guess import quoted
-from fslib.reading.questions import Question
+from fslib.reading.questions import asked
 from fslib.reading.table import Table
 
 Corner = list[list[str]]
 
 
-def continued_on_other_sheets(file: str, table: Table, corners: Mapping[str, Corner]) -> Question | None:
+def continued_on_other_sheets(file: str, table: Table, corners: Mapping[str, Corner]) -> Finding | None:
     """As when each plate, each group or each analyte has a sheet. `corners` has each sheet's first cells."""
     own = corners.get(table.sheet or "", [])
     others = {name: rows for name, rows in corners.items() if name != table.sheet and _holds_numbers(rows)}
@@ -31,7 +32,7 @@ def continued_on_other_sheets(file: str, table: Table, corners: Mapping[str, Cor
         f'Only the sheet "{table.sheet}" of {file} would be read, but its table seems to go on in '
         f"{quoted(doubted)}. To use them all, copy them into one sheet."
     )
-    return Question("other_sheets", message, option="To read one alone, name it with --sheet.")
+    return asked("other_sheets", message, option="To read one alone, name it with --sheet.")
 
 
 def _holds_numbers(rows: Corner) -> bool:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Dataset, Finding
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, listed
+from fslib.findings import Finding, worded
 from fslib.reading.containers.cells import CellGrid, part
 from fslib.reading.doubts import Guess, questions_about
 from fslib.reading.formats.non_features import is_fractional, reasons_left_out
@@ -214,4 +215,4 @@ def _repeats(name: str, ids: list[str] | None) -> list[Finding]:
         f"In {name}, more than one sample is called {listed(repeated)}, so the repeats were numbered. "
         "If they come from one patient, group the samples by patient; if they are copies, leave them out."
     )
-    return [Finding("repeated_ids", message)]
+    return [worded("repeated_ids", message)]

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Finding
 from fslib.errors import counted, listed
+from fslib.findings import Finding, worded
 from fslib.reading.containers.bounds import parse_bounds
 from fslib.reading.containers.cells import CellGrid
 
@@ -57,7 +57,7 @@ class OddCells:
         ]
         if sentences:
             message = " ".join([*sentences, "Such cells are not missing values."])
-            findings.append(Finding("detection_limits", message, warning=False))
+            findings.append(worded("detection_limits", message, warning=False))
         missing = np.isnan(self.bounds)
         if missing.any():
             message = (
@@ -65,7 +65,7 @@ class OddCells:
                 f"missing: {self._quoted(missing, samples, 12)}. "
                 "If there should be a value, correct the file."
             )
-            findings.append(Finding("odd_cells", message))
+            findings.append(worded("odd_cells", message))
         return findings
 
     def _quoted(self, which: Mask, samples: tuple[str, ...], most: int) -> str:

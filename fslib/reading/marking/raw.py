@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from fslib.arrays import Floats, Mask
-from fslib.dataset.dataset import Finding
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
+from fslib.findings import Finding
 from fslib.reading.containers.delimited import read_head, text_rows
 from fslib.reading.containers.files import kind_of, open_text, read_by_library
 from fslib.reading.containers.numerals import parse_numbers

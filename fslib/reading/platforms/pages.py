@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import Finding
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
+from fslib.findings import Finding
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.delimited import text_rows
 from fslib.reading.containers.doubtful_numbers import doubtful_mark, doubtful_numbers

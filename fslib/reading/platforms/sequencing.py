@@ -19,6 +19,7 @@ from fslib.reading.platforms.sample_files import (
     without_comments,
 )
 from fslib.reading.platforms.wide import Wide, without_text_columns
+from fslib.reading.questions import doubted_columns
 from fslib.reading.table import Table
 
 _STRANDS = ("unstranded", "stranded_first", "stranded_second")
@@ -103,7 +104,7 @@ class Merged(Adapter):
             questions=tuple(
                 question
                 for question in table.questions
-                if not question.columns or not set(question.columns) <= set(left_out)
+                if not doubted_columns(question) or not set(doubted_columns(question)) <= set(left_out)
             ),
         )
         if not left_out:

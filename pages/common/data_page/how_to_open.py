@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from fslib.findings import Finding
 from fslib.reading.opening import Layout
-from fslib.reading.questions import Question
 from fslib.reading.read import Table
 from fslib.study.study import Study
 from pages.common.data_page.source import use_source
@@ -32,7 +32,7 @@ def opening_controls(study: Study, table: Table) -> None:
         st.button(f"Flip: my samples are in {other}", on_click=guarded(use_source), args=(study, flipped))
 
 
-def ask(study: Study, table: Table, questions: Sequence[Question]) -> None:
+def ask(study: Study, table: Table, questions: Sequence[Finding]) -> None:
     """Nothing else is offered until the user confirms the guess, or marks the table."""
     st.subheader("Is this the right table?", anchor=False)
     st.warning("\n\n".join(literal(question.message) for question in questions[:2]))

@@ -1,0 +1,38 @@
+"""The words for each finding, and for its answers. Nothing here imports a numerical library."""
+
+from collections.abc import Callable, Sequence
+
+from fslib.findings import Changes, Finding
+from fslib.report.findings import design, files
+from fslib.report.findings.answers import answer_label
+from fslib.report.findings.templates import Wording, filled
+
+__all__ = ["answer_label", "as_keywords", "message", "with_answers"]
+
+WORDINGS: dict[str, Wording] = design.WORDINGS | files.WORDINGS
+MOST_ASKED = 3
+
+
+def message(finding: Finding) -> str:
+    """A finding whose only record is its sentence, as in a stored study, has that as its `text`."""
+    facts = dict(finding.facts)
+    where = f'In "{facts.pop("cohort")}": ' if "cohort" in facts else ""
+    return where + (facts.get("text") or filled(WORDINGS[finding.id], facts))
+
+
+def with_answers(findings: Sequence[Finding], spell: Callable[[Changes], str]) -> str:
+    """The first few findings, each with its answers. `spell` writes an answer as the client takes it."""
+    sentences = []
+    for finding in findings[:MOST_ASKED]:
+        sentences.append(message(finding))
+        sentences += [f"{answer_label(answer)}: {spell(answer)}." for answer in finding.answers]
+    return " ".join(dict.fromkeys(sentences))
+
+
+def as_keywords(questions: Sequence[Finding]) -> str:
+    """The questions, with their answers as Python's keywords."""
+    return with_answers(questions, _keywords)
+
+
+def _keywords(answer: Changes) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in answer.items())

@@ -1,0 +1,36 @@
+"""What each answer to a finding is called, on a button or before its option."""
+
+from fslib.findings import Changes
+from fslib.report.findings.templates import Wording, filled
+
+# By an option and its value, or by the option alone. The first option of an answer that is here names it.
+_LABELS: dict[str, Wording] = {
+    "group=none": "Treat each sample as a different patient",
+    "batch=none": "Ignore the batches",
+    "prefiltered=yes": "Yes, they were picked on these samples",
+    "prefiltered=no": "No, they were chosen beforehand",
+    "layout=guess": "Read it this way",
+    "time": 'Survival, with "{time}" as the time',
+    "target": 'Take "{target}" as the outcome',
+    "positive": 'Detect "{positive}"',
+    "task": "Take it as {task}",
+    "patient_rule": "Keep each patient's samples together",
+    "group": 'Keep together the samples that share "{group}"',
+    "batch": 'Validate across "{batch}"',
+    "covariates": "Allow for {covariates:quoted}",
+    "drop_classes": "Leave out {drop_classes:quoted 3}",
+    "drop_samples": "Leave out {drop_samples:listed 3}",
+    "exclude": "Leave out {exclude:quoted 3}",
+    "include": "Use {include:quoted 3} among the features",
+    "missing_code": "Take {missing_code:g} as missing",
+    "normalise": "Normalise the samples",
+    "samples_in": "The samples are in {samples_in}",
+    "sheet": 'Read only the sheet "{sheet}"',
+    "quantity": 'Read "{quantity}"',
+    "long": "Read it as a long table",
+}
+
+
+def answer_label(answer: Changes) -> str:
+    keys = [key for name, value in answer.items() for key in (f"{name}={value}", name) if value is not None]
+    return filled(_LABELS[next(key for key in keys if key in _LABELS)], answer)

@@ -1,0 +1,5 @@
+"""Findings about how a file was read."""
+
+from fslib.report.findings.templates import Wording
+
+WORDINGS: dict[str, Wording] = {}
