@@ -115,7 +115,9 @@ class Dataset:
     quantity: str | None = None  # which of the platform's quantities the values are
     cohorts: Cohorts | None = None  # if the samples were pooled from several
     roles: Mapping[str, str] = field(default_factory=dict)  # of each column that is no feature
-    prefiltered: bool = False  # the features were picked by this outcome, on these samples
+    settled: Mapping[str, str] = field(default_factory=dict)  # the options that were decided unasked
+    # Why these samples cannot validate a selection: "prefiltered" or "batch". Blank if they can.
+    withheld: str = ""
 
     def __post_init__(self) -> None:
         if self.text:
@@ -263,6 +265,8 @@ class Dataset:
             design.append({name: vars(self.limits[name]) for name in sorted(self.limits)})
         if self.identifiers:
             design.append(self.identifiers)
+        if self.withheld:
+            design.append(self.withheld)
         if self.cohorts:
             design.append([self.cohorts.aligned, self.cohorts.prepared])
         text = json.dumps([self.features, self.samples, sorted(self.categories.items()), design, tables])

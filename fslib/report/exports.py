@@ -80,7 +80,8 @@ def _summary(result: Result) -> dict[str, Any]:
     return {
         "panel": [data.features[j] for j in result.columns],
         "search_score": analysis.selection.search_score,
-        "estimate": analysis.estimate,
+        "conclusion": result.conclusion,
+        "estimate": result.estimate,
         "picked_by_score": analysis.recipe.picked,
         "stability": analysis.stability,
         "verdict": reviewed_verdict(result),

@@ -17,6 +17,7 @@ from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.biology import Enrichment, can_test, enrichment
 from fslib.evaluation.calibration import calibration_of
 from fslib.evaluation.cohorts.effects import CohortEffects, cohort_effects
+from fslib.evaluation.conclusion import Conclusion, conclude, withholds_estimate
 from fslib.evaluation.gene_statistics import gene_statistics, panel_ratios, stand_ins
 from fslib.evaluation.performance import Cohort
 from fslib.evaluation.review.answers import Item
@@ -24,7 +25,7 @@ from fslib.evaluation.review.checks import concerns, review
 from fslib.evaluation.review.evidence import Evidence
 from fslib.execution.cores import steady_numerics
 from fslib.genes.sets import GeneSet
-from fslib.outcomes.records import Calibration
+from fslib.outcomes.records import Calibration, Estimate
 from fslib.reading.origin import Origin
 from fslib.report.kinds import wording_for
 from fslib.report.tables import named
@@ -61,6 +62,21 @@ class Result:
         """The answer to each of a referee's questions."""
         with steady_numerics():
             return review(self.evidence)
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        """One of "signal", "no_signal", "explained_otherwise" and "not_validated"."""
+        return conclude(self.analysis, self.data, self.review)
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the held-out scores measure how the samples were handled, so that none is shown."""
+        return self.conclusion == "explained_otherwise" and withholds_estimate(self.review)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """The performance to expect in new samples. None if it was not validated, or is withheld."""
+        return None if self.is_withheld else self.analysis.estimate
 
     @property
     def concerns(self) -> list[Item]:

@@ -46,7 +46,8 @@ class _Described:
     clinical: Columns | None = None
     after_outcome: tuple[str, ...] = ()
     roles: dict[str, str] = field(default_factory=dict)
-    prefiltered: bool = False
+    settled: dict[str, str] = field(default_factory=dict)
+    withheld: str = ""
 
 
 def save_dataset(folder: Path, data: Dataset) -> None:

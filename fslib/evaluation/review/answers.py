@@ -22,6 +22,7 @@ class Answer:
     status: Status
     message: str
     remedy: Remedy | None = None
+    explains: bool = False  # what was checked accounts for the result as well as the panel does
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Item:
     status: Status
     message: str
     remedy: Remedy | None = None
+    explains: bool = False
 
     @property
     def is_concern(self) -> bool:

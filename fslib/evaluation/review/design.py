@@ -150,7 +150,7 @@ def _undeclared_batch(evidence: Evidence, found: SuspectBatch) -> Answer:
 
     message = " ".join(sentences)
     if suspect.explains_all:
-        return Answer("fail", message, remedy)
+        return Answer("fail", message, remedy, explains=True)
     if suspect.with_outcome.is_clear or falls:
         return Answer("warn", message, remedy)
     if measured:
@@ -185,4 +185,4 @@ def _confounded(guilty: list[ClinicalColumn], suspect: Suspect) -> Answer:
     remedy = Remedy(
         f'Adjust for "{name}"', f"--covariates {shlex.quote(name)}", reading={"covariates": [name]}
     )
-    return Answer(status, " ".join(sentences), remedy)
+    return Answer(status, " ".join(sentences), remedy, explains=suspect.explains_all)
