@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-FORMAT = 2  # of studies, runs, models and recipes; fslib refuses any that is higher than its own
+FORMAT = 3  # of studies, runs, models and recipes; fslib refuses any that is higher than its own
 T = TypeVar("T")
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -258,7 +258,7 @@ class Dataset:
         outcome = None if self.outcome is None else self.outcome.tolist()
         design = [outcome, self.classes, self.positive, self.target, self.groups, self.batches, self.ordered]
         if self.follow_up:
-            columns = dict(vars(self.follow_up))
+            columns = asdict(self.follow_up)
             del columns["other_events"]  # The outcome itself shows them.
             design.append(columns)
         if self.limits:

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from fslib import __version__
 from fslib.catalogue.grid import EVALUATED
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.scales import standardised
@@ -63,11 +64,13 @@ class Analysis:
     random_panels: ByChance | None = None
     covariates_alone: Estimate | None = None
     added_by_features: Estimate | None = None
-    baselines: tuple[Baseline, ...] | None = None  # None in a run that was saved before they existed
+    baselines: tuple[Baseline, ...] = ()
     across_batches: AcrossBatches | None = None
     cohorts: AcrossCohorts | None = None  # each one when it was left out, if there are several
     log_rank: ByChance | None = None  # the permutation test of the held-out risk groups
     has_rivals: bool = False  # other runs of a study were scored on the same samples
+    version: str = __version__  # of the fslib that computed it
+    not_computed: tuple[str, ...] = ()  # the parts that running it again would add
 
     @property
     def evidence(self) -> Cohort | None:
@@ -133,7 +136,7 @@ def analyse(
     split_at = 1 - recipe.random_panels / (recipe.random_panels + 100) / 2
     run_tasks(_tasks(recipe, data, test, store), store, jobs, progress.part(0, split_at))
     selection = from_json(store["panel"], Selection)
-    analysis = Analysis(recipe, selection, (*notes, *selection.notes), baselines=())
+    analysis = Analysis(recipe, selection, (*notes, *selection.notes))
     if recipe.random_panels:
         like = replace(analysis.selection.candidates[0], features=analysis.selection.columns)
         work = partial(validation.validate_random_panels, recipe, data, like)

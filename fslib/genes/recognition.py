@@ -97,11 +97,6 @@ class Genes:
         """A distinct name for each feature: its `label`, numbered if that repeats."""
         return _numbered([self.label(j) for j in range(len(self.features))])
 
-    @cached_property
-    def given_labels(self) -> Names:
-        """The labels that the file alone gives, by which older recipes name their features."""
-        return replace(self, members=((),) * len(self.features)).labels
-
     def by_gene(self, columns: Iterable[int]) -> dict[str, list[int]]:
         """Those of these features whose gene is known, by gene. A group counts as a gene of its own."""
         groups = defaultdict(list)

@@ -70,18 +70,7 @@ def _unused_samples(table: Table, reading: Reading) -> set[str]:
     return set(compress(table.samples, ~kept))
 
 
-def _by_sample_names(table: Table, reading: Reading) -> Reading:
-    """A study or script from before an export was recognised names its samples by their headings."""
-    if not table.sample_of_heading:
-        return reading
-    dropped = tuple(filter(None, map(table.sample_named, reading.drop_samples)))
-    assigned = {table.sample_named(name): label for name, label in dict(reading.assigned).items()}
-    assigned.pop("", None)
-    return replace(reading, drop_samples=dropped, assigned=assigned)
-
-
 def _assemble(table: Table, reading: Reading) -> Dataset:
-    reading = _by_sample_names(table, reading)
     check_known("sample", reading.drop_samples, table.samples)
     outcome = read_outcome(table, reading)
     rows = _kept_samples(table, reading, outcome)

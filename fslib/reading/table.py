@@ -131,15 +131,6 @@ class Table:
         """Whether the file has this quantity, though another was read."""
         return quantity in self.quantities and quantity != self.data.quantity
 
-    def sample_named(self, name: str) -> str:
-        """The sample that the user means, perhaps by its column's heading. Blank if that is no sample."""
-        if name in self.samples or name not in self.sample_of_heading:
-            return name
-        sample = self.sample_of_heading[name]
-        if sample not in self.samples:
-            return ""
-        return sample
-
     def noting(self, kind: str, message: str, *, warning: bool = False) -> Self:
         findings = (*self.data.findings, worded(kind, message, warning))
         return replace(self, data=replace(self.data, findings=findings))

@@ -46,7 +46,7 @@ def html_report(result: Result) -> str:
         cohort_effects=effects_table(effects) if effects else None,
         cohort_notes=cohort_notes(data, analysis.cohorts, effects) if effects else [],
         remarks=[route(result), *checks(analysis)],
-        caveats=caveats(analysis),
+        caveats=list(filter(None, [*caveats(analysis), review.not_computed(result)])),
         panel=result.panel.head(LONGEST_TABLE),
         omitted=len(result.panel) - LONGEST_TABLE,
         metrics=metrics_table(cohort.performance) if cohort else None,

@@ -88,7 +88,7 @@ class Result:
         """Those that the run allows. The clinical one needs clinical columns."""
         clinic = self.evidence.clinic
         clinical = (clinic.baseline,) if clinic else ()
-        return (*clinical, *(self.analysis.baselines or ()))
+        return (*clinical, *self.analysis.baselines)
 
     @cached_property
     def calibration(self) -> Calibration | None:

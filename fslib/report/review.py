@@ -29,6 +29,11 @@ OVERSTATED = (
     "Effect sizes, ratios and p-values describe each feature alone, in all the samples. The panel's features "
     "were picked for being extreme, so their effects are overstated."
 )
+_PARTS = {
+    "baselines": "the baselines",
+    "clinical": "the checks of clinical columns",
+    "dependence": "the allowance for unequal batches and drift, without which the interval is too narrow",
+}
 _BASELINE_COLUMNS = ["baseline", "value", "low", "high", "difference", "difference_low", "difference_high"]
 
 
@@ -45,6 +50,12 @@ FLAWS = {
     "missingness": Flaw("missing values that follow the outcome", ("missing_by_class",)),
     "confounder": Flaw("a confounder"),
 }
+
+
+def not_computed(result: Result) -> str:
+    """A sentence on what this run lacks and a new one would have. Empty if it lacks nothing."""
+    parts = [_PARTS[name] for name in result.analysis.not_computed]
+    return f"Not computed in this run: {listed(parts)}." if parts else ""
 
 
 def main_concern(result: Result) -> Item | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fslib import migration
 from fslib.dataset.encoder import Encoder
 from fslib.dataset.normalisation import NORMALISATIONS, Normaliser
 from fslib.dataset.preparation import TRANSFORMS
@@ -14,7 +15,7 @@ from fslib.genes.reference import SPECIES
 from fslib.models.saved import Boosted, Linear, Refitted
 from fslib.selection.panel import Member, Panel
 from fslib.selection.training_scale import TrainingScale
-from fslib.serial import FORMAT, from_json
+from fslib.serial import from_json
 
 
 @dataclass(frozen=True)
@@ -23,18 +24,11 @@ class ModelFile:
     panel: Panel
 
 
-@dataclass(frozen=True)
-class _Version:
-    format: int
-
-
 def read_model_file(text: bytes) -> ModelFile:
-    """The panel, with the format that it was saved in."""
+    """Raises InputError for anything but a whole panel whose parts fit together."""
     try:
-        if from_json(text, _Version).format <= FORMAT:
-            saved = from_json(text, ModelFile)
-            _check(saved.panel)
-            return saved
+        saved = from_json(migration.model(text), ModelFile)
+        _check(saved.panel)
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
@@ -42,7 +36,7 @@ def read_model_file(text: bytes) -> ModelFile:
         raise InputError(
             f"That is not a model.json saved by fslib, or it is damaged{reason}. Save the model again."
         ) from error
-    raise InputError("This model was saved by a newer fslib. Upgrade to use it.")
+    return saved
 
 
 class _Misfit(ValueError):

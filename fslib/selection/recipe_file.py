@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from fslib import migration
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, listed
 from fslib.reading.choices import Reading
@@ -14,7 +15,7 @@ from fslib.serial import FORMAT, from_json, plain, to_json
 
 @dataclass(frozen=True)
 class DataFacts:
-    """What the data turned out to be. Format 1 recorded nothing else about how they were read."""
+    """What the data turned out to be."""
 
     digest: str = ""
     samples: int = 0
@@ -50,45 +51,44 @@ class RecipeFile:
 
 def recipe_record(recipe: Recipe, data: Dataset, origin: Origin | None) -> dict[str, Any]:
     """The content of recipe.json. `origin` is None for data that did not come from known files."""
-    # The first release looks only at the settings, and refuses one that it does not know.
-    settings = {"format": FORMAT} | plain(recipe)
-    record = {"format": FORMAT, "recipe": settings, "data": plain(DataFacts.of(data))}
-    if origin is not None:
-        # What was inferred is written out, so that it holds even if a later release would infer otherwise.
-        reading = replace(origin.reading, positive=data.positive)
-        if not (reading.target or reading.assigned or origin.cohorts):
-            reading = replace(reading, target=data.target)
-        record |= plain({"reading": reading, "opening": origin.opening, "files": origin.files})
-        if origin.cohorts:
-            record |= plain({"pooled": origin.cohorts, "align": origin.align})
-    return record
+    facts = DataFacts.of(data)
+    if origin is None:
+        origin = Origin(Reading(covariates=facts.covariates, ordered=data.ordered), Opening(), FileNames())
+    # What was inferred is written out, so that it holds even if a later release would infer otherwise.
+    reading = replace(origin.reading, positive=data.positive)
+    if not (reading.target or reading.assigned or origin.cohorts):
+        reading = replace(reading, target=data.target)
+    record = {"format": FORMAT, "recipe": recipe, "data": facts}
+    record |= {"reading": reading, "opening": origin.opening, "files": origin.files}
+    if origin.cohorts:
+        record |= {"pooled": origin.cohorts, "align": origin.align}
+    return plain(record)
 
 
 def read_recipe_file(text: bytes) -> RecipeFile:
-    """From a recipe.json of any format, from a result.json, or from the settings alone."""
+    """Read a recipe.json, a result.json, or the settings alone."""
     try:
         record = from_json(text, dict[str, Any])
-        settings = from_json(to_json(record.get("recipe", record)), dict[str, Any])
-        version = max(record.get("format", 1), settings.pop("format", 1))
-        if version <= FORMAT:
-            return _parsed(record, settings)
+        if "recipe" not in record:
+            record = {"format": record.pop("format", 1), "recipe": record}
+        return _parsed(from_json(migration.recipe(to_json(record)), dict[str, Any]))
+    except InputError:
+        raise
     except (ValueError, TypeError, RecursionError) as error:
         reason = str(error).rstrip(".")
         raise InputError(f"That is not a recipe that fslib can use: {reason}.") from error
-    raise InputError("This recipe was saved by a newer fslib. Upgrade to use it.")
 
 
-def _parsed(record: dict[str, Any], settings: dict[str, Any]) -> RecipeFile:
-    facts = from_json(to_json(record.get("data", {})), DataFacts)
-    implied_reading = {"covariates": facts.covariates, "ordered": facts.ordered}
+def _parsed(record: dict[str, Any]) -> RecipeFile:
     origin = Origin(
-        reading=_strictly(record.get("reading", implied_reading), Reading),
+        reading=_strictly(record.get("reading", {}), Reading),
         opening=_strictly(record.get("opening", {}), Opening),
         files=_strictly(record.get("files", {}), FileNames),
         cohorts=tuple(_strictly(cohort, CohortOrigin) for cohort in record.get("pooled", ())),
         align=str(record.get("align", "auto")),
     )
-    return RecipeFile(_strictly(settings, Recipe), facts, origin)
+    facts = from_json(to_json(record.get("data", {})), DataFacts)
+    return RecipeFile(_strictly(record["recipe"], Recipe), facts, origin)
 
 
 def _strictly(settings: Any, kind: type) -> Any:

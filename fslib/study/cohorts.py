@@ -68,7 +68,7 @@ def add_cohorts(study: Study, uploads: Sequence[Upload]) -> None:
         if (upload,) in present:
             raise InputError(f"{study.path(upload).name} is a cohort of this study already.")
         if upload not in sheets:
-            sources[upload] = Source((upload,), asks=True)
+            sources[upload] = Source((upload,))
     tables = {upload: study.table(source) for upload, source in sources.items()}
     by_stem = {study.path(upload).name.split(".")[0]: upload for upload in sources}
     for sheet in sheets:

@@ -1,6 +1,6 @@
 """A Dataset on disk, so that a run does not depend on how a later version would read the file."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -9,55 +9,22 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fslib.dataset.dataset import Cohorts, Dataset, FollowUp, Limits
+from fslib import migration
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.findings import Finding, worded
-from fslib.serial import to_json
-from fslib.study.storage import read, write, writing
+from fslib.serial import FORMAT, from_json, to_json
+from fslib.study.storage import opening, read, write, writing
 
-Columns = dict[str, list[str | float | None]]
-
-
-@dataclass(frozen=True)
-class _Described:
-    """All but the values."""
-
-    features: tuple[str, ...]
-    samples: tuple[str, ...]
-    outcome: np.ndarray | None
-    classes: tuple[str, ...]
-    positive: str | None
-    target: str
-    categories: dict[int, tuple[str, ...]]
-    groups: tuple[str, ...] | None
-    batches: tuple[str, ...] | None
-    covariates: Columns | None
-    annotation: Columns | None
-    findings: tuple[dict[str, Any], ...]
-    ordered: bool
-    text: str | None = None
-    limits: dict[str, Limits] = field(default_factory=dict)
-    identifiers: str | None = None
-    feature_kind: str = "features"
-    platform: str | None = None
-    quantity: str | None = None
-    follow_up: FollowUp | None = None
-    cohorts: Cohorts | None = None
-    clinical: Columns | None = None
-    after_outcome: tuple[str, ...] = ()
-    roles: dict[str, str] = field(default_factory=dict)
-    settled: dict[str, str] = field(default_factory=dict)
-    withheld: str = ""
+_Columns = dict[str, list[str | float | None]]
+_TABLES = ("covariates", "annotation", "clinical")
 
 
 def save_dataset(folder: Path, data: Dataset) -> None:
-    """Under its digest. That leaves out the clinical columns, so the description is renewed if it differs."""
+    """Save it under its digest, which ignores clinical columns. So a description that differs is renewed."""
     path = folder / f"{data.digest}.json"
-    record = {kept.name: getattr(data, kept.name) for kept in fields(_Described)}
-    record |= {
-        name: table.to_dict("list") for name, table in record.items() if isinstance(table, pd.DataFrame)
-    }
-    description = to_json(record)
+    record = {field.name: getattr(data, field.name) for field in fields(data) if field.name != "values"}
+    record |= {name: record[name].to_dict("list") for name in _TABLES if record[name] is not None}
+    description = to_json(record | {"format": FORMAT})
     if not path.exists():
         with writing(path.with_suffix(".npz" if data.text else ".npy")) as file:
             (sparse.save_npz if data.text else np.save)(file, data.values)
@@ -67,19 +34,27 @@ def save_dataset(folder: Path, data: Dataset) -> None:
 
 
 def load_dataset(folder: Path, digest: str) -> Dataset:
-    record = vars(read(folder / f"{digest}.json", _Described))
-    record |= {name: pd.DataFrame(record[name]) for name in ("covariates", "annotation") if record[name]}
-    record["findings"] = tuple(
-        Finding(**found) if "id" in found else worded(**found) for found in record["findings"]
-    )
-    if record.get("clinical") is not None:
-        record["clinical"] = pd.DataFrame(record["clinical"]).reindex(range(len(record["samples"])))
+    path = folder / f"{digest}.json"
+    record = read(path, dict[str, Any], migration.dataset)
+    columns = {name: record.pop(name, None) for name in _TABLES}
+    with opening(path):
+        data = from_json(to_json(record | {"values": []}), Dataset)
+        cells = from_json(to_json(columns), dict[str, _Columns | None])
+        tables: dict[str, Any] = {
+            name: pd.DataFrame(cells[name]) for name in _TABLES if cells[name] is not None
+        }
+    if "clinical" in tables:  # Without a column it would have no rows either.
+        tables["clinical"] = tables["clinical"].reindex(range(len(data.samples)))
+    return replace(data, values=_values(path, is_sparse=bool(data.text)), **tables)
+
+
+def _values(path: Path, is_sparse: bool) -> np.ndarray:
     try:
-        if not record["text"]:
-            return Dataset(np.load(folder / f"{digest}.npy", allow_pickle=False), **record)
-        counts = sparse.csc_array(sparse.load_npz(folder / f"{digest}.npz"))  # which never unpickles
+        if not is_sparse:
+            return np.load(path.with_suffix(".npy"), allow_pickle=False)
+        counts = sparse.csc_array(sparse.load_npz(path.with_suffix(".npz")))  # which never unpickles
         counts.check_format()
-        return Dataset(counts, **record)
+        return counts
     except (OSError, ValueError, EOFError, KeyError, BadZipFile) as error:
         raise InputError(
             "The saved measurements are missing or damaged, so they cannot be opened."

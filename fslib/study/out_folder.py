@@ -7,7 +7,6 @@ from fslib.errors import InputError
 from fslib.genes.sets import GeneSet
 from fslib.report.methods.material import Material
 from fslib.report.result import Result
-from fslib.selection.recipe_file import DataFacts
 from fslib.serial import to_json
 from fslib.study.datasets import load_dataset, save_dataset
 from fslib.study.run import Run
@@ -23,11 +22,6 @@ class _Extras:
     gene_sets: tuple[GeneSet, ...]
 
 
-@dataclass(frozen=True)
-class _RecipeFile:
-    data: DataFacts
-
-
 def keep_inputs(run: Run, result: Result) -> None:
     """Save the whole dataset under ``work/data``, as a study does."""
     save_dataset(run.work / "data", result.data)
@@ -35,7 +29,7 @@ def keep_inputs(run: Run, result: Result) -> None:
 
 
 def open_material(folder: Path) -> Material:
-    """From an ``--out`` folder of any release, or from the folder of one of a study's runs."""
+    """From an ``--out`` folder, or from the folder of one of a study's runs."""
     run = Run(folder)
     if not (run.work / "run.json").is_file() or run.order.kind != "select":
         raise InputError(
@@ -45,11 +39,14 @@ def open_material(folder: Path) -> Material:
         raise InputError(f"The run in {folder} did not finish. Repeat its select command, which resumes it.")
 
     if (run.work / "extras.json").is_file():
-        return Material.of(_kept_result(run))
+        return Material(_kept_result(run))
     study_folder = folder.resolve().parent.parent
     if (study_folder / "study.json").is_file():
-        return Material.of(Study(study_folder).result(run))
-    return Material(run.analysis(), read(folder / "recipe.json", _RecipeFile).data)
+        return Material(Study(study_folder).result(run))
+    raise InputError(
+        f"The run in {folder} has no copy of its data. To add one and keep its result, select again from "
+        "its table, with the recipe.json of this folder as the recipe and this folder as the output."
+    )
 
 
 def _kept_result(run: Run) -> Result:

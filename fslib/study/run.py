@@ -3,12 +3,13 @@
 import shutil
 import time
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, ValidationError
 
+from fslib import migration
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.analysis import Analysis, analyse
@@ -18,7 +19,7 @@ from fslib.reading.origin import Origin
 from fslib.search.problem import Candidate
 from fslib.selection.curve import Curve, compute_curve
 from fslib.selection.recipe import Recipe
-from fslib.serial import FORMAT, is_json, to_json
+from fslib.serial import FORMAT, is_json, plain, to_json
 from fslib.study.job import Job
 from fslib.study.storage import Pieces, read, saving, write
 
@@ -66,7 +67,7 @@ class Run(Job):
 
     @cached_property
     def record(self) -> _Record:
-        return read(self.work / "run.json", _Record, versioned=True)
+        return read(self.work / "run.json", _Record, partial(migration.run, self.work))
 
     @property
     def order(self) -> Order:
@@ -88,11 +89,12 @@ class Run(Job):
         else:
             result = self._analysed(data, test, jobs, progress)
         write(self.work / "seconds.json", to_json(time.monotonic() - start))
-        write(self.work / "finished.json", to_json(result))
+        write(self.work / "finished.json", to_json({"format": FORMAT} | plain(result)))
         shutil.rmtree(self.pieces.folder, ignore_errors=True)
 
     def _analysed(self, data: Dataset, test: Dataset | None, jobs: int | str, progress: Progress) -> Analysis:
         recipe = self.order.recipe
+        migration.discard_stale_pieces(self.work)
         if self.pieces:
             try:
                 return analyse(recipe, data, test, store=self.pieces, jobs=jobs, progress=progress)
@@ -106,7 +108,7 @@ class Run(Job):
         return read(self.work / "seconds.json", float)
 
     def analysis(self) -> Analysis:
-        return read(self.work / "finished.json", Analysis)
+        return read(self.work / "finished.json", Analysis, partial(migration.analysis, self.work))
 
     def curve(self) -> Curve:
         return read(self.work / "finished.json", Curve)

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-import msgspec
 import platformdirs
 
 from fslib.errors import InputError
-from fslib.serial import FORMAT, from_json, is_json
+from fslib.serial import from_json, is_json
 
 PATIENCE_SECONDS = 5  # for a file that another program has open
 T = TypeVar("T")
@@ -78,20 +77,23 @@ def write(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-def read(path: Path, kind: type[T], versioned: bool = False) -> T:
+@contextmanager
+def opening(path: Path) -> Iterator[None]:
+    """Turns a saved file that is absent, or is not what it should be, into a message."""
     try:
-        text = patiently(path.read_bytes)
-        if not versioned or from_json(text, _Versioned).format <= FORMAT:
-            return from_json(text, kind)
+        yield
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         raise InputError(
             f"The saved file {path.name} is missing or damaged, so it cannot be opened."
         ) from error
-    raise InputError("This was saved by a newer fslib, and has been left untouched. Upgrade to open it.")
+
+
+def read(path: Path, kind: type[T], migrate: Callable[[bytes], bytes] = bytes) -> T:
+    """The record in a file, after `migrate` has brought its text up to the present format."""
+    with opening(path):
+        return from_json(migrate(patiently(path.read_bytes)), kind)
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,14 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from filelock import FileLock
 from msgspec import Meta
 
+from fslib import migration
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation
 from fslib.errors import InputError
@@ -23,7 +25,7 @@ from fslib.reading.cohorts.files import cohort_names
 from fslib.reading.gene_lists import read_gene_sets
 from fslib.reading.opening import Opening
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
-from fslib.reading.read import Reading, Table, assemble, load
+from fslib.reading.read import Reading, Table, load
 from fslib.report.result import Result
 from fslib.search.problem import Candidate
 from fslib.selection.curve import check_curve
@@ -45,7 +47,6 @@ class Source(Opening):
     tables: tuple[Upload, ...]
     sheets: tuple[Upload, ...] = ()
     annotation: Upload | None = None
-    asks: bool = False  # whether doubts about these files are raised; the first release raised none
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class Study:
 
     @property
     def record(self) -> Record:
-        return read(self.folder / "study.json", Record, versioned=True)
+        return read(self.folder / "study.json", Record, partial(migration.study, self.folder))
 
     @property
     def reading(self) -> Reading:
@@ -161,7 +162,7 @@ class Study:
             changes["reading"] = plain(changes["reading"])
         path = self.folder / "study.json"
         with saving(path), FileLock(self.folder / "lock"):
-            write(path, to_json(replace(self.record, format=FORMAT, **changes)))
+            write(path, to_json(replace(self.record, **changes)))
 
     def upload(self, name: str, content: bytes) -> Upload:
         """Keep a file under a harmless form of its name."""
@@ -179,7 +180,7 @@ class Study:
         for upload in filter(None, [*source.tables, *source.sheets, source.annotation]):
             if not self.path(upload).is_file():
                 raise InputError(f'The study has lost its file "{self.path(upload).name}". Give it again.')
-        table = load(
+        return load(
             [self.path(upload) for upload in source.tables],
             [self.path(upload) for upload in source.sheets],
             annotation=self.path(source.annotation) if source.annotation else None,
@@ -187,20 +188,24 @@ class Study:
             target=target,
             **source.arguments,
         )
-        return table if source.asks else replace(table, questions=())
 
     def select(self, recipe: Recipe, data: Dataset, test: Dataset | None = None, steps: str = "") -> Run:
         """Start a selection in the background, or find the same one. Bad input is refused first."""
         plan(recipe, data, test)
         for part in filter(None, (data, test)):
             save_dataset(self.folder / "data", part)
-        return self._start(Order(recipe, data.digest, test.digest if test else None), steps)
+        return self._start(Order(recipe, data.digest, test.digest if test else None), steps, self.origin)
+
+    def repeat(self, run: Run, recipe: Recipe) -> Run:
+        """Start a selection on a run's own data, whatever the study has moved on to since."""
+        plan(recipe, *self.data_of(run))
+        return self._start(replace(run.order, recipe=recipe), run.record.steps, run.record.origin)
 
     def curve(self, recipe: Recipe, data: Dataset) -> Run:
         """The run for this curve, not yet started."""
         check_curve(recipe, data)
         save_dataset(self.folder / "data", data)
-        return self._ensure(Order(recipe, data.digest, kind="curve"), "")
+        return self._ensure(Order(recipe, data.digest, kind="curve"), "", self.origin)
 
     def stop_early(self, run: Run) -> Run | None:
         """Cancel a model grid, and finish with the models that are done."""
@@ -209,7 +214,7 @@ class Study:
         if run.done or shortened is None:
             return None
         order, found = shortened
-        return self._start(order, run.record.steps, found)
+        return self._start(order, run.record.steps, run.record.origin, found)
 
     def run(self, name: str) -> Run:
         return Run(self.folder / "runs" / name)
@@ -235,14 +240,11 @@ class Study:
 
     def result(self, run: Run) -> Result:
         data = load_dataset(self.folder / "data", run.order.data)
-        origin = run.record.origin
-        if origin is None and self._still_reads(data):  # Runs of format 1 recorded no origin.
-            origin = self.origin
         analysis = run.analysis()
         rivals = self.rivals_of(run)
         # A remedy may change the data's design, and its rerun is still one more look at the same outcome.
-        others = estimates_for(data, [other for other in self.runs() if other != run])
-        return Result(replace(analysis, has_rivals=bool(rivals)), data, origin, other_runs=others)
+        others = estimates_for(data, [other for other in self.runs() if other.order != run.order])
+        return Result(replace(analysis, has_rivals=bool(rivals)), data, run.record.origin, other_runs=others)
 
     def rivals_of(self, run: Run) -> list[Run]:
         """The finished runs of the same data with other settings, among which the user may have picked."""
@@ -255,25 +257,13 @@ class Study:
         with saving(self.folder):
             shutil.rmtree(self.folder)
 
-    def _ensure(self, order: Order, steps: str) -> Run:
-        name = hashlib.sha256(to_json([order, steps])).hexdigest()[:16]
+    def _ensure(self, order: Order, steps: str, origin: Origin | None) -> Run:
+        name = hashlib.sha256(to_json([order, steps, FORMAT])).hexdigest()[:16]
         folder = self.folder / "runs" / f"{order.kind}-{name}"
-        return Run.ensure(folder, order, steps, self._origin_of(order.data))
+        return Run.ensure(folder, order, steps, origin)
 
-    def _origin_of(self, digest: str) -> Origin | None:
-        """A run may be repeated on its own data after the study has moved on to other choices."""
-        earlier = [run.record.origin for run in self.runs() if run.order.data == digest]
-        if not earlier:
-            return self.origin
-        return next(filter(None, earlier), None)
-
-    def _still_reads(self, data: Dataset) -> bool:
-        with suppress(InputError):
-            return assemble(self.table(self.record.source), self.reading).in_order().digest == data.digest
-        return False
-
-    def _start(self, order: Order, steps: str, found: Sequence[Candidate] = ()) -> Run:
-        run = self._ensure(order, steps)
+    def _start(self, order: Order, steps: str, origin: Origin | None, found: Sequence[Candidate] = ()) -> Run:
+        run = self._ensure(order, steps, origin)
         if found:
             run.pieces["found"] = to_json(found)
         run.start()

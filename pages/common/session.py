@@ -16,7 +16,6 @@ from fslib.reading.demos import DEMOS
 from fslib.reading.read import Reading
 from fslib.report.verdict import noun
 from fslib.serial import plain, to_json
-from fslib.study.first_release import first_release_preparations
 from fslib.study.guide import Guide
 from fslib.study.run import Run
 from fslib.study.study import Source, Study, StudyCohort
@@ -138,10 +137,7 @@ def worded(text: str) -> str:
 
 
 def preparation_of(study: Study, data: Dataset) -> Preparation:
-    chosen = study.record.preparation
-    if chosen is None and (earlier := first_release_preparations(study)):
-        chosen = earlier.get(data_of(study).digest)  # a run holds the data in name order
-    return after_pooling(data, chosen or cached.suggestion(data.digest, data))
+    return after_pooling(data, study.record.preparation or cached.suggestion(data.digest, data))
 
 
 def guide_of(study: Study) -> Guide:

@@ -5,10 +5,17 @@ import streamlit as st
 from fslib.report.exports import to_zip
 from fslib.report.methods import route
 from fslib.report.preparation import prediction_needs
-from fslib.report.review import before_and_after, concern_sentences, may_be_false, verdict_before_concern
+from fslib.report.review import (
+    before_and_after,
+    concern_sentences,
+    may_be_false,
+    not_computed,
+    verdict_before_concern,
+)
 from fslib.report.verdict import caveats, is_reassuring
 from fslib.study.remedies import applied_to
-from pages.common.widgets import download, literal, table
+from pages.common import runs, session
+from pages.common.widgets import download, guarded, literal, table
 from pages.result_tabs.view import View
 
 BRIEF_COLUMNS = ["feature", "symbol", "direction", "effect_size", "hazard_ratio", "selection_frequency"]
@@ -25,6 +32,7 @@ def show(view: View) -> None:
         show_worst_concern(view)
         show_downloads(view)
     with right:
+        show_not_computed(view)
         show_remedy(view)
         show_panel(view)
 
@@ -50,6 +58,27 @@ def show_worst_concern(view: View) -> None:
         st.warning(literal(qualifications[0]))
     elif sentences := concern_sentences(result):
         st.info(literal(sentences))
+
+
+def show_not_computed(view: View) -> None:
+    lacking = not_computed(view.result)
+    if not lacking:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(literal(lacking), width="stretch")
+        st.button("Run it again", key=view.key("again"), on_click=guarded(run_again), args=(view,))
+
+
+def run_again(view: View) -> None:
+    """The study's present data are taken if they are the run's, since they have every clinical column."""
+    study = view.study
+    recipe = view.run.order.recipe
+    if view.out_of_date:
+        again = study.repeat(view.run, recipe)
+    else:
+        _, test = study.data_of(view.run)
+        again = study.select(recipe, session.data_of(study), test, view.run.record.steps)
+    runs.open_on(study, again)
 
 
 def show_remedy(view: View) -> None:

@@ -21,7 +21,7 @@ def offer_manuscript(view: View) -> None:
     def make() -> bytes:
         from fslib.report.manuscript import manuscript_zip  # Late, since matplotlib is slow to import.
 
-        return manuscript_zip(Material.of(view.result))
+        return manuscript_zip(Material(view.result))
 
     st.subheader("Manuscript", anchor=False)
     st.write(

@@ -55,6 +55,5 @@ def offer_to_validate(view: View, position: int) -> None:
         return
     st.write("Picking a row by its score flatters it, and its results will say so.")
     if st.button("Validate this row's settings", type="primary", key=view.key(f"validate-{position}")):
-        data, test = view.study.data_of(view.run)
-        runs.open_on(view.study, view.study.select(recipe, data, test, view.run.record.steps))
+        runs.open_on(view.study, view.study.repeat(view.run, recipe))
         st.rerun()

@@ -149,14 +149,6 @@ def test_only_the_best_of_several_runs_is_called_optimistic(run):
     assert statuses == ["not_checked", "pass", "warn", "pass"]
 
 
-def test_a_run_of_the_first_release_gets_what_it_allows(run):
-    data = replace(sound(*study()), clinical=None)
-    items = {item.id: item for item in Result(replace(run(data), baselines=None), data).review}
-    for name in ("batch", "confounder", "added_value", "baseline", "subgroups"):
-        assert items[name].status == "not_checked" and "needs a rerun" in items[name].message
-    assert items["signal"].status == items["total_signal"].status == "pass"
-
-
 @pytest.mark.parametrize("size", [2, 4])
 def test_a_study_too_small_to_validate_is_told_so_and_gets_its_differences(run, table, size):
     data = table((size, size), genes=200, planted=20, effect=12)

@@ -136,6 +136,7 @@ def test_predict_follows_genes_to_other_names_and_lists_each_match(saved_genes, 
     model = json.loads((tmp_path / "o" / "model.json").read_text())
     if not saved_genes:
         del model["panel"]["genes"], model["panel"]["species"]
+        model["format"] = 1
     (tmp_path / "model.json").write_text(json.dumps(model))
     same = cli("predict", tmp_path / "model.json", named(list(GENES), "same.csv", seed=1))
     other = cli("predict", tmp_path / "model.json", named(list(GENES.values()), "other.csv", seed=1))

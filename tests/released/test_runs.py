@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import docx
 import pandas as pd
 import pytest
 
@@ -67,17 +68,24 @@ def interrupted(tmp_path):
 @pytest.mark.parametrize("name", ["auto-status"])
 def test_an_interrupted_folder_resumes_to_the_result_that_it_would_have_had(run, interrupted, cli, tmp_path):
     assert "other settings" in cli(*interrupted, "--seed", 1, status=2).err
-    assert "Resuming after 4 finished pieces" in cli(*interrupted).err
+    cli(*interrupted)
     then = result_in(run)
     now = result_in(tmp_path / "out")
     assert now["panel"] == then["panel"]
     assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
 
 
-def test_an_interrupted_folder_keeps_its_settings_when_a_default_has_changed(interrupted, cli, tmp_path):
-    path = tmp_path / "out" / "work" / "run.json"
-    record = json.loads(path.read_text("utf-8"))
-    record["order"]["recipe"]["shuffles"] = 1
-    path.write_text(json.dumps(record), "utf-8")
-    assert "An earlier fslib began this run" in cli(*interrupted).err
-    assert result_in(tmp_path / "out")["recipe"]["shuffles"] == 1
+def test_a_folder_that_kept_no_data_gives_a_manuscript_once_its_table_is_given_again(cli, tmp_path):
+    zipfile.ZipFile(SAVED / "runs.zip").extractall(tmp_path)
+    run = tmp_path / "sites"
+    then = result_in(run)["estimate"]
+    assert "no copy of its data" in cli("manuscript", run, "--out", tmp_path / "paper", status=2).err
+    cli("select", COHORT, "--batch", "site", "--recipe", run / "recipe.json", "--out", run)
+    said = cli("manuscript", run, "--out", tmp_path / "paper").err
+    assert "Not computed in this run: the baselines and the allowance for unequal batches" in said
+    text = " ".join(
+        paragraph.text for paragraph in docx.Document(tmp_path / "paper/manuscript.docx").paragraphs
+    )
+    assert f"was {then['value']:.2f} (95% interval {then['low']:.2f} to {then['high']:.2f})" in text
+    assert "fslib 0.1.0" in text
+    assert "jackknife" not in text

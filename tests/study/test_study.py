@@ -4,11 +4,14 @@ import json
 import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields, replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fslib
+from fslib.findings import note
 from fslib.progress import SILENT
 from fslib.reading.demos import DEMOS
 from fslib.reading.read import Reading, assemble
@@ -129,6 +132,16 @@ def test_an_imported_study_cannot_name_a_file_outside_it(study):
     assert Study.all() == [study]
 
 
+def test_a_saved_dataset_keeps_every_field(tmp_path, data):
+    findings = (note("patients", {"group": "none"}, column="donor"),)
+    data = replace(data, findings=findings, roles={"donor": "patient"}, settled={"group": "donor"})
+    save_dataset(tmp_path, data)
+    loaded = load_dataset(tmp_path, data.digest)
+    for field in fields(data):
+        if not isinstance(getattr(data, field.name), pd.DataFrame):
+            np.testing.assert_equal(getattr(loaded, field.name), getattr(data, field.name))
+
+
 def test_saved_measurements_are_never_unpickled(tmp_path, data):
     save_dataset(tmp_path, data)
     np.save(tmp_path / f"{data.digest}.npy", np.array([{"an": "object"}]), allow_pickle=True)
@@ -182,12 +195,12 @@ def test_a_deeply_nested_record_is_called_damaged(study):
 
 def test_saving_waits_for_a_reader_as_windows_requires(study, monkeypatch):
     refusals = [PermissionError(errno.EACCES, "Access is denied")] * 3
-    replace = os.replace
+    rename = os.replace
 
     def replace_once_free(*paths):
         if refusals:
             raise refusals.pop()
-        replace(*paths)
+        rename(*paths)
 
     monkeypatch.setattr(os, "replace", replace_once_free)
     study.update(name="Renamed")
@@ -201,7 +214,7 @@ def test_a_runs_recipe_says_how_its_data_were_read_whatever_was_chosen_since(stu
     run = study.select(make_recipe(data, validate=False), data)
     run.execute(data, None, jobs=1, progress=SILENT)
     study.update(reading=Reading(target="class"))
-    assert study.select(make_recipe(data, seed=1), data).record.origin.reading.exclude == ("G0",)
+    assert study.repeat(run, make_recipe(data, seed=1)).record.origin.reading.exclude == ("G0",)
 
     recipe = write(exports(study.result(run))["recipe.json"](), "recipe.json")
     printed = cli("select", study.path(study.record.source.tables[0]), "--recipe", recipe).err

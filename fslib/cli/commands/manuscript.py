@@ -5,7 +5,7 @@ from argparse import Namespace
 from fslib.cli.output import remove_outdated, reserve, save_files
 from fslib.cli.terminal import note, say
 from fslib.report.manuscript import DOCUMENT, manuscript_files
-from fslib.report.manuscript.outline import needs_rerun
+from fslib.report.review import not_computed
 from fslib.study.out_folder import open_material
 
 
@@ -15,6 +15,6 @@ def main(options: Namespace) -> None:
     files = manuscript_files(material)
     save_files(options.out, files)
     remove_outdated(options.out, "figures/", files)
-    if lacking := needs_rerun(material):
-        note(f"Note: {lacking}")
+    if lacking := not_computed(material.result):
+        note(f"Note: {lacking} Run the selection again in another folder.")
     say(f"Saved {options.out / DOCUMENT}, and its figures in {options.out / 'figures'}.")

@@ -212,7 +212,7 @@ def _like_training_cohort(panel: Panel, nearest: _Likeness, witnesses: Ints) -> 
 
 
 def _in_training(panel: Panel) -> Moments:
-    """The panel's features as its model took them. Even the first release saved that."""
+    """The panel's features as its model took them."""
     assert panel.typical is not None
     encoder = panel.encoder
     first = np.searchsorted(encoder.owners, np.arange(len(panel.features)))

@@ -28,7 +28,7 @@ def follow(panel: Panel, data: Dataset) -> Followed:
     absent = [i for i, name in enumerate(panel.features) if name not in present]
     if not absent or data.text or panel.text:
         return Followed(panel)
-    wanted = _genes_of_panel(panel, data)
+    wanted = _genes_of_panel(panel)
     offered = data.genes
     if wanted.species and data.identifiers is None:
         offered = recognise_few(offered)
@@ -64,14 +64,9 @@ def follow(panel: Panel, data: Dataset) -> Followed:
     return Followed(panel, tuple(notes))
 
 
-def _genes_of_panel(panel: Panel, data: Dataset) -> Genes:
-    """A model of the first release did not save its genes, so they are worked out from its names."""
+def _genes_of_panel(panel: Panel) -> Genes:
     blank = ("",) * len(panel.features)
-    if panel.genes is not None:
-        return Genes(panel.features, panel.genes, blank, blank, panel.species)
-    genes = recognise([*panel.features, *(panel.library or ())])
-    genes = Genes(panel.features, genes.members[: len(blank)], blank, blank, genes.species)
-    return recognise_few(genes) if data.genes.species else genes
+    return Genes(panel.features, panel.genes or ((),) * len(blank), blank, blank, panel.species)
 
 
 def _refuse_doubt(wanted: Genes, matches: Sequence[Match], absent: Sequence[int], data: Dataset) -> None:

@@ -42,6 +42,3 @@ class Item:
 
 
 NOT_VALIDATED = Answer("not_checked", "The run was not cross-validated, so there are no held-out scores.")
-CLINICAL_NOT_SAVED = Answer(
-    "not_checked", "This needs a rerun: the run was saved without the study's other clinical columns."
-)

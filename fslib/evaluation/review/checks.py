@@ -70,7 +70,9 @@ def review(evidence: Evidence) -> tuple[Item, ...]:
             answer = check.answer(evidence)
         if too_small and check.needs_power and answer.status == "pass":
             answer = Answer("not_checked", f"There are too few samples to judge. {answer.message}")
-        items.append(Item(name, check.question, answer.status, answer.message, answer.remedy, answer.explains))
+        items.append(
+            Item(name, check.question, answer.status, answer.message, answer.remedy, answer.explains)
+        )
     return tuple(items)
 
 

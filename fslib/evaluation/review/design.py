@@ -7,7 +7,7 @@ from fslib.checks.replicates import check_replicates
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.errors import counted, listed
 from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
-from fslib.evaluation.review.answers import CLINICAL_NOT_SAVED, Answer, Remedy, Status
+from fslib.evaluation.review.answers import Answer, Remedy, Status
 from fslib.evaluation.review.associations import Suspect, what_remains
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
@@ -45,8 +45,6 @@ def batch(evidence: Evidence) -> Answer:
         return _declared_batches(evidence)
     if names := [column.name for column in evidence.columns(Role.BATCH)]:
         return Answer("pass", f"Neither the outcome nor the panel's score follows {quoted(names, 'or')}.")
-    if evidence.lacks_clinical:
-        return CLINICAL_NOT_SAVED
     return Answer("not_checked", "No column names a site, plate or date, so none could be checked.")
 
 
@@ -62,8 +60,6 @@ def confounder(evidence: Evidence) -> Answer:
 
 def _confounder(evidence: Evidence) -> Answer:
     columns = evidence.columns(Role.CHARACTERISTIC)
-    if not columns and evidence.lacks_clinical:
-        return CLINICAL_NOT_SAVED
     if not columns:
         return Answer("not_checked", "No clinical column describes the patients. Add at least age and sex.")
     suspects = {column: evidence.scores.suspect(column.terms, declared=column.declared) for column in columns}

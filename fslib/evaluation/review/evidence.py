@@ -50,11 +50,6 @@ class Evidence:
         """The cross-validated one, in the default metric."""
         return self.cohort.performance.metrics[self.data.kind.metric]
 
-    @property
-    def lacks_clinical(self) -> bool:
-        """Whether the run was saved by a version that kept neither baselines nor clinical columns."""
-        return self.data.clinical is None and self.analysis.baselines is None
-
     @cached_property
     def scores(self) -> HeldOutScores:
         return HeldOutScores(self.data, self.cohort)

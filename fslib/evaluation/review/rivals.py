@@ -6,7 +6,7 @@ from fslib.catalogue import METHODS, SEARCHES
 from fslib.dataset.clinical import ClinicalColumn
 from fslib.errors import counted, listed
 from fslib.evaluation.baselines import TITLES, Baseline
-from fslib.evaluation.review.answers import CLINICAL_NOT_SAVED, Answer, Remedy
+from fslib.evaluation.review.answers import Answer, Remedy
 from fslib.evaluation.review.associations import Association
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.wording import metric_title, quoted, with_interval
@@ -17,8 +17,6 @@ AS_GOOD = 0.01  # a marker that comes this near to the panel does as well
 
 def added_value(evidence: Evidence) -> Answer:
     clinic = evidence.clinic
-    if clinic is None and evidence.lacks_clinical:
-        return CLINICAL_NOT_SAVED
     if clinic is None:
         return Answer("not_checked", "There is no well-recorded clinical column to compare the panel with.")
     names = [column.name for column in clinic.columns]
@@ -53,8 +51,7 @@ def added_value(evidence: Evidence) -> Answer:
 def baseline(evidence: Evidence) -> Answer:
     analysis = evidence.analysis
     if not analysis.baselines:
-        message = "This needs a rerun: the run was saved before baselines were computed."
-        return Answer("not_checked", message, Remedy("Run it again", ""))
+        return Answer("not_checked", "The baselines were not computed.")
     found = {baseline.name: baseline for baseline in analysis.baselines}
     estimate = evidence.estimate
     opening = f"The panel's {metric_title(estimate)} is {estimate.value:.2f}."

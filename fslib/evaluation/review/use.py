@@ -11,7 +11,7 @@ from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.evaluation.calibration import calibration_of
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.paired import resampled_weights
-from fslib.evaluation.review.answers import CLINICAL_NOT_SAVED, NOT_VALIDATED, Answer
+from fslib.evaluation.review.answers import NOT_VALIDATED, Answer
 from fslib.evaluation.review.associations import SIGNIFICANT
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
@@ -72,8 +72,6 @@ def subgroups(evidence: Evidence) -> Answer:
     described = evidence.columns(Role.CHARACTERISTIC)
     columns = [column for column in described if words.matches([column.name], words.SUBGROUP)[0]]
     columns += evidence.columns(Role.BATCH)
-    if not columns and evidence.lacks_clinical:
-        return CLINICAL_NOT_SAVED
     parts = [(column, name, members) for column in columns for name, members in _parts(column).items()]
     large = [part for part in parts if _can_judge(evidence, part[2]) and _can_judge(evidence, ~part[2])]
     scored = [_scored(evidence, *part) for part in large[:MOST_SUBGROUPS]]

@@ -18,7 +18,7 @@ def manuscript_files(material: Material) -> dict[str, bytes]:
     """The Word file, and each figure as PDF, SVG and PNG, by their paths within a folder.
 
     Args:
-        material: A finished run, as from ``Material.of(result)``.
+        material: A finished run, as from ``Material(result)``.
     """
     draft = write_draft(material)
     printed = [print_figure(figure) for figure in draft.figures]

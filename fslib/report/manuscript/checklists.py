@@ -9,7 +9,7 @@ from fslib.report.manuscript.draft import Draft, Gap, Table, Text
 from fslib.report.manuscript.kinds import presentation_for
 from fslib.report.methods.material import Bibliography, Material
 
-Need = Literal["nothing", "data", "validation", "batches"]
+Need = Literal["nothing", "validation", "batches"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ _TRIPOD = (
     Item("16, 20c", "Development against evaluation data"),
     Item("17, 18a–f, 19", "Ethics, open science, and patient involvement"),
     Item("20a, 21", "Flow and numbers of participants", "Figure 1", "earlier exclusions"),
-    Item("20b", "Characteristics of the participants", "Table 1", "dates and treatments", "data"),
+    Item("20b", "Characteristics of the participants", "Table 1", "dates and treatments"),
     Item("23a", "Performance, with intervals", "Results: Performance", "key subgroups", "validation"),
     Item("25", "Interpretation"),
     Item("26", "Limitations", "Discussion: Limitations", "those of the design"),
@@ -70,7 +70,7 @@ _STARD = (
     Item("15, 16", "Indeterminate and missing results", "Methods: Preparation", "failed assays"),
     Item("17, 18", "Variability of accuracy, and the intended sample size"),
     Item("19", "Flow of participants", "Figure 1", "earlier exclusions"),
-    Item("20", "Characteristics of the participants", "Table 1", needs="data"),
+    Item("20", "Characteristics of the participants", "Table 1"),
     Item("21a–b, 22", "Severity, other diagnoses, and the time between the tests"),
     Item("23, 24", "Calls against the truth, and accuracy", "Results: Performance", needs="validation"),
     Item("25", "Adverse events"),
@@ -85,7 +85,7 @@ _REMARK = (
     Item("9", "Sample size"),
     Item("10, 11", "Statistical methods, and handling of the markers", "Methods"),
     Item("12", "Flow of patients", "Figure 1", "earlier exclusions"),
-    Item("13", "Characteristics of the patients", "Table 1", needs="data"),
+    Item("13", "Characteristics of the patients", "Table 1"),
     Item("14", "The panel against standard prognostic variables"),
     Item(
         "15", "Each marker alone, and survival curves", "Results: The panel; Performance", needs="validation"
@@ -113,9 +113,8 @@ def guidelines_sentence(material: Material, bibliography: Bibliography) -> str:
 def add_checklists(draft: Draft, material: Material) -> None:
     met: dict[Need, bool] = {
         "nothing": True,
-        "data": material.data is not None,
         "validation": material.analysis.evidence is not None and not material.is_too_small,
-        "batches": material.facts.batches and material.analysis.nested is not None,
+        "batches": bool(material.data.batches) and material.analysis.nested is not None,
     }
     draft.heading("Appendix: reporting checklists", 1)
     for name in presentation_for(material).GUIDELINES:

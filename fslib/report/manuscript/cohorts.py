@@ -30,7 +30,7 @@ def cohorts_headline(across: AcrossCohorts) -> list[str]:
 
 def add_cohorts(draft: Draft, material: Material) -> None:
     result = material.result
-    if result is None or result.cohort_effects is None:
+    if result.cohort_effects is None:
         return
     across = material.analysis.cohorts
     draft.heading("Differences between cohorts")
@@ -56,7 +56,6 @@ def _ends(estimate: Estimate) -> str:
 
 
 def _cohorts_table(material: Material) -> Table:
-    assert material.data
     headings = ["Cohort", "Samples", f"{capitalised(material.noun)}s in its file", "Outcome"]
     mix = mix_table(material.data).itertuples(index=False)
     rows = [[name, f"{samples:,}", f"{features:,}", outcome] for name, samples, features, outcome in mix]

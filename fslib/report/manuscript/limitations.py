@@ -33,15 +33,12 @@ _BETWEEN_SENTENCES = re.compile(r'(?<=[a-z\d")%]\.) (?=[A-Z"])')
 
 def add_limitations(draft: Draft, material: Material) -> None:
     draft.heading("Limitations")
-    if material.result:
-        for item in material.result.concerns:
-            draft.say(MEANINGS[item.id], *_evidence_of(item), style="bullet")
-        for finding in doubts(material.result.data):
-            draft.say(Gap(f"address this warning about the data: {finding.message}"), style="bullet")
-        if twins := probes_of_unknown_genes(material.result.evidence):
-            draft.say(Gap(f"check the number of genes: {twins}"), style="bullet")
-    else:
-        draft.say(Gap("the checks for batches, confounders and other flaws need a rerun"), style="bullet")
+    for item in material.result.concerns:
+        draft.say(MEANINGS[item.id], *_evidence_of(item), style="bullet")
+    for finding in doubts(material.data):
+        draft.say(Gap(f"address this warning about the data: {finding.message}"), style="bullet")
+    if twins := probes_of_unknown_genes(material.result.evidence):
+        draft.say(Gap(f"check the number of genes: {twins}"), style="bullet")
     for note in material.analysis.notes:
         draft.say(Gap(f"consider this note on the run: {note}"), style="bullet")
     for sentence in [*_choices(material), *_general(material)]:

@@ -1,7 +1,7 @@
 """The manuscript's parts, in order, with a marked gap wherever only the author knows."""
 
 from fslib.catalogue import references
-from fslib.errors import counted, listed
+from fslib.errors import counted
 from fslib.report import biology
 from fslib.report.manuscript import results
 from fslib.report.manuscript.checklists import add_checklists, guidelines_sentence
@@ -10,13 +10,12 @@ from fslib.report.manuscript.kinds import presentation_for
 from fslib.report.manuscript.limitations import add_limitations
 from fslib.report.methods import methods_sections
 from fslib.report.methods.material import Material
-from fslib.report.review import review_table
+from fslib.report.review import not_computed, review_table
 
 HOW_TO_USE = (
     "To the author: fslib wrote this draft from one run, and every number is from that run. Highlighted "
     "brackets mark what only you know. Fill them in, and delete these notes."
 )
-RERUN = "To add them, run the selection again with this version of fslib, and write the manuscript anew."
 
 
 def write_draft(material: Material) -> Draft:
@@ -38,30 +37,6 @@ def write_draft(material: Material) -> Draft:
     return draft
 
 
-def needs_rerun(material: Material) -> str:
-    """What a run of the first release cannot give. Empty for any other run."""
-    lacking = []
-    if material.data is None:
-        lacking += [
-            "the table of patients",
-            "each feature's effect and test",
-            "the volcano plot",
-            "the review",
-        ]
-    elif material.is_from_first_release and material.data.clinical is None:
-        lacking.append("the study's other clinical columns")
-    if material.is_from_first_release and material.analysis.nested:
-        lacking.append("the baselines")
-    if not lacking:
-        return ""
-    sentences = [
-        f"This run was saved without all that a manuscript needs. These need a rerun: {listed(lacking)}."
-    ]
-    if material.is_from_first_release and (material.facts.batches or material.facts.ordered):
-        sentences.append("Its intervals may also be too narrow, as they ignore unequal batches and drift.")
-    return " ".join([*sentences, RERUN])
-
-
 def _title(material: Material) -> str:
     if material.is_too_small:
         return f"Single {material.noun}s associated with {material.panel.target}: an exploratory study"
@@ -74,8 +49,9 @@ def _title_page(draft: Draft, material: Material) -> None:
     draft.heading(_title(material), 0)
     draft.say(Gap("name the population and the outcome in the title; add authors and affiliations"))
     draft.say(HOW_TO_USE, style="note")
-    draft.say(needs_rerun(material), style="note")
-    if material.result and (concerns := material.result.concerns):
+    if lacking := not_computed(material.result):
+        draft.say(lacking, "Run the selection again, and write the manuscript anew.", style="note")
+    if concerns := material.result.concerns:
         draft.say(
             f"The review raised {counted(len(concerns), 'concern')}, which a referee may raise too. "
             "Read Limitations first.",
@@ -105,7 +81,7 @@ def _methods(draft: Draft, material: Material) -> None:
         draft.heading(section.title)
         draft.say(section.text)
     result = material.result
-    if result and result.enrichment:
+    if result.enrichment:
         draft.heading("Gene sets")
         credit = biology.credit(result.data)
         if credit:
@@ -135,8 +111,6 @@ def _declarations(draft: Draft, material: Material) -> None:
 
 
 def _review(draft: Draft, material: Material) -> None:
-    if material.result is None:
-        return
     table = review_table(material.result)
     draft.heading("Appendix: the review", 1)
     draft.say("These are fslib's answers as it gave them, with its advice to you.", style="note")

@@ -23,19 +23,12 @@ INDENT = "\u2003"
 def add_participants(draft: Draft, material: Material) -> None:
     data = material.data
     draft.heading("Participants")
-    opening = f"The analysis included {_everyone(material)}"
-    if outcomes := outcomes_of(material):
-        opening += f": {outcomes}"
-    mentions = [draft.figure(flow_figure(_flow(material)))]
-    if data:
-        mentions.append(draft.table(table_one(data, presentation_for(material).parts(data))))
-    sentences: list[Text] = [f"{opening} ({', '.join(mentions)})."]
-    if data:
-        sentences += _gaps_and_exclusions(data)
-        if not _characteristics(data).keys() - {"Cohort", "Batch"}:
-            sentences.append(Gap("the data had no clinical columns, so add age and sex to Table 1"))
-    else:
-        sentences.append(Gap("the table of patients by outcome needs a rerun"))
+    flow = draft.figure(flow_figure(_flow(material)))
+    table = draft.table(table_one(data, presentation_for(material).parts(data)))
+    opening = f"The analysis included {_everyone(material)}: {outcomes_of(material)} ({flow}, {table})."
+    sentences = [opening, *_gaps_and_exclusions(data)]
+    if not _characteristics(data).keys() - {"Cohort", "Batch"}:
+        sentences.append(Gap("the data had no clinical columns, so add age and sex to Table 1"))
     draft.say(*sentences, Gap("how many were screened, and why any were excluded before the analysis"))
 
 
@@ -122,8 +115,8 @@ def _share(cells: pd.Series, level: object) -> str:
 
 
 def _everyone(material: Material) -> str:
-    samples = counted(material.facts.samples, "sample")
-    patients = _patients(material.data) if material.data else None
+    samples = counted(len(material.data.samples), "sample")
+    patients = _patients(material.data)
     if patients is not None:
         samples += f" from {counted(patients.nunique(), 'patient')}"
     if material.cohorts:
@@ -132,13 +125,7 @@ def _everyone(material: Material) -> str:
 
 
 def outcomes_of(material: Material) -> str:
-    """Without the data, the outcomes are known only from the held-out predictions."""
-    if material.data:
-        return wording_for(material.data.task).summary(material.data)
-    nested = material.analysis.nested
-    if nested is None or material.recipe.test_share:
-        return ""
-    return presentation_for(material).tally(nested.y, nested.performance.classes)
+    return wording_for(material.data.task).summary(material.data)
 
 
 def _gaps_and_exclusions(data: Dataset) -> list[Text]:
@@ -160,7 +147,7 @@ def _flow(material: Material) -> Flow:
     presentation = presentation_for(material)
     noun = material.noun
     development = [f"Development: {counted(material.training_samples, 'sample')}"]
-    if material.recipe.test_share and material.result:
+    if material.recipe.test_share:
         training = material.result.prepared.data
         development.append(presentation.tally(training.truth, training.model_classes))
     if analysis.nested:
@@ -179,6 +166,6 @@ def _flow(material: Material) -> Flow:
     analysed = [
         f"Analysed: {_everyone(material)}",
         outcomes_of(material),
-        counted(material.facts.features, noun),
+        counted(len(material.data.features), noun),
     ]
     return Flow(list(filter(None, analysed)), development, panel, test, bool(material.recipe.test_share))

@@ -5,8 +5,7 @@ from fslib.errors import counted, listed
 from fslib.evaluation.baselines import TITLES, Baseline
 from fslib.evaluation.calibration import decision_curve_of
 from fslib.evaluation.performance import Cohort
-from fslib.evaluation.wording import figure, metric_title, quoted, with_interval
-from fslib.outcomes.records import Estimate
+from fslib.evaluation.wording import metric_title, quoted, with_interval
 from fslib.report.manuscript.cohorts import add_cohorts, cohorts_headline
 from fslib.report.manuscript.draft import Draft, Gap, Table, Text
 from fslib.report.manuscript.figures.forecasts import calibration_figure, decision_figure
@@ -106,10 +105,7 @@ def _measures_table(material: Material) -> Table:
 
 
 def _calibration(draft: Draft, material: Material, cohort: Cohort) -> None:
-    if material.result:
-        found = material.result.calibration
-    else:
-        found = cohort.kind.calibration(cohort.y, cohort.folds, len(cohort.samples))
+    found = material.result.calibration
     draft.heading("Calibration")
     if found is None:
         draft.say("The held-out samples were too alike for calibration to be estimated.")
@@ -117,8 +113,8 @@ def _calibration(draft: Draft, material: Material, cohort: Cohort) -> None:
     event = presentation_for(material).event(material.panel)
     opening = f"For the probability of {event}, the" if event else "The"
     sentences = [
-        f"{opening} calibration slope was {_line_estimate(found.slope, material)} and the intercept "
-        f"{_line_estimate(found.intercept, material)}; the ideal values are 1 and 0."
+        f"{opening} calibration slope was {with_interval(found.slope)} and the intercept "
+        f"{with_interval(found.intercept)}; the ideal values are 1 and 0."
     ]
     if found.slope.low > 1:
         sentences.append("The predictions were thus more cautious than they needed to be.")
@@ -141,25 +137,18 @@ def _calibration(draft: Draft, material: Material, cohort: Cohort) -> None:
     draft.say(*sentences, *presentation_for(material).CALIBRATION_NOTES)
 
 
-def _line_estimate(estimate: Estimate, material: Material) -> str:
-    """Its interval rests on the number of patients, which a run without its data does not know."""
-    if material.data is None and (material.facts.groups or material.facts.ordered):
-        return figure(estimate.metric, estimate.value)
-    return with_interval(estimate)
-
-
 def _baselines(draft: Draft, material: Material) -> None:
     if material.analysis.nested is None:
         return
-    baselines = material.result.baselines if material.result else ()
+    baselines = material.result.baselines
     sentences: list[Text] = []
     if baselines:
         label = draft.table(_baselines_table(baselines, material))
         sentences.append(f"{label} sets the panel beside simpler models, on the same folds.")
         sentences += _standings(baselines, material.noun)
     sentences += _added_value(material)
-    if material.is_from_first_release:
-        sentences.append(Gap("the comparison with one marker, the lasso and all features needs a rerun"))
+    if not material.analysis.baselines:
+        sentences.append(Gap("the comparison with one marker, the lasso and all features was not computed"))
     draft.heading("Comparison with simpler models")
     draft.say(*sentences)
 
@@ -201,7 +190,7 @@ def _added_value(material: Material) -> list[str]:
     names = list(material.panel.covariates)
     alone = material.analysis.covariates_alone
     gain = material.analysis.added_by_features
-    if material.result and (clinic := material.result.evidence.clinic):
+    if clinic := material.result.evidence.clinic:
         names = [column.name for column in clinic.columns]
         alone = clinic.baseline.estimate
         gain = clinic.gain

@@ -9,7 +9,7 @@ from fslib.genes.enrichment import LEVEL
 from fslib.report.biology import standing_out
 from fslib.report.kinds import wording_for
 from fslib.report.manuscript import performance
-from fslib.report.manuscript.draft import Draft, Gap, Table, Text
+from fslib.report.manuscript.draft import Draft, Table, Text
 from fslib.report.manuscript.figures.features import volcano
 from fslib.report.manuscript.kinds import presentation_for
 from fslib.report.manuscript.limitations import MEANINGS
@@ -48,39 +48,29 @@ def add_results(draft: Draft, material: Material) -> None:
 
 def summary(material: Material) -> list[str]:
     """For the abstract."""
-    facts = material.facts
+    data = material.data
     noun = material.noun
-    opening = f"We analysed {counted(facts.features, noun)} in {counted(facts.samples, 'sample')}"
-    if outcomes := outcomes_of(material):
-        opening += f" ({outcomes})"
-    sentences = [f"{opening}."]
+    size = f"{counted(len(data.features), noun)} in {counted(len(data.samples), 'sample')}"
+    sentences = [f"We analysed {size} ({outcomes_of(material)})."]
     if material.is_too_small:
-        sentences.append(_too_small(material))
-        if material.result:
-            sentences.append(f"{_differing(material.result, noun)}.")
-        return sentences
+        return [*sentences, _too_small(material), f"{_differing(material.result, noun)}."]
     verb = "specified" if material.recipe.own_panel else "selected"
     sentences.append(f"A panel of {counted(len(material.panel.features), noun)} was {verb}.")
     sentences += performance.headline(material)
-    if material.result:
-        sentences += [MEANINGS[item.id] for item in material.result.concerns if item.id in FLAWS]
+    sentences += [MEANINGS[item.id] for item in material.result.concerns if item.id in FLAWS]
     return sentences
 
 
 def _too_small(material: Material) -> str:
     model = wording_for(material.panel.kind.task).MODEL
-    if material.data is None:
-        return f"The study was too small to validate a {model}."
     return f"With {what_limits(material.data)}, the study was too small to validate a {model}."
 
 
 def _panel(draft: Draft, material: Material) -> None:
     result = material.result
-    names = list(material.panel.features)
-    if result:
-        names = [result.data.labels[j] for j in result.columns]
+    names = [result.data.labels[j] for j in result.columns]
     mentions = [draft.table(_panel_table(material))]
-    if result and (figure := presentation_for(material).panel_figure(result)):
+    if figure := presentation_for(material).panel_figure(result):
         mentions.append(draft.figure(figure))
 
     sentences: list[Text] = []
@@ -90,7 +80,7 @@ def _panel(draft: Draft, material: Material) -> None:
     if len(names) <= MOST_NAMED:
         holding += f": {listed(names, MOST_NAMED)}"
     sentences.append(f"{holding} ({', '.join(mentions)}).")
-    if result and (genes := result.data.genes.count(result.columns)) < len(names):
+    if (genes := result.data.genes.count(result.columns)) < len(names):
         sentences.append(f"Some measure the same gene, so they stand for only {counted(genes, 'gene')}.")
     draft.heading("The panel")
     draft.say(*sentences, _stability(material))
@@ -110,21 +100,16 @@ def _stability(material: Material) -> str:
 def _panel_table(material: Material) -> Table:
     noun = material.noun
     analysis = material.analysis
-    notes = []
-    if material.result:
-        columns = material.result.columns
-        cells = _described(material.result.panel, noun)
-        notes.append(_about_effects(material))
-    else:
-        columns = list(analysis.selection.columns)
-        cells = pd.DataFrame({"Feature": material.panel.features})
+    columns = material.result.columns
+    cells = _described(material.result.panel, noun)
+    notes = [_about_effects(material)]
     if analysis.frequency and not material.recipe.own_panel:
         cells["Chosen again"] = [f"{analysis.frequency.get(j, 0):.0%}" for j in columns]
         notes.append("“Chosen again” is the share of the training parts whose own panel held it.")
     if len(cells) > MOST_ROWS:
         notes.append(f"The other {len(cells) - MOST_ROWS:,} are in panel.csv.")
     caption = "The panel"
-    if material.result and not material.recipe.own_panel:
+    if not material.recipe.own_panel:
         caption += ", with effects estimated after selection"
     return Table(caption, list(cells.columns), cells.head(MOST_ROWS).to_numpy().tolist(), " ".join(notes))
 
@@ -162,9 +147,6 @@ def _single_features(draft: Draft, material: Material) -> None:
     result = material.result
     noun = material.noun
     draft.heading(f"Single {noun}s")
-    if result is None:
-        draft.say(Gap("the tests of single features need a rerun"))
-        return
     mentions = []
     if material.is_too_small:
         mentions.append(draft.table(_strongest(result, noun)))

@@ -24,7 +24,7 @@ IN_THE_FILE = "The file model.json holds the fitted model, and the command “fs
 
 def add_specification(draft: Draft, material: Material) -> None:
     panel = material.panel
-    undetected = bool(material.data and material.data.limits)
+    undetected = bool(material.data.limits)
     draft.heading("The final model")
     if len(panel.features) > MOST_TERMS:
         draft.say("The model is too large to print.", IN_THE_FILE)

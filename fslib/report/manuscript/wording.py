@@ -38,7 +38,7 @@ def where_tested(material: Material) -> str:
 def where_validated(material: Material) -> str:
     if material.cohorts:
         return "cross-validation across cohorts"
-    if material.facts.batches:
+    if material.data.batches:
         return "cross-validation across batches"
     if material.recipe.own_panel:
         return "cross-validation"

@@ -37,7 +37,7 @@ def methods_sections(material: Material, bibliography: Bibliography) -> list[Sec
 def titled_methods(result: Result) -> tuple[list[Section], list[str]]:
     """The methods, and the references that their numbers point to."""
     bibliography = Bibliography()
-    sections = methods_sections(Material.of(result), bibliography)
+    sections = methods_sections(Material(result), bibliography)
     return sections, bibliography.references
 
 

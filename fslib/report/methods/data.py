@@ -1,6 +1,5 @@
 """The methods' sentences on the samples, the measurements and their preparation."""
 
-from fslib import __version__
 from fslib.dataset.dataset import Cohorts, Dataset
 from fslib.dataset.preparation import DETECTED_READS, IMPUTATIONS, Preparation
 from fslib.errors import counted, listed
@@ -11,7 +10,6 @@ from fslib.report.kinds import wording_for
 from fslib.report.methods.material import Bibliography, Material
 from fslib.report.preparation import AS_MEASURED, methods_sentences, normalisation_citation
 
-FIRST_RELEASE = "0.1.0"
 TERMS = (
     "The features were the Snowball stems of the words, without e-mail headers, attachments, HTML, "
     "addresses, English stop words and terms of under three letters."
@@ -31,24 +29,21 @@ _ENCODED = {
 
 
 def samples_and_features(material: Material, bibliography: Bibliography) -> list[str]:
-    facts = material.facts
     data = material.data
-    samples = counted(facts.samples, "sample")
-    if data and data.groups and not data.ordered:
+    samples = counted(len(data.samples), "sample")
+    if data.groups and not data.ordered:
         samples += f" from {counted(len(set(data.groups)), 'patient')}"
-    version = FIRST_RELEASE if material.is_from_first_release else __version__
     sentences = [
-        f"The data comprised {counted(facts.features, material.noun)} in {samples}, and were analysed with "
-        f"fslib {version} (random seed {material.recipe.seed}).",
+        f"The data comprised {counted(len(data.features), material.noun)} in {samples}, and were analysed "
+        f"with fslib {material.analysis.version} (random seed {material.recipe.seed}).",
         wording_for(material.panel.kind.task).outcome(material.panel),
     ]
-    if facts.ordered:
+    if data.ordered:
         sentences.append("The samples formed a time series.")
-    if data and data.cohorts:
+    if data.cohorts:
         sentences += cohorts.methods_sentences(data)
-    if data:
-        sentences += _measurements(data)
-    if material.result and material.result.origin:
+    sentences += _measurements(data)
+    if material.result.origin:
         sentences += _left_out(material.result.origin.reading)
     return sentences
 
@@ -58,20 +53,20 @@ def preparation(material: Material, bibliography: Bibliography) -> list[str]:
     panel = material.panel
     data = material.data
     citation = bibliography.cite(normalisation_citation(steps))
-    sentences = methods_sentences(panel, steps, citation, undetected=bool(data and data.limits))
+    sentences = methods_sentences(panel, steps, citation, undetected=bool(data.limits))
     if material.cohorts and (material.cohorts.prepared or material.cohorts.aligned):
         sentences = [sentence for sentence in sentences if sentence != AS_MEASURED]
     if material.cohorts and material.cohorts.prepared:
         sentences = [*_within_cohorts(material.cohorts, bibliography), *sentences]
     sentences += _filters(steps, material)
-    if data is None or data.missing or _has_missing_covariates(data):
+    if data.missing or _has_missing_covariates(data):
         fill = f"{IMPUTATIONS[steps.impute]} in training"
         if panel.encoder.categories:
             fill += ", or the commonest category"
         sentences.append(f"For the models, any missing value was replaced by {fill}.")
     if panel.encoder.usual is not None:
         sentences.append(WILD_VALUES)
-    if panel.encoder.categories or (data and data.categories):
+    if panel.encoder.categories or data.categories:
         sentences.append(_ENCODED[steps.encode])
     if steps.scale == "standard":
         sentences.append("Inputs were standardised by their mean and standard deviation in training.")

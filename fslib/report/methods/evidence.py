@@ -60,8 +60,6 @@ def measures(material: Material, bibliography: Bibliography) -> list[str]:
 
 def baselines_and_checks(material: Material, bibliography: Bibliography) -> list[str]:
     result = material.result
-    if result is None:
-        return []
     sentences = []
     if material.analysis.baselines:
         sentences.append(_baselines(material, bibliography))
@@ -70,7 +68,7 @@ def baselines_and_checks(material: Material, bibliography: Bibliography) -> list
         sentences.append(f"A clinical model of {names} was validated on the panel's folds.")
         if not all(column.known.all() for column in clinic.columns):
             sentences.append(_clinical_gaps(material))
-    if result.baselines and not material.is_from_first_release:
+    if material.analysis.baselines:
         sentences.append("Intervals of paired differences were based on a Bayesian bootstrap.")
     done = {item.id for item in result.review if item.status != "not_checked"}
     if checked := [fault for name, fault in _CHECKED_FOR.items() if name in done]:
@@ -80,12 +78,10 @@ def baselines_and_checks(material: Material, bibliography: Bibliography) -> list
 
 def single_features(material: Material, bibliography: Bibliography) -> list[str]:
     data = material.data
-    if data is None:
-        return []
     noun = material.noun
     test = wording_for(data.task).feature_test(material.analysis, bibliography.cite)
     sentences = [f"Each {noun} was also tested alone, by {test}."]
-    allowed_for = list(material.facts.covariates)
+    allowed_for = list(material.panel.covariates)
     if data.batches:
         allowed_for.append(f"the {data.batch_noun}")
     if allowed_for:
@@ -105,7 +101,7 @@ def single_features(material: Material, bibliography: Bibliography) -> list[str]
 
 
 def _cross_validation(material: Material, nested: Cohort, bibliography: Bibliography) -> list[str]:
-    facts = material.facts
+    data = material.data
     steps = ["preparation", "selection", "fitting"]
     if material.cohorts and material.cohorts.prepared:
         steps[0] = "further preparation"
@@ -119,21 +115,21 @@ def _cross_validation(material: Material, nested: Cohort, bibliography: Bibliogr
         f"All {listed(steps)} were redone in each training part, and the model was scored on the "
         "other samples.",
     ]
-    if facts.groups and facts.ordered:
+    if data.groups and data.ordered:
         sentences.append("Rows of one moment were kept together.")
-    elif facts.groups:
+    elif data.groups:
         sentences.append("No patient had samples on both sides of a split.")
     if across := material.analysis.cohorts:
         return sentences + _across_cohorts(across, bibliography)
     sentences.append("The 95% intervals were widened for the overlap of the training parts.")
-    if material.is_from_first_release:
+    if "dependence" in material.analysis.not_computed:
         return sentences
-    if facts.batches:
+    if data.batches:
         sentences.append(
             "Each batch weighed by its number of samples, and the intervals were widened further by a "
             "jackknife over the batches."
         )
-    if facts.ordered:
+    if data.ordered:
         sentences.append(
             "They also allowed for the autocorrelation of the outcome and the predictions, by Bartlett's "
             "formula."
@@ -154,9 +150,9 @@ def _across_cohorts(across: AcrossCohorts, bibliography: Bibliography) -> list[s
 def _folds(material: Material, nested: Cohort) -> str:
     if material.cohorts:
         return f"each of {len(nested.folds)} cohorts left out in turn"
-    if material.facts.batches:
+    if material.data.batches:
         return f"each of {len(nested.folds)} batches left out in turn"
-    if material.facts.ordered:
+    if material.data.ordered:
         return f"{len(nested.folds)} contiguous folds"
     repeats = 1 + nested.folds[-1].repeat
     folds = f"{len(nested.folds) // repeats} stratified folds"

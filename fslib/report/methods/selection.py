@@ -84,11 +84,9 @@ def model(material: Material, bibliography: Bibliography) -> list[str]:
 def _lists(material: Material) -> list[str]:
     recipe = material.recipe
     sentences = []
-    if recipe.only and material.data:
+    if recipe.only:
         allowed = find_features(material.data, recipe.only)[0]
         sentences.append(f"The search was restricted to {counted(len(allowed), 'listed feature')}.")
-    elif recipe.only:
-        sentences.append(f"The search was restricted to {counted(len(recipe.only), 'listed name')}.")
     if sets := [name for name in map(set_named, recipe.only) if name]:
         sentences.append(f"The list was taken from {listed(sets)} (MSigDB 7.5.1).")
     if recipe.never:

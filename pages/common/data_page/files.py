@@ -164,7 +164,9 @@ def _with_tables(study: Study, source: Source, added: Sequence[Upload]) -> Sourc
     sheet_paths = sample_sheets_among([study.path(upload) for upload in tables])
     sheets = [upload for upload in added if study.path(upload) in sheet_paths]
     tables = _without(tables, *sheets)
-    return replace(source, tables=tables, sheets=_with(source.sheets, *sheets), asks=True)
+    # A guess that the user confirmed says nothing of another file.
+    layout = source.layout if source.layout and source.layout.is_marked else None
+    return replace(source, tables=tables, sheets=_with(source.sheets, *sheets), layout=layout)
 
 
 def _add_tables(study: Study, files: Files) -> None:

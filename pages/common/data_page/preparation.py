@@ -8,7 +8,6 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import ENCODINGS, IMPUTATIONS, SCALINGS, TRANSFORMS
-from fslib.study.first_release import first_release_preparations
 from fslib.study.study import Study
 from pages.common import cached, session
 from pages.common.data_page.controls import section
@@ -33,10 +32,6 @@ def preparation(study: Study, data: Dataset) -> None:
     def normalise_by(choice: str) -> None:
         study.update(preparation=replace(steps, normalise=choice))
 
-    def back_to_suggestion() -> None:
-        # Without a choice of its own, an older study would go back to the preparation of its last run.
-        study.update(preparation=suggestion if first_release_preparations(study) else None)
-
     with section(study, "Preparation"):
         st.write("Suggested from the data. Whatever these steps learn, they learn again inside each fold.")
         if not data.text or steps.normalise != "none":
@@ -57,7 +52,7 @@ def preparation(study: Study, data: Dataset) -> None:
             label = "Keep features missing in at most this share of samples"
             st.slider(label, 0.0, 1.0, step=0.05, **step("max_missing"))
         if steps != suggestion:
-            st.button("Back to the suggestion", on_click=guarded(back_to_suggestion))
+            st.button("Back to the suggestion", on_click=guarded(lambda: study.update(preparation=None)))
 
 
 def _transforms_for(data: Dataset, chosen: str) -> dict[str, str]:

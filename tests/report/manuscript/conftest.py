@@ -41,6 +41,6 @@ def paper(read_paper):
     """The Word file of a run, without the figures, which are slow to print."""
 
     def write(analysis, data):
-        return read_paper(to_docx(write_draft(Material.of(Result(analysis, data))), []))
+        return read_paper(to_docx(write_draft(Material(Result(analysis, data))), []))
 
     return write

@@ -15,7 +15,7 @@ from fslib.report.result import Result
 
 
 def figures_of(analysis, data):
-    return {figure.name: figure for figure in write_draft(Material.of(Result(analysis, data))).figures}
+    return {figure.name: figure for figure in write_draft(Material(Result(analysis, data))).figures}
 
 
 def texts_of(printed):
@@ -25,7 +25,7 @@ def texts_of(printed):
 def test_names_stay_text_in_a_figure_and_in_the_word_file(table, run, read_paper):
     data = table(genes=3, classes=("$no$", "_yes"), positive="_yes")
     data = replace(data, features=(r"$\frac$ <b>&", "bell\x07\nname", "β基因"))
-    draft = write_draft(Material.of(Result(run(data, validate=False, force=data.features), data)))
+    draft = write_draft(Material(Result(run(data, validate=False, force=data.features), data)))
     printed = print_figure(next(figure for figure in draft.figures if figure.name == "panel"))
     names = {r"$\frac$ <b>&", "bell  name", "β基因"}
     assert names | {"$no$", "_yes"} <= {text.text for text in texts_of(printed)}

@@ -125,11 +125,11 @@ def test_the_methods_follow_the_recipe(table, run, fields, choices, said, unsaid
     assert [phrase for phrase in unsaid if phrase in text] == []
 
 
-def test_the_methods_claim_no_later_improvement_for_a_run_of_the_first_release(table, run):
+def test_the_methods_claim_no_allowance_that_was_not_computed(table, run):
     data = table(batches=tuple("ab" * 20))
     analysis = run(data, folds=2)
     assert "jackknife" in methods(Result(analysis, data))[0]
-    old, _ = methods(Result(replace(analysis, baselines=None), data))
+    old, _ = methods(Result(replace(analysis, baselines=(), not_computed=("baselines", "dependence")), data))
     assert "jackknife" not in old
     assert "lasso" not in old
 

@@ -178,7 +178,7 @@ def mean_roc(cohort: Cohort, positive: int, *, by_size: bool) -> Floats | None:
 
 def _roc_figure(cohort: Cohort, material: Material) -> Figure:
     where = where_tested(material)
-    by_size = material.facts.batches and not material.is_from_first_release
+    by_size = bool(material.data.batches)
     classes = cohort.performance.classes
     metrics = cohort.performance.metrics
     is_binary = len(classes) == 2

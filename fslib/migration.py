@@ -1,0 +1,200 @@
+"""Saved work of formats 1 and 2, brought up to the present format as it is loaded.
+
+No other module knows what an earlier release wrote. The files themselves stay as they are until the user
+changes something.
+"""
+
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, wraps
+from pathlib import Path
+from typing import Any
+
+from fslib.errors import InputError
+from fslib.genes.recognition import recognise, recognise_few
+from fslib.reading.read import Table, load
+from fslib.serial import FORMAT, from_json, to_json
+
+Json = dict[str, Any]
+
+NEWER = "This was saved by a newer fslib, and has been left untouched. Upgrade to open it."
+_RELEASES = {1: "0.1.0", 2: "0.2.0"}
+_REPEATED_NAME = re.compile(r"(?P<name>.+) \[(?P<copy>\d+) of \d+\]")
+
+
+def _migration(change: Callable[..., None]) -> Callable[..., bytes]:
+    """Make a change of an earlier record, which is its last argument, into a function from text to text.
+
+    That function raises ValueError for a damaged record, and InputError for one of a later format.
+    """
+
+    @wraps(change)
+    def migrate(*arguments: Any) -> bytes:
+        *context, text = arguments
+        record = from_json(text, Json)
+        try:
+            if record.setdefault("format", 1) == FORMAT:
+                return text
+            if record["format"] > FORMAT:
+                raise InputError(NEWER)
+            change(*context, record)
+        except (LookupError, TypeError, AttributeError) as error:
+            raise ValueError("a part of it is missing or of the wrong kind") from error
+        return to_json(record | {"format": FORMAT})
+
+    return migrate
+
+
+@lru_cache(maxsize=256)  # A page reads its study many times, and this may open the table.
+@_migration
+def study(folder: Path, record: Json) -> None:
+    """Migrate the study.json of this folder."""
+    if not record.get("other_cohorts") and record.get("preparation") is None:
+        record["preparation"] = _preparation_in_use(folder)
+    source = record["source"]
+    # Format 2 marked the files that it read itself, other than a demo's, which has a credit.
+    if source.get("asks") or record.get("credit"):
+        return
+    reading = record["reading"]
+    if reading.get("drop_samples") or reading.get("assigned"):
+        with suppress(InputError):  # The Data page says what is wrong with the files.
+            _rename_samples(reading, _table(folder, source))
+    # Format 1 asked nothing about a table's layout, and its user went on with the guess.
+    if len(source["tables"]) == 1 and source.get("layout") is None:
+        source["layout"] = {}
+
+
+@_migration
+def run(work: Path, record: Json) -> None:
+    """Migrate the run.json in a run's folder of work."""
+    _settings(record["order"]["recipe"], _description(work))
+
+
+@_migration
+def analysis(work: Path, record: Json) -> None:
+    """Migrate a selection's finished.json. Neither format numbered it, but only format 2 has baselines."""
+    described = _description(work)
+    _settings(record["recipe"], described)
+    _panel(record["selection"]["panel"])
+    if record.get("baselines") is not None:
+        record["version"] = _RELEASES[2]
+        return
+    validated = record["nested"] is not None
+    lacking = {
+        "baselines": validated,
+        "clinical": described.get("clinical") is None,
+        "dependence": validated and bool(described.get("batches") or described.get("ordered")),
+    }
+    not_computed = [part for part, is_lacking in lacking.items() if is_lacking]
+    record.update(version=_RELEASES[1], baselines=[], not_computed=not_computed)
+
+
+@_migration
+def dataset(record: Json) -> None:
+    """Migrate the description of a saved dataset, whose findings were sentences."""
+    record["findings"] = [
+        {
+            "id": found["kind"],
+            "level": "warning" if found["warning"] else "note",
+            "facts": {"text": found["message"]},
+            "answers": [found["choices"]] if found["action"] else [],
+        }
+        for found in record["findings"]
+    ]
+
+
+@_migration
+def model(record: Json) -> None:
+    """Migrate a model.json."""
+    _panel(record["panel"])
+
+
+@_migration
+def recipe(record: Json) -> None:
+    """Migrate a recipe.json. One that does not say how its table was read has the facts of its data."""
+    record["recipe"].pop("format", None)
+    _settings(record["recipe"], {})
+    facts = record.get("data", {})
+    implied = {name: facts[name] for name in ("target", "positive", "covariates", "ordered") if name in facts}
+    record.setdefault("reading", implied)
+
+
+def discard_stale_pieces(work: Path) -> None:
+    """Remove what format 1 finished of an interrupted run, since it split some studies differently."""
+    pieces = work / "pieces"
+    panel = pieces / "panel.json"
+    resumed_since = panel.exists() and b'"genes":' in panel.read_bytes()
+    if _json(work / "run.json")["format"] == 1 and not resumed_since:
+        shutil.rmtree(pieces, ignore_errors=True)
+
+
+def _json(path: Path) -> Json:
+    return from_json(path.read_bytes(), Json)
+
+
+def _description(work: Path) -> Json:
+    """That of a run's dataset, which is in its study or beside it. Format 1 saved none in an --out folder."""
+    with suppress(OSError, ValueError):
+        digest = _json(work / "run.json")["order"]["data"]
+        for path in [*work.glob("data/*.json"), *work.glob("../../../data/*.json")]:
+            if path.stem == digest:
+                return _json(path)
+    return {}
+
+
+def _settings(settings: Json, described: Json) -> None:
+    """Format 1 knew no genes, so it labelled a repeated name without the symbol that it has now."""
+    for name in ("force", "only"):
+        if described and any(map(_REPEATED_NAME.fullmatch, settings[name])):
+            settings[name] = [_present_label(label, described) for label in settings[name]]
+
+
+def _present_label(label: str, described: Json) -> str:
+    repeated = _REPEATED_NAME.fullmatch(label)
+    if repeated is None or repeated["name"] not in described["features"]:
+        return label
+    genes = recognise(described["features"], described["annotation"], described.get("identifiers"))
+    copies = [j for j, name in enumerate(genes.features) if name == repeated["name"]]
+    return genes.labels[copies[int(repeated["copy"]) - 1]]
+
+
+def _panel(panel: Json) -> None:
+    """Format 1 saved no genes, so they are worked out from the names, with those of the whole library."""
+    if panel.get("genes") is not None or panel.get("text"):
+        return
+    genes = recognise_few(recognise([*panel["features"], *(panel.get("library") or ())]))
+    panel.update(genes=genes.members[: len(panel["features"])], species=genes.species)
+
+
+def _preparation_in_use(folder: Path) -> Json | None:
+    """That of the newest run, if format 1 made any. It suggested otherwise, which would outdate its runs."""
+    runs = []
+    for path in folder.glob("runs/select-*/work/run.json"):
+        with suppress(OSError, ValueError):
+            runs.append(_json(path))
+    if not any(one["format"] == 1 for one in runs):
+        return None
+    return max(runs, key=lambda one: one["created"])["order"]["recipe"]["preparation"]
+
+
+def _table(folder: Path, source: Json) -> Table:
+    uploads = {f"{path.parent.name}/{path.name}": path for path in folder.glob("uploads/*/*")}
+    tables = [uploads[upload] for upload in source["tables"] if upload in uploads]
+    if not tables:
+        raise InputError("The study has lost its files.")
+    return load(tables, samples_in=source["samples_in"], sheet=source["sheet"])
+
+
+def _rename_samples(reading: Json, table: Table) -> None:
+    """Format 1 knew no instrument's export, and took each of its headings for the name of a sample."""
+
+    def sample(name: str) -> str:
+        return name if name in table.samples else table.sample_of_heading.get(name, name)
+
+    known = set(table.samples)
+    reading["drop_samples"] = [sample(name) for name in reading["drop_samples"] if sample(name) in known]
+    reading["assigned"] = [
+        (sample(name), kind) for name, kind in reading["assigned"] if sample(name) in known
+    ]
