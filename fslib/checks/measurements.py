@@ -9,10 +9,9 @@ from fslib.arrays import Floats
 from fslib.checks.mistyped import mistyped_cells
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import TRANSFORMS, suggest_preparation
+from fslib.dataset.preparation import suggest_preparation
 from fslib.dataset.wild_values import Extremes
-from fslib.errors import counted, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note, warning
 
 _MISSING_CODES = (-99, -200, -666, -999, -9999, -99999)
 _PROBED = 400
@@ -46,11 +45,7 @@ def check(data: Dataset) -> tuple[Finding, ...]:
 def _repeated_names(data: Dataset) -> Iterator[Finding]:
     if len(set(data.features)) < len(data.features):
         names = [name for name, count in Counter(data.features).items() if count > 1]
-        yield worded(
-            "duplicate_features",
-            f"More than one feature is called {listed(names)}. All are kept, numbered on screen and under "
-            "their own names in exports. If they are copies, remove the extra ones from the file.",
-        )
+        yield warning("duplicate_features", names=names)
 
 
 def _excel_damage(data: Dataset) -> Iterator[Finding]:
@@ -61,24 +56,14 @@ def _excel_damage(data: Dataset) -> Iterator[Finding]:
     if words.matches(names[:1000], r"\d+").mean() < 0.05:  # among symbols, 44621 is a date and no Entrez ID
         damaged += words.matching(names, r"(3[67]|4[0-7])\d{3}")
     if damaged:
-        yield worded(
-            "excel_dates",
-            f"Excel seems to have turned gene names into dates or numbers: {listed(dict.fromkeys(damaged))}. "
-            "The values are intact, but the names cannot be recovered from this file. Export it again from "
-            "its source, and import the names into Excel as text.",
-        )
+        yield warning("excel_dates", names=list(dict.fromkeys(damaged)))
 
 
 def _uninformative(data: Dataset, low: Floats, high: Floats) -> Iterator[Finding]:
-    kinds = {"the same in every sample": low == high, "empty": np.isnan(low)}
-    parts = []
-    for what, mask in kinds.items():
-        if names := [data.genes.short_label(j) for j in np.flatnonzero(mask).tolist()]:
-            verb = "is" if len(names) == 1 else "are"
-            parts.append(f"{counted(len(names), 'feature')} {verb} {what} ({listed(names)})")
-    if parts and len(data.samples) > 1:
-        message = f"{', and '.join(parts)}. Such features never reach a panel; nothing needs doing."
-        yield worded("constant", message, warning=False)
+    constant = [data.genes.short_label(j) for j in np.flatnonzero(low == high).tolist()]
+    empty = [data.genes.short_label(j) for j in np.flatnonzero(np.isnan(low)).tolist()]
+    if (constant or empty) and len(data.samples) > 1:
+        yield note("constant", constant=constant, empty=empty)
 
 
 def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
@@ -86,24 +71,14 @@ def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
     if not shares.size or shares.mean() < 0.01:
         return
     sparse = [data.genes.short_label(j) for j in np.flatnonzero(shares > limit).tolist()]
-    message = f"{shares.mean():.0%} of the cells are missing. They are filled in, inside each fold."
-    if sparse:
-        message += (
-            f" The suggested preparation sets aside the {counted(len(sparse), 'feature')} missing in more "
-            f"than {limit:.0%} of the samples: {listed(sparse)}."
-        )
-    yield worded("missing_cells", message, warning=False)
+    yield note("missing_cells", share=shares.mean(), set_aside=sparse, limit=limit)
 
 
 def _missing_code(data: Dataset, low: Floats, probe: Floats) -> Iterator[Finding]:
     code = np.fmin.reduce(low)
     if code in _MISSING_CODES and not ((probe > code) & (probe < code / 2)).any():
-        yield worded(
-            "missing_code",
-            f"{code:g} stands far below every other value, in "
-            f"{listed(data.labels[j] for j in np.flatnonzero(low == code).tolist())}. It may be a code for "
-            f'"missing". If so, set the missing code to {code:g}, or empty those cells.',
-        )
+        names = [data.labels[j] for j in np.flatnonzero(low == code).tolist()]
+        yield warning("missing_code", {"missing_code": code}, code=code, names=names)
 
 
 def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]:
@@ -122,19 +97,9 @@ def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]
     lower, middle, upper = np.quantile(distance, [0.25, 0.5, 0.75])
     far = np.flatnonzero(distance > max(4.5 * middle, upper + 6 * (upper - lower)))
     if 0 < len(far) <= max(1, 0.05 * len(probe)):
-        yield worded(
-            "outliers",
-            f"Far from the other samples in most features: {listed(data.samples[i] for i in far)}. "
-            "Check for a failed assay or other units, and leave a sample out only if you find such a cause.",
-        )
+        yield warning("outliers", samples=[data.samples[i] for i in far])
 
 
 def _scale(transform: str) -> Iterator[Finding]:
     if transform != "none":
-        kind = "counts" if transform == "log_cpm" else "intensities"
-        yield worded(
-            "needs_log",
-            f"The values look like raw {kind}, where a few large ones would outweigh the rest. They need a "
-            f"log, so fslib uses {TRANSFORMS[transform]} unless you change the preparation.",
-            warning=False,
-        )
+        yield note("needs_log", transform=transform)

@@ -1,6 +1,7 @@
 """Single values that look like slips of the keyboard."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,12 +9,12 @@ from fslib.arrays import Floats, Mask
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import LARGEST_VALUE
 from fslib.dataset.wild_values import Extremes
-from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError
+from fslib.findings import Finding, warning
 
 LEAST_GAP = 2  # in ranges of the other values
 LEAST_OUTCOME_GAP = 3  # outcomes are often skewed, and one column cannot show what is usual
-MOST_NAMED = 5
+_LEAST_RANK = 5  # a few cells may be mistyped, so the widest gaps do not show what is natural
 
 
 def refuse_huge_values(data: Dataset) -> None:
@@ -60,16 +61,12 @@ def mistyped_cells(data: Dataset, extremes: Extremes, logged: bool) -> Iterator[
         row = np.nanargmin(column) if gaps[j] == below[j] else np.nanargmax(column)
         cells.append(_described(data.labels[j], column, int(row), data.samples))
     if cells:
-        yield worded(
-            "mistyped_cell",
-            f"Far from every other value, and perhaps mistyped: {listed(cells, MOST_NAMED)}. One such cell "
-            "can hide a good marker. If it is a mistake, correct or empty it in the file.",
-        )
+        yield warning("mistyped_cell", cells=cells)
 
 
 def _natural_gap(gaps: Floats) -> float:
     """The widest gap that the table's tails account for. The formula keeps public tables free of alarms."""
-    rank = max(MOST_NAMED, len(gaps) // 100)
+    rank = max(_LEAST_RANK, len(gaps) // 100)
     if rank >= len(gaps):
         return 0.0
     wide = float(np.sort(gaps)[-1 - rank])
@@ -89,17 +86,12 @@ def mistyped_outcome(data: Dataset) -> Iterator[Finding]:
     above = extremes.gap_above[0]
     if max(below, above) > LEAST_OUTCOME_GAP:
         row = int(np.abs(data.y - np.median(data.y)).argmax())
-        cell = _described(f'"{data.target}"', data.y, row, data.samples)
-        yield worded(
-            "mistyped_outcome",
-            f"One outcome is far from all the others, and perhaps mistyped: {cell}. It outweighs every other "
-            "sample, in the choice of features and in the estimate. Correct it, or leave the sample out.",
-            action=f"Leave out {data.samples[row]}",
-            choices={"drop_samples": [data.samples[row]]},
-        )
+        cell = _described(data.target, data.y, row, data.samples)
+        yield warning("mistyped_outcome", {"drop_samples": [data.samples[row]]}, **cell)
 
 
-def _described(name: str, column: Floats, row: int, samples: tuple[str, ...]) -> str:
+def _described(name: str, column: Floats, row: int, samples: tuple[str, ...]) -> dict[str, Any]:
+    """A cell, and the range of the others in its column."""
     others = np.delete(column, row)
-    usual = f"{np.nanmin(others):.3g} to {np.nanmax(others):.3g}"
-    return f"{name} is {column[row]:.10g} in sample {samples[row]} (the others run from {usual})"
+    usual = {"low": np.nanmin(others), "high": np.nanmax(others)}
+    return {"column": name, "sample": samples[row], "value": column[row], **usual}

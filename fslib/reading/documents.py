@@ -13,8 +13,8 @@ from scipy.sparse import csc_array
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import LEAST_DOCUMENTS
-from fslib.errors import InputError, counted, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError
+from fslib.findings import Finding, note, warning
 from fslib.reading.containers.files import decoded
 
 _HTML = re.compile(r"</?(html|body|p|br|div|span|a|b|i|font|table|td|li|h\d|img)(\s[^<>]{0,2000})?/?>", re.I)
@@ -80,22 +80,11 @@ def count_terms(documents: Sequence[str], samples: tuple[str, ...], column: str,
 def _findings(
     documents: Sequence[str], samples: Sequence[str], column: str, empty: list[str]
 ) -> Iterator[Finding]:
-    message = (
-        f'"{column}" was read as documents in English. The features are the stems of their words, without '
-        "e-mail headers, attachments, HTML, addresses and common words. No other column is a feature."
-    )
-    yield worded("documents", message, warning=False)
+    yield note("documents", column=column)
     if empty:
-        message = (
-            f"No term is left in {counted(len(empty), 'document')}: {listed(empty)}. You may leave them out."
-        )
-        yield worded("empty_documents", message, warning=False)
+        yield note("empty_documents", samples=empty)
     alike = defaultdict(list)
     for sample, document in zip(samples, documents, strict=True):
         alike[document.strip()].append(sample)
-    if copies := [" = ".join(same[:5]) for text, same in alike.items() if len(same) > 1 and len(text) > 100]:
-        yield worded(
-            "duplicate_samples",
-            f"Some documents are identical: {listed(copies)}. A copy makes validation too optimistic. "
-            "Leave out all but one of each.",
-        )
+    if copies := [same for text, same in alike.items() if len(same) > 1 and len(text) > 100]:
+        yield warning("duplicate_samples.documents", sets=copies)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
-from fslib.errors import InputError, counted, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError, listed
+from fslib.findings import Finding, note, warning
 from fslib.genes.finding import find, why_not_found
 from fslib.genes.identifiers import KINDS
 from fslib.reading.choices import Reading
@@ -44,11 +44,7 @@ def with_genes(data: Dataset, reading: Reading, kept: Collection[str]) -> tuple[
     if reading.collapse == "genes":
         collapsed = _one_per_gene(data, kept)
         dropped = len(data.features) - len(collapsed.features)
-        message = (
-            "Each gene keeps one feature, the one with the highest mean over all samples, "
-            f"which leaves out {counted(dropped, 'feature')}."
-        )
-        return collapsed, [*findings, worded("collapsed", message, warning=False)]
+        return collapsed, [*findings, note("collapsed", dropped=dropped)]
     if not kept:
         findings += _repeat_findings(data)
     return data, findings
@@ -57,17 +53,10 @@ def with_genes(data: Dataset, reading: Reading, kept: Collection[str]) -> tuple[
 def _recognition_findings(data: Dataset) -> list[Finding]:
     genes = data.genes
     if genes.species and genes.kind:
-        message = (
-            f"{genes.matched:,} of {counted(len(data.features), 'feature')} were recognised as "
-            f"{genes.species} genes, from {KINDS[genes.kind].title}."
-        )
-        return [worded("genes", message, warning=False)]
+        facts = {"found": genes.matched, "total": len(data.features), "species": genes.species}
+        return [note("genes", identifiers=genes.kind, **facts)]
     if data.identifiers in KINDS:
-        message = (
-            f"The features' names, such as {listed(data.features[:3])}, are not human or mouse "
-            f"{KINDS[data.identifiers].title}, so they are shown as they stand. Check the kind of identifier."
-        )
-        return [worded("genes", message)]
+        return [warning("genes.unknown", examples=data.features[:3], identifiers=data.identifiers)]
     return []
 
 
@@ -78,12 +67,7 @@ def _repeat_findings(data: Dataset) -> list[Finding]:
     repeated = sorted(gene for gene, places in by_gene.items() if len(places) > 1)
     if not repeated:
         return []
-    message = (
-        f"There is more than one feature for {counted(len(repeated), 'gene')} "
-        f"({listed(repeated, 3)}), so a panel may hold one gene twice. To prevent that, keep one feature for "
-        "each gene (under Gene names, or --collapse genes)."
-    )
-    return [worded("repeated_genes", message, warning=False)]
+    return [note("repeated_genes", {"collapse": "genes"}, genes=repeated)]
 
 
 def _one_per_gene(data: Dataset, kept: Collection[str]) -> Dataset:

@@ -11,7 +11,8 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import UNKNOWN
 from fslib.dataset.limits import check_shape
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, listed
+from fslib.findings import note, warning
 from fslib.reading.formats.general import annotation_frame
 from fslib.reading.sheets import Sheet
 from fslib.reading.table import Column, Table
@@ -53,17 +54,10 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
         sheet=left.sheet or right.sheet,
     )
     if personal := _clinical_features(extra):
-        message = (
-            f"{name} looks like a sample sheet, but was joined as measurements, so {listed(personal)} are "
-            "features. If they only describe the samples, give the file as the sample sheet."
-        )
-        table = table.noting("sheet_as_table", message, warning=True)
-    message = (
-        f"Left out because they are not in every table: {listed(lost)}. Check the spelling of the names."
-    )
-    if not lost:
-        return table
-    return table.noting("unmatched_samples", message, warning=True)
+        table = table.with_findings(warning("sheet_as_table", file=name, names=personal))
+    if lost:
+        table = table.with_findings(warning("unmatched_samples", samples=lost))
+    return table
 
 
 def _clinical_features(data: Dataset) -> list[str]:
@@ -120,14 +114,12 @@ def annotate(table: Table, sheet: Sheet) -> Table:
     added = annotation_frame(columns)
     if added is not None and data.annotation is not None:
         added = added.replace("", None).combine_first(data.annotation).fillna("").astype("str")
-    found = int((places >= 0).sum())
-    message = f"{sheet.name} describes {found:,} of {counted(len(places), 'feature')}."
-    if poor := found < len(places) / 2:
-        message += " Check that it is for the same platform."
     if added is not None:
-        data = replace(data, annotation=added)
-    table = replace(table, data=data)
-    return table.noting("annotation", message, warning=poor)
+        table = replace(table, data=replace(data, annotation=added))
+    found = int((places >= 0).sum())
+    if found < len(places) / 2:
+        return table.with_findings(warning("annotation.few", file=sheet.name, found=found, total=len(places)))
+    return table.with_findings(note("annotation.joined", file=sheet.name, found=found, total=len(places)))
 
 
 def _unversioned(names: Column) -> Column:

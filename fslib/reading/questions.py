@@ -2,21 +2,6 @@
 
 from fslib.findings import Finding
 
-GIVE_A_ROLE = "Leave them out with --exclude, or keep them with --include."
-
-
-def asked(
-    kind: str, message: str, option: str = "", samples: tuple[str, ...] = (), columns: tuple[str, ...] = ()
-) -> Finding:
-    """A question that is still worded where it is made."""
-    answers: list[dict[str, object]] = []
-    if samples:
-        answers.append({"drop_samples": list(samples)})
-    if columns:
-        answers += [{"exclude": list(columns)}, {"include": list(columns)}]
-    text = f"{message} {option}".strip()
-    return Finding(kind, "question", {"text": text}, (*answers, {"layout": "guess"}))
-
 
 def doubted_samples(question: Finding) -> set[str]:
     """The samples whose leaving out would answer the question."""

@@ -215,9 +215,8 @@ def _first_table(path: Path, hints: Hints) -> Table:
 
 def _answered(table: Table) -> Table:
     """A layout describes the first table alone, so doubts about the others stay in sight as warnings."""
-    for question in table.questions:
-        table = table.noting(question.kind, question.message, warning=True)
-    return replace(table, questions=())
+    warnings = [replace(question, level="warning", answers=()) for question in table.questions]
+    return replace(table.with_findings(*warnings), questions=())
 
 
 def _paths(files: Files | None) -> list[Path]:

@@ -6,8 +6,7 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary as words
-from fslib.errors import listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.table import DATE, Table
 
@@ -29,17 +28,9 @@ def time_columns(table: Table) -> list[str]:
 
 def series_finding(times: list[str], left_out: list[str], ordered: bool) -> Iterator[Finding]:
     if ordered:
-        message = "The rows are treated as a time series, in the order of the file."
-        if left_out:
-            names = listed(f'"{name}"' for name in left_out)
-            message += f" Left out of the features as a time: {names}. To use one, include it."
-        yield worded("ordered", message, warning=False)
+        yield note("ordered", left_out=left_out)
     elif times:
-        message = (
-            f'"{times[0]}" looks like a time. If the rows are readings taken one after another, treat them '
-            "as a time series: neighbouring rows are alike, so shuffling them makes validation optimistic."
-        )
-        yield worded("time_column", message, warning=False)
+        yield note("time_column", column=times[0])
 
 
 def _rises(values: Floats) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from fslib.dataset import vocabulary as words
 from fslib.dataset.patients import derive_patients
 from fslib.errors import InputError, counted, listed
-from fslib.findings import Finding
+from fslib.findings import Finding, note, warning
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text
@@ -33,7 +33,6 @@ class Sheet:
     columns: Mapping[str, Column]
     by_position: bool = False
     findings: tuple[Finding, ...] = ()
-    warning: str = ""
 
     @property
     def rows(self) -> int:
@@ -89,8 +88,7 @@ def join_sheets(table: Table, sheets: Sequence[Sheet]) -> Table:
     while waiting:
         sheet = max(waiting, key=lambda sheet: _best_key(table, sheet).found)
         waiting.remove(sheet)
-        for finding in sheet.findings:
-            table = table.noting(finding.kind, finding.message)
+        table = table.with_findings(*sheet.findings)
         table = _join_by_position(table, sheet) if sheet.by_position else _join(table, sheet)
     return table
 
@@ -127,16 +125,14 @@ def _join(table: Table, sheet: Sheet) -> Table:
     }
     if len(set(columns[key.column]) - {""}) == len(places) - places.count(-1):  # else it is the patient
         del columns[key.column]
-    message = f'{sheet.name} was joined by its column "{key.column}" to {counted(key.found, "sample")}.'
-    if key.loose:
-        message += " Its names differ from the data's in capitals, punctuation or leading zeros; check them."
-    table = _with_columns(table, sheet.name, columns).noting("sample_sheet", message, warning=key.loose)
+    facts = {"file": sheet.name, "column": key.column, "count": key.found}
+    joined = warning("sample_sheet.loose", **facts) if key.loose else note("sample_sheet", **facts)
+    table = _with_columns(table, sheet.name, columns).with_findings(joined)
     ours = set(key.ours)
     if spare := [
         sheet.columns[key.column][i] for name, i in rows.items() if name not in ours and name[0] != "#"
     ]:
-        message = f"{sheet.name} lists {counted(len(spare), 'sample')} with no data: {listed(spare)}."
-        table = table.noting("no_data", f"{message} If they were measured, check the spelling.", warning=True)
+        table = table.with_findings(warning("no_data", file=sheet.name, samples=spare))
     return table
 
 
@@ -219,11 +215,7 @@ def _join_by_position(table: Table, sheet: Sheet) -> Table:
             f"{counted(len(table.samples), 'sample')}. Use the CLS file that belongs to this data."
         )
     table = _with_columns(table, sheet.name, sheet.columns)
-    if sheet.warning:
-        table = table.noting("cls_order", sheet.warning, warning=True)
-    return table.noting(
-        "sample_sheet", f"The labels of {sheet.name} were given to the samples in file order."
-    )
+    return table.with_findings(note("sample_sheet.by_position", file=sheet.name))
 
 
 def _with_columns(table: Table, source: str, columns: Mapping[str, Column]) -> Table:
@@ -234,11 +226,7 @@ def _with_columns(table: Table, source: str, columns: Mapping[str, Column]) -> T
         earlier = clinical.get(name, table.features_as_text.get(name, cells))
         if clash := [s for s, a, b in zip(table.samples, earlier, cells, strict=True) if a and b and a != b]:
             clinical[f"{name} (before {source})"] = earlier
-            message = (
-                f'"{name}" in {source} differs from the column of that name elsewhere, for {listed(clash)}. '
-                f"The values in {source} are used; check which are right."
-            )
-            table = table.noting("conflict", message, warning=True)
+            table = table.with_findings(warning("conflict", file=source, column=name, samples=clash))
             clinical[name] = cells
         else:
             clinical[name] = [new or old for old, new in zip(earlier, cells, strict=True)]
@@ -293,12 +281,8 @@ def _cls(name: str, lines: list[str]) -> Sheet:
     meaning = dict(zip(seen, classes, strict=False))
     if countable and len(seen) < len(classes):
         meaning = counting
-    warning = ""
+    sheet = Sheet(name, {"class": [meaning[label] for label in labels]}, by_position=True)
     if countable and any(meaning[label] != counting[label] for label in seen):
-        read_as = listed(f'{label} as "{meaning[label]}"' for label in seen)
-        warning = (
-            f"{name} was read as GSEA reads it, with the first name for the first label that appears: "
-            f'{read_as}. Some programs mean 0 to be "{classes[0]}". If yours does, write the names of the '
-            "classes in place of the numbers."
-        )
-    return Sheet(name, {"class": [meaning[label] for label in labels]}, by_position=True, warning=warning)
+        doubt = warning("cls_order", file=name, meaning=meaning, first=classes[0])
+        return replace(sheet, findings=(doubt,))
+    return sheet

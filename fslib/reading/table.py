@@ -16,7 +16,7 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import guess_classes
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding
 from fslib.reading.containers.bounds import with_stated_limits
 from fslib.reading.containers.numerals import parse_numbers, spell
 
@@ -131,9 +131,8 @@ class Table:
         """Whether the file has this quantity, though another was read."""
         return quantity in self.quantities and quantity != self.data.quantity
 
-    def noting(self, kind: str, message: str, *, warning: bool = False) -> Self:
-        findings = (*self.data.findings, worded(kind, message, warning))
-        return replace(self, data=replace(self.data, findings=findings))
+    def with_findings(self, *findings: Finding) -> Self:
+        return replace(self, data=replace(self.data, findings=(*self.data.findings, *findings)))
 
 
 def offered(data: Dataset) -> list[int]:

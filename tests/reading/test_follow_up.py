@@ -138,7 +138,7 @@ def test_half_of_a_survival_outcome_gets_a_warning_with_its_remedy(read, target,
     (finding,) = [finding for finding in data.findings if finding.kind == "censored"]
     assert finding.warning
     assert fault in finding.message
-    assert (finding.answers[0]["target"], finding.choices["time"]) == ("event", "time")
+    assert (finding.answers[0]["target"], finding.answers[0]["time"]) == ("event", "time")
 
 
 def test_a_diagnosis_beside_a_time_is_not_survival(read):

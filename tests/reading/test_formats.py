@@ -254,5 +254,5 @@ def test_a_workbook_cell_without_a_value_is_reported(clean, tmp_path, cell, quot
         faulty.to_excel(writer, sheet_name="faulty")
     data = read_dataset(path, sheet="faulty")
     assert np.argwhere(np.isnan(data.values)).tolist() == [[2, 1]]
-    assert f'"{quoted}" ({clean.columns[1]} in sample {clean.index[2]})' in str(data.findings)
+    assert f'"{quoted}" ({clean.columns[1]} in sample {clean.index[2]})' in data.findings[0].message
     assert_same(read_dataset(path, sheet="sound"), clean)

@@ -203,7 +203,7 @@ def test_titles_notes_and_padding_change_nothing(write, cases, change):
         (b"\x1f", "is empty"),
         (
             b"sample,gene,a,b\n" + b"".join(b"P%d,G%d,%d,%d\n" % (*divmod(i, 4), i, -i) for i in range(16)),
-            "--long",
+            "a long table",
         ),
         (b"sample,A,class\n", "no rows"),
         (b"P1,1.5,2.5,x\nP2,3.5,1.5,y\n", "no header: line 1"),

@@ -11,7 +11,7 @@ import numpy as np
 from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note, warning
 from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
 from fslib.reading.outcome import positive_class
 
@@ -75,13 +75,10 @@ def _classes(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutco
         "positive": positive_class(classes, positive and spelling.get(positive, positive)),
     }
     findings = _unlike_mixes(labels, classes)
-    if respelt := [f'"{old}" as "{new}"' for old, new in spelling.items() if old != new]:
-        findings.append(worded("class_spelling", f"Across cohorts, read {listed(respelt)}.", warning=False))
+    if respelt := {old: new for old, new in spelling.items() if old != new}:
+        findings.append(note("class_spelling.cohorts", spellings=respelt))
     if fields["positive"] and positive is None:
-        message = (
-            f'"{fields["positive"]}" is the positive class, the one to detect. You can choose the other.'
-        )
-        findings.append(worded("positive", message, warning=False))
+        findings.append(note("positive.cohorts", positive=fields["positive"]))
     return JointOutcome(fields, findings)
 
 
@@ -111,12 +108,8 @@ def _unlike_mixes(labels: Mapping[str, list[str]], classes: tuple[str, ...]) -> 
         fewest = min(shares, key=shares.__getitem__)
         most = max(shares, key=shares.__getitem__)
         if shares[most] - shares[fewest] > UNLIKE_MIX:
-            message = (
-                f'The cohorts differ in their mix: "{label}" is {shares[fewest]:.0%} of "{fewest}" and '
-                f'{shares[most]:.0%} of "{most}". Features are compared within cohorts, so the AUC holds, '
-                "but one threshold will not suit them all."
-            )
-            return [worded("cohort_mix", message)]
+            extremes = {name: shares[name] for name in (fewest, most)}
+            return [warning("cohort_mix", label=label, fewest=fewest, most=most, shares=extremes)]
     return []
 
 
@@ -130,31 +123,20 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
         factor = 1.0
         if units[name] not in ("", unit):
             factor = DAYS[units[name]] / DAYS[unit]
-            message = f'The times of "{name}" were converted from {units[name]} to {unit}.'
-            findings.append(worded("time_unit", message, warning=False))
+            findings.append(note("time_unit.converted", name=name, given=units[name], unit=unit))
         outcomes[name] = np.c_[times(data.y) * factor, data.y[:, 1], np.full(len(data.y), stratum)]
 
     lengths = {name: float(np.quantile(times(y), 0.9)) for name, y in outcomes.items()}
     shortest = min(lengths, key=lengths.__getitem__)
     longest = max(lengths, key=lengths.__getitem__)
     if lengths[longest] > SUSPECT_RATIO * lengths[shortest]:
-        message = (
-            f"The cohorts may count time in different units: it runs to about {lengths[shortest]:.3g} in "
-            f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". The C-index holds, but nothing at the '
-            "horizon does. Convert the times, or put the unit in each column's name, as in os_months."
-        )
-        findings.append(worded("time_unit", message))
+        findings.append(warning("time_unit.unlike", shortest=shortest, longest=longest, lengths=lengths))
     fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": replace(follow_up, unit=unit)}
     return JointOutcome(fields, findings)
 
 
 def _unlike_codings(cohorts: Mapping[str, Dataset]) -> list[Finding]:
-    codings = {
-        name: " or ".join(data.follow_up.events) or "a recorded time"
-        for name, data in cohorts.items()
-        if data.follow_up
-    }
+    codings = {name: tuple(data.follow_up.events) for name, data in cohorts.items() if data.follow_up}
     if len(set(codings.values())) == 1:
         return []
-    each = listed((f'{coding} in "{name}"' for name, coding in codings.items()), 20)
-    return [worded("event_codings", f"The cohorts marked the event in their own ways: {each}.", False)]
+    return [note("event_codings", events=codings)]

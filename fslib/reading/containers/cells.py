@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.limits import MAX_SIDE, check_shape
 from fslib.dataset.vocabulary import NO_NUMBER, matches
-from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError
+from fslib.findings import Finding, note
 from fslib.reading.containers.doubtful_numbers import doubtful_numbers
 from fslib.reading.containers.numerals import parse_numbers, spell
 
@@ -215,9 +215,8 @@ def _tidy(grid: CellGrid) -> CellGrid:
     grid = replace(grid, header_repeats=header_repeats)
     if not rows.any():
         raise InputError(f"{grid.name} has a header but no rows under it. Check that the table was saved.")
-    if remarks := [f'"{first[i]}"' for i in np.flatnonzero(notes) if first[i][0] not in "#!"]:
-        message = f"{grid.name} ends with {listed(remarks)}, taken for a note because it has no values."
-        grid = replace(grid, findings=(*grid.findings, worded("footnote", message, warning=False)))
+    if remarks := [first[i] for i in np.flatnonzero(notes) if first[i][0] not in "#!"]:
+        grid = replace(grid, findings=(*grid.findings, note("footnote", file=grid.name, cells=remarks)))
     if rows.all() and columns.all():
         return grid
     return grid.keep(rows, columns)

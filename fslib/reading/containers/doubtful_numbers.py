@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from fslib.arrays import Floats
 from fslib.dataset.vocabulary import matches
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, warning
 from fslib.reading.containers.numerals import BRACKETED
 
 _THOUSANDS_MARK = {".": ",", ",": "."}  # by decimal mark
@@ -16,28 +16,15 @@ _THOUSANDS_MARK = {".": ",", ",": "."}  # by decimal mark
 
 def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
     """For a cell such as 1,234."""
-    meaning = "a decimal" if decimal in cell else "a whole number with a thousands separator"
-    message = (
-        f'In {file}, "{cell}" could be a decimal or a number in the thousands. Cells like it were '
-        f"read as {meaning}. If that is wrong, save the file as an Excel workbook and open that."
-    )
-    return worded("decimal_mark", message)
+    return warning("decimal_mark.ambiguous", file=file, cell=cell, as_decimal=decimal in cell)
 
 
 def doubtful_numbers(file: str, cells: pa.Array, numbers: Floats, decimal: str) -> Iterator[Finding]:
     """`numbers` is how these cells were read."""
     if cell := _stray_mark(cells, numbers, decimal):
-        message = (
-            f'In {file}, "{cell}" and cells like it were read as numbers in the thousands, because other '
-            f'cells have "{decimal}" as their decimal mark. If they are decimals, use one mark throughout.'
-        )
-        yield worded("decimal_mark", message)
+        yield warning("decimal_mark.mixed", file=file, cell=cell, decimal=decimal)
     if cell := _bracketed(cells, numbers):
-        message = (
-            f'In {file}, "{cell}" and cells like it were read as negative, as in accounts. '
-            "If the brackets mean something else, remove them."
-        )
-        yield worded("brackets", message)
+        yield warning("brackets", file=file, cell=cell)
 
 
 def _stray_mark(cells: pa.Array, numbers: Floats, decimal: str) -> str | None:

@@ -18,7 +18,7 @@ import numpy as np
 
 from fslib.dataset.limits import MAX_LINE_BYTES, MAX_LINES, MAX_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note
 
 _SIGNATURES = {b"PAR1": "parquet", b"\x89HDF": "h5ad", b"\xd0\xcf\x11\xe0": "excel"}
 _NOT_TABLES = {
@@ -153,11 +153,7 @@ def _detected_encoding(name: str, evidence: bytes) -> str:
 def _guessed_encoding(name: str, codec: str, evidence: bytes) -> Finding:
     example = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", evidence.decode(codec, "replace"))
     assert example is not None
-    message = (
-        f'{name} is not UTF-8. Its encoding was guessed to be {codec}, which gives "{example[0]}". '
-        "If that is garbled, state the encoding (--encoding)."
-    )
-    return worded("encoding", message, warning=False)
+    return note("encoding", file=name, encoding=codec, example=example[0])
 
 
 @contextmanager

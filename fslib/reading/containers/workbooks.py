@@ -13,7 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note
 from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.header import Record, find_header
@@ -107,14 +107,9 @@ class Workbook:
         name = self.path.name
         findings = []
         if self.hidden and chosen is None:
-            message = (
-                f"Hidden in {name}, and so passed over: {listed(self.hidden)}. "
-                "To read one, choose that sheet."
-            )
-            findings.append(worded("hidden_sheet", message, warning=False))
+            findings.append(note("hidden_sheet", file=name, sheets=self.hidden))
         if self._strays:
-            message = f"Left out as far from any table in {name}: the cells {listed(self._strays)}."
-            findings.append(worded("stray_cells", message, warning=False))
+            findings.append(note("stray_cells", file=name, cells=self._strays))
         return tuple(findings)
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary
-from fslib.findings import Finding
+from fslib.findings import Finding, question
 from fslib.reading.doubts import words
-from fslib.reading.doubts.guess import Guess, at_the_edges, quoted
-from fslib.reading.questions import GIVE_A_ROLE, asked
+from fslib.reading.doubts.answers import about_columns
+from fslib.reading.doubts.guess import Guess, at_the_edges
 
 _FEWEST_FEATURES = 6
 _FEWEST_SAMPLES = 6
@@ -37,20 +37,16 @@ def set_apart(guess: Guess) -> Finding | None:
     if guess.outcome_columns or not like_an_export or len(data.features) < _FEWEST_FEATURES:
         return None
     signs = {
-        "named like technical details": _named_technically(guess.features),
-        "named unlike the rest": _outside_the_family(guess.features),
-        "another kind of number than the rest": _of_another_kind(guess),
+        "technical_name": _named_technically(guess.features),
+        "other_name": _outside_the_family(guess.features),
+        "other_numbers": _of_another_kind(guess),
     }
     doubted = np.any(list(signs.values()), axis=0)
     if not doubted.any():
         return None
     names = tuple(guess.features[j] for j in np.flatnonzero(doubted))
-    reason = " or ".join(reason for reason, found in signs.items() if found.any())
-    message = (
-        f"In {guess.file}, these would be read as features, but may be the instrument's own records "
-        f"({reason}): {quoted(names)}. Which are the measurements?"
-    )
-    return asked("records_as_features", message, option=GIVE_A_ROLE, columns=names)
+    seen = [sign for sign, found in signs.items() if found.any()]
+    return question("records_as_features", *about_columns(names), file=guess.file, names=names, signs=seen)
 
 
 def _named_technically(names: list[str]) -> Mask:

@@ -9,10 +9,10 @@ from itertools import combinations
 import numpy as np
 
 from fslib.arrays import Floats
-from fslib.findings import Finding
+from fslib.findings import Finding, question
 from fslib.reading.doubts import words
-from fslib.reading.doubts.guess import Guess, quoted
-from fslib.reading.questions import asked
+from fslib.reading.doubts.answers import AS_READ
+from fslib.reading.doubts.guess import Guess
 
 _BREAK = re.compile(r"[\W_]+")
 _REPLICATE = r"(?i)(r|rep|replicate|bio|br)?[\W_]*\d+|\w"
@@ -37,12 +37,7 @@ def several_quantities(guess: Guess) -> Finding | None:
         vouched = guess.vouched_for[pair.first].any() and guess.vouched_for[pair.second].any()
         if not vouched and (_named_like_quantities(pair) or _differ_in_kind(guess, pair)):
             example = [guess.samples[pair.first[0]], guess.samples[pair.second[0]]]
-            message = (
-                f"In {guess.file}, each sample seems to have several quantities, such as {quoted(example)}, "
-                "which would be read as different samples. Which hold the measurements?"
-            )
-            option = "If they are different samples, a sample sheet (--labels) that lists them all says so."
-            return asked("several_quantities", message, option=option)
+            return question("several_quantities.samples", AS_READ, file=guess.file, examples=example)
     return None
 
 
@@ -55,11 +50,7 @@ def quality_beside_each_feature(guess: Guess) -> Finding | None:
         peak = said == {frozenset(["area"]), frozenset(["height"])}
         if throughout and (about_quality or peak):
             example = [guess.features[pair.first[0]], guess.features[pair.second[0]]]
-            message = (
-                f"In {guess.file}, each feature seems to have several quantities, such as {quoted(example)}, "
-                "which would all be read as features. Which hold the measurements?"
-            )
-            return asked("several_quantities", message)
+            return question("several_quantities.features", AS_READ, file=guess.file, examples=example)
     return None
 
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset import vocabulary
-from fslib.findings import Finding
+from fslib.findings import Finding, question
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts import words
-from fslib.reading.doubts.guess import Guess, quoted
+from fslib.reading.doubts.answers import AS_READ, about_columns
+from fslib.reading.doubts.guess import Guess
 from fslib.reading.formats.orientation import is_counter
-from fslib.reading.questions import GIVE_A_ROLE, asked
 from fslib.reading.table import FREE_TEXT, feature_text
 
 _DECORATED_NUMBER = (
@@ -27,20 +27,15 @@ def poorly_named(guess: Guess) -> Finding | None:
         return None
     better = _better_names(guess)
     blank = vocabulary.matches(names, r"unnamed \d+").mean()
+    facts = {"file": guess.file, "better": better}
     if blank >= 0.3 and (better or blank < 1 or guess.in_rows):
-        fault = "are often blank"
-    elif len(set(names)) <= 0.55 * len(names):
-        fault = f"are mostly repeats, such as {quoted([max(names[:200], key=names[:200].count)])}"
-    elif better and _are_mere_numbers(guess, names):
-        fault = f"are numbers, such as {quoted(names[:2])}"
-    else:
-        return None
-    message = f"In {guess.file}, the names of the features {fault}. "
-    if better:
-        message += f'Does "{better}" name them?'
-    else:
-        message += "Which row or column names them?"
-    return asked("feature_names", message)
+        return question("feature_names.blank", AS_READ, **facts)
+    if len(set(names)) <= 0.55 * len(names):
+        commonest = max(names[:200], key=names[:200].count)
+        return question("feature_names.repeated", AS_READ, examples=[commonest], **facts)
+    if better and _are_mere_numbers(guess, names):
+        return question("feature_names.numbers", AS_READ, examples=names[:2], **facts)
+    return None
 
 
 def numbers_read_as_text(guess: Guess) -> Finding | None:
@@ -55,11 +50,9 @@ def numbers_read_as_text(guess: Guess) -> Finding | None:
         return None
     cells = np.array(list(filter(None, columns[doubted[0]][:1000])), object)
     example = cells[np.isnan(parse_numbers(cells.tolist()))][:1]
-    message = (
-        f"In {guess.file}, these seem to be measurements, but cells such as {quoted(example)} make them "
-        f"text: {quoted(doubted)}. If so, put a number, a bound such as <0.5, or nothing in those cells."
+    return question(
+        "numbers_as_text", *about_columns(doubted), file=guess.file, names=doubted, examples=example
     )
-    return asked("numbers_as_text", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
 def headings_among_features(guess: Guess) -> Finding | None:
@@ -78,11 +71,10 @@ def headings_among_features(guess: Guess) -> Finding | None:
     doubted = list(dict.fromkeys(doubted))
     if not doubted:
         return None
-    message = (
-        f"In {guess.file}, these would be read as features, but hold text such as "
-        f"{quoted(levels[doubted[0]][:2])}: {quoted(doubted)}. Where do the measurements start?"
+    examples = levels[doubted[0]][:2]
+    return question(
+        "headings_as_features", *about_columns(doubted), file=guess.file, names=doubted, examples=examples
     )
-    return asked("headings_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
 
 
 def attributes_above(guess: Guess) -> Finding | None:
@@ -99,11 +91,7 @@ def attributes_above(guess: Guess) -> Finding | None:
     beside_text = bool(data.categories or guess.table.reason_left_out)
     if len(doubted) < 2 or not beside_text:
         return None
-    message = (
-        f"In {guess.file}, these would be read as features, but seem to describe the samples: "
-        f"{quoted(doubted)}. Where do the measurements start?"
-    )
-    return asked("attributes_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return question("attributes_as_features", *about_columns(doubted), file=guess.file, names=doubted)
 
 
 def settings_before(guess: Guess) -> Finding | None:
@@ -120,11 +108,7 @@ def settings_before(guess: Guess) -> Finding | None:
     doubted = [data.features[j] for j in constant if not words.has_digit(data.features[j])]
     if len(doubted) < 2 or not filled or len(constant) > 2 * len(filled) or guess.vouched_for.any():
         return None
-    message = (
-        f"In {guess.file}, these would be read as features, but are the same in every row: "
-        f"{quoted(doubted)}. Where do the measurements start?"
-    )
-    return asked("settings_as_features", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return question("settings_as_features", *about_columns(doubted), file=guess.file, names=doubted)
 
 
 def total_among_features(guess: Guess) -> Finding | None:
@@ -141,10 +125,7 @@ def total_among_features(guess: Guess) -> Finding | None:
     if not doubted:
         return None
     doubted = list(dict.fromkeys(doubted))
-    message = (
-        f"In {guess.file}, these seem to sum up the other features: {quoted(doubted)}. Are they features too?"
-    )
-    return asked("total_as_feature", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return question("total_as_feature", *about_columns(doubted), file=guess.file, names=doubted)
 
 
 def bookkeeping(guess: Guess) -> Finding | None:
@@ -152,11 +133,7 @@ def bookkeeping(guess: Guess) -> Finding | None:
     doubted = vocabulary.matching(guess.features, words.BOOKKEEPING)
     if not doubted:
         return None
-    message = (
-        f"In {guess.file}, these would be read as features, but seem to be the instrument's own records: "
-        f"{quoted(doubted)}. Which are the measurements?"
-    )
-    return asked("bookkeeping", message, option=GIVE_A_ROLE, columns=tuple(doubted))
+    return question("bookkeeping", *about_columns(doubted), file=guess.file, names=doubted)
 
 
 def _is_coded(values: Floats) -> bool:

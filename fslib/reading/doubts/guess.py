@@ -1,7 +1,6 @@
 """The reader's guess, with the views of it that the checks share."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +9,6 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary
-from fslib.errors import listed
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.doubts import words
 from fslib.reading.formats.orientation import Hints
@@ -106,11 +104,6 @@ class Guess:
         """Whether the samples are numbered, as S01, S02 or WT_1, KO_1 are."""
         patterns = Counter(words.pattern_of(name) for name in self.names if words.has_digit(name))
         return sum(count for _, count in patterns.most_common(4) if count > 1) > 0.8 * len(self.names)
-
-
-def quoted(names: Iterable[str], most: int = 4) -> str:
-    """Names for a message. A long one keeps its end, which is what tells paths and quantities apart."""
-    return listed((f'"{name}"' if len(name) <= 60 else f'"…{name[-59:]}"' for name in names), most)
 
 
 def at_the_edges(flags: Mask) -> Mask:

@@ -8,18 +8,16 @@ import pandas as pd
 
 from fslib.arrays import Floats, Mask, has_decimals
 from fslib.dataset import vocabulary
-from fslib.errors import counted
-from fslib.findings import Finding
+from fslib.findings import Finding, question
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts import words
+from fslib.reading.doubts.answers import AS_READ, about_samples
 from fslib.reading.doubts.features import holds_measurements
-from fslib.reading.doubts.guess import Guess, at_the_edges, quoted
+from fslib.reading.doubts.guess import Guess, at_the_edges
 from fslib.reading.formats.orientation import is_counter
-from fslib.reading.questions import asked
 from fslib.reading.table import DATE
 
 _FAR_IN_SIZE = 1.3  # powers of ten
-_LEAVE_OUT = "Leave out what is not a sample with --drop-samples."
 
 
 def named_like_statistics(guess: Guess) -> Finding | None:
@@ -34,7 +32,7 @@ def named_like_statistics(guess: Guess) -> Finding | None:
         for found, name in zip(said, guess.names, strict=True)
     ]
     doubted = np.array(odd, bool) & ~guess.vouched_for
-    return _not_samples(guess, doubted, "statistic_as_sample", "named like a statistic or a quantity")
+    return _not_samples(guess, doubted, "statistic_as_sample")
 
 
 def laboratory_controls(guess: Guess) -> Finding | None:
@@ -42,9 +40,7 @@ def laboratory_controls(guess: Guess) -> Finding | None:
     named = vocabulary.matches(guess.names, words.LABORATORY_CONTROL)
     if named.mean() > 0.4:  # then the word names an arm of the study, or a folder
         return None
-    return _not_samples(
-        guess, named & ~guess.vouched_for, "control_as_sample", "named like blanks or controls"
-    )
+    return _not_samples(guess, named & ~guess.vouched_for, "control_as_sample")
 
 
 def total_at_the_foot(guess: Guess) -> Finding | None:
@@ -55,7 +51,7 @@ def total_at_the_foot(guess: Guess) -> Finding | None:
     if not vocabulary.matches([label], vocabulary.SUMMARY)[0]:
         return None
     last = np.arange(len(guess.rows)) == len(guess.rows) - 1
-    return _not_samples(guess, last, "total_as_sample", f'{guess.samples[-1]} starts with "{label}"')
+    return _not_samples(guess, last, "total_as_sample", label=label)
 
 
 def unlike_the_rest(guess: Guess) -> Finding | None:
@@ -64,13 +60,13 @@ def unlike_the_rest(guess: Guess) -> Finding | None:
     fewest_features = 8 if guess.in_rows else 3
     if guess.table.ids is None or len(guess.names) < 2 or guess.vouched_for.all():
         return None
-    oddities = {"text where the others hold numbers": _text_samples(guess)}
+    oddities = {"text": _text_samples(guess)}
     if guess.values.shape[1] >= fewest_features:
         oddities |= _odd_values(guess)
     unlike = np.any(list(oddities.values()), axis=0)
     doubted = unlike & ~_named_like(guess, ~unlike) & ~guess.vouched_for
     reason = max(oddities, key=lambda reason: (oddities[reason] & doubted).sum())
-    return _not_samples(guess, doubted, "unlike_samples", reason)
+    return _not_samples(guess, doubted, "unlike_samples", sign=reason)
 
 
 def unnumbered_at_the_edge(guess: Guess) -> Finding | None:
@@ -84,7 +80,7 @@ def unnumbered_at_the_edge(guess: Guess) -> Finding | None:
     if guess.in_rows and guess.table.data.categories:  # a row of means leaves the categories blank
         categories = guess.table.data.values[:, list(guess.table.data.categories)]
         doubted &= np.isnan(categories[guess.rows]).all(axis=1)
-    return _not_samples(guess, doubted, "unnumbered_samples", "not numbered like the others")
+    return _not_samples(guess, doubted, "unnumbered_samples")
 
 
 def without_names(guess: Guess) -> Finding | None:
@@ -92,7 +88,7 @@ def without_names(guess: Guess) -> Finding | None:
     blank = np.array([not name for name in guess.names])
     if guess.table.ids is None or (guess.in_rows and blank.all()):
         return None
-    return _not_samples(guess, blank & ~guess.vouched_for, "unnamed_samples", "without a name")
+    return _not_samples(guess, blank & ~guess.vouched_for, "unnamed_samples")
 
 
 def poorly_named(guess: Guess) -> Finding | None:
@@ -102,19 +98,14 @@ def poorly_named(guess: Guess) -> Finding | None:
         return None
     counted_off = not guess.in_rows and is_counter(parse_numbers(names))
     if (not any(names) or counted_off) and (better := _better_names(guess)):
-        message = f'In {guess.file}, the samples would be known only by number. Does "{better}" name them?'
-        return asked("sample_names", message)
+        return question("sample_names.absent", AS_READ, file=guess.file, better=better)
     repeats = Counter(name for name in names if words.has_digit(name))
     repeated = [name for name, count in repeats.items() if count > 1]
     if len(repeated) < 3 or sum(repeats[name] for name in repeated) < 0.8 * len(names):
         return None
     if guess.vouched_for.any() or vocabulary.matching(list(guess.table.clinical), vocabulary.PATIENT):
         return None
-    message = (
-        f"In {guess.file}, nearly every sample's name occurs more than once, as {quoted(repeated[:1])} does. "
-        "Are these repeated measurements, or different quantities?"
-    )
-    return asked("sample_names", message)
+    return question("sample_names.repeated", AS_READ, file=guess.file, examples=repeated[:1])
 
 
 def taken_for_annotation(guess: Guess) -> Finding | None:
@@ -129,24 +120,24 @@ def taken_for_annotation(guess: Guess) -> Finding | None:
     ]
     if not lost:
         return None
-    message = (
-        f"In {guess.file}, these look like samples but hold mostly text, so they were not read as "
-        f"samples: {quoted(lost)}. Are they samples?"
-    )
-    return asked("sample_as_annotation", message)
+    return question("sample_as_annotation", AS_READ, file=guess.file, names=lost)
 
 
-def _not_samples(guess: Guess, doubted: Mask, kind: str, reason: str) -> Finding | None:
-    names = tuple(guess.samples[i] for i in np.flatnonzero(doubted))
-    if not names:
+def _not_samples(guess: Guess, doubted: Mask, name: str, **facts: str) -> Finding | None:
+    """The question called `name`, if any sample is doubted."""
+    places = np.flatnonzero(doubted)
+    if not len(places):
         return None
-    lines = counted(len(names), guess.table.samples_in.removesuffix("s"))
-    if named := [guess.names[i] for i in np.flatnonzero(doubted) if guess.names[i]]:
-        reason += f": {quoted(named)}"
-    message = (
-        f"In {guess.file}, {lines} among the samples may be something else ({reason}). Which are the samples?"
+    samples = [guess.samples[i] for i in places]
+    return question(
+        name,
+        *about_samples(samples),
+        file=guess.file,
+        samples_in=guess.table.samples_in,
+        samples=samples,
+        names=[guess.names[i] for i in places if guess.names[i]],
+        **facts,
     )
-    return asked(kind, message, option=_LEAVE_OUT, samples=names)
 
 
 def _better_names(guess: Guess) -> str | None:
@@ -189,14 +180,14 @@ def _odd_values(guess: Guess) -> dict[str, Mask]:
     varied = values.nunique(axis=1)
     negative = (values < 0).sum(axis=1) / present.clip(lower=1)
     oddities = {
-        "nearly empty": present < 0.1 * present.quantile(0.75),
-        "one value, or very few": (varied <= varied.quantile(0.75) / 10) | _rare(varied == 1),
-        "values of quite another size": enough & ((size - size.median()).abs() > _FAR_IN_SIZE),
-        "whole numbers among decimals": whole & (fractional.sum() >= whole.sum()),
-        "decimals among whole numbers": fractional & (whole.sum() > fractional.sum()),
-        "negative numbers among positive ones": (negative > 0.2) & (negative.median() == 0),
-        "a total or an average of the others": _summaries(guess.values),
-        "no likeness to the others": _uncorrelated(guess),
+        "empty": present < 0.1 * present.quantile(0.75),
+        "constant": (varied <= varied.quantile(0.75) / 10) | _rare(varied == 1),
+        "size": enough & ((size - size.median()).abs() > _FAR_IN_SIZE),
+        "whole": whole & (fractional.sum() >= whole.sum()),
+        "fractional": fractional & (whole.sum() > fractional.sum()),
+        "negative": (negative > 0.2) & (negative.median() == 0),
+        "summary": _summaries(guess.values),
+        "uncorrelated": _uncorrelated(guess),
     }
     return {reason: np.asarray(found, bool) for reason, found in oddities.items()}
 

@@ -9,18 +9,19 @@ import pandas as pd
 
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary
-from fslib.findings import Finding
+from fslib.findings import Finding, question
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.header import is_comment
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.doubts import words
-from fslib.reading.doubts.guess import Guess, quoted
-from fslib.reading.formats.orientation import name_column
-from fslib.reading.questions import asked
+from fslib.reading.doubts.answers import AS_READ
+from fslib.reading.doubts.guess import Guess
+from fslib.reading.formats.orientation import is_counter, name_column
 
 _WIDEST_LONG_TABLE = 150
 _VARIANCE_OF_RANKS = 1 / 12  # when they run from 0 to 1
 _ROWS_EXAMINED = 20_000
+_MOST_VALUES_OFFERED = 3
 _PERSON_OR_SAMPLE = f"{vocabulary.SAMPLE}|{vocabulary.PATIENT}"
 _RUN = rf"{_PERSON_OR_SAMPLE}|(.*[^a-z])?(sample|run|file|replicate|experiment).{{0,10}}"
 _FEATURE = (
@@ -54,12 +55,20 @@ def long_table(guess: Guess) -> Finding | None:
     samples, features = max(pairs, key=lambda pair: pair[0].names_samples + pair[1].names_features)
     if guess.hints.samples_in == "rows" and value_columns > 3:
         return None
-    message = (
-        f'{guess.file} seems to be a long table, with a row for each pair of "{samples.heading}" and '
-        f'"{features.heading}". Which columns hold the sample, the feature and the value?'
-    )
-    option = f'Name them with --long, as in --long "{samples.heading},{features.heading},VALUE".'
-    return asked("long_table", message, option=option)
+    named = [samples.heading, features.heading]
+    answers = [{"long": [*named, value]} for value in _likely_values(grid, named)]
+    return question("long_table", *answers, AS_READ, file=guess.file, columns=named)
+
+
+def _likely_values(grid: CellGrid, taken: list[str]) -> list[str]:
+    """The headings of the columns of numbers that vary most, as measurements do."""
+    numbers = grid.numbers[:_ROWS_EXAMINED]
+    variety = {
+        heading: pd.Series(numbers[:, j]).nunique()
+        for j, heading in enumerate(grid.header)
+        if heading and heading not in taken and not grid.text_columns[j] and not is_counter(numbers[:, j])
+    }
+    return sorted(variety, key=lambda heading: -variety[heading])[:_MOST_VALUES_OFFERED]
 
 
 def several_tables(guess: Guess) -> Finding | None:
@@ -77,8 +86,7 @@ def several_tables(guess: Guess) -> Finding | None:
         (~np.isnan(parse_numbers(row[:200]))).sum() >= 3 for row in grid.preamble if not is_comment(row[0])
     )
     if again_below or again_beside or numeric_rows_above >= 3 or _header_amid_features(guess):
-        message = f"{guess.file} seems to hold several tables. Which of them has the measurements?"
-        return asked("several_tables", message)
+        return question("several_tables", AS_READ, file=guess.file)
     return None
 
 
@@ -87,28 +95,26 @@ def not_samples_by_features(guess: Guess) -> Finding | None:
     across = guess.grid.header[1:]
     down = guess.grid.column(0)
     if down[:8] == list("ABCDEFGH") and across[:6] == list("123456"):
-        what = "a plate, with a cell for each well"
-    elif len(down) == len(across) > 2 and down == across and guess.grid.text_columns[0]:
-        what = "distances or correlations, with the same names across and down"
-    else:
-        return None
-    message = f"{guess.file} seems to show {what}. Is it a table of samples and features?"
-    return asked("not_a_table", message)
+        return question("not_a_table.plate", AS_READ, file=guess.file)
+    if len(down) == len(across) > 2 and down == across and guess.grid.text_columns[0]:
+        return question("not_a_table.distances", AS_READ, file=guess.file)
+    return None
 
 
 def turned_round(guess: Guess) -> Finding | None:
     """Whether what was taken for the samples looks more like the features."""
     if guess.hints.samples_in or len(guess.hints.samples.intersection(guess.names)) > 1:
         return None
-    reason = _why_rows_are_features(guess) if guess.in_rows else _why_columns_are_features(guess)
-    if reason is None:
-        return None
-    line = guess.table.samples_in.removesuffix("s")
-    message = (
-        f"Each {line} of {guess.file} would be read as a sample, but {reason}. "
-        "Are the samples in rows or in columns?"
-    )
-    return asked("orientation", message, option="Say which with --samples-in rows or --samples-in columns.")
+    if guess.in_rows:
+        return _why_rows_are_features(guess)
+    return _why_columns_are_features(guess)
+
+
+def _which_way_round(guess: Guess, name: str, **facts: list[str]) -> Finding:
+    """The question called `name`. Its first answer turns the table round."""
+    ways = ("columns", "rows") if guess.in_rows else ("rows", "columns")
+    answers = [{"samples_in": way} for way in ways]
+    return question(name, *answers, AS_READ, file=guess.file, samples_in=guess.table.samples_in, **facts)
 
 
 def _header_amid_features(guess: Guess) -> bool:
@@ -122,11 +128,11 @@ def _header_amid_features(guess: Guess) -> bool:
     return any(len(set(row)) > max(0.7 * len(row), 2) for row in rows)
 
 
-def _why_rows_are_features(guess: Guess) -> str | None:
+def _why_rows_are_features(guess: Guess) -> Finding | None:
     grid = guess.grid
     files = vocabulary.matching(guess.features, words.RUN_FILE)
     if len(files) > 1:
-        return f"its columns are named like the files of samples, such as {quoted(files[:1])}"
+        return _which_way_round(guess, "orientation.files_across", examples=files[:1])
     labelled = bool(guess.outcome_columns)
     headed = vocabulary.matches(grid.header[:50], f"{vocabulary.PATIENT}|[#_ ]*(sample|specimen).*").any()
     if headed and (labelled or guess.names_follow_a_pattern):
@@ -140,7 +146,7 @@ def _why_rows_are_features(guess: Guess) -> str | None:
     describing += vocabulary.matching(grid.header[:50], r"(row |average |precursor )?m/?z")
     describing += _places_in_the_genome(grid.header[:50])
     if describing and not headed:
-        return f"columns such as {quoted(describing[:2])} describe features"
+        return _which_way_round(guess, "orientation.annotated", examples=describing[:2])
     plain = len(text_headings) <= 2 and (guess.table.ids is None or guess.names_follow_a_pattern)
     if labelled and plain:
         return None
@@ -154,7 +160,7 @@ def _places_in_the_genome(header: list[str]) -> list[str]:
     return chromosomes + positions if chromosomes and positions else []
 
 
-def _why_columns_are_features(guess: Guess) -> str | None:
+def _why_columns_are_features(guess: Guess) -> Finding | None:
     heading = guess.grid.header[name_column(guess.grid)]
     if vocabulary.matches([heading], words.ABOUT_A_FEATURE)[0]:
         return None
@@ -163,7 +169,7 @@ def _why_columns_are_features(guess: Guess) -> str | None:
         return None
     files = vocabulary.matching(guess.features, words.RUN_FILE)
     if len(files) > len(guess.features) / 2:
-        return f"its rows are named like the files of samples, such as {quoted(files[:1])}"
+        return _which_way_round(guess, "orientation.files_down", examples=files[:1])
     return _levels_vary_the_wrong_way(guess)
 
 
@@ -173,7 +179,7 @@ def _describes_people(grid: CellGrid) -> bool:
     return bool(vocabulary.matching(text_headings, f"{words.PERSONAL}|sample.+"))
 
 
-def _levels_vary_the_wrong_way(guess: Guess) -> str | None:
+def _levels_vary_the_wrong_way(guess: Guess) -> Finding | None:
     """Features differ in their usual level far more than samples do."""
     if min(guess.values.shape) < 4:
         return None
@@ -181,9 +187,9 @@ def _levels_vary_the_wrong_way(guess: Guess) -> str | None:
     between_samples = pd.DataFrame(ranks).median(axis=1).var()
     between_features = pd.DataFrame(ranks).median(axis=0).quantile([0.25, 0.75]).diff().iloc[-1] ** 2
     if between_samples > 0.5 * _VARIANCE_OF_RANKS and between_samples > 5 * between_features:
-        return "they differ in level as features do, while the supposed features hardly differ"
+        return _which_way_round(guess, "orientation.levels")
     if not guess.orientation_is_sure and not guess.names_follow_a_pattern and _ranked_alike(guess.values):
-        return "that is a guess from its shape, and they differ in level as features do"
+        return _which_way_round(guess, "orientation.ranks")
     return None
 
 

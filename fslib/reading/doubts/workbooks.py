@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fslib.findings import Finding
+from fslib.findings import Finding, question
 from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.doubts.guess import quoted
-from fslib.reading.questions import asked
+from fslib.reading.doubts.answers import AS_READ
 from fslib.reading.table import Table
 
 Corner = list[list[str]]
@@ -28,11 +27,9 @@ def continued_on_other_sheets(file: str, table: Table, corners: Mapping[str, Cor
         doubted = same_header
     if not doubted:
         return None
-    message = (
-        f'Only the sheet "{table.sheet}" of {file} would be read, but its table seems to go on in '
-        f"{quoted(doubted)}. To use them all, copy them into one sheet."
+    return question(
+        "other_sheets", {"sheet": table.sheet}, AS_READ, file=file, sheet=table.sheet, others=doubted
     )
-    return asked("other_sheets", message, option="To read one alone, name it with --sheet.")
 
 
 def _holds_numbers(rows: Corner) -> bool:

@@ -9,7 +9,8 @@ import numpy as np
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import MAX_PARSED_BYTES, check_shape, check_size
-from fslib.errors import InputError, listed
+from fslib.errors import InputError
+from fslib.findings import warning
 from fslib.reading.containers.files import Text
 from fslib.reading.table import Table, feature_text, offered, unique_names
 
@@ -47,11 +48,7 @@ def read_arff(text: Text, head: list[str]) -> Table:
     suspects = dict.fromkeys([*(names[j] for j in named if len(np.unique(values[:, j])) > 3), *distinct])
     if not suspects:
         return table
-    message = (
-        f"These attributes look like identifiers: {listed(suspects)}. An identifier can seem to predict the "
-        "outcome and says nothing about new samples, so leave them out unless they are measurements."
-    )
-    return table.noting("identifier", message, warning=True)
+    return table.with_findings(warning("identifier.arff", names=list(suspects)))
 
 
 def _declaration(line: str) -> str:

@@ -12,8 +12,8 @@ import pandas as pd
 from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
-from fslib.errors import InputError, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError
+from fslib.findings import Finding, note, warning
 from fslib.reading.containers.cells import CellGrid, part
 from fslib.reading.doubts import Guess, questions_about
 from fslib.reading.formats.non_features import is_fractional, reasons_left_out
@@ -30,14 +30,14 @@ def lay_out(grid: CellGrid, hints: Hints) -> Table:
     orientation = orient(grid, hints)
     if orientation.samples_in == "rows":
         table = samples_in_rows(grid, hints)
-        other = "columns"
     else:
         table = samples_in_columns(grid, hints)
-        other = "rows"
-    message = f"Each {table.samples_in[:-1]} of {grid.name} was read as a sample."
-    if not orientation.sure:
-        message += f" That is a guess from its shape: if it is wrong, say that the samples are in {other}."
-    table = table.noting("orientation", message, warning=not orientation.sure)
+    if orientation.sure:
+        table = table.with_findings(note("orientation", file=grid.name, samples_in=table.samples_in))
+    else:
+        table = table.with_findings(
+            warning("orientation.guessed", file=grid.name, samples_in=table.samples_in)
+        )
     return replace(table, flippable=True, questions=questions_about(Guess(grid, table, hints)))
 
 
@@ -147,8 +147,7 @@ def table_of_rows(
     )
     if not annotation:
         return table
-    message = f"In {grid.name}, these describe the features and are not samples: {listed(annotation)}."
-    return table.noting("annotation", message)
+    return table.with_findings(note("annotation.in_table", file=grid.name, names=list(annotation)))
 
 
 def _measurements(grid: CellGrid, features: Mask, samples: tuple[str, ...], odd_cells: OddCells) -> Dataset:
@@ -211,8 +210,4 @@ def _repeats(name: str, ids: list[str] | None) -> list[Finding]:
     repeated = [sample for sample, count in Counter(ids).items() if count > 1 and sample]
     if not repeated:
         return []
-    message = (
-        f"In {name}, more than one sample is called {listed(repeated)}, so the repeats were numbered. "
-        "If they come from one patient, group the samples by patient; if they are copies, leave them out."
-    )
-    return [worded("repeated_ids", message)]
+    return [warning("repeated_ids", file=name, samples=repeated)]

@@ -8,7 +8,8 @@ import numpy as np
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import check_shape
-from fslib.errors import InputError, listed
+from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.numerals import spell
 from fslib.reading.formats.general import annotation_frame
@@ -52,9 +53,8 @@ def read_h5ad(path: Path, quantity: str | None) -> Table:
     table = Table(data, clinical=clinical, ids=ids, quantities=tuple(matrices))
     if len(matrices) == 1:
         return table
-    others = listed(f'"{name}"' for name in matrices if name != quantity)
-    message = f'The matrix "{quantity}" of {path.name} was read. You can choose another quantity: {others}.'
-    return table.noting("quantity", message)
+    others = [name for name in matrices if name != quantity]
+    return table.with_findings(note("quantity", file=path.name, quantity=quantity, others=others))
 
 
 def _matrices(file: Any) -> dict[str, str]:

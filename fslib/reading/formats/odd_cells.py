@@ -1,15 +1,14 @@
 """Cells among the measurements that hold no plain number: beyond detection, or missing."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow.compute as pc
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary as words
-from fslib.errors import counted, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note, warning
 from fslib.reading.containers.bounds import parse_bounds
 from fslib.reading.containers.cells import CellGrid
 
@@ -44,40 +43,34 @@ class OddCells:
 
     def findings(self, samples: tuple[str, ...]) -> list[Finding]:
         findings = []
-        meanings = [
-            (self.bounds == -np.inf, "below detection, and counted as lower than any measured value"),
-            (self.bounds == np.inf, "above detection, and counted as higher than any measured value"),
-            (np.isfinite(self.bounds), "beyond the range of the assay, and counted as the number given"),
-        ]
-        sentences = [
-            f"{counted(int(which.sum()), 'cell')} {'was' if which.sum() == 1 else 'were'} {meaning}: "
-            f"{self._quoted(which, samples, 4)}."
-            for which, meaning in meanings
-            if which.any()
-        ]
-        if sentences:
-            message = " ".join([*sentences, "Such cells are not missing values."])
-            findings.append(worded("detection_limits", message, warning=False))
         missing = np.isnan(self.bounds)
-        if missing.any():
-            message = (
-                f"{counted(int(missing.sum()), 'cell')} among the numbers held no number, and will count as "
-                f"missing: {self._quoted(missing, samples, 12)}. "
-                "If there should be a value, correct the file."
+        if not missing.all():
+            findings.append(
+                note(
+                    "detection_limits",
+                    below=self._described(self.bounds == -np.inf, samples),
+                    above=self._described(self.bounds == np.inf, samples),
+                    stated=self._described(np.isfinite(self.bounds), samples),
+                )
             )
-            findings.append(worded("odd_cells", message))
+        if missing.any():
+            findings.append(warning("odd_cells", cells=self._described(missing, samples)))
         return findings
 
-    def _quoted(self, which: Mask, samples: tuple[str, ...], most: int) -> str:
-        """Each spelling, with the first place where it stands."""
+    def _described(self, which: Mask, samples: tuple[str, ...]) -> dict[str, Any]:
+        """The count of these cells, and each spelling with the first place where it stands."""
         places = self.places[which]
         encoded = pc.dictionary_encode(self.grid.text.take(places))
         _, firsts, counts = np.unique(encoded.indices.to_numpy(), return_index=True, return_counts=True)
-        quoted = []
-        for spelling, k, count in zip(
-            encoded.dictionary[:100].to_pylist(), places[firsts], counts, strict=False
-        ):
-            where = f"{self.grid.header[self.grid.columns[k]]} in sample {samples[self.grid.rows[k]]}"
-            more = f", and {count - 1:,} more" if count > 1 else ""
-            quoted.append(f'"{spelling[:40]}" ({where}{more})')
-        return listed(quoted, most)
+        spellings = [
+            {
+                "cell": spelling[:40],
+                "feature": self.grid.header[self.grid.columns[k]],
+                "sample": samples[self.grid.rows[k]],
+                "count": count,
+            }
+            for spelling, k, count in zip(
+                encoded.dictionary[:100].to_pylist(), places[firsts], counts, strict=False
+            )
+        ]
+        return {"count": len(places), "spellings": spellings}

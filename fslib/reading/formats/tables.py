@@ -11,7 +11,8 @@ import numpy as np
 
 from fslib.dataset.feature_kinds import UNKNOWN, kind_of_heading
 from fslib.dataset.limits import MAX_LONG_ROWS, MAX_SIDE, check_shape
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, counted
+from fslib.findings import note
 from fslib.reading import platforms
 from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
@@ -129,13 +130,9 @@ def _from_workbook(book: Workbook, hints: Hints) -> Table:
     table = replace(_from_grid(grid, hints), sheets=sheets, sheet=sheet)
     if question := continued_on_other_sheets(grid.name, table, corners):
         table = replace(table, questions=(*table.questions, question))
-    message = (
-        f'{grid.name} has the sheets {listed(sheets)}. The one that was read is "{sheet}". '
-        "If another describes the samples, give the same workbook as the sample sheet."
-    )
     if len(sheets) <= 1:
         return table
-    return table.noting("sheet", message)
+    return table.with_findings(note("sheet.workbook", file=grid.name, sheets=sheets, sheet=sheet))
 
 
 def _from_statistical(path: Path, program: str, hints: Hints) -> Table:
@@ -144,11 +141,8 @@ def _from_statistical(path: Path, program: str, hints: Hints) -> Table:
     table = _from_grid(grid, hints, usual=None if program == "R" else "rows")
     if len(tables) < 2:
         return table
-    message = (
-        f'{path.name} holds the tables {listed(tables)}. The one that was read is "{chosen}"; choose another '
-        "as you would a sheet. If another describes the samples, give the same file as the sample sheet."
-    )
-    return replace(table, sheets=tables, sheet=chosen).noting("sheet", message)
+    chose = note("sheet.tables", file=path.name, sheets=tables, sheet=chosen)
+    return replace(table, sheets=tables, sheet=chosen).with_findings(chose)
 
 
 def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from fslib.dataset.limits import MAX_SIDE, MAX_VALUES
-from fslib.errors import InputError, counted
+from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.numerals import decimal_mark
 from fslib.reading.formats.general import NO_NAMES, samples_in_columns, table_of_rows
@@ -36,11 +37,14 @@ def read_marked(path: Path, hints: Hints) -> Table:
         table = _with_samples_in_rows(grid, parts, hints)
     else:
         table = _with_samples_in_columns(grid, parts, hints)
-    message = (
-        f"{path.name} was read as its layout marks it: {counted(len(table.samples), 'sample')} in "
-        f"{parts.samples_in}, and measurements from row {parts.first_row + 1} on."
+    marked = note(
+        "layout",
+        file=path.name,
+        count=len(table.samples),
+        samples_in=parts.samples_in,
+        first_row=parts.first_row + 1,
     )
-    return replace(table, sheets=sheet.sheets, sheet=sheet.sheet).noting("layout", message)
+    return replace(table, sheets=sheet.sheets, sheet=sheet.sheet).with_findings(marked)
 
 
 def _marked_cells(parts: Parts) -> CellGrid:

@@ -12,6 +12,7 @@ from typing import TypeVar
 from fslib.dataset.feature_kinds import kind_of_heading
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
+from fslib.findings import note, warning
 from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.formats.orientation import Hints
@@ -158,9 +159,9 @@ def _noting_others(table: Table, file: str, others: list[str], read: list[str]) 
     """One that is named like the samples' files may be a sample's, and damaged."""
     if not others:
         return table
-    suspect = bool({Path(name).suffix for name in others} & {Path(name).suffix for name in read})
-    message = f"Passed over in {file}, as not being a sample's file: {listed(others)}."
-    return table.noting("passed_over", message, warning=suspect)
+    if {Path(name).suffix for name in others} & {Path(name).suffix for name in read}:
+        return table.with_findings(warning("passed_over", file=file, names=others))
+    return table.with_findings(note("passed_over", file=file, names=others))
 
 
 def _named(paths: Sequence[Path]) -> list[SampleFile]:

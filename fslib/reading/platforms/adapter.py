@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, listed
+from fslib.findings import Finding, note, warning
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.formats.general import table_of_rows
 from fslib.reading.formats.orientation import Hints
@@ -26,6 +27,25 @@ _INSTRUMENT_RECORD = (
 QUALITY_CHECK = "qc warning.*|sample ?qc|rowcheck"
 _FAILED_CHECK = {QUALITY_CHECK: "warn(ing)?|fail|flag"}
 _RUN_EXTENSION = r"(\.sorted|_?Aligned.*)?\.[bs]am$|(?i:\.(raw|d|wiff2?|mzx?ml|dia|htrms|cdf))+$"
+
+# Why an adapter sets samples, features or rows aside.
+Reason = Literal[
+    "blanks",
+    "calibrators",
+    "contaminants",
+    "control_aptamers",
+    "control_assays",
+    "control_probes",
+    "control_rows",
+    "control_samples",
+    "control_wells",
+    "decoys",
+    "empty",
+    "only_by_site",
+    "standards",
+    "tallies",
+    "words",
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +62,7 @@ class Extract:
 
     grid: CellGrid  # a row for each sample, under a header of feature names
     samples: Column | None  # None if the file does not name them
-    source: str  # where the values came from, to follow "Its values were read from"
+    source: Finding  # a note of where the values came from, to which `to_table` adds what all sources share
     quantity: str | None = None
     quantities: tuple[str, ...] = ()
     annotation: Mapping[str, Column] = field(default_factory=dict)
@@ -52,43 +72,44 @@ class Extract:
     sheet: str | None = None  # of a workbook, if the others were not used
     sheets: tuple[str, ...] = ()  # the choices for `sheet`
     headings: Mapping[str, str] = field(default_factory=dict)  # as `Table.sample_of_heading`
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
-    def without_samples(self, unwanted: Mask, reason: str) -> Self:
-        """Set samples aside, and say so. The `reason` follows "Left out as"."""
+    def with_findings(self, *findings: Finding) -> Self:
+        return replace(self, findings=(*self.findings, *findings))
+
+    def without_samples(self, unwanted: Mask, reason: Reason) -> Self:
+        """Set samples aside, and say so."""
         if not unwanted.any() or self.samples is None:
             return self
-        note = _left_out(reason, "sample", _kept(self.samples, unwanted))
         return replace(
             self,
             grid=self.grid.keep(~unwanted, np.ones(len(self.grid.header), bool)),
             samples=_kept(self.samples, ~unwanted),
             clinical={name: _kept(cells, ~unwanted) for name, cells in self.clinical.items()},
-            notes=(*self.notes, note),
-        )
+        ).with_findings(note("platform.samples_left_out", reason=reason, names=_kept(self.samples, unwanted)))
 
-    def without_features(self, unwanted: Mask, reason: str) -> Self:
-        """Set features aside, and say so. The `reason` follows "Left out as"."""
+    def without_features(self, unwanted: Mask, reason: Reason) -> Self:
+        """Set features aside, and say so."""
         if not unwanted.any():
             return self
-        note = _left_out(reason, "feature", _kept(self.grid.header, unwanted))
+        names = _kept(self.grid.header, unwanted)
         return replace(
             self,
             grid=self.grid.keep(np.ones(len(self.grid.numbers), bool), ~unwanted),
             annotation={name: _kept(cells, ~unwanted) for name, cells in self.annotation.items()},
-            notes=(*self.notes, note),
-        )
+        ).with_findings(note("platform.features_left_out", reason=reason, names=names))
 
 
 def to_table(extract: Extract, platform: str | None, kind: str) -> Table:
     """The extract as a Table, whose findings say what was read and what was left out."""
-    extract = extract.without_samples(_hold_only_words(extract.grid), "holding words, not measurements")
+    extract = extract.without_samples(_hold_only_words(extract.grid), "words")
     grid = extract.grid
     if not grid.numbers.size:
+        causes = [finding.message for finding in extract.findings]
         raise InputError(
-            f"{grid.name} has no measured samples in {extract.source}. {' '.join(extract.notes)} "
-            "Check that the whole run was exported."
+            " ".join(
+                [f"{grid.name} has no measured samples.", *causes, "Check that the whole run was exported."]
+            )
         )
     # The adapter knows that these are features, so none is left out for the look of its name. The exceptions
     # are what people add by hand: a row of classes, of totals or, with no name, of units.
@@ -125,12 +146,9 @@ def to_table(extract: Extract, platform: str | None, kind: str) -> Table:
         sheet=extract.sheet,
         sheets=extract.sheets if extract.sheet else (),
     )
-    table = table.noting("platform", _how_it_was_read(extract, platform))
-    for note in extract.notes:
-        table = table.noting("platform", note)
-    for warning in (*extract.warnings, *_failed_checks(table.samples, clinical)):
-        table = table.noting("platform", warning, warning=True)
-    return table
+    return table.with_findings(
+        _how_it_was_read(extract, platform), *extract.findings, *_failed_checks(table.samples, clinical)
+    )
 
 
 def choose_quantity(file: str, offered: Sequence[str], wanted: str | None) -> str:
@@ -214,36 +232,22 @@ def _hold_only_words(grid: CellGrid) -> Mask:
     return found
 
 
-def _how_it_was_read(extract: Extract, platform: str | None) -> str:
-    sentences = [f"{extract.grid.name} was recognised as {platform} data."] if platform else []
-    sentences.append(f"The values were read from {extract.source}.")
-    if extract.zero_is_missing:
-        sentences.append("A 0 means that nothing was quantified, and counts as missing.")
-    if others := [f'"{name}"' for name in extract.quantities if name != extract.quantity]:
-        sentences.append(f"You can choose another quantity: {listed(others, 10)}.")
-    return " ".join(sentences)
+def _how_it_was_read(extract: Extract, platform: str | None) -> Finding:
+    facts = {
+        "file": extract.grid.name,
+        "platform": platform,
+        "quantity": extract.quantity,
+        "other_quantities": [name for name in extract.quantities if name != extract.quantity],
+        "zero_is_missing": extract.zero_is_missing,
+    }
+    return replace(extract.source, facts=facts | extract.source.facts)
 
 
-def _failed_checks(samples: Column, clinical: Mapping[str, Column]) -> list[str]:
-    failed = failed_check(clinical, len(samples))
-    if not failed.any():
+def _failed_checks(samples: Column, clinical: Mapping[str, Column]) -> list[Finding]:
+    failed = _kept(samples, failed_check(clinical, len(samples)))
+    if not failed:
         return []
-    names = _kept(samples, failed)
-    return [
-        f"The instrument's quality control flagged {counted(len(names), 'sample')}: {listed(names, 10)}. "
-        "They were kept. Ask the laboratory whether to leave them out."
-    ]
-
-
-def _left_out(reason: str, noun: str, names: list[str]) -> str:
-    examples = listed(map(_shortened, dict.fromkeys(names)), 5)
-    return f"Left out as {reason}: {counted(len(names), noun)} ({examples})."
-
-
-def _shortened(name: str) -> str:
-    if len(name) <= 32:
-        return name
-    return f"{name[:14]}…{name[-10:]}"
+    return [warning("platform.failed_checks", {"drop_samples": failed}, samples=failed)]
 
 
 def _kept(cells: Column, wanted: Mask) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.platforms.adapter import Extract, flagged, told_apart
 from fslib.reading.platforms.long import Long
 from fslib.reading.platforms.pages import Page, Report, first_of, fitted, stepped, until_blank, up_to
@@ -36,9 +37,9 @@ def _finished_olink(extract: Extract) -> Extract:
         grid=replace(extract.grid, header=told_apart(assays, identifiers)),
         annotation={"OlinkID": identifiers, **annotation},
     )
-    extract = extract.without_features(words.matches(assays, _OLINK_CONTROL_ASSAY), "control assays")
+    extract = extract.without_features(words.matches(assays, _OLINK_CONTROL_ASSAY), "control_assays")
     controls = words.matches(extract.samples or [], _OLINK_CONTROL_SAMPLE)
-    return extract.without_samples(controls, "the kit's controls")
+    return extract.without_samples(controls, "control_samples")
 
 
 OLINK_LONG = _OlinkLong(
@@ -49,7 +50,7 @@ OLINK_LONG = _OlinkLong(
     quantities=("NPX", "Quantified ?value", "PCNormalizedNPX", "ExtNPX", "Count", "Ct"),
     annotation=("Assay", "UniProt", "Panel", "Unit"),
     dropped={"Sample ?Type": ".*control|calibrator", "Assay ?Type": ".*ctrl"},
-    dropped_as="the kit's control samples and control assays",
+    dropped_as="control_rows",
 )
 
 
@@ -81,7 +82,7 @@ def _read_olink_wide(recognised: list[Page], pages: list[Page], quantity: str | 
     extract = Extract(
         block.grid,
         [row[0] for row in samples],
-        source=f"the column of each assay, which holds {quantity} values",
+        source=note("platform.assays"),
         quantity=quantity,
         quantities=(quantity,),
         annotation={name: block.above[name] for name in described},
@@ -117,14 +118,14 @@ def _read_adat(recognised: list[Page], pages: list[Page], quantity: str | None) 
     extract = Extract(
         replace(block.grid, header=list(block.above["SeqId"])),
         first_of(block.left, "SampleId", "SampleName", "Barcode"),
-        source="the column of each aptamer, which holds relative fluorescence units",
+        source=note("platform.aptamers"),
         annotation={renamed.get(name, name): block.above[name] for name in described},
         clinical={name: cells for name, cells in block.left.items() if name != "SampleId"},
     )
     not_proteins = {"Type": "spuriomer|hybridization control.*|non-.*|deprecated"}
-    extract = extract.without_features(flagged(block.above, not_proteins, len(measured)), "control aptamers")
+    extract = extract.without_features(flagged(block.above, not_proteins, len(measured)), "control_aptamers")
     controls = flagged(block.left, {"SampleType": "calibrator|qc|buffer|blank"}, len(block.grid.numbers))
-    return extract.without_samples(controls, "calibrators, buffers or quality controls")
+    return extract.without_samples(controls, "calibrators")
 
 
 ADAPTERS = (

@@ -11,13 +11,15 @@ import pyarrow as pa
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.limits import check_shape
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, listed
+from fslib.findings import note, warning
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import (
     QUALITY_CHECK,
     Adapter,
     Extract,
+    Reason,
     choose_quantity,
     columns_named,
     failed_check,
@@ -80,7 +82,7 @@ class Long(Adapter):
     quantities: tuple[str, ...]
     annotation: tuple[str, ...] = ()
     dropped: Mapping[str, str] = field(default_factory=dict)  # rows to leave out, as in `flagged`
-    dropped_as: str = ""
+    dropped_as: Reason = "decoys"
     zero_is_missing: bool = False
     paths: bool = False  # the samples are named by the paths of their raw files
 
@@ -109,8 +111,8 @@ class Long(Adapter):
             zero_is_missing=self.zero_is_missing,
         )
         if unwanted.any():
-            note = f"Left out as {self.dropped_as}: {counted(int(unwanted.sum()), 'row')}."
-            extract = replace(extract, notes=(note, *extract.notes))
+            left_out = note("platform.rows_left_out", reason=self.dropped_as, count=unwanted.sum())
+            extract = replace(extract, findings=(left_out, *extract.findings))
         if self.paths and extract.samples:
             clinical = {**extract.clinical, "full name": extract.samples}
             extract = replace(extract, samples=run_names(extract.samples), clinical=clinical)
@@ -220,27 +222,28 @@ def pivot(
 
     others = [j for j in range(len(grid.header)) if j not in (columns.sample, columns.feature, columns.value)]
     clinical = _descriptions(grid, others, samples)
-    headings = [f'"{grid.header[j]}"' for j in (columns.value, columns.sample, columns.feature)]
+    source = note(
+        "platform.pivoted",
+        value=grid.header[columns.value],
+        sample=grid.header[columns.sample],
+        feature=grid.header[columns.feature],
+    )
     extract = Extract(
         wide,
         samples.names,
-        source="the column {}, pivoted to a sample for each {} and a feature for each {}".format(*headings),
+        source=source,
         clinical=clinical,
         annotation=_descriptions(grid, [j for j in others if grid.header[j] not in clinical], features),
     )
     if unnamed.any():
-        note = f"Left out for want of a sample or a feature: {counted(int(unnamed.sum()), 'row')}."
-        extract = replace(extract, notes=(note,))
-    if averaged:
-        message = f"Where a sample has several values of a feature, they were averaged ({averaged:,} in all)."
-        if are_replicates:
-            extract = replace(extract, notes=(*extract.notes, message))
-        else:
-            advice = "If they are not replicates, name a column of samples that tells them apart."
-            extract = replace(extract, warnings=(f"{message} {advice}",))
+        extract = extract.with_findings(note("platform.unnamed_rows", count=unnamed.sum()))
+    if averaged and are_replicates:
+        extract = extract.with_findings(note("platform.replicates", count=averaged))
+    elif averaged:
+        extract = extract.with_findings(warning("platform.averaged", count=averaged))
     empty = np.isfinite(wide.numbers).sum(axis=1) == 0
     empty[wide.rows] = False
-    return extract.without_samples(empty, "having no values")
+    return extract.without_samples(empty, "empty")
 
 
 def _spread(grid: CellGrid, value: int, samples: _Groups, features: _Groups) -> tuple[CellGrid, int]:

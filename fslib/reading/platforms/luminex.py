@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fslib.errors import InputError, counted
+from fslib.errors import InputError
+from fslib.findings import Finding, note
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column
 from fslib.reading.platforms.long import LongColumns, pivot
@@ -40,8 +41,7 @@ def _read_bioplex(recognised: list[Page], pages: list[Page], quantity: str | Non
         for j, heading in enumerate(header):
             if heading in _BIOPLEX_QUANTITIES:
                 wells[heading] += _bioplex_wells(header, table, j, _analyte(page, preamble, j))
-    note = "Standards, controls and blanks were left out: only the wells of unknowns (X1, X2…) are samples."
-    return _extract(pages[0].file, wells, _BIOPLEX_QUANTITIES, quantity, note)
+    return _extract(pages[0].file, wells, _BIOPLEX_QUANTITIES, quantity, note("platform.only_unknowns"))
 
 
 def _bioplex_wells(header: Row, table: list[Row], j: int, analyte: str) -> Iterator[_Well]:
@@ -74,8 +74,7 @@ def _read_xponent(recognised: list[Page], pages: list[Page], quantity: str | Non
     for row in rows:
         if row[:1] == ["DataType:"] and row[1:2] and row[1] in _XPONENT_QUANTITIES:
             wells[row[1]] += _xponent_wells(page.file, list(until_blank(rows)))
-    note = "Wells called Standard, Background or Blank were left out."
-    return _extract(page.file, wells, _XPONENT_QUANTITIES, quantity, note)
+    return _extract(page.file, wells, _XPONENT_QUANTITIES, quantity, note("platform.named_wells"))
 
 
 def _xponent_wells(file: str, table: list[Row]) -> Iterator[_Well]:
@@ -91,7 +90,7 @@ def _xponent_wells(file: str, table: list[Row]) -> Iterator[_Well]:
 
 
 def _extract(
-    file: str, wells: dict[str, list[_Well]], known: tuple[str, ...], quantity: str | None, note: str
+    file: str, wells: dict[str, list[_Well]], known: tuple[str, ...], quantity: str | None, left_out: Finding
 ) -> Extract:
     offered = [name for name in known if _has_numbers(wells[name])]
     if not offered:
@@ -101,15 +100,15 @@ def _extract(
     rows = ([well.sample, well.analyte, _plain(well.value)] for well in chosen)
     grid = grid_of(file, ["sample", "analyte", quantity], rows, verbatim=True)
     extract = pivot(grid, LongColumns(0, 1, 2), are_replicates=True)
-    notes = [note, *extract.notes]
+    findings = [left_out, *extract.findings]
     if starred := sum(bool(re.match(r"\*\s*\d", well.value)) for well in chosen):
-        notes.append(f"Kept, though extrapolated beyond the standards (*): {counted(starred, 'value')}.")
+        findings.append(note("platform.extrapolated", count=starred))
     return replace(
         extract,
-        source=f'"{quantity}" for each sample and analyte',
+        source=note("platform.analytes"),
         quantity=quantity,
         quantities=tuple(offered),
-        notes=tuple(notes),
+        findings=tuple(findings),
     )
 
 

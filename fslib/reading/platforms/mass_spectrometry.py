@@ -36,7 +36,7 @@ MAXQUANT = Wide(
         "reverse|decoy|(potential )?contaminant|only identified by site": "[+]",
         "(majority )?protein ids": "REV_.*",
     },
-    dropped_as="decoys, contaminants or only identified by site",
+    dropped_as="only_by_site",
     zero_is_missing=True,
     narrow=_without_totals,
 )
@@ -61,7 +61,7 @@ FRAGPIPE = Wide(
     annotation=("entry name", "gene( names)?", "description", "organism"),
     not_samples="(combined|summarized) (total |unique |razor )?spectral count",
     dropped={"protein( id)?": "(contam|rev)_.*"},
-    dropped_as="decoys or contaminants",
+    dropped_as="contaminants",
     zero_is_missing=True,
 )
 
@@ -74,7 +74,7 @@ FRAGPIPE_TMT = Wide(
     annotation=("gene", "protein ?id", "protein", "entry name", "protein description", "organism"),
     not_samples=f"NumberPSM|MaxPepProb|ReferenceIntensity|RefD?Int.*|{words.ANNOTATION}",
     dropped={"Index": "(contam|rev)_.*"},
-    dropped_as="decoys or contaminants",
+    dropped_as="contaminants",
     narrow=without_text_columns,
 )
 
@@ -102,7 +102,6 @@ SPECTRONAUT_LONG = Long(
     quantities=_SPECTRONAUT_QUANTITIES,
     annotation=_SPECTRONAUT_ANNOTATION,
     dropped={"EG.IsDecoy": "true"},
-    dropped_as="decoys",
     zero_is_missing=True,
     paths=True,
 )
@@ -134,7 +133,6 @@ DIANN_LONG = Long(
     quantities=("PG.MaxLFQ", "PG.Normalised", "PG.Quantity", "PG.TopN"),
     annotation=_DIANN_ANNOTATION,
     dropped={"Decoy": "1"},
-    dropped_as="decoys",
     zero_is_missing=True,
     paths=True,
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column, flagged, told_apart
 from fslib.reading.platforms.pages import (
     Page,
@@ -21,7 +22,6 @@ from fslib.reading.table import Column
 
 _BIOCHEMICAL = "BIOCHEMICAL( NAME)?"
 _PARENT = "PARENT_SAMPLE_NAME"
-_CONTROLS_AS = "blanks, standards or quality controls"
 
 
 def _read_metabolon(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
@@ -52,7 +52,7 @@ def _read_metabolon(recognised: list[Page], pages: list[Page], quantity: str | N
     return Extract(
         block.grid.flipped(told_apart(names, identifiers)),
         first_of(clinical, "SAMPLE NAME", _PARENT, "CLIENT IDENTIFIER", "SAMPLE ID") or block.grid.header,
-        source=f'the sheet "{page.title}"' if page.title else "the block under the samples' details",
+        source=note("platform.sheet") if page.title else note("platform.block"),
         quantity=quantity,
         quantities=tuple(offered),
         annotation=annotation,
@@ -90,7 +90,7 @@ def _read_metabolon_data(recognised: list[Page], pages: list[Page], quantity: st
     return Extract(
         replace(block.grid, header=told_apart(names, block.grid.header)),
         samples,
-        source=f'the sheet "{page.title}"' if page.title else "the column of each chemical",
+        source=note("platform.sheet") if page.title else note("platform.chemicals"),
         quantity=quantity,
         quantities=tuple(offered),
         annotation=annotation,
@@ -137,13 +137,13 @@ def _read_msdial(recognised: list[Page], pages: list[Page], quantity: str | None
     extract = Extract(
         block.grid.flipped(told_apart(names, identifiers)),
         block.grid.header,
-        source="the column of each sample, which holds the heights or areas that were exported",
+        source=note("platform.peaks"),
         annotation={name: block.left[name] for name in words.matching(list(block.left), described)},
         clinical=block.above,
         sheet=page.title,
     )
     rules = {"class|file type|qc": "qc|blank|standard"}
-    return extract.without_samples(flagged(block.above, rules, len(measured)), _CONTROLS_AS)
+    return extract.without_samples(flagged(block.above, rules, len(measured)), "standards")
 
 
 def _label_column(top: list[Row]) -> int | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from fslib.dataset import vocabulary as words
 from fslib.dataset.feature_kinds import TAXON
+from fslib.findings import note
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import Extract
 from fslib.reading.platforms.pages import HEAD_ROWS, Page, Report, Row, stepped
@@ -39,7 +40,7 @@ def _read_lefse(recognised: list[Page], pages: list[Page], quantity: str | None)
     return Extract(
         block.grid.flipped(list(block.left["taxon"])),
         clinical.pop(naming[0]) if naming else None,
-        source=f"the rows of taxa, under {count} that describe the samples",
+        source=note("platform.taxa", details=count),
         clinical=clinical,
         target=first[0][0],
         sheet=page.title,

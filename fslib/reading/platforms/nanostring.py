@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.platforms.adapter import Extract, flagged
 from fslib.reading.platforms.pages import Page, Report, Row, first_of, stepped, until_blank, up_to
 from fslib.reading.platforms.sample_files import SampleFormat, SampleTable
@@ -17,7 +18,7 @@ _CONTROL_PROBES = {_CODE_CLASS: "positive|negative|ligation|spikein|binding|puri
 def _without_control_probes(extract: Extract) -> Extract:
     """Housekeeping genes stay, since the counts are usually normalised by them."""
     controls = flagged(extract.annotation, _CONTROL_PROBES, len(extract.grid.header))
-    return extract.without_features(controls, "control probes")
+    return extract.without_features(controls, "control_probes")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +77,7 @@ def _read_collection(recognised: list[Page], pages: list[Page], quantity: str | 
     extract = Extract(
         block.grid.flipped(list(names)),
         distinct[0] if distinct else block.grid.header,
-        source="the reporter counts",
+        source=note("platform.reporters"),
         annotation={heading: cells for heading, cells in annotation.items() if cells is not names},
         clinical=block.above,
         sheet=page.title,

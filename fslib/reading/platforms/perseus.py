@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.platforms.adapter import Extract, flagged
 from fslib.reading.platforms.pages import Page, Report, Row, first_of, fitted, stepped, up_to
 from fslib.reading.table import Column
@@ -50,14 +51,14 @@ def _read_perseus(recognised: list[Page], pages: list[Page], quantity: str | Non
     extract = Extract(
         grid.flipped([name or other for name, other in zip(names, identifiers, strict=True)]),
         [header[j] for j in main],
-        source="the main columns",
+        source=note("platform.main_columns"),
         annotation={heading: cells for heading, cells in text.items() if cells is not names},
         clinical={
             label[2:]: [row[j] for j in main] for label, row in marked.items() if label[:2] in ("C:", "N:")
         },
         sheet=page.title,
     )
-    return extract.without_features(flagged(categories, _DISCARDED, len(names)), "decoys or contaminants")
+    return extract.without_features(flagged(categories, _DISCARDED, len(names)), "contaminants")
 
 
 def _marked_rows(rows: Iterator[Row], width: int) -> tuple[dict[str, Row], Iterator[Row]]:

@@ -54,7 +54,7 @@ WELLS = _Wells(
         "task|content|(sample )?type": _CONTROL_WELL,
         _SAMPLE: "ntc|nrt|h2o|water|blank",
     },
-    dropped_as="standards, controls or omitted wells",
+    dropped_as="control_wells",
 )
 
 

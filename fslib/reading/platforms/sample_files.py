@@ -16,7 +16,8 @@ import pyarrow.csv
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary as words
 from fslib.dataset.limits import check_shape
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError
+from fslib.findings import Finding, note, warning
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.files import open_text
 from fslib.reading.containers.numerals import parse_numbers
@@ -29,7 +30,6 @@ TALLIES = (
     "(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
     "|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
-TALLIES_AS = "tallies of reads that went to no gene"
 _EXTENSIONS = (
     r"(?i)([._]?ReadsPerGene|\.(genes|isoforms)|\.(out|tab|txt|tsv|csv|sf|rcc|results|counts?|htseq|gz))+$"
 )
@@ -68,7 +68,7 @@ class SampleFormat(Adapter):
         return SampleTable([column[0].as_py().strip() for column in columns], [c[1:] for c in columns])
 
     def finished(self, extract: Extract) -> Extract:
-        return extract.without_features(words.matches(extract.grid.header, TALLIES), TALLIES_AS)
+        return extract.without_features(words.matches(extract.grid.header, TALLIES), "tallies")
 
     def read(self, files: Sequence[SampleFile], quantity: str | None, encoding: str | None) -> Extract:
         """A sample for each file. Features are matched by name, so the files may order them differently."""
@@ -97,12 +97,12 @@ class SampleFormat(Adapter):
         extract = Extract(
             replace(grid, name=files[0].name if len(files) == 1 else "The set of files"),
             _sample_names(names),
-            source=f'"{quantity}" in {counted(len(files), "file")}, one for each sample',
+            source=note("platform.files", count=len(files)),
             quantity=quantity,
             quantities=tuple(self.quantities),
             annotation={name: _padded(cells, len(grid.header)) for name, cells in annotation.items()},
             clinical={**clinical, **classes, "full name": [PurePosixPath(name).name for name in names]},
-            warnings=_uneven(names, joined.counts, len(grid.header)),
+            findings=_uneven(names, joined.counts, len(grid.header)),
         )
         return self.finished(extract)
 
@@ -213,15 +213,11 @@ def _folder_classes(files: Sequence[str]) -> dict[str, Column]:
     return {}
 
 
-def _uneven(files: Sequence[str], counts: list[int], features: int) -> tuple[str, ...]:
+def _uneven(files: Sequence[str], counts: list[int], features: int) -> tuple[Finding, ...]:
     short = pd.Index(files)[np.array(counts) < features].tolist()
-    message = (
-        f"These files lack some of the {features:,} features, which count as missing in them: "
-        f"{listed(short)}. Check that they are whole, and were made with the same reference."
-    )
     if not short:
         return ()
-    return (message,)
+    return (warning("platform.uneven_files", files=short, features=features),)
 
 
 def _padded(cells: Column, count: int) -> Column:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.errors import InputError, listed
+from fslib.errors import InputError
+from fslib.findings import note
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import Adapter
 from fslib.reading.platforms.pages import Row
 from fslib.reading.platforms.sample_files import (
     TALLIES,
-    TALLIES_AS,
     SampleFormat,
     SampleTable,
     text_columns,
@@ -109,7 +109,7 @@ class Merged(Adapter):
         )
         if not left_out:
             return table
-        return table.noting("platform", f"Left out as {self.name}'s {TALLIES_AS}: {listed(left_out)}.")
+        return table.with_findings(note("platform.tallies", platform=self.name, names=left_out))
 
 
 FEATURE_COUNTS = Wide(

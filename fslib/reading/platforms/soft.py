@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from fslib.dataset import vocabulary as words
 from fslib.dataset.limits import check_shape
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, listed
+from fslib.findings import note, warning
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import Extract
 from fslib.reading.platforms.sample_files import JoinedSamples, text_columns
@@ -73,21 +74,17 @@ def read_family(file: str, lines: Iterable[str], wanted: str | None) -> Extract:
             f'{file} has no samples on the platform "{platform}". Choose from: {listed(samples)}.'
         )
     grid = values[platform].grid()
-    warnings = []
-    if len(samples) > 1:
-        others = listed(
-            f"{name} ({counted(size, 'sample')})" for name, size in sizes.items() if name != platform
-        )
-        warnings.append(f"Only the samples on {platform} were read. Choose as the sheet any of: {others}.")
+    others = {name: size for name, size in sizes.items() if name != platform}
+    findings = [warning("platform.other_platforms", read=platform, others=others)] if others else []
     return Extract(
         grid,
         [sample.accession for sample in samples[platform]],
-        source="the column VALUE of each sample's table",
+        source=note("platform.soft"),
         annotation=_for_features(probes.get(platform, {}), grid.header),
         clinical=_characteristics(samples[platform]),
         sheet=platform if len(samples) > 1 else None,
         sheets=tuple(samples),
-        warnings=tuple(warnings),
+        findings=tuple(findings),
     )
 
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fslib.dataset import vocabulary as words
+from fslib.findings import note
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.platforms.adapter import (
     Adapter,
     Extract,
+    Reason,
     choose_quantity,
     columns_named,
     find_column,
@@ -35,7 +37,7 @@ class Wide(Adapter):
     annotation: tuple[str, ...] = ()
     not_samples: str = ""  # further headings that a quantity's pattern would take for samples
     dropped: Mapping[str, str] = field(default_factory=dict)  # rows to leave out, as in `flagged`
-    dropped_as: str = ""
+    dropped_as: Reason = "decoys"
     controls: str = ""  # the names of samples that are blanks or quality controls
     zero_is_missing: bool = False
     paths: bool = False  # the samples are named by the paths of their raw files
@@ -63,7 +65,7 @@ class Wide(Adapter):
         extract = Extract(
             measured.flipped(grid.column(key)),
             names,
-            source=f'the columns of {quantity}, such as "{headings[0]}"',
+            source=note("platform.columns", example=headings[0]),
             quantity=quantity,
             quantities=tuple(families),
             annotation=annotation,
@@ -74,9 +76,7 @@ class Wide(Adapter):
         unwanted = flagged(columns_named(grid, self.dropped), self.dropped, height)
         extract = extract.without_features(unwanted, self.dropped_as)
         if self.controls:
-            extract = extract.without_samples(
-                words.matches(names, self.controls), "blanks or quality controls"
-            )
+            extract = extract.without_samples(words.matches(names, self.controls), "blanks")
         return extract
 
     def _families(self, grid: CellGrid, key: int) -> dict[str, Family]:

@@ -27,7 +27,8 @@ _LABELS: dict[str, Wording] = {
     "samples_in": "The samples are in {samples_in}",
     "sheet": 'Read only the sheet "{sheet}"',
     "quantity": 'Read "{quantity}"',
-    "long": "Read it as a long table",
+    "long": 'Read it as a long table of "{long[2]}"',
+    "collapse": "Keep one feature for each gene",
 }
 
 

@@ -1,6 +1,6 @@
 """How a finding's facts are put into its sentence."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from string import Formatter
 from typing import Any
 
@@ -8,6 +8,15 @@ from fslib.errors import counted, listed
 
 # A template as for `str.format`, or a function of the facts where the sentence has to branch.
 Wording = str | Callable[..., str]
+_LONGEST_NAME = 60
+
+
+def quoted(names: Iterable[str], most: int = 6) -> str:
+    """Names in quotation marks. A long one keeps its end, which is what tells paths and quantities apart."""
+    ends = (
+        name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}" for name in map(str, names)
+    )
+    return listed((f'"{name}"' for name in ends), most)
 
 
 class _Formatter(Formatter):
@@ -21,7 +30,7 @@ class _Formatter(Formatter):
         if style == "listed":
             return listed(value, int(detail or 6))
         if style == "quoted":
-            return listed((f'"{name}"' for name in value), int(detail or 6))
+            return quoted(value, int(detail or 6))
         if style == "counted":
             return counted(value if isinstance(value, int) else len(value), detail)
         return format(value, format_spec)
