@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
+from fslib.report.text import printable
+
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
@@ -16,7 +18,9 @@ def render(template: str, figures: Sequence[str], **values: Any) -> str:
     from plotly.offline import get_plotlyjs
 
     loader = jinja2.PackageLoader("fslib.report", ".")
-    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, finalize=_shown
+    )
     environment.filters["cell"] = _cell
     script = get_plotlyjs() if figures else ""
     return environment.get_template(template).render(figures=figures, plotly=script, **values)
@@ -32,6 +36,11 @@ def embedded(figures: Sequence[go.Figure]) -> list[str]:
             figure.to_html(CONFIG, full_html=False, include_plotlyjs=False, div_id=f"figure-{number}")
         )
     return parts
+
+
+def _shown(value: Any) -> Any:
+    """What the templates mark as safe, such as a script, stays as it is."""
+    return value if hasattr(value, "__html__") else printable(str(value))
 
 
 def _cell(cell: Any) -> Any:

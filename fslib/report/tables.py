@@ -13,6 +13,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.evaluation.performance import Performance
 from fslib.genes.finding import candidates
 from fslib.rank.ranking import Ranking
+from fslib.report.text import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@](?!\d*\.?\d*\Z)")
 
@@ -67,19 +68,14 @@ def metrics_table(performance: Performance) -> pd.DataFrame:
 def to_csv(table: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
-    def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    def inert(cell: str) -> str:
+        return f"'{cell}" if _FORMULA.match(cell) else cell
 
     return _with_text(table, inert).to_csv(index=False, lineterminator="\n").encode()
 
 
 def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     """Every text cell is typed as text, so that neither SEPT2 nor =1+1 is interpreted."""
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE  # Late, since it is slow to import.
-
-    def printable(cell: object) -> object:
-        return ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell
-
     with pd.ExcelWriter(buffer := io.BytesIO(), engine="openpyxl") as book:
         for name, table in sheets.items():
             _with_text(table, printable).to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
@@ -90,8 +86,11 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return buffer.getvalue()
 
 
-def _with_text(table: pd.DataFrame, change: Callable[[object], object]) -> pd.DataFrame:
-    table = table.rename(columns=change)
+def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    def changed(cell: object) -> object:
+        return change(cell) if isinstance(cell, str) else cell
+
+    table = table.rename(columns=changed)
     for j in [j for j, dtype in enumerate(table.dtypes) if not pd.api.types.is_numeric_dtype(dtype)]:
-        table.isetitem(j, table.iloc[:, j].map(change))
+        table.isetitem(j, table.iloc[:, j].map(changed))
     return table

@@ -248,6 +248,9 @@ def _open(path: Path) -> Any:
 
 @contextmanager
 def _explained(path: Path, encoding: str | None = None) -> Iterator[None]:
+    if re.search("[\ud800-\udfff]", path.name):  # how Python holds a byte that is no text
+        shown = path.name.encode(errors="replace").decode()
+        raise InputError(f"The name of {shown} is in another encoding than this computer's. Rename the file.")
     try:
         yield
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError) as error:

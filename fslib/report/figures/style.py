@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
+from fslib.report.text import printable
 
 # Okabe and Ito's colours, then Tol's, which stay apart under the common kinds of colour blindness.
 PALETTE = (
@@ -37,7 +38,7 @@ CONFIG = {
 
 def text(name: object) -> str:
     """Plotly reads tags and entities in every label."""
-    return html.escape(str(name), quote=False)
+    return html.escape(printable(str(name)), quote=False)
 
 
 def texts(names: Iterable[object]) -> list[str]:

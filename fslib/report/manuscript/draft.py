@@ -1,6 +1,5 @@
 """A manuscript before it is typeset: headings, paragraphs, tables and figures, numbered as they are added."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,9 +7,6 @@ from typing import Literal
 from matplotlib.figure import Figure as Canvas
 
 from fslib.report.methods.material import Bibliography
-
-# XML cannot hold most of these, and the others would break a line or reverse the text after them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 Style = Literal["body", "bullet", "indented", "code", "note"]
 
@@ -101,7 +97,3 @@ class Draft:
         """Its label, such as ``Figure 2``."""
         self.figures.append(figure)
         return f"Figure {len(self.figures)}"
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)

@@ -23,9 +23,9 @@ from fslib.report.manuscript.draft import (
     Paragraph,
     Table,
     Text,
-    printable,
 )
 from fslib.report.manuscript.figures.printing import Printed
+from fslib.report.text import on_one_line
 
 TEXT_WIDTH_MM = 170
 SHORT_TABLE = 14  # rows, which are kept on one page
@@ -51,7 +51,7 @@ def to_docx(draft: Draft, figures: Sequence[Printed]) -> bytes:
     document = _blank_document()
     for block in draft.blocks:
         if isinstance(block, Heading):
-            document.add_heading(printable(block.text), block.level)
+            document.add_heading(on_one_line(block.text), block.level)
         elif isinstance(block, Paragraph):
             _write(document.add_paragraph(style=_STYLES[block.style]), block.parts)
         elif isinstance(block, NumberedTable):
@@ -114,14 +114,14 @@ def _write(paragraph: WordParagraph, parts: Sequence[Text]) -> None:
     for place, part in enumerate(parts):
         if place:
             paragraph.add_run(" ")
-        run = paragraph.add_run(printable(str(part)))
+        run = paragraph.add_run(on_one_line(str(part)))
         if isinstance(part, Gap):
             run.font.highlight_color = WD_COLOR_INDEX.YELLOW
 
 
 def _add_table(document: Document, label: str, table: Table) -> None:
     caption = ". ".join(filter(None, [label, table.caption]))
-    document.add_paragraph(printable(caption), style="Caption")
+    document.add_paragraph(on_one_line(caption), style="Caption")
     widths = _column_widths(table)
     grid = document.add_table(rows=0, cols=len(widths))
     grid.autofit = False
@@ -137,7 +137,7 @@ def _add_table(document: Document, label: str, table: Table) -> None:
             _write(paragraph, [text])
             paragraph.runs[0].bold = number == 0
     _add_rules(grid)
-    document.add_paragraph(printable(table.note), style="Table note")
+    document.add_paragraph(on_one_line(table.note), style="Table note")
 
 
 def _column_widths(table: Table) -> list[Length]:

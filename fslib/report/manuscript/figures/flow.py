@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 
-from fslib.report.manuscript.draft import Figure, printable
+from fslib.report.manuscript.draft import Figure
 from fslib.report.manuscript.figures.printing import ONE_COLUMN, canvas
+from fslib.report.text import on_one_line
 
 LINE_HEIGHT = 0.135  # inches, the unit of all heights here being one line of text
 ARROW = 1.8
@@ -60,7 +61,9 @@ def _draw(flow: Flow) -> Canvas:
 
 def _wrapped(texts: list[str], width: float) -> list[str]:
     letters = int(LETTERS_ACROSS * width)
-    return [line for text in texts for line in textwrap.wrap(printable(text), letters, max_lines=MOST_LINES)]
+    return [
+        line for text in texts for line in textwrap.wrap(on_one_line(text), letters, max_lines=MOST_LINES)
+    ]
 
 
 def _arrow(axes: Axes, across: float, start: float, end: float) -> None:

@@ -11,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.rcsetup import cycler
 
-from fslib.report.manuscript.draft import Figure, printable
+from fslib.report.manuscript.draft import Figure
+from fslib.report.text import on_one_line
 
 ONE_COLUMN = 85 / 25.4  # inches
 TWO_COLUMNS = 170 / 25.4
@@ -92,7 +93,7 @@ def dot_size(count: int) -> float:
 
 def short(name: str, most: int = 24) -> str:
     """A user's name as a figure can show it. The middle goes, since names often differ only at their ends."""
-    name = printable(name)
+    name = on_one_line(name)
     if len(name) <= most:
         return name
     half = (most - 1) // 2
