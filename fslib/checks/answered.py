@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation
-from fslib.findings import Finding, worded
+from fslib.findings import Finding
 
 
 def with_findings_under(data: Dataset, preparation: Preparation) -> Dataset:
@@ -20,6 +20,4 @@ def _warns_of_totals(finding: Finding) -> bool:
 
 
 def _answered(finding: Finding) -> Finding:
-    observation = finding.message.partition("Depth, dilution or loading")[0]
-    message = f"{observation}The preparation evens out the samples before any feature is chosen."
-    return worded("totals", message, warning=False)
+    return replace(finding, id="totals.evened", level="note", answers=())

@@ -11,8 +11,7 @@ from fslib.dataset import sizes
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.normalisation import describe_normalisation, holds_logarithms, numeric_features
 from fslib.dataset.preparation import fitting_normalisation, shares_one_unit
-from fslib.errors import counted
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note, warning
 
 _MOST_P = 0.01
 _LEAST_FOLD = 1.2
@@ -57,22 +56,13 @@ def check_totals(data: Dataset) -> Iterator[Finding]:
     if shift is None:
         return
     method = fitting_normalisation(data)
-    message = (
-        f"The sample totals follow the outcome: {_contrast(data, shift)}, and {shift.following:.0%} of the "
-        f"{counted(len(data.features), 'feature')} go the same way. Depth, dilution or loading may differ, "
-        f"and a panel would then detect only that. Normalising by {describe_normalisation(method)} evens "
-        f"it out (--normalise {method})."
-    )
-    yield worded("totals", message, action="Normalise the samples", choices={"normalise": method})
+    facts = {"following": shift.following, "features": len(data.features), **_contrast(data, shift)}
+    yield warning("totals", {"normalise": method}, method=describe_normalisation(method), **facts)
 
 
 def _loading_note(data: Dataset) -> Iterator[Finding]:
     if data.platform == "qPCR":
-        message = (
-            "A Ct depends on how much was loaded. To use ΔCt, name the reference genes in the preparation "
-            "(--normalise reference:NAME,...)."
-        )
-        yield worded("reference_genes", message, warning=False)
+        yield note("reference_genes")
 
 
 def _log_totals(data: Dataset) -> Floats:
@@ -90,12 +80,12 @@ def _share_following(data: Dataset, expected: Floats) -> float:
     return float((slopes > 0).sum() / max(len(slopes), 1))
 
 
-def _contrast(data: Dataset, shift: TotalsShift) -> str:
+def _contrast(data: Dataset, shift: TotalsShift) -> dict[str, object]:
     if not data.class_counts:
-        return f'they rise or fall with "{data.target}"'
-    highest = data.classes[data.y[shift.expected.argmax()]]
-    lowest = data.classes[data.y[shift.expected.argmin()]]
-    gap = float(np.ptp(shift.expected))
-    if holds_logarithms(data):
-        return f'the average value is {gap:.2g} higher in "{highest}" than in "{lowest}"'
-    return f'they are {2**gap:.1f} times as high in "{highest}" as in "{lowest}"'
+        return {"target": data.target}
+    return {
+        "highest": data.classes[data.y[shift.expected.argmax()]],
+        "lowest": data.classes[data.y[shift.expected.argmin()]],
+        "gap": float(np.ptp(shift.expected)),
+        "logarithms": holds_logarithms(data),
+    }

@@ -56,12 +56,26 @@ def clinical_columns(data: Dataset) -> list[ClinicalColumn]:
     for name, cells in others.items():
         if name in covariates or name == data.time_column or cells.nunique() < 2:
             continue
-        role = _role(str(name), cells, data)
+        role = role_of(str(name), cells, data)
         if role is Role.BATCH:
             columns.append(_batch_column(str(name), cells, data))
         elif role is not None:
             columns.append(ClinicalColumn(str(name), cells, role))
     return [column for column in columns if column.declared or _is_comparable(column)]
+
+
+def pooled(batches: pd.Series, most: int) -> pd.Series:
+    """Each sample's batch, or if there are more than `most`, its part among that many of about one size."""
+    names = batches.astype("str").fillna("unknown")
+    sizes = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    if len(sizes) <= most:
+        return names
+    totals = np.zeros(most)
+    part_of = {}
+    for name, size in sizes.items():
+        part_of[name] = f"part {totals.argmin() + 1}"
+        totals[totals.argmin()] += size
+    return names.map(part_of)
 
 
 def linear_terms(cells: pd.Series) -> Floats:
@@ -74,11 +88,12 @@ def linear_terms(cells: pd.Series) -> Floats:
     return numbers[:, None]
 
 
-def _role(name: str, cells: pd.Series, data: Dataset) -> Role | None:
+def role_of(name: str, cells: pd.Series, data: Dataset) -> Role | None:
     """None for a column that only names the samples or their patients."""
     if name in data.after_outcome:
         return Role.OUTCOME
-    if _divides_alike(cells, data.batches) or _is_named(name, words.BATCH_LIKE):
+    is_left_out = name == data.settled.get("batch") or _divides_alike(cells, data.batches)
+    if is_left_out or _is_named(name, words.BATCH_LIKE):
         return Role.BATCH
     if _is_named(name, words.IDENTIFIER) or _groups_samples(cells, data):
         return None
@@ -119,6 +134,7 @@ def _divides_alike(cells: pd.Series, names: tuple[str, ...] | None) -> bool:
 def _batch_column(name: str, cells: pd.Series, data: Dataset) -> ClinicalColumn:
     """Batches are names even when they are numbered. Many dates or run numbers become a few periods."""
     declared = _divides_alike(cells, data.batches) or _divides_alike(cells, data.groups)
+    declared |= name == data.settled.get("batch")
     names = cells
     if _is_numeric(cells):
         names = cells.map("{:.10g}".format, na_action="ignore").astype("str")

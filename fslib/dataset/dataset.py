@@ -14,7 +14,7 @@ from scipy.sparse import find
 from fslib.arrays import Floats, Ints
 from fslib.dataset.limits import MAX_VALUES
 from fslib.errors import InputError
-from fslib.findings import Finding
+from fslib.findings import Finding, OpenQuestions
 from fslib.genes.recognition import Genes, recognise
 from fslib.outcomes import kind_for, task_of
 from fslib.outcomes.follow_up import survival_outcome
@@ -176,9 +176,8 @@ class Dataset:
     def y(self) -> np.ndarray:
         """The outcome, for work that cannot go on without one."""
         if self.outcome is None:
-            advice = [finding.message for finding in self.findings if finding.kind == "no_outcome"]
-            if advice:
-                raise InputError(advice[0])
+            if unknown := [finding for finding in self.findings if finding.kind == "no_outcome"]:
+                raise OpenQuestions(unknown)
             raise InputError("No outcome has been chosen. Say which column holds it.")
         return self.outcome
 

@@ -45,10 +45,10 @@ def near_identical_sets(data: Dataset) -> list[list[int]]:
     """
     if data.text or data.ordered or not LEAST_SAMPLES <= len(data.samples) <= MOST_SAMPLES:
         return []
-    profiles = _profiles(data)
-    if profiles.shape[1] < LEAST_FEATURES:
+    values = profiles(data)
+    if values.shape[1] < LEAST_FEATURES:
         return []
-    huddles = _huddles(profiles)
+    huddles = _huddles(values)
     clear = _outermost([huddle for huddle in huddles if huddle.is_clear])
     if len(clear) >= 4 and sum(map(len, clear)) >= 0.3 * len(data.samples):
         largest = max(map(len, clear))
@@ -57,15 +57,15 @@ def near_identical_sets(data: Dataset) -> list[list[int]]:
     return unmistakable if sum(map(len, unmistakable)) >= 0.02 * len(data.samples) else []
 
 
-def near_identical_groups(data: Dataset) -> tuple[str, ...]:
-    """Each sample's group, once the groups that share a near-identical set have been merged."""
+def merged_groups(data: Dataset, sets: list[list[int]]) -> tuple[str, ...]:
+    """Each sample's group, once the groups that share one of these sets of rows have been merged."""
     groups = np.array(data.groups or data.samples, object)
-    for rows in near_identical_sets(data):
+    for rows in sets:
         groups[np.isin(groups, groups[rows])] = min(groups[rows])
     return tuple(groups)
 
 
-def _profiles(data: Dataset) -> Floats:
+def profiles(data: Dataset, even_depth: bool = True) -> Floats:
     """A few hundred features, each with the same say. They go by name, so the file's order has no effect."""
     measured = [j for j in range(len(data.features)) if j not in data.categories]
     by_name = sorted(measured, key=data.features.__getitem__)
@@ -73,7 +73,8 @@ def _profiles(data: Dataset) -> Floats:
     values = values[:, np.isnan(values).mean(axis=0) < 0.2]
     if suggest_preparation(data).transform != "none":
         values = np.log1p(values)
-        values -= np.nanmean(values, axis=1, keepdims=True)  # replicates may differ in depth
+        if even_depth:  # replicates may differ in depth
+            values -= np.nanmean(values, axis=1, keepdims=True)
     # Holding each feature within its middle values keeps one extreme cell from deciding a distance.
     ordered = np.sort(values, axis=0)
     last = np.count_nonzero(~np.isnan(ordered), axis=0) - 1

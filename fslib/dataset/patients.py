@@ -12,13 +12,18 @@ _PATTERNS = {
     "drop-last-part": rf"(.*\d.*){_GAP}[^-_./ ]+",
     "first-part": rf"(.+?){_GAP}.*",
     "last-part": rf".*{_GAP}(.+)",
+    "first-number": r"\D*(\d+).*",
 }
+NAME_RULES = tuple(_PATTERNS)
+WHOLE_NAME = "whole-name"
 NEAR_IDENTICAL = "near-identical"  # the one rule that looks at the measurements, and leaves names whole
 PATIENT_RULES = {
     "drop-last-letter": "without the final letter: 03-212A becomes 03-212",
     "drop-last-part": "without the last part: NET_002_V1 becomes NET_002",
     "first-part": "the first part: P7_left_2 becomes P7",
     "last-part": "the last part: tumour_P7 becomes P7",
+    "first-number": "the first number: T07 and N07 become 07",
+    WHOLE_NAME: "the whole name, where a patient's samples have the same one",
     "first-12": "the first 12 characters, or any other number: TCGA-A3-3306-01 becomes TCGA-A3-3306",
     NEAR_IDENTICAL: "not from a name: samples with near-identical measurements go together",
 }
@@ -26,7 +31,7 @@ PATIENT_RULES = {
 
 def derive_patients(identifiers: Sequence[str], rule: str) -> tuple[str, ...]:
     """Each identifier's patient under one of `PATIENT_RULES`. One that the rule does not fit stays whole."""
-    if rule == NEAR_IDENTICAL:
+    if rule in (NEAR_IDENTICAL, WHOLE_NAME):
         return tuple(identifiers)
     if length := re.fullmatch(r"first-([1-9]\d{0,2})", rule):
         return tuple(name[: int(length[1])] for name in identifiers)
@@ -40,7 +45,7 @@ def suggest_patient_rules(identifiers: Sequence[str]) -> tuple[str, ...]:
     """The rules under which many of these samples share a patient with a few others, likeliest first."""
     names = sorted(set(filter(None, identifiers)))[:2000]
     barcodes = all(name.startswith("TCGA") for name in names)
-    rules = ["first-12"] if barcodes else list(_PATTERNS)
+    rules = ["first-12"] if barcodes else [rule for rule in NAME_RULES if rule != "first-number"]
     return tuple(rule for rule in rules if _like_patients(derive_patients(names, rule), any_repeat=barcodes))
 
 

@@ -10,8 +10,11 @@ import pyarrow.compute as pc
 from fslib.arrays import Mask
 
 _GAP = "[-_. ]*"
-_NUMBER = f"{_GAP}(ids?|identifier|no|nr|num|number|code|names?|barcode|#)"
-_PERSON = "(patient|subject|participant|donor|individual|person|animal|mouse)s?"
+_NUMBER = f"{_GAP}(ids?|identifier|no|nr|num|number|nummer|code|names?|barcode|#)"
+_PERSON = (
+    "(patient(en)?|subject|participant|donor|individual|person|animal|mouse|volunteer|proband|spender|tier|sujet"
+    "|donneur|paciente|sujeto|donante|paziente|soggetto|pati[eë]nt|pacjent|пациент|患者)s?"
+)
 _SPECIMEN = "(sample|specimen|[ée]chantillon|muestra)s?"
 _MOLECULE = "(gene|probe|probe.?set|protein|feature|transcript|metabolite|compound|peptide|mirna|otu|snp)s?"
 _MONTH = "(jan|f[eé][bv]r?|mar|mär|mrz|mars|apr|may|jun|jul|aug|sept?|o[ck]t|nov|d[eé][cz])[.]?"
@@ -20,17 +23,20 @@ OUTCOME = f"#?(class|classe|classes|outcome|labels?|target|class{_GAP}label)"
 LIKELY_OUTCOME = (
     f"_?(groups?|groupe|gruppe|diagnosis|condition|phenotype|status|response|y|disease({_GAP}stat(e|us))?)"
 )
-PATIENT = f"_?({_PERSON}({_NUMBER})?|(case|pt|pat|subj|hospital){_NUMBER}|mrn|pid)"
+PATIENT = f"_?((id{_GAP})?{_PERSON}({_NUMBER})?|(case|pt|pat|subj|hospital){_NUMBER}|mrn|pid|u?subjid)"
 SAMPLE = f"[#_ ]*({_SPECIMEN}({_NUMBER})?|id|identifier|barcode|geo_accession)"
 ROW_NUMBER = f"|#|unnamed: ?0|[.][.][.]1|index|row({_GAP}names?|{_NUMBER})?"
 IDENTIFIER = f"{PATIENT}|{SAMPLE}|{ROW_NUMBER}|.*[_. ]id|(record|study|serial|lab|accession){_NUMBER}"
-BATCH = f"(.*[_. ])?(batch|plate|cent(er|re)|lane|run|(collection|source|study){_GAP}site)({_NUMBER})?|_?site"
+BATCH = (
+    f"(.*[_. ])?(batch|plate|cent(er|re|ro)|lane|run|(collection|source|study){_GAP}site|charge|platte"
+    f"|zentrum|standort|lauf|plaque|lote|placa|lotto|piastra|партия|批次)({_NUMBER})?|_?site"
+)
 TIME = (
     r"(.*[^a-z])?(time(stamp)?|date(time)?|(run|up|unix|utc|gps)time|elapsed|epoch|clock|zeit|temps)([^a-z].*)?"
     r"|(t|sec|seconds?|minutes?|hours?|days?|weeks?|years?)([^a-z0-9].*)?"
 )
 REMARKS = "remarks?|notes?|comments?"
-DEMOGRAPHIC = "_?(sex|gender|race|ethnicity|smoker|smoking)"
+DEMOGRAPHIC = "_?(sex[eo]?|gender|geschlecht|sesso|race|ethnicity|smoker|smoking)"
 SURVIVAL_STATUS = (
     f"_?((os|dss|dfs|pfs|rfs|efs|dmfs|vital|survival|relapse|recurrence)({_GAP}(status|event))?"
     "|status|event|death|dead|deceased|died|censor.*)"
@@ -42,9 +48,17 @@ FOLLOW_UP = (
 _BEFORE = "(.*[^a-z])?"
 _AFTER = "([^a-z].*)?"
 SUBGROUP = f"{_BEFORE}(age|sex|gender|male|female|race|ethnicity){_AFTER}"
-PATIENT_TRAIT = "age|male|female|bmi|stage|grade|(tumou?r|clinical)[-_. ](stage|grade)|age[-_. ].*"
+PATIENT_TRAIT = (
+    "age|male|female|bmi|stage|grade|(tumou?r|clinical)[-_. ](stage|grade)|age[-_. ].*|alter|[aâ]ge|edad"
+    "|et[aà]|idade|leeftijd|weight|height"
+)
+DISEASE_TRAIT = (
+    r".*(stag|stadi|grad|histo|type|typ|tissue|gewebe|tumou?r|node|metasta|receptor|mutat|treat|therap|status"
+    r"|patholog|cluster|positive|score|size|level|strain|line|diagnos|disease|group|condition|time).*|_?(er|pr|her2).*"
+)
 BATCH_LIKE = (
     f"{BATCH}|{_BEFORE}(batch|plate|cent(er|re)|lane|hospital|institution|clinic|cohort|lab|laboratory|chip"
+    "|study|data.?set|klinik|kohorte|cohorte|labor|h[oô]pital"
     f"|slide|flow{_GAP}cell|scanner|sequencer|instrument|machine|operator|technician|kit|lot|platform"
     f"|(collection|source|study|recruit[a-z]*){_GAP}site|(run|injection){_GAP}(order|day)"
     f"|(run|scan|assay|sampl[a-z]*|collection|extraction|processing|hybridi[a-z]*){_GAP}date)({_NUMBER})?"

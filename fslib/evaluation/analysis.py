@@ -150,7 +150,9 @@ def analyse(
 
 
 def _within_reach(recipe: Recipe, data: Dataset) -> Recipe:
-    """A pilot study, too small to be split, still gets each feature's statistics."""
+    """A study that cannot be validated, such as a pilot, still gets a panel and each feature's statistics."""
+    if data.withheld:
+        return replace(recipe, validate=False, test_share=0.0, permutations=0, random_panels=0)
     unit = units(data)
     if unit.max() + 1 > LARGEST_PILOT or recipe.permutations or recipe.random_panels:
         return recipe

@@ -13,24 +13,34 @@ from fslib.checks.design import check_design
 from fslib.checks.measurements import check
 from fslib.checks.mistyped import refuse_huge_values
 from fslib.checks.outcome_copies import outcome_copies
+from fslib.checks.prefiltered import LEAST_FEATURES, largest_p_if_prefiltered
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.detection import settle_marks
 from fslib.dataset.feature_kinds import feature_kind
-from fslib.dataset.near_identical import near_identical_groups
-from fslib.dataset.patients import NEAR_IDENTICAL, derive_patients
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, OpenQuestions, worded
-from fslib.reading.choices import Reading
-from fslib.reading.clinical import with_clinical
+from fslib.findings import Finding, OpenQuestions, note, question, warning
+from fslib.reading.choices import NONE, Reading
 from fslib.reading.containers.cells import part
 from fslib.reading.documents import count_terms
-from fslib.reading.follow_up import follow_up_columns
 from fslib.reading.genes import excluded_columns, with_genes
 from fslib.reading.joins import side_by_side
-from fslib.reading.outcome import Outcome, check_known, no_outcome, positive_class, read_outcome
+from fslib.reading.outcome import (
+    Outcome,
+    check_known,
+    no_outcome,
+    positive_class,
+    positive_findings,
+    read_outcome,
+)
 from fslib.reading.questions import is_answered
+from fslib.reading.roles.batches import with_batches
+from fslib.reading.roles.clinical import every_role, with_clinical
+from fslib.reading.roles.later import censoring_findings, learnt_later
+from fslib.reading.roles.patients import with_patients
+from fslib.reading.roles.strays import is_profile
 from fslib.reading.series import series_finding, time_columns
-from fslib.reading.table import Table, typed
+from fslib.reading.table import STRAY, Table
+from fslib.reading.values import refuse_mixed_units, typed
 
 
 def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dataset:
@@ -39,15 +49,20 @@ def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dat
     A question that is still open raises InputError. With `best_guess` it is the first finding instead.
     """
     questions = open_questions(table, reading)
-    if not questions:
-        return _assemble(table, reading)
-    if not best_guess:
+    if questions and not best_guess:
         raise OpenQuestions(questions)
     try:
         data = _assemble(table, reading)
-    except InputError:  # the choices name what a misread table lacks, and the question is the likely cause
-        data = table.data
-    return replace(data, findings=(*questions, *data.findings))
+    except InputError:
+        if not questions:
+            raise
+        data = table.data  # the choices name what a misread table lacks, and the question is the likely cause
+    if questions:
+        return replace(data, findings=(*questions, *data.findings))
+    about_design = [finding for finding in data.findings if finding.level == "question"]
+    if about_design and not best_guess:
+        raise OpenQuestions(about_design)
+    return data
 
 
 def open_questions(table: Table, reading: Reading) -> list[Finding]:
@@ -58,7 +73,7 @@ def open_questions(table: Table, reading: Reading) -> list[Finding]:
     named += [*reading.covariates, *reading.exclude, *reading.include]
     with_role = {table.find(name) for name in named if name}
     unused = _unused_samples(table, reading)
-    return [question for question in table.questions if not is_answered(question, unused, with_role)]
+    return [asked for asked in table.questions if not is_answered(asked, unused, with_role)]
 
 
 def _unused_samples(table: Table, reading: Reading) -> set[str]:
@@ -74,40 +89,67 @@ def _assemble(table: Table, reading: Reading) -> Dataset:
     check_known("sample", reading.drop_samples, table.samples)
     outcome = read_outcome(table, reading)
     rows = _kept_samples(table, reading, outcome)
-    roles = _roles(table, reading, outcome)
+    roles = _declared_roles(table, reading, outcome)
     included = _included(table, reading, roles)
-    leaks = _learnt_later(table, outcome, {*roles, *included})
-    roles.update(leaks)
+    kept = {*included, *table.known_features}
+    later = [name for name in learnt_later(table, outcome) if name not in roles and name not in kept]
+    roles |= dict.fromkeys(later, "after_outcome")
     times = [name for name in time_columns(table) if name not in roles]
-    kept = {*included, *table.known_features, *table.clinical}
-    clocks = [name for name in times if reading.ordered and name not in kept]
-    data = _with_design(_features(table, reading, rows, {*roles, *clocks}, included), table, reading, rows)
-    data = with_clinical(data, table, reading, rows, outcome.name if outcome else None)
+    clocks = [name for name in times if reading.ordered and name not in kept and name not in table.clinical]
+    roles |= dict.fromkeys(clocks, "time")
+
+    data = _features(table, reading, rows, set(roles), included)
+    data = replace(data, covariates=_covariates(table, reading, rows), ordered=reading.ordered)
     if text := _text_column(table, reading, data, roles):
-        return _documents(data, text, table, reading, outcome, rows)
-    _require_measurements(data)
-    data = replace(data, feature_kind=feature_kind(data))
-    findings = [*data.findings, *_left_out(table, {*roles, *included}), *_chosen_finding(reading)]
-    if leaks:
-        message = (
-            f"Left out of the features as part of the follow-up: {listed(leaks)}. To use one, include it."
-        )
-        findings.append(worded("left_out", message, warning=False))
-    data, about_genes = with_genes(data, reading, table.known_features)
-    findings += about_genes
-    findings += series_finding(times, clocks, reading.ordered)
+        data = _documents(data, table, text, rows)
+    else:
+        data = _measurements(data, table, reading)
+        data = _noting(data, *_left_out(table, {*roles, *included}), *_chosen_finding(reading))
+        data = _noting(data, *_later_finding(table, later), *series_finding(times, clocks, reading.ordered))
     if outcome:
         data = _with_outcome(data, table, reading, outcome, rows)
-        findings += [*outcome.findings, *_positive_finding(data, reading)]
-        data, copies = _without_copies(data, table, included)
-        findings += copies
+        data = _without_copies(data, table, kept)
     elif not table.known_features:
-        findings.append(no_outcome(table))
+        data = _noting(data, no_outcome(table))
+
+    data = with_patients(data, table, reading, rows, {*roles, *included})
+    data = with_clinical(data, table, reading, rows, roles)
+    data = with_batches(data, table, reading, rows)
+    data = _checked(_with_prefiltering(data, table, reading))
+    return replace(data, roles=every_role(data, table, roles))
+
+
+def _noting(data: Dataset, *findings: Finding) -> Dataset:
+    return replace(data, findings=(*data.findings, *findings))
+
+
+def _checked(data: Dataset) -> Dataset:
+    """The data with what the checks found. Questions come first, and notes last."""
+    findings = [*data.findings, *(() if data.text else check(data)), *check_design(data)]
+    findings.sort(key=lambda finding: ("question", "warning", "note").index(finding.level))
+    return replace(data, findings=tuple(findings))
+
+
+def _measurements(data: Dataset, table: Table, reading: Reading) -> Dataset:
+    _require_measurements(data)
     refuse_huge_values(data)
-    unused = [name for name in table.columns if name not in roles or name == reading.group]
-    context = {name: np.array(table.column(name), object)[rows].tolist() for name in unused}
-    findings += [*check(data), *check_design(data, context)]
-    return replace(data, findings=tuple(sorted(findings, key=lambda finding: not finding.warning)))
+    data = replace(data, feature_kind=feature_kind(data))
+    data, about_genes = with_genes(data, reading, table.known_features)
+    return _noting(data, *about_genes)
+
+
+def _with_prefiltering(data: Dataset, table: Table, reading: Reading) -> Dataset:
+    if data.outcome is None or table.known_features or reading.prefiltered == "no":
+        return data
+    if reading.prefiltered == "yes":
+        return _noting(replace(data, withheld="prefiltered"), warning("prefiltered.yes"))
+    if data.withheld or data.ordered or table.is_arff or not is_profile(data, LEAST_FEATURES):
+        return data
+    largest = largest_p_if_prefiltered(data)
+    if largest is None:
+        return data
+    answers = ({"prefiltered": "yes"}, {"prefiltered": "no"})
+    return _noting(data, question("prefiltered", *answers, features=len(data.features), largest=largest))
 
 
 def _kept_samples(table: Table, reading: Reading, outcome: Outcome | None) -> Mask:
@@ -132,12 +174,18 @@ def _require_measurements(data: Dataset) -> None:
 
 
 def _chosen_finding(reading: Reading) -> Iterator[Finding]:
-    classes = [f'the class "{name}"' for name in reading.drop_classes]
-    if chosen := [*classes, *reading.drop_samples, *reading.exclude]:
-        yield worded("chosen", f"Left out by choice: {listed(chosen, 20)}.", warning=False)
+    if reading.drop_classes or reading.drop_samples or reading.exclude:
+        yield note(
+            "chosen", classes=reading.drop_classes, samples=reading.drop_samples, columns=reading.exclude
+        )
 
 
-def _text_column(table: Table, reading: Reading, data: Dataset, roles: set[str]) -> str | None:
+def _later_finding(table: Table, later: list[str]) -> Iterator[Finding]:
+    if columns := [name for name in later if name not in table.clinical or name in table.reason_left_out]:
+        yield note("left_out.follow_up", {"include": columns}, columns=columns)
+
+
+def _text_column(table: Table, reading: Reading, data: Dataset, roles: dict[str, str]) -> str | None:
     """Unasked, only if there is nothing else to analyse."""
     if reading.text:
         if (name := table.resolve(reading.text)) in roles:
@@ -149,47 +197,30 @@ def _text_column(table: Table, reading: Reading, data: Dataset, roles: set[str])
     return free[0] if len(free) == 1 and not data.features else None
 
 
-def _documents(
-    design: Dataset, text: str, table: Table, reading: Reading, outcome: Outcome | None, rows: Mask
-) -> Dataset:
+def _documents(data: Dataset, table: Table, text: str, rows: Mask) -> Dataset:
     documents = list(compress(table.column(text), rows.tolist()))
-    terms = count_terms(documents, design.samples, text, new=bool(table.known_features))
-    findings = [*design.findings, *terms.findings]
-    design = design.select(np.arange(0))
-    if outcome:
-        design = _with_outcome(design, table, reading, outcome, rows)
-        findings += [*outcome.findings, *_positive_finding(design, reading), *check_design(design, {})]
-    elif not table.known_features:
-        findings.append(no_outcome(table))
-    return replace(
-        design,
-        values=terms.values,
-        features=terms.features,
-        annotation=None,
-        findings=tuple(findings),
-        text=text,
-    )
+    terms = count_terms(documents, data.samples, text, new=bool(table.known_features))
+    data = _noting(data.select(np.arange(0)), *terms.findings)
+    return replace(data, values=terms.values, features=terms.features, annotation=None, text=text)
 
 
-def _roles(table: Table, reading: Reading, outcome: Outcome | None) -> set[str]:
-    """The columns that serve as something other than a feature, or that the user left out."""
-    design = [table.resolve(name) for name in (reading.group, reading.batch, *reading.covariates) if name]
-    target = [outcome.name, *outcome.time_columns] if outcome and not reading.assigned else []
-    if twice := [name for name in target if name in design]:
+def _declared_roles(table: Table, reading: Reading, outcome: Outcome | None) -> dict[str, str]:
+    """The role of each column that the user named, or that the outcome was read from."""
+    roles = dict.fromkeys(sorted(excluded_columns(table, reading)), "unused")
+    roles |= dict.fromkeys(map(table.resolve, reading.after_outcome), "after_outcome")
+    design = dict.fromkeys(map(table.resolve, reading.covariates), "covariate")
+    for role, name in {"batch": reading.batch, "patient": reading.group}.items():
+        if name and name != NONE:
+            design[table.resolve(name)] = role
+    if outcome is None or reading.assigned:
+        return roles | design
+    of_outcome = dict.fromkeys(outcome.time_columns, "time") | {outcome.name: "outcome"}
+    if twice := [name for name in of_outcome if name in design]:
         raise InputError(f'"{twice[0]}" is the outcome, so it cannot also be a group, batch or covariate.')
-    after_outcome = map(table.resolve, reading.after_outcome)
-    return {*target, *design, *after_outcome, *excluded_columns(table, reading)}
+    return roles | design | of_outcome
 
 
-def _learnt_later(table: Table, outcome: Outcome | None, settled: set[str]) -> list[str]:
-    """Other endpoints among the features, which would give a survival outcome away."""
-    if outcome is None or outcome.follow_up is None:
-        return []
-    kept = {*settled, *table.clinical, *table.known_features}
-    return [name for name in follow_up_columns(table) if name not in kept]
-
-
-def _included(table: Table, reading: Reading, roles: set[str]) -> list[str]:
+def _included(table: Table, reading: Reading, roles: dict[str, str]) -> list[str]:
     known = [name for name in table.clinical if name in table.known_features]
     return [
         name for name in dict.fromkeys([*map(table.resolve, reading.include), *known]) if name not in roles
@@ -218,32 +249,16 @@ def _frame(table: Table, names: list[str], rows: Mask) -> pd.DataFrame:
     return pd.DataFrame({name: typed(table.column(name)) for name in names})[rows].reset_index(drop=True)
 
 
-def _with_design(data: Dataset, table: Table, reading: Reading, rows: Mask) -> Dataset:
-    groups = None
-    batches = None
-    if reading.group or reading.patient_rule:
-        groups = tuple(compress(_patients(table, reading), rows.tolist()))
-    if reading.patient_rule == NEAR_IDENTICAL:
-        groups = near_identical_groups(replace(data, groups=groups))
-    if reading.batch:
-        batches = tuple(cell or "unknown" for cell in np.array(table.column(reading.batch), object)[rows])
+def _covariates(table: Table, reading: Reading, rows: Mask) -> pd.DataFrame | None:
     names = [table.resolve(name) for name in reading.covariates]
-    covariates = _frame(table, names, rows) if names else None
-    return replace(data, groups=groups, batches=batches, covariates=covariates, ordered=reading.ordered)
-
-
-def _patients(table: Table, reading: Reading) -> list[str]:
-    """A sample with no patient is a group by itself."""
-    cells = table.ids or table.samples
-    if reading.group:
-        cells = table.column(reading.group)
-    if reading.patient_rule:
-        cells = derive_patients(cells, reading.patient_rule)
-    return [cell or f"only {sample}" for cell, sample in zip(cells, table.samples, strict=True)]
+    for name in names:
+        refuse_mixed_units(name, table.column(name))
+    return _frame(table, names, rows) if names else None
 
 
 def _with_outcome(data: Dataset, table: Table, reading: Reading, outcome: Outcome, rows: Mask) -> Dataset:
     data = replace(data, target=outcome.name)
+    data = _noting(data, *outcome.findings, *censoring_findings(table, outcome, reading))
     if outcome.numbers is not None:
         return replace(data, outcome=outcome.numbers[rows], follow_up=outcome.follow_up)
     labels = np.array(outcome.labels, object)[rows].tolist()
@@ -255,47 +270,32 @@ def _with_outcome(data: Dataset, table: Table, reading: Reading, outcome: Outcom
     codes = {name: code for code, name in enumerate(classes)}
     lenient = len(present) == 1 or (table.known_features and len(present) > 2)
     positive = positive_class(present, None if lenient else reading.positive)
+    data = _noting(data, *positive_findings(present, positive, reading.positive))
     return replace(data, outcome=np.array([codes[y] for y in labels]), classes=classes, positive=positive)
 
 
-def _positive_finding(data: Dataset, reading: Reading) -> Iterator[Finding]:
-    if data.positive is not None and reading.positive is None:
-        message = f'"{data.positive}" is the positive class, the one to detect. You can choose the other.'
-        yield worded("positive", message, warning=False)
-
-
-def _without_copies(data: Dataset, table: Table, included: list[str]) -> tuple[Dataset, list[Finding]]:
-    """Only a column that is both named after the outcome and gives it away is dropped; others are flagged."""
+def _without_copies(data: Dataset, table: Table, kept: set[str]) -> Dataset:
+    """A feature that gives the outcome away is left out if it is named after it, or else asked about."""
+    if data.text:
+        return data
     named, unnamed = outcome_copies(data)
-    kept = {*included, *table.known_features}
-    dropped = [j for j in named if not table.is_arff and data.features[j] not in kept]
-    if len(dropped) == len(data.features):
-        dropped = []
-    findings = []
-    if dropped:
-        message = (
-            f'Left out as the outcome "{data.target}" in another form: '
-            f"{listed(data.features[j] for j in dropped)}. It would give the answer away. "
-            "If it is a separate measurement, include it as a feature."
-        )
-        findings.append(worded("outcome_copy", message))
-    if flagged := [data.features[j] for j in sorted({*named, *unnamed}) if j not in dropped]:
-        message = (
-            f'These features match the outcome "{data.target}" exactly, and may be copies of it: '
-            f"{listed(flagged)}. Leave them out, unless they were measured without knowing the outcome."
-        )
-        remedy = {"exclude": flagged}
-        findings.append(worded("outcome_copy", message, action="Leave those features out", choices=remedy))
-    if dropped:
-        data = data.select(np.delete(np.arange(len(data.features)), dropped))
-    return data, findings
+    free = {j for j in (*named, *unnamed) if data.features[j] not in kept}
+    dropped = [j for j in named if j in free and not table.is_arff and len(named) < len(data.features)]
+    if doubted := [data.features[j] for j in sorted(free) if j not in dropped]:
+        answers = ({"exclude": doubted}, {"include": doubted})
+        data = _noting(data, question("outcome_copy.doubted", *answers, target=data.target, columns=doubted))
+    if not dropped:
+        return data
+    columns = [data.features[j] for j in dropped]
+    data = _noting(data, warning("outcome_copy", {"include": columns}, target=data.target, columns=columns))
+    return data.select(np.delete(np.arange(len(data.features)), dropped))
 
 
 def _left_out(table: Table, used: set[str]) -> Iterator[Finding]:
     by_reason = defaultdict(list)
     for name, reason in table.reason_left_out.items():
         if name not in used:
-            by_reason[reason].append(f'"{name}"')
+            by_reason[reason].append(name)
     for reason, names in by_reason.items():
-        message = f"Left out of the features as {reason}: {listed(names)}. To use one, include it."
-        yield worded("left_out", message, warning=False)
+        answers = [{"include": names}] if reason == STRAY else []
+        yield note("left_out", *answers, reason=reason, columns=names)

@@ -9,6 +9,7 @@ from fslib.errors import InputError
 from fslib.genes.recognition import check_identifiers
 
 Pairs = tuple[tuple[str, str], ...]
+NONE = "none"  # as the group or the batch, it undoes what would be done unasked
 
 
 @dataclass(frozen=True)

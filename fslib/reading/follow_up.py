@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,35 +10,45 @@ import numpy as np
 from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import FollowUp
-from fslib.errors import InputError, counted, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError, listed
+from fslib.findings import Changes, Finding, note, question, warning
 from fslib.reading.choices import Reading
 from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.statuses import are_statuses, event_values
+from fslib.reading.labels import tells_the_case
+from fslib.reading.statuses import are_statuses, event_values, say_what_happened
 from fslib.reading.table import Column, Table
+from fslib.reading.values import refuse_mixed_units, units_in, without_unit
 
 _GAP = r"[-_. ]?"
-_UNIT = r"(days?|weeks?|months?|years?)"
+_UNITS = {
+    "days": "days?|tagen?|jours|d[ií]as|giorni|dagen",
+    "weeks": "weeks?|wochen|semaines|semanas",
+    "months": "months?|monaten?|mois|meses|mesi|maanden",
+    "years": "years?|jahren?|années|años|anni",
+}
+_UNIT = f"({'|'.join(_UNITS.values())})"
 _ENDPOINT = (
     rf"(os|dss|dfs|dfi|pfs|pfi|rfs|efs|dmfs|fu|surv|(overall|\w+{_GAP}free)?{_GAP}survival"
-    "|relapse|recurrence|progression|metastasis|death)"
+    "|relapse|recurrence|progression|metastasis|death|(gesamt)?(ü|ue)berlebens?|survie|supervivencia)"
 )
 _STATUS = (
     rf"_?({_ENDPOINT}({_GAP}(status|event|censor(ed)?))?|(vital|event|fu){_GAP}(stat|status|indicator)"
-    rf"|(event|e){_GAP}{_ENDPOINT}|status|event|dead|deceased|died|alive|cnsr|(is{_GAP})?cens(or.*)?)"
+    rf"|(event|e){_GAP}{_ENDPOINT}|(overall{_GAP})?(status|event)|dead|deceased|died|alive|cnsr"
+    rf"|(is{_GAP})?cens(or.*)?)({_GAP}[(\[].*)?"
 )
 _TIME_OF_EVENT = rf"_?{_UNIT}{_GAP}to{_GAP}death"
 _LAST_CONTACT = rf"_?{_UNIT}{_GAP}(to{_GAP})?last{_GAP}(follow{_GAP}up|contact|known{_GAP}alive)"
-_TIME = (
-    rf"_?(({_ENDPOINT}|event){_GAP}\(?(time|{_UNIT}).*|(t|time){_GAP}{_ENDPOINT}|.*follow{_GAP}up.*"
-    rf"|(time|{_UNIT}){_GAP}to{_GAP}(event|last.*|{_ENDPOINT}).*|time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
+_PLAINLY_A_TIME = (
+    rf"_?(({_ENDPOINT}|event){_GAP}\(?(time|zeit|{_UNIT}).*|(t|time){_GAP}{_ENDPOINT}"
+    rf"|.*(follow{_GAP}up|nachbeobachtung|seguimiento).*|suivi.*|(time|{_UNIT}){_GAP}to{_GAP}(event|last.*|{_ENDPOINT}).*)"
 )
+_TIME = rf"{_PLAINLY_A_TIME}|_?(time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
 # Too vague to be offered as an outcome, but not to be used as features. EFS and TTR are genes.
-_OTHER_TIME = "_?(os|dss|dfs|dfi|pfs|pfi|rfs|dmfs|ttp)"
+_OTHER_TIME = rf"_?(os|dss|dfs|dfi|pfs|pfi|rfs|dmfs|ttp|(time|{_UNIT}){_GAP}(to|until|bis){_GAP}.*)"
+_BEFOREHAND = ".*(birth|diagnosis|collection|procurement)"
 _OTHER_STATUS = "_?(progressed|relapsed|recurred|metastasi[sz]ed)"
-_NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor(ed)?|cens|vital|overall"
+_NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor(ed)?|cens|vital|overall|zeit"
 
-_VITAL = r"(\d:)?(alive|living|dead|deceased|died|censored)"
 _NOT_RECORDED = r"\[(unknown|discrepancy|completed)\]|not reported|unknown"
 _MOST_STATUSES = 6
 
@@ -77,6 +87,7 @@ def follow_up_columns(table: Table) -> list[str]:
     """All that is learnt during follow-up, and so must not help to predict it."""
     statuses = _status_columns(table, f"{_STATUS}|{_OTHER_STATUS}")
     times = _time_columns(table, f"{_TIME}|{_OTHER_TIME}")
+    times = [name for name in times if not words.matching([name], _BEFOREHAND)]
     return list(dict.fromkeys([*statuses, *times]))
 
 
@@ -99,37 +110,35 @@ def read_survival(table: Table, pair: Pair, reading: Reading) -> Survival:
     return survival
 
 
-def censoring_ignored(table: Table, target: str, is_number: bool) -> Iterator[Finding]:
-    """A warning if the outcome is one half of a survival outcome."""
-    action = "Analyse it as survival"
-    for pair in [*follow_up_pairs(table), *_pairs_by_values(table, target)]:
-        if target not in pair and not (is_number and words.matching([target], _TIME_OF_EVENT)):
-            continue
-        remedy = {"target": pair.status, "time": pair.time, "task": None, "positive": None}
-        if is_number:
-            fault = "is a follow-up time, but was taken as a plain number. A patient who was still well at "
-            fault += "the last visit then counts as having had the event that day."
-        else:
-            fault = "looks like a survival status, but was taken as classes. A patient who was followed "
-            fault += "briefly then counts as event-free, though their outcome is censored."
-        advice = (
-            f'For a survival analysis, give "{pair.status}" as the outcome and "{pair.time}" as the time.'
-        )
-        yield worded("censored", f'"{target}" {fault} {advice}', action=action, choices=remedy)
-        return
-    if is_number and words.matching([target], _TIME) and _endpoint(target):
-        yield worded(
-            "censored",
-            f'"{target}" looks like a follow-up time, but was taken as a plain number. If any patient was '
-            "censored, give their status as the outcome and this column as the time.",
-        )
+def is_named_as_a_time(name: str, plainly: bool = False) -> bool:
+    """Whether it could be a duration; or with `plainly`, whether it can only be a follow-up time."""
+    pattern = (
+        _PLAINLY_A_TIME if plainly else rf"{_TIME}|.*(time|zeit|dur[ée]e|tiempo|tempo|{_UNIT})([^\pL].*)?"
+    )
+    return bool(words.matching([name], pattern))
 
 
-def _pairs_by_values(table: Table, target: str) -> list[Pair]:
-    """A column of "dead" and "alive" is a status, whatever it is called."""
-    if target not in table.columns or not words.matching(statuses_of(table, target), _VITAL):
-        return []
-    return [Pair(target, time) for time in _time_columns(table)]
+def pairs_with(table: Table, target: str, is_number: bool) -> list[Pair]:
+    """The survival outcomes of which this column is one half."""
+    pairs = follow_up_pairs(table)
+    if is_number and words.matching([target], _TIME_OF_EVENT):
+        return pairs
+    if found := [pair for pair in pairs if target in pair]:
+        return found
+    statuses = statuses_of(table, target)
+    is_named = words.matching([target], _STATUS) and len(statuses) == 2 and not tells_the_case(statuses)
+    if is_named or say_what_happened(statuses) or target in _status_columns(table):
+        return [Pair(target, time) for time in _time_columns(table)]
+    return []
+
+
+def survival_answers(table: Table, pair: Pair) -> list[Changes]:
+    """The options that analyse this pair as survival: one set for each status that could be the event."""
+    survival = {"target": pair.status, "time": pair.time, "task": None}
+    statuses = statuses_of(table, pair.status)
+    if not statuses or event_values(pair.status, statuses, None) is not None:
+        return [survival | {"positive": None}]
+    return [survival | {"positive": status} for status in statuses]
 
 
 def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Reading) -> Survival:
@@ -140,34 +149,27 @@ def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Readi
         if number != reading.missing_code
     ]
     meaning_event = event_values(pair.status, statuses, reading.positive)
+    is_guess = meaning_event is None
+    if meaning_event is None:
+        meaning_event = statuses[-1:]
     event = np.where(np.isin(cells, statuses), np.isin(cells, meaning_event), np.nan)
     columns = _with_partner(table, pair.time)
     if len(columns) == 1:
         time = _times(table, pair.time, reading)
-        source = f'"{pair.time}"'
     else:
         of_event, of_contact = (_times(table, name, reading) for name in columns)
         time = np.where((event == 1) & ~np.isnan(of_event), of_event, of_contact)
-        source = f'"{columns[0]}" or, without an event, "{columns[1]}"'
     counts = Counter(cells)
-    events = _values_meaning(meaning_event, counts)
-    others = _values_meaning([value for value in statuses if value not in meaning_event], counts)
-    message = f'In "{pair.status}", {events} the event and {others} censored. '
-    message += f"The time is {source}."
-    guessed = reading.positive is None and statuses == ["1", "2"]
-    if reading.positive is None:
-        message += " If the event is another value, name that as the positive one."
+    events = {status: counts[status] for status in meaning_event}
+    censored = {status: counts[status] for status in statuses if status not in meaning_event}
+    finding = note("event", status=pair.status, times=columns, events=events, censored=censored)
+    if is_guess:
+        answers = survival_answers(table, pair)
+        finding = question("event.unclear", *answers, status=pair.status, statuses=statuses)
     first_event = next(iter(meaning_event), "")
-    follow_up = FollowUp(pair.time, first_event, _unit(pair.time), tuple(statuses), tuple(meaning_event[1:]))
-    return Survival(np.c_[time, event], follow_up, columns, [worded("event", message, warning=guessed)])
-
-
-def _values_meaning(values: Sequence[str], counts: Counter[str]) -> str:
-    """``"DOD" (12) and "DOC" (3) mean``."""
-    if not values:
-        return "no value means"
-    verb = "means" if len(values) == 1 else "mean"
-    return listed(f'"{value}" ({counts[value]:,})' for value in values) + f" {verb}"
+    unit = _unit(pair.time) or _unit(" ".join(units_in(table.column(pair.time))))
+    follow_up = FollowUp(pair.time, first_event, unit, tuple(statuses), tuple(meaning_event[1:]))
+    return Survival(np.c_[time, event], follow_up, columns, [finding])
 
 
 def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:
@@ -182,17 +184,16 @@ def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:
             f'"{pair.status}" holds many different numbers, so it cannot say who had the event. The outcome '
             "is the status column, such as 1 and 0, and the time is named beside it."
         )
-    message = (
-        f'A time in "{pair.status}" means the event ({event.sum():,}). The other patients are censored at '
-        f'their time in "{pair.time}".'
-    )
     y = np.c_[np.where(event, of_event, of_contact), event]
     follow_up = FollowUp(pair.time, "", _unit(pair.time))
-    return Survival(y, follow_up, tuple(pair), [worded("event", message, warning=False)])
+    return Survival(
+        y, follow_up, tuple(pair), [note("event.by_time", events=int(event.sum()), **pair._asdict())]
+    )
 
 
 def _times(table: Table, name: str, reading: Reading) -> Floats:
-    cells = _recorded(table.column(name))
+    refuse_mixed_units(name, table.column(name))
+    cells = without_unit(_recorded(table.column(name)))
     times = parse_numbers(cells)
     wordy = np.flatnonzero(np.isnan(times) & ~words.matches(cells, words.NO_NUMBER))
     wordy = wordy[~np.isin(np.array(table.samples)[wordy], reading.drop_samples)]
@@ -218,12 +219,7 @@ def _unknown(table: Table, pair: Pair, y: Floats, wanted: Mask) -> Iterator[Find
     if len(unknown) == wanted.sum():
         raise InputError(f'No sample has both a status in "{pair.status}" and a time in "{pair.time}".')
     if unknown:
-        yield worded(
-            "missing_outcome",
-            f'Left out because the time ("{pair.time}") or the status ("{pair.status}") is missing: '
-            f"{counted(len(unknown), 'sample')}, {listed(unknown, 10)}. A patient without the event needs "
-            "the time of their last visit.",
-        )
+        yield warning("missing_outcome.survival", samples=unknown, **pair._asdict())
 
 
 def _with_partner(table: Table, time: str) -> tuple[str, ...]:
@@ -238,9 +234,16 @@ def _with_partner(table: Table, time: str) -> tuple[str, ...]:
 
 
 def _status_columns(table: Table, pattern: str = _STATUS) -> list[str]:
-    """EFS is a gene as well as an endpoint, so the name is not enough."""
+    """EFS is a gene too, so a name needs values that fit. Words like "dead" need no name."""
     named = table.columns_matching(pattern)
-    return [name for name in named if are_statuses(statuses_of(table, name))]
+    found = [name for name in named if _could_be_statuses(name, statuses_of(table, name))]
+    others = [name for name in table.outcome_candidates if name not in found]
+    return found or [name for name in others if say_what_happened(statuses_of(table, name))]
+
+
+def _could_be_statuses(name: str, values: list[str]) -> bool:
+    """Under a name such as OS_STATUS, any two words will do, in whatever language."""
+    return are_statuses(values) or (len(values) == 2 and bool(_endpoint(name)) and not tells_the_case(values))
 
 
 def _time_columns(table: Table, pattern: str = _TIME) -> list[str]:
@@ -249,7 +252,7 @@ def _time_columns(table: Table, pattern: str = _TIME) -> list[str]:
 
 
 def _holds_times(name: str, values: list[str] | set[str]) -> bool:
-    numbers = parse_numbers(list(values))
+    numbers = parse_numbers(without_unit(list(values)))
     enough = 1 if words.matching([name], _TIME_OF_EVENT) else _MOST_STATUSES
     return bool((~np.isnan(numbers)).sum() > enough)
 
@@ -265,5 +268,4 @@ def _endpoint(name: str) -> list[str]:
 
 
 def _unit(name: str) -> str:
-    found = re.search(r"day|week|month|year", name.casefold())
-    return f"{found[0]}s" if found else ""
+    return next((unit for unit, pattern in _UNITS.items() if re.search(pattern, name.casefold())), "")

@@ -1,8 +1,5 @@
 """Which column is the outcome, and what its classes are."""
 
-import re
-import unicodedata
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,22 +8,16 @@ import numpy as np
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import FollowUp
-from fslib.errors import InputError, counted, listed
-from fslib.findings import Finding, worded
+from fslib.errors import InputError, listed
+from fslib.findings import Changes, Finding, note, question, warning
 from fslib.reading.choices import Reading
 from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.follow_up import Pair, censoring_ignored, follow_up_pairs, read_survival
+from fslib.reading.follow_up import Pair, follow_up_pairs, read_survival, survival_answers
+from fslib.reading.labels import likely_case, tells_the_case
 from fslib.reading.table import MAX_CLASSES, Column, Table, blank_missing
+from fslib.reading.values import spellings, without_unit
 
-_CONTROL = (
-    r"(.*[^a-z])?(controls?|ctrl|ctl|normal|healthy|benign|negative|neg|wt|wild.?type|untreated|vehicle|mock"
-    r"|placebo|baseline|before|living|alive|survived|good|censored|disease.?free|mild|low|absent)([^a-z].*)?"
-    r"|(.*[^a-z])?(non.+|(no|not|without)[^a-z].*)|no|n|none|false|ham|0|-1|-|0:.*"
-)
-_CASE = (
-    r"(.*[^a-z])?(tumou?r|cancer|carcinoma|malignant|case|disease|positive|pos|mut|mutant|ko|treated|severe"
-    r"|sévère|poor|bad|high|relapse|died|dead|deceased|yes|true|impaired)([^a-z].*)?|\+"
-)
+MOST_OFFERED = 6
 
 
 @dataclass
@@ -41,16 +32,16 @@ class Outcome:
     time_columns: tuple[str, ...] = ()
 
 
-def obvious_target(table: Table) -> str | None:
-    """The outcome, if only one column could be meant."""
+def obvious_target(table: Table, reading: Reading | None = None) -> str | None:
+    """The outcome, if only one column could be meant. One that `reading` gives another role is not."""
     if table.is_arff:
         return table.stated_target
-    candidates = table.outcome_candidates
-    if named := words.matching(table.columns, words.OUTCOME) or words.matching(
-        candidates, words.LIKELY_OUTCOME
-    ):
+    taken = {table.find(name) for name in _with_other_roles(reading or Reading())}
+    candidates = tuple(name for name in table.outcome_candidates if name not in taken)
+    named = words.matching([name for name in table.columns if name not in taken], words.OUTCOME)
+    if named := named or words.matching(candidates, words.LIKELY_OUTCOME):
         return named[0] if len(named) == 1 else None
-    unlikely = words.matching(candidates, f"{words.BATCH}|{words.DEMOGRAPHIC}")
+    unlikely = words.matching(candidates, f"{words.BATCH_LIKE}|{words.DEMOGRAPHIC}|{words.SUBGROUP}")
     likely = [name for name in candidates if name not in unlikely]
     if table.stated_target in likely:
         return table.stated_target
@@ -60,13 +51,16 @@ def obvious_target(table: Table) -> str | None:
     return likely[0] if len(likely) == 1 else None
 
 
+def _with_other_roles(reading: Reading) -> list[str]:
+    names = [reading.group, reading.batch, *reading.covariates, *reading.exclude, *reading.include]
+    return [name for name in (*names, *reading.after_outcome) if name]
+
+
 def no_outcome(table: Table) -> Finding:
-    names = [f'"{name}"' for name in table.outcome_candidates]
-    advice = f"Choose it from the candidates: {listed(names, 40)}." if names else ""
-    if pairs := [f'"{pair.status}" with the time "{pair.time}"' for pair in follow_up_pairs(table)]:
-        advice = f"For survival, there is {listed(pairs)}. {advice}".strip()
-    fallback = "Name its column, add a sample sheet, or assign the samples to classes."
-    return worded("no_outcome", f"The outcome is not known yet. {advice or fallback}")
+    pairs = follow_up_pairs(table)
+    answers = [answer for pair in pairs for answer in survival_answers(table, pair)]
+    answers += [{"target": name} for name in table.outcome_candidates]
+    return warning("no_outcome", *answers[:MOST_OFFERED], candidates=table.outcome_candidates, pairs=pairs)
 
 
 def read_outcome(table: Table, reading: Reading) -> Outcome | None:
@@ -81,7 +75,7 @@ def read_outcome(table: Table, reading: Reading) -> Outcome | None:
     else:
         outcome = Outcome(name, list(table.column(name)))
         if reading.target is None:
-            outcome.findings.append(worded("outcome", f'"{name}" was taken as the outcome.', warning=False))
+            outcome.findings.append(_taken_or_asked(table, name, reading))
     if not any(outcome.labels):
         raise InputError(f'The outcome "{outcome.name}" is blank in every sample. Choose another column.')
     declared = bool(table.declared.get(outcome.name)) and not reading.assigned
@@ -90,15 +84,24 @@ def read_outcome(table: Table, reading: Reading) -> Outcome | None:
         _merge_spellings(outcome)
     chosen = set(reading.drop_samples)
     if blank := [s for s, y in zip(table.samples, outcome.labels, strict=True) if not y and s not in chosen]:
-        message = (
-            f'Left out for want of an outcome ("{outcome.name}"): {counted(len(blank), "sample")}, '
-            f"{listed(blank, 10)}. To use them, give them one."
-        )
-        outcome.findings.append(worded("missing_outcome", message))
+        outcome.findings.append(warning("missing_outcome", target=outcome.name, samples=blank))
     _regroup(outcome, reading)
-    if not reading.assigned and not table.known_features:
-        outcome.findings += censoring_ignored(table, outcome.name, is_number=outcome.numbers is not None)
     return outcome
+
+
+def _taken_or_asked(table: Table, name: str, reading: Reading) -> Finding:
+    """Beside a survival outcome, only a column that is called the outcome or the class is plainly meant."""
+    pairs = [pair for pair in follow_up_pairs(table) if name not in pair]
+    is_hinted = (
+        reading.task
+        or reading.merge_classes
+        or reading.drop_classes
+        or reading.positive in table.column(name)
+    )
+    if not pairs or is_hinted or table.is_arff or words.matching([name], words.OUTCOME):
+        return note("outcome", target=name)
+    answers: list[Changes] = [answer for pair in pairs for answer in survival_answers(table, pair)]
+    return question("outcome.which", *answers[:MOST_OFFERED], {"target": name}, target=name, pairs=pairs)
 
 
 def survival_pair(table: Table, reading: Reading) -> Pair | None:
@@ -117,7 +120,7 @@ def survival_pair(table: Table, reading: Reading) -> Pair | None:
     if chose_otherwise or reading.ordered or table.known_features:
         return None
     pairs = follow_up_pairs(table)
-    if len(pairs) == 1 and obvious_target(table) in (None, pairs[0].status):
+    if len(pairs) == 1 and obvious_target(table, reading) in (None, pairs[0].status):
         return pairs[0]
     return None
 
@@ -134,8 +137,7 @@ def _survival(table: Table, pair: Pair, reading: Reading) -> Outcome:
         pair.status, labels, survival.y, survival.findings, survival.follow_up, survival.columns
     )
     if reading.target is None:
-        message = f'"{pair.status}", with the time "{pair.time}", was taken as a survival outcome.'
-        outcome.findings.insert(0, worded("outcome", message, warning=False))
+        outcome.findings.insert(0, note("outcome.survival", **pair._asdict()))
     return outcome
 
 
@@ -152,9 +154,16 @@ def positive_class(classes: Sequence[str], chosen: str | None) -> str | None:
             )
     if len(classes) != 2:
         return None
-    control = words.matches(classes, _CONTROL)
-    case = words.matches(classes, _CASE)
-    return chosen or max(zip(~control, case, classes, strict=True))[-1]
+    return chosen or likely_case(classes)
+
+
+def positive_findings(classes: Sequence[str], positive: str | None, chosen: str | None) -> list[Finding]:
+    """What to say of a positive class that the user did not choose. Only the names can tell it."""
+    if positive is None or chosen is not None:
+        return []
+    other = next(name for name in classes if name != positive)
+    name = "positive" if tells_the_case([positive, other]) else "positive.guessed"
+    return [note(name, positive=positive, other=other)]
 
 
 def check_known(noun: str, names: Sequence[str], known: Sequence[str]) -> None:
@@ -166,7 +175,7 @@ def _target(table: Table, reading: Reading) -> str | None:
     if table.known_features:  # new samples need not have an outcome, and none is guessed for them
         name = None if reading.target is None else table.find(reading.target)
         return name if name is not None and any(table.column(name)) else None
-    return obvious_target(table) if reading.target is None else table.resolve(reading.target)
+    return obvious_target(table, reading) if reading.target is None else table.resolve(reading.target)
 
 
 def _has_words(cells: Column) -> bool:
@@ -174,6 +183,9 @@ def _has_words(cells: Column) -> bool:
 
 
 def _settle_task(outcome: Outcome, task: str | None) -> None:
+    bare = without_unit(outcome.labels)
+    if task == "regression" or (task is None and len(set(bare)) > 10):
+        outcome.labels = list(bare)
     numbers = parse_numbers(outcome.labels)
     known = numbers[~np.isnan(numbers)]
     levels = len(np.unique(known))
@@ -190,30 +202,19 @@ def _settle_task(outcome: Outcome, task: str | None) -> None:
         outcome.numbers = numbers
         outcome.labels = np.where(np.isnan(numbers), "", np.array(outcome.labels, object)).tolist()
     if task is None and not wordy.size and levels > 2 and (not many or (whole and levels <= MAX_CLASSES)):
-        taken, other = ("a measurement", "classification") if many else ("classes", "regression")
-        message = (
-            f'The outcome "{outcome.name}" has {levels} different numbers, which could be classes or a '
-            f"measurement. It was read as {taken}; if that is wrong, set the task to {other}."
-        )
-        outcome.findings.append(worded("numeric_outcome", message))
+        other = {"task": "classification" if many else "regression"}
+        facts = {"target": outcome.name, "levels": levels, "taken": "a measurement" if many else "classes"}
+        outcome.findings.append(warning("numeric_outcome", other, **facts))
 
 
 def _merge_spellings(outcome: Outcome) -> None:
     """Labels that differ only in capitals, spaces or a trailing .0 take their commonest spelling."""
-    counts = Counter(filter(None, outcome.labels))
-    spellings = defaultdict(list)
-    for label in sorted(counts, key=lambda label: (-counts[label], label)):
-        plain = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-        spellings[re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain)].append(label)
-    merged = [labels for labels in spellings.values() if len(labels) > 1]
-    if len(spellings) == 1 or {"AA", "Aa"} <= set(counts):  # the capitals are all that tells them apart
-        return
+    merged = spellings(outcome.labels)
     usual = {label: labels[0] for labels in merged for label in labels}
     outcome.labels = [usual.get(label, label) for label in outcome.labels]
-    for labels in merged:
-        quoted = listed(f'"{label}"' for label in labels)
-        message = f'{quoted} were read as one class, "{labels[0]}". If they differ, rename them in the file.'
-        outcome.findings.append(worded("class_spelling", message))
+    outcome.findings += [
+        warning("class_spelling.merged", labels=labels, usual=labels[0]) for labels in merged
+    ]
 
 
 def _regroup(outcome: Outcome, reading: Reading) -> None:

@@ -19,6 +19,7 @@ from fslib.reading.joins import annotate, join_tables
 from fslib.reading.marking.reader import read_marked
 from fslib.reading.opening import Layout, Opening, as_layout, as_long_columns
 from fslib.reading.outcome import obvious_target
+from fslib.reading.roles.strays import set_aside_strays
 from fslib.reading.sheets import join_sheets, read_sheet
 from fslib.reading.table import Table
 
@@ -190,7 +191,7 @@ def load(
         table = annotate(
             table, read_sheet(Path(annotation), paths[0], sheet, of_features=True, encoding=encoding)
         )
-    return replace(table, known_features=hints.features)
+    return set_aside_strays(replace(table, known_features=hints.features))
 
 
 def _joined(paths: list[Path], hints: Hints) -> Table:

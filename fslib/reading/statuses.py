@@ -27,8 +27,19 @@ def are_statuses(values: list[str]) -> bool:
     return bool(values) and telling.mean() > 0.5
 
 
-def event_values(column: str, statuses: list[str], chosen: str | None) -> list[str]:
-    """`chosen` is the user's word on it: one status, or several with commas between them."""
+def say_what_happened(values: list[str]) -> bool:
+    """Whether they are words such as "dead" and "alive", which make a column a status under any name."""
+    worded = [value for value in values if not re.match(r"\d", value)]
+    censored = words.matching(worded, _CENSORED)
+    events = [value for value in words.matching(worded, _EVENT) if value not in censored]
+    return bool(events and censored) and len(events) + len(censored) == len(values)
+
+
+def event_values(column: str, statuses: list[str], chosen: str | None) -> list[str] | None:
+    """The statuses that mean the event, or None if only the user can know.
+
+    `chosen` is the user's word on it: one status, or several with commas between them.
+    """
     if chosen is not None:
         named = named_among(statuses, chosen)
         if not named or _between_commas(",".join(named)) != _between_commas(chosen):
@@ -41,10 +52,7 @@ def event_values(column: str, statuses: list[str], chosen: str | None) -> list[s
     question = re.split(r"[(\[]", column)[0].strip()
     events = _evident(question, meanings)
     if events is None:
-        raise InputError(
-            f'It is not clear which value of "{column}" means the event: {listed(statuses)}. Choose one '
-            "or more (--positive, with commas between). The others then count as censored."
-        )
+        return None
     return [status for status, meaning in zip(statuses, meanings, strict=True) if meaning in events]
 
 
@@ -77,6 +85,4 @@ def _evident(question: str, statuses: list[str]) -> list[str] | None:
     reverse = bool(words.matching([question], _ASKS_IF_CENSORED))
     if len(yes) + len(no) == len(statuses):
         return no if reverse else yes
-    if statuses == ["1", "2"] and not reverse:  # the other coding that R's survival package takes
-        return ["2"]
     return None

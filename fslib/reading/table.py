@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from fslib.arrays import has_decimals
@@ -17,7 +16,6 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import guess_classes
 from fslib.errors import InputError, listed
 from fslib.findings import Finding
-from fslib.reading.containers.bounds import with_stated_limits
 from fslib.reading.containers.numerals import parse_numbers, spell
 
 Column = Sequence[str]  # a cell for each sample; a missing one is blank
@@ -31,6 +29,7 @@ OUTCOME = "named like an outcome"
 SUMMARY = "a summary of other features"
 INSTRUMENT_RECORD = "the instrument's own records"
 RECORD = "a record of how the sample was measured"
+STRAY = "unlike the measurements"
 
 _SHORT = 300  # a table of up to this many features offers them all as outcome or covariate
 
@@ -78,7 +77,7 @@ class Table:
     @cached_property
     def outcome_candidates(self) -> tuple[str, ...]:
         """The columns that divide the samples into a few classes."""
-        unfit = {name for name, why in self.reason_left_out.items() if why != OUTCOME}
+        unfit = {name for name, why in self.reason_left_out.items() if why not in (OUTCOME, STRAY)}
         unfit.update(words.matching(self.columns, words.IDENTIFIER))
         return tuple(name for name in self.columns if name not in unfit and _divides(self.column(name)))
 
@@ -166,14 +165,6 @@ def blank_missing(cells: Column) -> list[str]:
     if "+" not in cells:
         pattern += "|-"
     return np.where(words.matches(cells, pattern), "", np.array(cells, object)).tolist()
-
-
-def typed(cells: Column) -> pd.Series:
-    """A column as numbers if it mostly holds numbers, and otherwise as text."""
-    numbers = parse_numbers(cells)
-    if (np.isnan(numbers) & ~words.matches(cells, words.NO_NUMBER)).sum() <= 0.1 * (~np.isnan(numbers)).sum():
-        return pd.Series(with_stated_limits(numbers, cells))
-    return pd.Series([cell or None for cell in cells], dtype="str")
 
 
 def unique_names(names: Sequence[str], blank: str) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from fslib.catalogue.tradeoff import Tradeoff
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import check_preparation, usable_features
 from fslib.errors import InputError, counted, listed
+from fslib.findings import OpenQuestions, question
 from fslib.genes.finding import why_not_found
 from fslib.models.splitter import batch_splits, holdout_split, inner_splits, lowered_folds, require_outcome
 from fslib.outcomes.follow_up import events
@@ -26,6 +27,8 @@ def check_selection(recipe: Recipe, data: Dataset) -> list[str]:
     check_preparation(data, recipe.preparation)
     if recipe.sensitivity is not None and len(data.class_counts) != 2:
         raise InputError("A required sensitivity needs an outcome of exactly two classes.")
+    if recipe.sensitivity is not None:
+        _require_known_case(data)
     if recipe.horizon is not None:
         check_horizon(recipe.horizon, data)
     notes = _check_features(recipe, data) + _categories_without_events(data)
@@ -42,11 +45,18 @@ def check_selection(recipe: Recipe, data: Dataset) -> list[str]:
 
 def hold_out(recipe: Recipe, data: Dataset) -> tuple[Dataset, Dataset | None]:
     """The samples to select on, and the recipe's test share of them, if it has one."""
-    if not recipe.test_share:
+    if not recipe.test_share or data.withheld:
         return data, None
     require_outcome(data, 5 if recipe.validate else 3, "a held-out test set")
     train, test = holdout_split(data, recipe.test_share, recipe.seed)
     return data.take(train), data.take(test)
+
+
+def _require_known_case(data: Dataset) -> None:
+    for finding in data.findings:
+        if finding.id == "positive.guessed":
+            answers = [{"positive": name} for name in data.model_classes]
+            raise OpenQuestions([question("positive.needed", *answers, **finding.facts)])
 
 
 def _find_every(data: Dataset, names: tuple[str, ...]) -> list[int]:

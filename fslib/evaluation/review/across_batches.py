@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from fslib.catalogue import SEARCHES
-from fslib.dataset.clinical import ClinicalColumn, Role, clinical_columns
+from fslib.dataset.clinical import ClinicalColumn, Role, clinical_columns, pooled
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.review.associations import HeldOutScores, Suspect
@@ -47,15 +45,7 @@ def is_cheap(recipe: Recipe) -> bool:
 
 def by_batches(recipe: Recipe, data: Dataset, column: ClinicalColumn, most: int | None) -> Dataset | None:
     """The data with this column as its batches, pooled into `most`; None if none could be left out."""
-    names = column.cells.fillna("unknown")
-    sizes = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    if most is not None and len(sizes) > most:
-        totals = np.zeros(most)
-        part_of = {}
-        for name, size in sizes.items():
-            part_of[name] = f"part {totals.argmin() + 1}"
-            totals[totals.argmin()] += size
-        names = names.map(part_of)
+    names = pooled(column.cells, most or len(data.samples))
     if data.cohorts:  # They are left out already, and pooled cohorts cannot be divided anew.
         return None
     batched = replace(data, batches=tuple(names))

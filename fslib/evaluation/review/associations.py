@@ -4,28 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import stats
 
 from fslib.arrays import Floats
+from fslib.checks.associations import Association, association, basis
 from fslib.dataset.clinical import linear_terms
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.performance import Cohort
 from fslib.evaluation.wording import p_value
 from fslib.models.splitter import units
 
-# Stricter than the usual 5%, since a review makes many tests and one that cries wolf is ignored.
-SIGNIFICANT = 0.01
 LEAST_LOST = 1 / 3  # of the score's association with the outcome, for a loss to matter
-
-
-@dataclass(frozen=True)
-class Association:
-    share: float  # of the variance that the two have in common
-    p: float
-
-    @property
-    def is_clear(self) -> bool:
-        return self.p < SIGNIFICANT
 
 
 @dataclass(frozen=True)
@@ -104,18 +92,8 @@ class HeldOutScores:
         )
 
     def association(self, first: Floats, second: Floats, given: Floats) -> Association:
-        """Pillai's test, which for single columns is that of a partial correlation. A patient counts once."""
-        known = _basis(given)
-        first = _basis(first, known)
-        second = _basis(second, known)
-        fewer = min(first.shape[1], second.shape[1])
-        more = max(first.shape[1], second.shape[1])
-        # Replicates tell no more than their patient, whatever the design takes out of the samples.
-        spare = self.independent - known.shape[1] * self.independent / len(given) - more
-        if fewer == 0 or spare < 1:
-            return Association(0.0, 1.0)
-        share = min(float(((first.T @ second) ** 2).sum()) / fewer, 1.0)
-        return Association(share, float(stats.beta.sf(share, fewer * more / 2, fewer * spare / 2)))
+        """A patient counts once."""
+        return association(first, second, given, self.independent)
 
     def _rightly_ordered(self, given: Floats) -> Association:
         """Held-out scores of noise tend to run against the outcome, which is no association to keep."""
@@ -132,9 +110,9 @@ class HeldOutScores:
         return float((adjusted * unadjusted).sum() / max((unadjusted**2).sum(), 1e-300))
 
     def _slopes(self, given: Floats) -> Floats:
-        known = _basis(given)
+        known = basis(given)
         outcome = self.outcome - known @ (known.T @ self.outcome)
-        if not _basis(self.outcome, known).size:
+        if not basis(self.outcome, known).size:
             return np.zeros((outcome.shape[1], self.scores.shape[1]))
         return np.linalg.lstsq(outcome, self.scores, rcond=1e-8)[0]
 
@@ -150,13 +128,3 @@ def what_remains(suspect: Suspect, name: str) -> str:
     if suspect.adjusted.p < 0.05:
         rest = f"which is still more than chance ({p_value(suspect.adjusted.p)})"
     return f"Allowing for {name} leaves {share:.0%} of the panel's association with the outcome, {rest}."
-
-
-def _basis(columns: Floats, known: Floats | None = None) -> Floats:
-    """Orthonormal columns that span what these add to the orthonormal columns `known`."""
-    lengths = np.linalg.norm(columns, axis=0)
-    columns = columns / np.where(lengths > 0, lengths, 1)
-    if known is not None:
-        columns = columns - known @ (known.T @ columns)
-    axes, sizes, _ = np.linalg.svd(columns, full_matrices=False)
-    return axes[:, sizes > 1e-8]

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import stats
 
 from fslib.arrays import Mask
+from fslib.checks.associations import SIGNIFICANT
 from fslib.dataset.clinical import ClinicalColumn, Role
-from fslib.evaluation.review.associations import SIGNIFICANT
 from fslib.evaluation.review.evidence import Evidence
 
 LEAST_EXCESS = 0.3  # in the share that is missing, over that among the other samples

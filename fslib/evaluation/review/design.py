@@ -3,7 +3,6 @@
 import shlex
 from dataclasses import replace
 
-from fslib.checks.replicates import check_replicates
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.errors import counted, listed
 from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
@@ -21,11 +20,7 @@ LEAST_FALL = 0.05  # across batches, for it to be a concern
 
 def patients(evidence: Evidence) -> Answer:
     data = evidence.data
-    # Data without clinical columns did not come through today's reader, so it has not been searched.
-    findings = data.findings
-    if data.clinical is None and not any(finding.kind in REPEATS for finding in findings):
-        findings = tuple(check_replicates(data, {}))
-    repeats = [finding for finding in findings if finding.warning and finding.kind in REPEATS]
+    repeats = [finding for finding in data.findings if finding.warning and finding.kind in REPEATS]
     if repeats:
         messages = dict.fromkeys(finding.message for finding in repeats)
         return Answer("fail", " ".join(messages), _grouping(repeats[0]))

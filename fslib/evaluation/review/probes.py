@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fslib.checks.associations import outcome_terms
 from fslib.dataset import vocabulary as words
 from fslib.evaluation.review.evidence import Evidence
 from fslib.rank.columns import filled, unit_columns
@@ -19,7 +20,7 @@ def probes_of_unknown_genes(evidence: Evidence) -> str:
     has_symbols = data.annotation is not None and "symbol" in data.annotation
     if has_symbols or len(columns) < 2 or not words.matches(panel.features, PROBE).all():
         return ""
-    outcome = unit_columns(evidence.scores.outcome)
+    outcome = unit_columns(outcome_terms(data))
     values = unit_columns(filled(panel))
     within = unit_columns(values - outcome @ np.linalg.lstsq(outcome, values, rcond=1e-8)[0])
     r = np.triu(within.T @ within, 1)

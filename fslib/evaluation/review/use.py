@@ -6,13 +6,13 @@ import numpy as np
 from scipy import stats
 
 from fslib.arrays import Mask
+from fslib.checks.associations import SIGNIFICANT
 from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.evaluation.calibration import calibration_of
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.paired import resampled_weights
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer
-from fslib.evaluation.review.associations import SIGNIFICANT
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.wording import metric_title, quoted, with_interval

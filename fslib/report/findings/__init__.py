@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from fslib.findings import Changes, Finding
-from fslib.report.findings import classes, design, files, layouts, measurements, platforms
+from fslib.report.findings import classes, design, files, layouts, measurements, outcome, platforms
 from fslib.report.findings.answers import answer_label
 from fslib.report.findings.templates import Wording, filled
 
@@ -11,7 +11,7 @@ __all__ = ["answer_label", "as_keywords", "message", "with_answers"]
 
 WORDINGS: dict[str, Wording] = {
     name: wording
-    for topic in (classes, design, files, layouts, measurements, platforms)
+    for topic in (classes, design, files, layouts, measurements, outcome, platforms)
     for name, wording in topic.WORDINGS.items()
 }
 MOST_ASKED = 3

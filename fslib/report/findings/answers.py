@@ -6,11 +6,15 @@ from fslib.report.findings.templates import Wording, filled
 # By an option and its value, or by the option alone. The first option of an answer that is here names it.
 _LABELS: dict[str, Wording] = {
     "group=none": "Treat each sample as a different patient",
+    "task=classification": "Keep it as classes",
+    "task=regression": "Take it as a number",
     "batch=none": "Ignore the batches",
     "prefiltered=yes": "Yes, they were picked on these samples",
     "prefiltered=no": "No, they were chosen beforehand",
     "layout=guess": "Read it this way",
-    "time": 'Survival, with "{time}" as the time',
+    "time": lambda target, time, positive=None, **_: (
+        f'Survival: "{positive}" is the event' if positive else f'Survival, from "{target}" and "{time}"'
+    ),
     "target": 'Take "{target}" as the outcome',
     "positive": 'Detect "{positive}"',
     "task": "Take it as {task}",
@@ -33,5 +37,8 @@ _LABELS: dict[str, Wording] = {
 
 
 def answer_label(answer: Changes) -> str:
-    keys = [key for name, value in answer.items() for key in (f"{name}={value}", name) if value is not None]
-    return filled(_LABELS[next(key for key in keys if key in _LABELS)], answer)
+    if answer == {"group": None}:
+        return _LABELS["patient_rule"]  # type: ignore[return-value]
+    given = {name: value for name, value in answer.items() if value is not None}
+    keys = [key for name, value in given.items() for key in (f"{name}={value}", name)]
+    return filled(_LABELS["time" if "time" in given else next(key for key in keys if key in _LABELS)], answer)

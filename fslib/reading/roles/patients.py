@@ -1,0 +1,170 @@
+"""Which samples are one patient's, so that no split divides them.
+
+Names propose and the measurements confirm: a patient's samples are more alike than those of strangers.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from fslib.arrays import Mask
+from fslib.checks.replicates import Likeness, identical_sets
+from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.near_identical import merged_groups, near_identical_sets
+from fslib.dataset.patients import (
+    NAME_RULES,
+    NEAR_IDENTICAL,
+    WHOLE_NAME,
+    derive_patients,
+    suggest_patient_rules,
+)
+from fslib.findings import Finding, note, warning
+from fslib.reading.choices import NONE, Reading
+from fslib.reading.roles.identifiers import is_identifier, is_personal, pseudonyms
+from fslib.reading.table import Table
+
+LARGEST_RUN = 12  # samples of one patient, on average, where no name says that they are patients
+LEAST_PATIENTS = 6
+LEAST_COPIED = 0.01  # fewer of the samples cannot move an estimate
+_NO_PATIENT = f"{words.BATCH_LIKE}|{words.SUBGROUP}|{words.PATIENT_TRAIT}|{words.OTHER_OUTCOME}"
+_UNDO = {"group": NONE}
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Where the patients' names are: in a column or else the sample names, whole or under a rule."""
+
+    group: str | None
+    patient_rule: str | None = None
+
+    def patients(self, table: Table, rows: Mask) -> tuple[str, ...]:
+        """A sample with no patient is a group by itself."""
+        cells = table.column(self.group) if self.group else table.ids or table.samples
+        if self.patient_rule:
+            cells = derive_patients(cells, self.patient_rule)
+        named = [cell or f"only {sample}" for cell, sample in zip(cells, table.samples, strict=True)]
+        return tuple(compress(named, rows.tolist()))
+
+
+def with_patients(data: Dataset, table: Table, reading: Reading, rows: Mask, taken: set[str]) -> Dataset:
+    """The data with its groups, as the user gave them or as they were found.
+
+    Args:
+        rows: The table's samples that `data` holds.
+        taken: The columns that have another role.
+    """
+    if reading.group == NONE:
+        found = with_patients(data, table, replace(reading, group=None, patient_rule=None), rows, taken)
+        if found.groups is None:
+            return data
+        ignored = warning("repeated_patients.ignored", {"group": None}, **_counts(found))
+        return replace(data, findings=(*data.findings, ignored))
+    is_given = bool(reading.group or reading.patient_rule)
+    source = _Source(reading.group, reading.patient_rule) if is_given else _found(data, table, rows, taken)
+    if source:
+        groups = source.patients(table, rows)
+        if source.group and is_personal(source.group, table.column(source.group)):
+            groups = pseudonyms(groups)
+        data = replace(data, groups=groups)
+    if source and not is_given:
+        settled = {name: value for name, value in vars(source).items() if value}
+        kept = note(
+            "repeated_patients", _UNDO, column=source.group, rule=source.patient_rule, **_counts(data)
+        )
+        data = replace(data, settled=settled, findings=(*data.findings, kept))
+    if reading.patient_rule == NEAR_IDENTICAL:
+        data = replace(data, groups=merged_groups(data, near_identical_sets(data)))
+    return _with_replicates_together(data)
+
+
+def _found(data: Dataset, table: Table, rows: Mask, taken: set[str]) -> _Source | None:
+    if data.ordered:
+        return None
+    likeness = Likeness(data)
+    free = [name for name in table.clinical if name not in taken]
+    for source, is_certain in _named(table, free):
+        patients = source.patients(table, rows)
+        if not (3 if is_certain else LEAST_PATIENTS) <= len(set(patients)) < len(patients):
+            continue
+        if is_certain or likeness.suggests(patients) or _outcomes_agree(data, patients):
+            return source
+    unnamed = [_Source(None, rule) for rule in NAME_RULES]
+    unnamed += [_Source(name) for name in free if not words.matching([name], _NO_PATIENT)]
+    runs = {source: source.patients(table, rows) for source in unnamed}
+    shown = [source for source, found in runs.items() if _are_small_runs(found) and likeness.shows(found)]
+    return max(shown, key=lambda source: likeness.of(runs[source]).evidence, default=None)
+
+
+def _named(table: Table, columns: list[str]) -> Iterator[tuple[_Source, bool]]:
+    """The sources that names point to, the likeliest first, and whether the name leaves no doubt."""
+    names = words.matching(columns, words.PATIENT)
+    names += [name for name in columns if name not in names and _is_personal_number(table, name)]
+    for name in [*names, None]:
+        for rule in suggest_patient_rules(table.column(name) if name else table.ids or table.samples):
+            yield _Source(name, rule), rule == "first-12"
+        yield _Source(name, None if name else WHOLE_NAME), True
+
+
+def _is_personal_number(table: Table, name: str) -> bool:
+    """A birth date or a postcode may be shared, and a hospital number may not."""
+    cells = table.column(name)
+    return bool(words.matching([name], r".*(mrn|nhs|ssn|hospital|record).*")) and is_identifier(name, cells)
+
+
+def _are_small_runs(patients: tuple[str, ...]) -> bool:
+    sizes = Counter(patients)
+    return max(LEAST_PATIENTS, len(patients) / LARGEST_RUN) <= len(sizes) < len(patients) and (
+        max(sizes.values()) <= 2 * LARGEST_RUN
+    )
+
+
+def _outcomes_agree(data: Dataset, patients: tuple[str, ...]) -> bool:
+    """Whether each patient has one outcome, or else one sample of each class as in a paired study."""
+    if data.outcome is None:
+        return True
+    distinct = len(np.unique(np.c_[pd.factorize(np.array(patients))[0], data.y], axis=0))
+    return distinct == len(set(patients)) or (bool(data.classes) and distinct == len(patients))
+
+
+def _with_replicates_together(data: Dataset) -> Dataset:
+    copies = identical_sets(data)
+    alike = [rows for rows in near_identical_sets(data) if not _is_most_of_a_class(data, rows)]
+    for kind, sets in {"duplicate_samples": copies, "near_identical": alike}.items():
+        groups = data.groups or data.samples
+        divided = [rows for rows in sets if len({groups[i] for i in rows}) > 1]
+        if not divided:
+            continue
+        finding = _replicates_finding(kind, data, divided)
+        if finding.answers:
+            data = replace(data, groups=merged_groups(data, divided))
+        data = replace(data, findings=(*data.findings, finding))
+    return data
+
+
+def _is_most_of_a_class(data: Dataset, rows: list[int]) -> bool:
+    """The samples of a small class, such as one tissue, are alike without being replicates."""
+    if not data.classes:
+        return False
+    return bool(
+        (
+            2 * np.bincount(data.y[rows], minlength=len(data.classes))
+            > np.bincount(data.y, minlength=len(data.classes))
+        ).any()
+    )
+
+
+def _replicates_finding(kind: str, data: Dataset, sets: list[list[int]]) -> Finding:
+    names = [[data.samples[i] for i in rows] for rows in sets]
+    if sum(map(len, sets)) < LEAST_COPIED * len(data.samples):
+        return note(f"{kind}.few", sets=names)
+    differ = data.outcome is not None and any(len(np.unique(data.y[rows], axis=0)) > 1 for rows in sets)
+    return note(kind, _UNDO, sets=names, outcomes_differ=differ)
+
+
+def _counts(data: Dataset) -> dict[str, int]:
+    return {"samples": len(data.samples), "patients": len(set(data.groups or ()))}
