@@ -43,6 +43,9 @@ def obvious_target(table: Table, reading: Reading | None = None) -> str | None:
         return named[0] if len(named) == 1 else None
     unlikely = words.matching(candidates, f"{words.BATCH_LIKE}|{words.DEMOGRAPHIC}|{words.SUBGROUP}")
     likely = [name for name in candidates if name not in unlikely]
+    if pairs := follow_up_pairs(table):  # beside survival, a column that is marked as clinical is no rival
+        statuses = [pair.status for pair in pairs]
+        likely = [name for name in likely if name not in statuses and not name.startswith("_")]
     if table.stated_target in likely:
         return table.stated_target
     likely = [name for name in likely if name in table.clinical or _has_words(table.column(name))]
