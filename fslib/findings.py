@@ -66,9 +66,3 @@ class OpenQuestions(InputError):
 
     def __str__(self) -> str:
         return resolve_name("fslib.report.findings:as_keywords")(self.questions)
-
-
-def worded(kind: str, message: str, warning: bool = True, action: str = "", choices: Any = None) -> Finding:
-    """A finding that is still worded where it is made."""
-    answers = (choices,) if action else ()
-    return Finding(kind, "warning" if warning else "note", {"text": message}, answers)

@@ -5,21 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.findings import Finding, warning
 
 SMALL_CLASS = 5
 UNEQUAL = 9  # the largest class over the smallest
-_NUMBERED_LABEL = r"(class|label|outcome|target)[-_ ]?\d.*"
 
 
 def check_classes(data: Dataset) -> Iterator[Finding]:
-    yield from _class_sizes(data)
-    yield from _other_labels(data)
-
-
-def _class_sizes(data: Dataset) -> Iterator[Finding]:
     counts = data.class_counts
     small = [name for name, count in counts.items() if count < SMALL_CLASS]
     rare = min(counts, key=counts.__getitem__)
@@ -46,10 +39,3 @@ def _tiny_classes(data: Dataset, small: list[str]) -> Finding:
 
 def _members(data: Dataset, name: str) -> list[str]:
     return [data.samples[i] for i in np.flatnonzero(data.y == data.classes.index(name))]
-
-
-def _other_labels(data: Dataset) -> Iterator[Finding]:
-    if not words.matching([data.target], _NUMBERED_LABEL):
-        return
-    if others := words.matching(data.features, _NUMBERED_LABEL):
-        yield warning("other_labels", {"exclude": others}, names=others)

@@ -3,7 +3,7 @@
 from fslib.dataset.dataset import Dataset
 from fslib.findings import Finding
 
-_LEAKS = {"duplicate_samples", "near_identical", "repeated_patients", "other_labels", "shared_samples"}
+_LEAKS = {"duplicate_samples", "near_identical", "repeated_patients", "other_labels"}
 _CONFOUNDERS = {"missing_by_class", "totals"}
 _MISTAKES = {"mistyped_cell", "mistyped_outcome", "missing_code", "censored", "time_unit"}
 

@@ -32,7 +32,7 @@ def totals_shift(data: Dataset) -> TotalsShift | None:
     """The evidence, if the totals follow the outcome clearly and most features follow with them."""
     if data.outcome is None or not shares_one_unit(data):
         return None
-    levels = _log_totals(data)
+    levels = log_totals(data)
     known = np.isfinite(levels)
     targets = data.kind.targets(data.truth, data.kind.outputs(data.truth))
     design = np.column_stack([np.ones(len(levels)), targets])
@@ -65,7 +65,7 @@ def _loading_note(data: Dataset) -> Iterator[Finding]:
         yield note("reference_genes")
 
 
-def _log_totals(data: Dataset) -> Floats:
+def log_totals(data: Dataset) -> Floats:
     """Of values that are logarithms already, the mean stands for the total."""
     if holds_logarithms(data):
         return sizes.row_means(data.values, numeric_features(data))

@@ -7,7 +7,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -30,6 +30,7 @@ NORMALISATIONS = {
 # How much a new file may lack: of the signal, where a method adds it up, and of the features, for a median.
 SPARE_SIGNAL = 0.01
 SPARE_FEATURES = 0.1
+DILUTE = 0.1  # the share of the samples that are more dilute than the one that sets a floor
 _BY_MEDIAN = ("median", "pqn")
 _HIGHEST_LOGARITHM = 45  # a late Ct
 
@@ -130,6 +131,7 @@ class Normaliser:
     least: float = 0.0  # stands in for a zero, which has no log-ratio
     typical_size: float = 1.0
     typical_total: float = 1.0
+    floors: dict[str, float] = field(default_factory=dict)  # by feature, the least normalised value
 
     @classmethod
     def learn(cls, data: Dataset, normalise: str, *, linear: bool) -> Self:
@@ -164,11 +166,11 @@ class Normaliser:
         normaliser = replace(normaliser, profile=normaliser._learn_profile(values))
         found = normaliser._checked(normaliser._sizes(values), data)
         if logarithms:
-            return replace(normaliser, typical_size=float(found.mean()))
-        all_totals = sizes.totals(data.values, numeric_features(data))
-        return replace(
-            normaliser, typical_size=_geometric_mean(found), typical_total=_geometric_mean(all_totals)
-        )
+            normaliser = replace(normaliser, typical_size=float(found.mean()))
+        else:
+            total = _geometric_mean(sizes.totals(data.values, numeric_features(data)))
+            normaliser = replace(normaliser, typical_size=_geometric_mean(found), typical_total=total)
+        return replace(normaliser, floors=normaliser._learn_floors(data, found))
 
     def sizes(self, data: Dataset) -> Floats:
         """Each sample's size. Refuses samples that lack what it is taken from."""
@@ -183,13 +185,34 @@ class Normaliser:
         size = sample_sizes[:, None]
         if part.limits:
             size = np.where(undetected(part), self.typical_size, size)
+        values = self._scaled(part.values, size)
+        if not self.floors:
+            return values
+        return np.maximum(values, [self.floors.get(name, -np.inf) for name in part.features])
+
+    def _scaled(self, values: Floats, size: Floats) -> Floats:
         if self.logarithms and self.method in _BY_MEDIAN:
-            return part.values - (size - self.typical_size)
+            return values - (size - self.typical_size)
         if self.logarithms:
-            return part.values - size
+            return values - size
         if self.method == "clr":
-            return np.log2(np.maximum(part.values, self.least) / size)
-        return part.values * (self.typical_size / size)
+            return np.log2(np.maximum(values, self.least) / size)
+        return values * (self.typical_size / size)
+
+    def _learn_floors(self, data: Dataset, sample_sizes: Floats) -> dict[str, float]:
+        """For each feature that went below detection, the least that a dilute sample could have shown.
+
+        A concentrated sample reveals lower levels than a dilute one, which would tell the two apart. So all
+        are held to one limit.
+        """
+        if self.method == "reference" or not data.limits:
+            return {}
+        part = data.select(np.flatnonzero(np.isin(data.features, list(data.limits))))
+        beyond = undetected(part)
+        lowest = np.fmin.reduce(np.where(beyond, np.nan, part.values))
+        floors = self._scaled(lowest, np.quantile(sample_sizes, [DILUTE]))
+        was_below = (beyond & (part.values < lowest)).any(axis=0)
+        return {part.features[j]: float(floors[j]) for j in np.flatnonzero(was_below)}
 
     def _measurements(self, data: Dataset) -> Floats:
         """samples × `features`, as other data hold them."""

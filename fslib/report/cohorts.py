@@ -9,7 +9,6 @@ from fslib.evaluation.cohorts.effects import CohortEffects
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.wording import figure, metric_title, p_value, with_interval
 from fslib.outcomes.meta_analysis import Summary
-from fslib.reading.cohorts.findings import CHECK_THE_NAMES
 from fslib.report.kinds import wording_for
 from fslib.report.overview import noun
 
@@ -72,7 +71,7 @@ def methods_sentences(data: Dataset) -> list[str]:
     sizes = listed((f'{scale.samples:,} from "{scale.name}"' for scale in data.cohorts.scales), 50)
     kinds = ("outcome_names", "event_codings", "shared_features", "alignment")
     notes = [
-        finding.message.replace(", as you asked", "").removesuffix(CHECK_THE_NAMES)
+        finding.message
         for finding in data.findings
         if finding.kind in kinds or (finding.kind == "time_unit" and not finding.warning)
     ]

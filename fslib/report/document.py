@@ -1,5 +1,6 @@
 """One HTML file that opens offline and prints well."""
 
+import numpy as np
 import plotly.graph_objects as go
 
 from fslib.evaluation.calibration import decision_curve_of
@@ -10,7 +11,9 @@ from fslib.report.figures import evidence, panel, search
 from fslib.report.figures.biology import figures as set_figures
 from fslib.report.figures.cohorts import figures as cohort_figures
 from fslib.report.figures.review import decision, volcano
+from fslib.report.figures.style import texts
 from fslib.report.figures.totals import totals_figures
+from fslib.report.findings import unnamed_message
 from fslib.report.methods import route, titled_methods
 from fslib.report.model import describe
 from fslib.report.page import embedded, render
@@ -24,13 +27,14 @@ LONGEST_TABLE = 200
 def html_report(result: Result) -> str:
     analysis = result.analysis
     data = result.data
-    cohort = analysis.evidence
+    cohort = None if result.is_withheld else analysis.evidence
     effects = result.cohort_effects
     sections, references = titled_methods(result)
     return render(
         "report.html.jinja",
-        embedded(_figures(result)),
+        embedded([_unnamed(figure, result) for figure in _figures(result)]),
         data=data,
+        findings=[(finding.warning, unnamed_message(finding)) for finding in data.findings],
         analysis=analysis,
         noun=noun(data),
         summary=summary(data),
@@ -61,9 +65,9 @@ def html_report(result: Result) -> str:
 def _figures(result: Result) -> list[go.Figure]:
     analysis = result.analysis
     figures = [*cohort_figures(result)]
-    if analysis.evidence:
+    if analysis.evidence and not result.is_withheld:
         figures += evidence.figures(analysis.evidence, analysis.selection.panel)
-    if curve := decision_curve_of(analysis):
+    if not result.is_withheld and (curve := decision_curve_of(analysis)):
         figures.append(decision(curve))
     return [
         *figures,
@@ -73,6 +77,17 @@ def _figures(result: Result) -> list[go.Figure]:
         *search.figures(result),
         *totals_figures(result.data, analysis.recipe.preparation),
     ]
+
+
+def _unnamed(figure: go.Figure, result: Result) -> go.Figure:
+    """The report goes to other people, so a point does not say whose it is."""
+    tested = result.analysis.test.samples if result.analysis.test else ()
+    names = set(texts([*result.data.samples, *tested]))
+    for trace in figure.data:
+        labels = np.ravel(trace["text"] if "text" in trace and trace["text"] is not None else [])
+        if labels.size and names.issuperset(labels):
+            trace.update(text=None, hovertemplate=None)
+    return figure
 
 
 def _formula(result: Result) -> str | None:

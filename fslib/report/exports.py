@@ -103,7 +103,7 @@ def _provenance(result: Result) -> dict[str, Any]:
 
 
 def _sheets(result: Result) -> dict[str, pd.DataFrame]:
-    evidence = result.analysis.evidence
+    evidence = None if result.is_withheld else result.analysis.evidence
     return {"panel": result.panel} | (
         {"performance": metrics_table(evidence.performance)} if evidence else {}
     )

@@ -70,6 +70,9 @@ def formula_notes(panel: Panel) -> list[str]:
     normaliser = panel.normaliser
     if normaliser is not None:
         notes.append(_normalisation_step(normaliser, panel.transform))
+    if normaliser and (floors := [name for name in panel.features if name in normaliser.floors]):
+        numbers = "; ".join(f"{name}, {normaliser.floors[name]:z.6g}" for name in floors)
+        notes.append(f"Then raise any value to at least its floor: {numbers}.")
     if panel.transform != "none" and not (normaliser and _replaces_transform(normaliser, panel.transform)):
         then = "then " if normaliser else ""
         notes.append(f"Each measured feature {then}enters as {TRANSFORMS[panel.transform]}.")
@@ -108,6 +111,11 @@ def methods_sentences(
         sentences.append(
             f"Samples were normalised by {describe_normalisation(preparation.normalise)}{citation}, with all "
             "that this learns taken from each training set alone."
+        )
+    if panel.normaliser is not None and panel.normaliser.floors:
+        sentences.append(
+            "Normalised values below the detection limit of a dilute sample (the 10th percentile) were "
+            "raised to it."
         )
     if preparation.normalise != "clr" and preparation.transform != "none":
         sentences.append(f"Values were taken as {TRANSFORMS[preparation.transform]}.")

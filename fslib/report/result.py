@@ -86,13 +86,15 @@ class Result:
     @property
     def baselines(self) -> tuple[Baseline, ...]:
         """Those that the run allows. The clinical one needs clinical columns."""
+        if self.is_withheld:
+            return ()
         clinic = self.evidence.clinic
         clinical = (clinic.baseline,) if clinic else ()
         return (*clinical, *self.analysis.baselines)
 
     @cached_property
     def calibration(self) -> Calibration | None:
-        return calibration_of(self.analysis, self.data)
+        return None if self.is_withheld else calibration_of(self.analysis, self.data)
 
     @property
     def columns(self) -> list[int]:

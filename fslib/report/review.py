@@ -14,7 +14,7 @@ from fslib.evaluation.signal import is_too_small
 from fslib.evaluation.wording import metric_title, with_interval
 from fslib.outcomes.records import Calibration
 from fslib.report.result import Result
-from fslib.report.verdict import verdict
+from fslib.report.verdict import explained_verdict, verdict
 
 STATUS_WORDS = {"fail": "Failed", "warn": "Concern", "pass": "Passed", "not_checked": "Not checked"}
 STUDY_MIX = (
@@ -45,7 +45,7 @@ class Flaw:
 
 FLAWS = {
     "patients": Flaw("repeated patients", REPEATS),
-    "batch": Flaw("a batch effect", ("batch_confounded",)),
+    "batch": Flaw("a batch effect"),
     "total_signal": Flaw("the samples' totals", ("totals",)),
     "missingness": Flaw("missing values that follow the outcome", ("missing_by_class",)),
     "confounder": Flaw("a confounder"),
@@ -76,6 +76,11 @@ def may_be_false(result: Result) -> bool:
     return any(item.id in FLAWS for item in result.concerns)
 
 
+def explanations(result: Result) -> str:
+    """What accounts for the result as well as the panel does. Blank if nothing does."""
+    return listed(FLAWS[item.id].name for item in result.review if item.explains)
+
+
 def concern_sentences(result: Result) -> str:
     """The main concern, and the names of any other flaws."""
     main = main_concern(result)
@@ -95,7 +100,10 @@ def verdict_before_concern(result: Result) -> str:
     raised = [FLAWS[item.id] for item in result.concerns if item.id in FLAWS]
     covered = {kind for flaw in raised for kind in flaw.findings}
     findings = tuple(finding for finding in result.data.findings if finding.kind not in covered)
-    sentences = verdict(result.analysis, replace(result.data, findings=findings))
+    data = replace(result.data, findings=findings)
+    if by := explanations(result):
+        return explained_verdict(result.analysis, data, by, result.is_withheld)
+    sentences = verdict(result.analysis, data)
     return f"{sentences} {probes_of_unknown_genes(result.evidence)}".strip()
 
 

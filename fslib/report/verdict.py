@@ -12,6 +12,7 @@ from fslib.evaluation.wording import figure, metric_title, with_interval
 from fslib.report.biology import repeated_genes
 from fslib.report.choices import PICKED, choice_caveats, is_untouched
 from fslib.report.cohorts import each_cohort, spread_between
+from fslib.report.findings import unnamed_message
 from fslib.report.kinds import wording_for
 from fslib.report.overview import noun, summary  # noqa: F401
 from fslib.selection.stages import prepare
@@ -35,7 +36,7 @@ def is_reassuring(analysis: Analysis, data: Dataset) -> bool:
 
 
 def verdict(analysis: Analysis, data: Dataset) -> str:
-    sentences = []
+    sentences = _why_withheld(data) if analysis.evidence is None else []
     if is_too_small(analysis, data):
         sentences.append(_too_small(analysis, data))
     elif has_signal(analysis, data) is False:
@@ -48,11 +49,27 @@ def verdict(analysis: Analysis, data: Dataset) -> str:
         *_warnings(data),
         _added_to_covariates(analysis, data),
         _missed_sensitivity(analysis),
-        _search_score(analysis),
+        _search_score(analysis, data),
         _stability(analysis, data),
         *repeated_genes(data, analysis.selection.columns),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _why_withheld(data: Dataset) -> list[str]:
+    reasons = ("prefiltered.yes", "batch_confounded.inseparable")
+    return [finding.message for finding in data.findings if finding.id in reasons][:1]
+
+
+def explained_verdict(analysis: Analysis, data: Dataset, by: str, is_withheld: bool) -> str:
+    """For a panel that did better than chance, when something else accounts for that."""
+    sentences = [f"No signal can be claimed for these {noun(data)}s: {by} can account for the result."]
+    if is_withheld:
+        sentences.append("No estimate is given, since it would measure how the samples were handled.")
+    elif analysis.estimate:
+        score = f"{metric_title(analysis.estimate)} of {with_interval(analysis.estimate)}"
+        sentences += [f"That includes the panel's {score}.", _added_to_covariates(analysis, data)]
+    return " ".join(filter(None, [*sentences, *_warnings(data)]))
 
 
 def _too_small(analysis: Analysis, data: Dataset) -> str:
@@ -70,7 +87,7 @@ def _too_small(analysis: Analysis, data: Dataset) -> str:
 
 def _warnings(data: Dataset) -> list[str]:
     """What the checks found that could account for the estimate."""
-    return [f"Warning: {finding.message}" for finding in doubts(data)]
+    return [f"Warning: {unnamed_message(finding)}" for finding in doubts(data)]
 
 
 def checks(analysis: Analysis) -> list[str]:
@@ -206,9 +223,9 @@ def _missed_sensitivity(analysis: Analysis) -> str:
     return f"The required sensitivity of {wanted:g} was missed: it was {with_interval(reached)}."
 
 
-def _search_score(analysis: Analysis) -> str:
+def _search_score(analysis: Analysis, data: Dataset) -> str:
     """It is called optimistic only where it is the better of the two figures."""
-    if analysis.recipe.own_panel:
+    if analysis.recipe.own_panel or data.withheld:
         return ""
     metric = analysis.recipe.metric
     score = analysis.selection.search_score

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from fslib.arrays import Floats
+
 Status = Literal["pass", "warn", "fail", "not_checked"]
 
 
@@ -22,7 +24,7 @@ class Answer:
     status: Status
     message: str
     remedy: Remedy | None = None
-    explains: bool = False  # what was checked accounts for the result as well as the panel does
+    suspect: Floats | None = None  # samples × measures of whatever might account for the scores
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Item:
     status: Status
     message: str
     remedy: Remedy | None = None
-    explains: bool = False
+    explains: bool = False  # what was checked accounts for the result as well as the panel does
 
     @property
     def is_concern(self) -> bool:

@@ -1,14 +1,16 @@
 """Whether the measuring explains the result: how much of everything a sample gave, and what it lacks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
+from fslib.checks.totals import log_totals
 from fslib.dataset.normalisation import describe_normalisation
 from fslib.dataset.preparation import fitting_normalisation, total_reads
+from fslib.evaluation.paired import validated_estimate
 from fslib.evaluation.review.answers import Answer, Remedy, Status
-from fslib.evaluation.review.associations import Suspect, what_remains
+from fslib.evaluation.review.associations import HeldOutScores, Suspect, what_remains
 from fslib.evaluation.review.clinical_gaps import lopsided_gaps
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.wording import metric_title, with_interval
@@ -47,22 +49,24 @@ def total_signal(evidence: Evidence) -> Answer:
         depth = np.log(np.maximum(total_reads(data, others), 1))[:, None]
         totals.append(_Total("sequencing depth", depth, evidence.scores.suspect(depth)))
     total = min(totals, key=lambda total: (not _is_broad(total), total.suspect.with_outcome.p))
-    alone = evidence.alone(lambda train: total.values)
+    alone = validated_estimate(data, evidence.tested_alone(lambda train: total.values))
     seen = (
         f"Each sample's {total.name} alone, without the panel, gives {metric_title(alone)} "
         f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
     )
     if preparation.normalise != "none":
-        return Answer(
-            "pass", f"The samples were normalised by {describe_normalisation(preparation.normalise)}. {seen}"
-        )
+        message = f"The samples were normalised by {describe_normalisation(preparation.normalise)}. {seen}"
+        return Answer("pass", message, suspect=_size_that_shows_through(evidence))
     if not total.suspect.with_outcome.is_clear:
         return Answer("pass", f"{seen} It does not clearly follow the outcome.")
     if not _is_broad(total):
         part = f"Only {total.following:.0%} of the other features shift with it, too few for a dilution."
         return Answer("pass", f"{seen} {part}")
+    # Counts per million have taken the depth out, so it is a suspect only if it still moves the scores.
+    suspect = total.values if total.following is not None or total.suspect.with_score.is_clear else None
     if not (total.suspect.explains_much or _rivals_panel(evidence, alone)):
-        return Answer("pass", f"{seen} It follows the outcome, but the panel's signal lies mostly elsewhere.")
+        message = f"{seen} It follows the outcome, but the panel's signal lies mostly elsewhere."
+        return Answer("pass", message, suspect=suspect)
 
     sentences = [seen]
     if total.following is not None:
@@ -75,7 +79,7 @@ def total_signal(evidence: Evidence) -> Answer:
     )
     method = fitting_normalisation(data)
     remedy = Remedy("Normalise the samples", f"--normalise {method}", preparation={"normalise": method})
-    return Answer("warn", " ".join(sentences), remedy)
+    return Answer("warn", " ".join(sentences), remedy, suspect)
 
 
 def missingness(evidence: Evidence) -> Answer:
@@ -96,7 +100,8 @@ def missingness(evidence: Evidence) -> Answer:
         best = np.argsort(-strength, kind="stable")[:GAPS_IN_MODEL]
         return np.column_stack([indicators.sum(axis=1), indicators[:, best]])
 
-    alone = evidence.alone(telling_gaps)
+    folds = evidence.tested_alone(telling_gaps)
+    alone = validated_estimate(evidence.data, folds)
     seen = (
         f"Which values are missing, without the values themselves, gives {metric_title(alone)} "
         f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
@@ -107,7 +112,15 @@ def missingness(evidence: Evidence) -> Answer:
     remedy = None
     if not gappy.all():
         remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation={"max_missing": 0.0})
-    return Answer("warn", f"{seen} {meaning}{remarks}", remedy)
+    scores = HeldOutScores(evidence.data, replace(evidence.cohort, folds=tuple(folds))).scores
+    return Answer("warn", f"{seen} {meaning}{remarks}", remedy, scores)
+
+
+def _size_that_shows_through(evidence: Evidence) -> Floats | None:
+    """Each sample's size before normalising, if the scores still follow it, as through undetected values."""
+    size = np.nan_to_num(log_totals(evidence.data), posinf=0, neginf=0)[:, None]
+    suspect = evidence.scores.suspect(size)
+    return size if suspect.with_outcome.is_clear and suspect.with_score.is_clear else None
 
 
 def _overall_level(evidence: Evidence, columns: Ints) -> _Total:

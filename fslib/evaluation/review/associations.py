@@ -13,6 +13,8 @@ from fslib.evaluation.performance import Cohort
 from fslib.evaluation.wording import p_value
 from fslib.models.splitter import units
 
+# Held-out scores share their training samples, so the test of what is left errs towards finding something.
+LEFT_OVER = 0.002
 LEAST_LOST = 1 / 3  # of the score's association with the outcome, for a loss to matter
 
 
@@ -40,6 +42,17 @@ class Suspect:
     @property
     def explains_all(self) -> bool:
         return self.explains_much and self.unadjusted.is_clear and self.adjusted.p > 0.05
+
+    @property
+    def is_worth_allowing_for(self) -> bool:
+        """Whether it goes with both the outcome and the score, or can hardly be told from the outcome."""
+        return self.with_outcome.p < 0.05 and (self.with_score.p < 0.05 or self.with_outcome.share > 0.5)
+
+    @property
+    def accounts_for_scores(self) -> bool:
+        """Whether much is lost to it, and the rest could be chance or the error in measuring the suspect."""
+        is_lost = self.remaining < 1 - LEAST_LOST or self.with_outcome.share > 0.5
+        return is_lost and self.adjusted.p > LEFT_OVER
 
 
 @dataclass(frozen=True, eq=False)

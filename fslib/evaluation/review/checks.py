@@ -1,12 +1,15 @@
 """The review: each question, and the function that answers it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fslib.evaluation.review import artefacts, design, rivals, strength, use
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer, Item
 from fslib.evaluation.review.evidence import Evidence
-from fslib.evaluation.signal import is_too_small
+from fslib.evaluation.review.explanations import explaining
+from fslib.evaluation.signal import has_signal, is_too_small
+
+ACCOUNTS = "follows the outcome, and once all such things are allowed for, the panel shows nothing clear."
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Check:
     answer: Callable[[Evidence], Answer]
     needs_folds: bool = True
     needs_power: bool = True  # it would pass a tiny study whatever the truth
+    suspect: str = ""  # what it suspects, for a check that passed until the suspects were taken together
 
 
 CHECKS = {
@@ -23,10 +27,16 @@ CHECKS = {
     "patients": Check(
         "Is one person on both sides of a split?", design.patients, needs_folds=False, needs_power=False
     ),
-    "batch": Check("Does it hold at another site, plate or date?", design.batch),
-    "total_signal": Check("Is it depth, dilution or loading?", artefacts.total_signal),
-    "missingness": Check("Is it which values are missing?", artefacts.missingness),
-    "confounder": Check("Is it age, sex or another clinical column?", design.confounder),
+    "batch": Check("Does it hold at another site, plate or date?", design.batch, suspect="A batch"),
+    "total_signal": Check(
+        "Is it depth, dilution or loading?", artefacts.total_signal, suspect="The samples' overall level"
+    ),
+    "missingness": Check(
+        "Is it which values are missing?", artefacts.missingness, suspect="Which values are missing"
+    ),
+    "confounder": Check(
+        "Is it age, sex or another clinical column?", design.confounder, suspect="A clinical column"
+    ),
     "added_value": Check("Does it add to what the clinic knows?", rivals.added_value),
     "baseline": Check("Would one marker, or the lasso, do as well?", rivals.baseline),
     "stability": Check("Would another cohort give the same panel?", strength.stability),
@@ -62,21 +72,24 @@ GRAVITY = (
 def review(evidence: Evidence) -> tuple[Item, ...]:
     """An item for each of `CHECKS`, in their order."""
     too_small = is_too_small(evidence.analysis, evidence.data)
-    items = []
+    answers = {}
     for name, check in CHECKS.items():
-        if check.needs_folds and evidence.analysis.nested is None:
-            answer = NOT_VALIDATED
-        else:
-            answer = check.answer(evidence)
+        is_answerable = evidence.analysis.nested is not None or not check.needs_folds
+        answer = check.answer(evidence) if is_answerable else NOT_VALIDATED
         if too_small and check.needs_power and answer.status == "pass":
             answer = Answer("not_checked", f"There are too few samples to judge. {answer.message}")
-        items.append(
-            Item(name, check.question, answer.status, answer.message, answer.remedy, answer.explains)
-        )
-    return tuple(items)
+        answers[name] = answer
+    explained = explaining(evidence, answers) if has_signal(evidence.analysis, evidence.data) else []
+    return tuple(_item(name, answer, name in explained) for name, answer in answers.items())
+
+
+def _item(name: str, answer: Answer, explains: bool) -> Item:
+    if explains and answer.status == "pass":
+        answer = replace(answer, status="warn", message=f"{CHECKS[name].suspect} {ACCOUNTS}")
+    return Item(name, CHECKS[name].question, answer.status, answer.message, answer.remedy, explains)
 
 
 def concerns(items: Iterable[Item]) -> list[Item]:
-    """The failures and then the warnings, each from the gravest down."""
+    """What explains the result, the failures and then the warnings, each from the gravest down."""
     found = [item for item in items if item.is_concern]
-    return sorted(found, key=lambda item: (item.status != "fail", GRAVITY.index(item.id)))
+    return sorted(found, key=lambda item: (not item.explains, item.status != "fail", GRAVITY.index(item.id)))

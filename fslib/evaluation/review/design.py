@@ -3,6 +3,9 @@
 import shlex
 from dataclasses import replace
 
+import numpy as np
+
+from fslib.arrays import Floats
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.errors import counted, listed
 from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
@@ -11,7 +14,6 @@ from fslib.evaluation.review.associations import Suspect, what_remains
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.wording import metric_title, p_value, quoted, with_interval
-from fslib.findings import Finding
 from fslib.outcomes.records import Estimate
 
 REPEATS = ("repeated_patients", "duplicate_samples", "near_identical")
@@ -23,7 +25,11 @@ def patients(evidence: Evidence) -> Answer:
     repeats = [finding for finding in data.findings if finding.warning and finding.kind in REPEATS]
     if repeats:
         messages = dict.fromkeys(finding.message for finding in repeats)
-        return Answer("fail", " ".join(messages), _grouping(repeats[0]))
+        return Answer(
+            "fail",
+            " ".join(messages),
+            Remedy("Keep each patient's samples together", "", reading={"group": None}),
+        )
     if data.ordered:
         return Answer("pass", "The rows are a time series, and neighbouring rows were kept together.")
     if data.groups and len(set(data.groups)) < len(data.groups):
@@ -35,7 +41,8 @@ def patients(evidence: Evidence) -> Answer:
 def batch(evidence: Evidence) -> Answer:
     data = evidence.data
     if suspects := suspect_batches(evidence.scores):
-        return _undeclared_batch(evidence, suspects[0])
+        terms = [found.column.terms for found in suspects if found.suspect.is_worth_allowing_for]
+        return replace(_undeclared_batch(evidence, suspects[0]), suspect=_stacked(terms))
     if data.batches:
         return _declared_batches(evidence)
     if names := [column.name for column in evidence.columns(Role.BATCH)]:
@@ -44,13 +51,35 @@ def batch(evidence: Evidence) -> Answer:
 
 
 def confounder(evidence: Evidence) -> Answer:
-    answer = _confounder(evidence)
+    answer = replace(_confounder(evidence), suspect=_clinical_suspects(evidence))
     if outcomes := [column.name for column in evidence.columns(Role.OUTCOME)]:
         set_aside = (
             f"Outcomes, and what defined or followed one, were not tried as confounders: {quoted(outcomes)}."
         )
         return replace(answer, message=f"{answer.message} {set_aside}")
     return answer
+
+
+def _clinical_suspects(evidence: Evidence) -> Floats | None:
+    """The covariates, unless the features add to them, and the other columns that may confound.
+
+    A column that is itself in the panel is no rival to it.
+    """
+    added = evidence.analysis.added_by_features
+    chosen = {evidence.data.features[j] for j in evidence.analysis.selection.columns}
+    columns = [column for column in evidence.columns(Role.CHARACTERISTIC) if column.name not in chosen]
+    if added and added.low > 0:
+        columns = [column for column in columns if not column.declared]
+    suspects = [
+        column.terms
+        for column in columns
+        if evidence.scores.suspect(column.terms, declared=column.declared).is_worth_allowing_for
+    ]
+    return _stacked(suspects)
+
+
+def _stacked(terms: list[Floats]) -> Floats | None:
+    return np.hstack(terms) if terms else None
 
 
 def _confounder(evidence: Evidence) -> Answer:
@@ -78,17 +107,6 @@ def _confounder(evidence: Evidence) -> Answer:
         f"The outcome follows {names}, but the panel's score still goes with the outcome among samples "
         f'alike in "{following[0].name}" ({p_value(worst.adjusted.p)}).',
     )
-
-
-def _grouping(finding: Finding) -> Remedy | None:
-    if not finding.answers:
-        return None
-    options = [
-        f"--{name.replace('_', '-')} {shlex.quote(value if isinstance(value, str) else ','.join(value))}"
-        for name, value in finding.answers[0].items()
-        if value
-    ]
-    return Remedy("Keep each patient's samples together", " ".join(options), reading=finding.answers[0])
 
 
 def _declared_batches(evidence: Evidence) -> Answer:
@@ -141,7 +159,7 @@ def _undeclared_batch(evidence: Evidence, found: SuspectBatch) -> Answer:
 
     message = " ".join(sentences)
     if suspect.explains_all:
-        return Answer("fail", message, remedy, explains=True)
+        return Answer("fail", message, remedy)
     if suspect.with_outcome.is_clear or falls:
         return Answer("warn", message, remedy)
     if measured:
@@ -176,4 +194,4 @@ def _confounded(guilty: list[ClinicalColumn], suspect: Suspect) -> Answer:
     remedy = Remedy(
         f'Adjust for "{name}"', f"--covariates {shlex.quote(name)}", reading={"covariates": [name]}
     )
-    return Answer(status, " ".join(sentences), remedy, explains=suspect.explains_all)
+    return Answer(status, " ".join(sentences), remedy)

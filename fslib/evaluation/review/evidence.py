@@ -79,15 +79,15 @@ class Evidence:
         ]
         return self._undeclared_clinic(recorded[:MOST_CLINICAL_COLUMNS]) if recorded else None
 
-    def alone(self, measures: Callable[[Ints], Floats]) -> Estimate:
-        """What a few measures achieve on the panel's folds. `measures` is given each fold's training rows."""
+    def tested_alone(self, measures: Callable[[Ints], Floats]) -> list[Tested]:
+        """A model of a few measures, on the panel's folds. `measures` is given each fold's training rows."""
         empty = replace(self.prepared.data.select(np.empty(0, int)), covariates=None, annotation=None)
 
         def inputs(split: Split, _: Tested) -> Dataset:
             values = measures(split.train)
             return replace(empty, values=values, features=tuple(map(str, range(values.shape[1]))))
 
-        return validated_estimate(self.data, self._validated(inputs))
+        return self._validated(inputs)
 
     def _undeclared_clinic(self, columns: Sequence[ClinicalColumn]) -> Clinic:
         covariates = pd.DataFrame({column.name: column.cells for column in columns})

@@ -1,88 +1,71 @@
-"""What is said about pooled cohorts."""
+"""What is noticed about pooled cohorts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from fslib.checks.answered import with_findings_under
-from fslib.dataset.dataset import Cohorts, CohortScale, Dataset
-from fslib.dataset.preparation import TRANSFORMS, Preparation
+from fslib.dataset.dataset import Cohorts, Dataset
+from fslib.dataset.preparation import Preparation
 from fslib.dataset.scales import LEAST_TO_ALIGN
-from fslib.errors import counted, listed
-from fslib.findings import Finding, worded
+from fslib.findings import Finding, note, warning
 from fslib.reading.cohorts.shared_samples import Twins
 
-CHECK_THE_NAMES = " Check that these mean the same."
-NOTES_WORTH_KEEPING = ("sample_sheet", "left_out", "chosen")
+NOTES_WORTH_KEEPING = (
+    "sample_sheet",
+    "left_out",
+    "chosen",
+    "repeated_patients",
+    "duplicate_samples",
+    "near_identical",
+)
 
 
 def features_finding(record: Cohorts, noun: str, abundances: bool) -> Finding:
-    own = listed((f'{scale.own_features:,} in "{scale.name}"' for scale in record.scales), 20)
-    shared = counted(len(record.features), noun)
+    own = {scale.name: scale.own_features for scale in record.scales}
+    shared = len(record.features)
     if abundances:
-        message = f"The cohorts have {shared} between them ({own}). One without a column counts as zero."
-        return worded("shared_features", message, warning=False)
-    message = f"The cohorts share {shared}, of {own}. The others cannot be chosen."
-    if all(scale.own_features == len(record.features) for scale in record.scales):
-        message = f"The cohorts share all of their {shared}."
-    fewest = min(scale.own_features for scale in record.scales)
-    return worded("shared_features", message, warning=len(record.features) < 0.1 * fewest)
+        return note("shared_features.abundances", shared=shared, noun=noun, own=own)
+    level = warning if shared < 0.1 * min(own.values()) else note
+    return level("shared_features", shared=shared, noun=noun, own=own)
 
 
-def alignment_findings(record: Cohorts, align: str, differ: bool) -> list[Finding]:
-    seen = "are on different scales" if differ else "are on one scale"
-    done = "They were not aligned"
-    if record.aligned:
-        done = "They were aligned: each feature was standardised within each cohort, without the outcome"
-    why = "" if align == "auto" else ", as you asked"
-    message = f"By their measurements, the cohorts {seen}. {done}{why}."
-    findings = [worded("alignment", message, warning=differ and not record.aligned)]
-    if record.prepared:
-        steps = [f'{_steps(scale)} in "{scale.name}"' for scale in record.scales if _steps(scale)]
-        if steps:
-            findings.append(worded("alignment", f"Values were first taken as {listed(steps, 20)}.", False))
-    small = [f'"{scale.name}"' for scale in record.scales if scale.samples < LEAST_TO_ALIGN]
+def alignment_findings(record: Cohorts, align: str, differ: bool) -> Iterator[Finding]:
+    level = warning if differ and not record.aligned else note
+    yield level("alignment.pooled", differ=differ, aligned=record.aligned, asked=align != "auto")
+    steps = {scale.name: (scale.transform, scale.normalise) for scale in record.scales}
+    steps = {name: own for name, own in steps.items() if own != ("none", "none")}
+    if record.prepared and steps:
+        yield note("alignment.prepared", steps=steps)
+    small = [scale.name for scale in record.scales if scale.samples < LEAST_TO_ALIGN]
     if record.aligned and small:
-        message = f"With under {LEAST_TO_ALIGN} samples in {listed(small)}, the alignment there is rough."
-        findings.append(worded("alignment", message))
-    return findings
-
-
-def _steps(scale: CohortScale) -> str:
-    if scale.normalise == "clr":
-        return "centred log-ratios"
-    if scale.normalise != "none":
-        return f"{TRANSFORMS[scale.transform]}, normalised ({scale.normalise}),"
-    return "" if scale.transform == "none" else TRANSFORMS[scale.transform]
+        yield warning("alignment.rough", least=LEAST_TO_ALIGN, names=small)
 
 
 def target_finding(data: Mapping[str, Dataset]) -> Finding:
-    targets = {own.target for own in data.values()}
-    if len(targets) == 1:
-        return worded("outcome", f'"{targets.pop()}" is the outcome in every cohort.', warning=False)
-    each = listed((f'"{own.target}" in "{name}"' for name, own in data.items()), 20)
-    return worded("outcome_names", f"The outcome is {each}.{CHECK_THE_NAMES}")
+    targets = {name: own.target for name, own in data.items()}
+    if len(set(targets.values())) == 1:
+        return note("outcome.cohorts", target=next(iter(targets.values())))
+    return warning("outcome_names", targets=targets)
 
 
 def twin_findings(data: Mapping[str, Dataset], twins: Sequence[Twins]) -> list[Finding]:
     if not twins:
         return []
-    pairs = [
-        f'{data[pair.first_cohort].samples[pair.first_row]} of "{pair.first_cohort}" is '
-        f'{data[pair.second_cohort].samples[pair.second_row]} of "{pair.second_cohort}"'
+    sets = [
+        (data[pair.first_cohort].samples[pair.first_row], data[pair.second_cohort].samples[pair.second_row])
         for pair in twins
     ]
-    message = (
-        f"By their profiles, {counted(len(twins), 'sample')} seem to be shared by two cohorts: "
-        f"{listed(pairs, 12)}. A duplicate is kept out of training while its twin is tested, but it still "
-        "counts twice, so leave one of each pair out."
-    )
-    return [worded("shared_samples", message)]
+    cohorts = [(pair.first_cohort, pair.second_cohort) for pair in twins]
+    return [warning("shared_samples", sets=sets, cohorts=cohorts)]
 
 
 def own_findings(name: str, data: Dataset, preparation: Preparation) -> list[Finding]:
-    """What was found in one cohort, less the notes that would only be repeated for each."""
+    """What was found in one cohort, less the notes that would only be repeated for each.
+
+    Whole cohorts are left out in turn, so what was found about a cohort's own batches no longer holds.
+    """
     return [
         replace(finding, facts=finding.facts | {"cohort": name})
         for finding in with_findings_under(data, preparation).findings
-        if finding.warning or finding.kind in NOTES_WORTH_KEEPING
+        if (finding.warning or finding.kind in NOTES_WORTH_KEEPING) and finding.kind != "batch_confounded"
     ]

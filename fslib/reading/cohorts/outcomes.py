@@ -13,7 +13,7 @@ from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
 from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
-from fslib.reading.outcome import positive_class
+from fslib.reading.outcome import positive_class, positive_findings
 
 UNLIKE_MIX = 0.3  # the gap between two cohorts' shares of one class
 
@@ -69,7 +69,7 @@ def _classes(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutco
     }
     _require_common_classes({name: sorted(set(cells)) for name, cells in labels.items()})
     classes = tuple(sorted(set(spelling.values())))
-    fields = {
+    fields: dict[str, Any] = {
         "outcome": np.array([classes.index(label) for cells in labels.values() for label in cells]),
         "classes": classes,
         "positive": positive_class(classes, positive and spelling.get(positive, positive)),
@@ -77,8 +77,7 @@ def _classes(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutco
     findings = _unlike_mixes(labels, classes)
     if respelt := {old: new for old, new in spelling.items() if old != new}:
         findings.append(note("class_spelling.cohorts", spellings=respelt))
-    if fields["positive"] and positive is None:
-        findings.append(note("positive.cohorts", positive=fields["positive"]))
+    findings += positive_findings(classes, fields["positive"], positive)
     return JointOutcome(fields, findings)
 
 

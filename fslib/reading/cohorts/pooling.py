@@ -73,7 +73,8 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
     aligned = align == "cohort" or (align == "auto" and differ)
     record = Cohorts(names.features, scales, aligned, prepared=aligned or not same_steps)
 
-    twins = find_twins({cohort.name: _probe(cohort, shared) for cohort in cohorts})
+    profiles = {cohort.name: _probe(cohort, shared) for cohort in cohorts}
+    twins = find_twins(profiles, {cohort.name: _names_of_samples(cohort.data) for cohort in cohorts})
     _refuse_copies(cohorts, twins)
     findings = [
         features_finding(record, NOUNS[names.feature_kind], abundances),
@@ -97,6 +98,8 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         after_outcome=tuple(dict.fromkeys(name for cohort in cohorts for name in cohort.data.after_outcome)),
         findings=tuple(sorted(findings, key=lambda finding: not finding.warning)),
         cohorts=record,
+        roles={name: role for cohort in cohorts for name, role in cohort.data.roles.items()},
+        withheld="prefiltered" if any(cohort.data.withheld == "prefiltered" for cohort in cohorts) else "",
         **outcome.fields,
     )
     return replace(
@@ -172,6 +175,10 @@ def _sample_names(cohorts: Sequence[OwnCohort]) -> tuple[str, ...]:
     if len(set(names)) == len(names):
         return names
     return tuple(f"{cohort.name}:{sample}" for cohort in cohorts for sample in cohort.data.samples)
+
+
+def _names_of_samples(data: Dataset) -> list[tuple[str, ...]]:
+    return [data.samples, data.groups] if data.groups else [data.samples]
 
 
 def _prepared(cohort: OwnCohort, columns: Ints) -> Dataset:
@@ -272,7 +279,8 @@ def _groups(
 
 def _refuse_copies(cohorts: Sequence[OwnCohort], twins: Sequence[Twins]) -> None:
     data = _by_name(cohorts)
-    for (first, second), count in Counter((pair.first_cohort, pair.second_cohort) for pair in twins).items():
+    shared = {(pair.first_cohort, pair.second_cohort, pair.first_row) for pair in twins}
+    for (first, second), count in Counter((first, second) for first, second, _ in shared).items():
         if count > 0.9 * min(len(data[first].samples), len(data[second].samples)):
             raise InputError(
                 f'The cohorts "{first}" and "{second}" share {counted(count, "sample")} with the same '

@@ -1,8 +1,10 @@
-"""Samples that are in two cohorts. Equal names mean little, so it is the profiles that are compared."""
+"""Samples that are in two cohorts. Equal names may mean nothing, so the profiles must agree with them."""
 
-from collections.abc import Mapping
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -11,8 +13,11 @@ from fslib.dataset.scales import Moments
 
 LEAST_FEATURES = 30  # with fewer, unrelated samples often correlate closely
 LEAST_DISTINCT_VALUES = 4  # for equal rows to be no coincidence
-LEAST_CORRELATION = 0.85
-LARGEST_DISTANCE_RATIO = 0.35  # to the twin, against the next most similar sample
+LEAST_CORRELATION = 0.5
+CLEAR = 0.5  # the distance to the twin, as a share of that to the next most similar sample
+LIKELY = 0.9  # the same, between cohorts that plainly share patients
+LEAST_SHARED = 5  # samples that are this much nearer to each other than to any other, for that to be plain
+_WORLDWIDE = r"(tcga[-.]\w\w[-.]\w{4}|gsm\d+|[sed]rr\d+|gtex[-.]\w+)"  # a name that no other patient has
 
 
 @dataclass(frozen=True)
@@ -23,15 +28,43 @@ class Twins:
     second_row: int
 
 
-def find_twins(profiles: Mapping[str, Floats]) -> list[Twins]:
-    """`profiles` has each cohort's prepared values of the same features."""
+def find_twins(profiles: Mapping[str, Floats], names: Mapping[str, Sequence[Sequence[str]]]) -> list[Twins]:
+    """The pairs of samples that are one patient's.
+
+    Args:
+        profiles: Each cohort's prepared values of the same features.
+        names: Each cohort's names for its samples, and then for their patients if it has any.
+    """
     found = []
     for first, second in combinations(profiles, 2):
+        correlations = _patterns(profiles[first]) @ _patterns(profiles[second]).T
         pairs = _equal_rows(profiles[first], profiles[second])
+        for ours, theirs in product(names[first], names[second]):
+            pairs |= _namesakes(ours, theirs, correlations)
         if profiles[first].shape[1] >= LEAST_FEATURES:
-            pairs |= _closest_rows(profiles[first], profiles[second])
+            pairs |= _closest_rows(correlations)
         found += [Twins(first, row, second, other) for row, other in sorted(pairs)]
     return found
+
+
+def _namesakes(ours: Sequence[str], theirs: Sequence[str], correlations: Floats) -> set[tuple[int, int]]:
+    """Samples of one name, if it is a barcode or if such samples are more alike than others."""
+    rows = defaultdict(list)
+    for row, name in enumerate(ours):
+        rows[_patient(name)].append(row)
+    pairs = {(row, other) for other, name in enumerate(theirs) for row in rows.get(_patient(name), ())}
+    if not pairs:
+        return pairs
+    alike = np.mean([correlations[pair] for pair in pairs]) / max(correlations.std(), 1e-12)
+    # Files that are sorted by class and numbered alike give namesakes a little in common.
+    if alike > 1.5 and alike * np.sqrt(len(pairs)) > 4:
+        return pairs
+    return {(row, other) for row, other in pairs if re.match(_WORLDWIDE, ours[row].casefold())}
+
+
+def _patient(name: str) -> str:
+    barcode = re.match(_WORLDWIDE, name.casefold())
+    return re.sub(r"[\W_]", "", barcode[0] if barcode else name.casefold())
 
 
 def _equal_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
@@ -43,16 +76,18 @@ def _equal_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
     return {(rows[row.tobytes()], k) for k, row in enumerate(second) if row.tobytes() in rows}
 
 
-def _closest_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
-    """One sample that was processed twice has other values, but the same pattern."""
-    distances = 1 - _patterns(first) @ _patterns(second).T
-    pairs = set()
+def _closest_rows(correlations: Floats) -> set[tuple[int, int]]:
+    """One patient who was measured twice has other values, but the same pattern."""
+    distances = 1 - correlations
+    ratios = {}
     for row, nearest in enumerate(distances.argmin(axis=1).tolist()):
         others = np.r_[np.delete(distances[row], nearest), np.delete(distances[:, nearest], row)]
-        distance = distances[row, nearest]
-        if distance < min(1 - LEAST_CORRELATION, LARGEST_DISTANCE_RATIO * others.min(initial=1)):
-            pairs.add((row, nearest))
-    return pairs
+        ratios[row, nearest] = distances[row, nearest] / max(others.min(initial=1), 1e-12)
+    if sum(ratio < np.mean([CLEAR, LIKELY]) for ratio in ratios.values()) >= LEAST_SHARED:
+        return {pair for pair, ratio in ratios.items() if ratio < LIKELY}
+    return {
+        pair for pair, ratio in ratios.items() if ratio < CLEAR and correlations[pair] > LEAST_CORRELATION
+    }
 
 
 def _patterns(values: Floats) -> Floats:

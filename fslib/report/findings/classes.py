@@ -52,12 +52,7 @@ WORDINGS: dict[str, Wording] = {
         'The classes are very unequal: "{common}" has {most:,} samples and "{rare}" has {fewest:,}. '
         "Accuracy will flatter any panel, so judge by AUC or balanced accuracy."
     ),
-    "other_labels": (
-        "{names:counted feature} may be further outcomes: {names:listed 4}. "
-        "They would not be known for a new sample, so leave them out."
-    ),
     "class_spelling.cohorts": _spellings,
-    "positive.cohorts": '"{positive}" is the positive class, the one to detect. You can choose the other.',
     "cohort_mix": _mix,
     "time_unit.converted": 'The times of "{name}" were converted from {given} to {unit}.',
     "time_unit.unlike": _unlike_times,

@@ -6,6 +6,7 @@ from fslib.checks.doubts import doubts
 from fslib.evaluation.review.answers import Item
 from fslib.evaluation.review.probes import probes_of_unknown_genes
 from fslib.report.choices import cutoff_set_by_hand
+from fslib.report.findings import unnamed_message
 from fslib.report.manuscript.draft import Draft, Gap
 from fslib.report.manuscript.kinds import presentation_for
 from fslib.report.methods.material import Material
@@ -36,13 +37,18 @@ def add_limitations(draft: Draft, material: Material) -> None:
     for item in material.result.concerns:
         draft.say(MEANINGS[item.id], *_evidence_of(item), style="bullet")
     for finding in doubts(material.data):
-        draft.say(Gap(f"address this warning about the data: {finding.message}"), style="bullet")
+        draft.say(Gap(f"address this warning about the data: {unnamed_message(finding)}"), style="bullet")
     if twins := probes_of_unknown_genes(material.result.evidence):
         draft.say(Gap(f"check the number of genes: {twins}"), style="bullet")
     for note in material.analysis.notes:
         draft.say(Gap(f"consider this note on the run: {note}"), style="bullet")
     for sentence in [*_choices(material), *_general(material)]:
         draft.say(sentence, style="bullet")
+    if not material.data.withheld:
+        request = (
+            f"confirm that the {material.noun}s were not filtered by this outcome before they were loaded"
+        )
+        draft.say(Gap(request), style="bullet")
     if _is_untested(material):
         draft.say(Gap("report every cohort that you tried with Predict, whatever it showed"), style="bullet")
     draft.say(Gap("limitations of the design, and any other analyses that were tried"), style="bullet")

@@ -7,6 +7,7 @@ from fslib.arrays import Mask
 from fslib.dataset.clinical import MOST_CATEGORIES, clinical_columns
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted
+from fslib.report.findings import unnamed_message
 from fslib.report.kinds import wording_for
 from fslib.report.manuscript.draft import Draft, Gap, Table, Text
 from fslib.report.manuscript.figures.flow import Flow, flow_figure
@@ -138,7 +139,7 @@ def _gaps_and_exclusions(data: Dataset) -> list[Text]:
     for finding in data.findings:
         if finding.kind == "missing_outcome":
             sentences.append("Samples without a known outcome were left out.")
-            sentences.append(Gap(f"give their number; fslib noted: {finding.message}"))
+            sentences.append(Gap(f"give their number; fslib noted: {unnamed_message(finding)}"))
     return sentences
 
 

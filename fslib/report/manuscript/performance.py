@@ -13,8 +13,13 @@ from fslib.report.manuscript.kinds import presentation_for
 from fslib.report.manuscript.wording import NO_VALUE, where_tested, where_validated, with_ends
 from fslib.report.methods.material import Material
 from fslib.report.names import capitalised
+from fslib.report.review import explanations
 
 NOT_VALIDATED = "The panel was not validated, so nothing is known of its performance in new samples."
+_WHY_NOT = {
+    "prefiltered": ["The candidates had been picked by this outcome, on these same samples."],
+    "batch": ["The outcome could not be told from the batch."],
+}
 MOST_NAMED = 4
 _OTHER_NAMES = {"precision": "Precision (positive predictive value)"}
 _REPEATED = ("recall",)  # it is the sensitivity
@@ -22,9 +27,12 @@ _REPEATED = ("recall",)  # it is the sensitivity
 
 def headline(material: Material) -> list[str]:
     """The estimate, and what must be said with it."""
-    estimate = material.analysis.estimate
+    estimate = material.result.estimate
+    explained = []
+    if by := explanations(material.result):
+        explained = [f"No signal is claimed, since {by} could account for the result."]
     if estimate is None:
-        return [NOT_VALIDATED]
+        return explained or [NOT_VALIDATED, *_WHY_NOT.get(material.data.withheld, ())]
     across = material.analysis.cohorts
     if across and across.each and material.analysis.test is None:
         sentences = cohorts_headline(across)
@@ -40,12 +48,15 @@ def headline(material: Material) -> list[str]:
         sentences.append("Chance was not ruled out, so no reliable signal was found.")
     if material.recipe.picked:
         sentences.append("This is optimistic, since the settings were picked after seeing their scores.")
-    return sentences
+    return sentences + explained
 
 
 def add_performance(draft: Draft, material: Material) -> None:
     cohort = material.analysis.evidence
     draft.heading("Performance")
+    if material.result.is_withheld:
+        draft.say(*headline(material))
+        return
     if cohort is None or material.is_too_small:
         draft.say(*headline(material))
         add_cohorts(draft, material)
