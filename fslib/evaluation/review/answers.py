@@ -19,12 +19,21 @@ class Remedy:
     recipe: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, eq=False)
+class Suspicion:
+    """What might account for the held-out scores, as the way to take it out."""
+
+    terms: Floats | None = None  # samples × measures to allow for
+    normalise: str | None = None
+    features: tuple[int, ...] = ()  # to do without
+
+
 @dataclass(frozen=True)
 class Answer:
     status: Status
     message: str
     remedy: Remedy | None = None
-    suspect: Floats | None = None  # samples × measures of whatever might account for the scores
+    suspicion: Suspicion | None = None
 
 
 @dataclass(frozen=True)

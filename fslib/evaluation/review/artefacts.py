@@ -1,16 +1,18 @@
 """Whether the measuring explains the result: how much of everything a sample gave, and what it lacks."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
+from fslib.checks.associations import p_of_each
 from fslib.checks.totals import log_totals
 from fslib.dataset.normalisation import describe_normalisation
-from fslib.dataset.preparation import fitting_normalisation, total_reads
-from fslib.evaluation.paired import validated_estimate
-from fslib.evaluation.review.answers import Answer, Remedy, Status
-from fslib.evaluation.review.associations import HeldOutScores, Suspect, what_remains
+from fslib.dataset.preparation import check_preparation, fitting_normalisation, total_reads
+from fslib.errors import InputError
+from fslib.evaluation.review.answers import Answer, Remedy, Status, Suspicion
+from fslib.evaluation.review.associations import Suspect, what_remains
 from fslib.evaluation.review.clinical_gaps import lopsided_gaps
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.wording import metric_title, with_interval
@@ -49,37 +51,39 @@ def total_signal(evidence: Evidence) -> Answer:
         depth = np.log(np.maximum(total_reads(data, others), 1))[:, None]
         totals.append(_Total("sequencing depth", depth, evidence.scores.suspect(depth)))
     total = min(totals, key=lambda total: (not _is_broad(total), total.suspect.with_outcome.p))
-    alone = validated_estimate(data, evidence.tested_alone(lambda train: total.values))
+    alone = evidence.alone(lambda train: total.values)
     seen = (
         f"Each sample's {total.name} alone, without the panel, gives {metric_title(alone)} "
         f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
     )
     if preparation.normalise != "none":
         message = f"The samples were normalised by {describe_normalisation(preparation.normalise)}. {seen}"
-        return Answer("pass", message, suspect=_size_that_shows_through(evidence))
+        return Answer("pass", message, suspicion=_size_that_shows_through(evidence))
     if not total.suspect.with_outcome.is_clear:
         return Answer("pass", f"{seen} It does not clearly follow the outcome.")
     if not _is_broad(total):
         part = f"Only {total.following:.0%} of the other features shift with it, too few for a dilution."
         return Answer("pass", f"{seen} {part}")
-    # Counts per million have taken the depth out, so it is a suspect only if it still moves the scores.
-    suspect = total.values if total.following is not None or total.suspect.with_score.is_clear else None
+    method = fitting_normalisation(data)
+    suspicion = Suspicion(total.values)
+    with suppress(InputError):  # raised if these samples cannot be normalised
+        check_preparation(data, replace(preparation, normalise=method))
+        suspicion = Suspicion(normalise=method)
     if not (total.suspect.explains_much or _rivals_panel(evidence, alone)):
         message = f"{seen} It follows the outcome, but the panel's signal lies mostly elsewhere."
-        return Answer("pass", message, suspect=suspect)
+        return Answer("pass", message, suspicion=suspicion)
 
     sentences = [seen]
     if total.following is not None:
         sentences.append(f"{total.following:.0%} of the other features shift the same way.")
-    if total.suspect.explains_much:
+    if total.suspect.explains_all:
         sentences.append(what_remains(total.suspect, "it"))
     sentences.append(
         "That may be dilution, depth or loading, or a disease that shifts everything. "
         "If the panel still works on normalised samples, it is more than the total."
     )
-    method = fitting_normalisation(data)
     remedy = Remedy("Normalise the samples", f"--normalise {method}", preparation={"normalise": method})
-    return Answer("warn", " ".join(sentences), remedy, suspect)
+    return Answer("warn", " ".join(sentences), remedy, suspicion)
 
 
 def missingness(evidence: Evidence) -> Answer:
@@ -100,8 +104,7 @@ def missingness(evidence: Evidence) -> Answer:
         best = np.argsort(-strength, kind="stable")[:GAPS_IN_MODEL]
         return np.column_stack([indicators.sum(axis=1), indicators[:, best]])
 
-    folds = evidence.tested_alone(telling_gaps)
-    alone = validated_estimate(evidence.data, folds)
+    alone = evidence.alone(telling_gaps)
     seen = (
         f"Which values are missing, without the values themselves, gives {metric_title(alone)} "
         f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
@@ -112,15 +115,16 @@ def missingness(evidence: Evidence) -> Answer:
     remedy = None
     if not gappy.all():
         remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation={"max_missing": 0.0})
-    scores = HeldOutScores(evidence.data, replace(evidence.cohort, folds=tuple(folds))).scores
-    return Answer("warn", f"{seen} {meaning}{remarks}", remedy, scores)
+    follows = p_of_each(indicators, outcome, np.ones((len(outcome), 1))) < 0.05
+    suspicion = Suspicion(features=tuple(usable[gappy][follows].tolist()))
+    return Answer("warn", f"{seen} {meaning}{remarks}", remedy, suspicion)
 
 
-def _size_that_shows_through(evidence: Evidence) -> Floats | None:
+def _size_that_shows_through(evidence: Evidence) -> Suspicion | None:
     """Each sample's size before normalising, if the scores still follow it, as through undetected values."""
     size = np.nan_to_num(log_totals(evidence.data), posinf=0, neginf=0)[:, None]
     suspect = evidence.scores.suspect(size)
-    return size if suspect.with_outcome.is_clear and suspect.with_score.is_clear else None
+    return Suspicion(size) if suspect.with_outcome.is_clear and suspect.with_score.is_clear else None
 
 
 def _overall_level(evidence: Evidence, columns: Ints) -> _Total:

@@ -50,7 +50,7 @@ class Suspect:
 
     @property
     def accounts_for_scores(self) -> bool:
-        """Whether much is lost to it, and the rest could be chance or the error in measuring the suspect."""
+        """Whether much is lost to it, and the rest could be chance."""
         is_lost = self.remaining < 1 - LEAST_LOST or self.with_outcome.share > 0.5
         return is_lost and self.adjusted.p > LEFT_OVER
 
@@ -91,6 +91,11 @@ class HeldOutScores:
     @cached_property
     def independent(self) -> int:
         return len(np.unique(units(self.data)))
+
+    @property
+    def with_outcome(self) -> Association:
+        """That of the scores, once the run's design is allowed for."""
+        return self._rightly_ordered(self.design)
 
     def suspect(self, terms: Floats, *, declared: bool = False) -> Suspect:
         """`terms` has a row for each sample. Unless it is `declared`, the run's design is allowed for."""

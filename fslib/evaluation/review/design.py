@@ -9,7 +9,7 @@ from fslib.arrays import Floats
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.errors import counted, listed
 from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
-from fslib.evaluation.review.answers import Answer, Remedy, Status
+from fslib.evaluation.review.answers import Answer, Remedy, Status, Suspicion
 from fslib.evaluation.review.associations import Suspect, what_remains
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
@@ -42,7 +42,7 @@ def batch(evidence: Evidence) -> Answer:
     data = evidence.data
     if suspects := suspect_batches(evidence.scores):
         terms = [found.column.terms for found in suspects if found.suspect.is_worth_allowing_for]
-        return replace(_undeclared_batch(evidence, suspects[0]), suspect=_stacked(terms))
+        return replace(_undeclared_batch(evidence, suspects[0]), suspicion=_allowing_for(terms))
     if data.batches:
         return _declared_batches(evidence)
     if names := [column.name for column in evidence.columns(Role.BATCH)]:
@@ -51,7 +51,7 @@ def batch(evidence: Evidence) -> Answer:
 
 
 def confounder(evidence: Evidence) -> Answer:
-    answer = replace(_confounder(evidence), suspect=_clinical_suspects(evidence))
+    answer = replace(_confounder(evidence), suspicion=_clinical_suspects(evidence))
     if outcomes := [column.name for column in evidence.columns(Role.OUTCOME)]:
         set_aside = (
             f"Outcomes, and what defined or followed one, were not tried as confounders: {quoted(outcomes)}."
@@ -60,7 +60,7 @@ def confounder(evidence: Evidence) -> Answer:
     return answer
 
 
-def _clinical_suspects(evidence: Evidence) -> Floats | None:
+def _clinical_suspects(evidence: Evidence) -> Suspicion | None:
     """The covariates, unless the features add to them, and the other columns that may confound.
 
     A column that is itself in the panel is no rival to it.
@@ -75,11 +75,11 @@ def _clinical_suspects(evidence: Evidence) -> Floats | None:
         for column in columns
         if evidence.scores.suspect(column.terms, declared=column.declared).is_worth_allowing_for
     ]
-    return _stacked(suspects)
+    return _allowing_for(suspects)
 
 
-def _stacked(terms: list[Floats]) -> Floats | None:
-    return np.hstack(terms) if terms else None
+def _allowing_for(terms: list[Floats]) -> Suspicion | None:
+    return Suspicion(np.hstack(terms)) if terms else None
 
 
 def _confounder(evidence: Evidence) -> Answer:

@@ -79,26 +79,27 @@ class Evidence:
         ]
         return self._undeclared_clinic(recorded[:MOST_CLINICAL_COLUMNS]) if recorded else None
 
-    def tested_alone(self, measures: Callable[[Ints], Floats]) -> list[Tested]:
-        """A model of a few measures, on the panel's folds. `measures` is given each fold's training rows."""
+    def alone(self, measures: Callable[[Ints], Floats]) -> Estimate:
+        """What a few measures achieve on the panel's folds. `measures` is given each fold's training rows."""
         empty = replace(self.prepared.data.select(np.empty(0, int)), covariates=None, annotation=None)
 
         def inputs(split: Split, _: Tested) -> Dataset:
             values = measures(split.train)
             return replace(empty, values=values, features=tuple(map(str, range(values.shape[1]))))
 
-        return self._validated(inputs)
+        return validated_estimate(self.data, self.validated(inputs))
 
     def _undeclared_clinic(self, columns: Sequence[ClinicalColumn]) -> Clinic:
         covariates = pd.DataFrame({column.name: column.cells for column in columns})
         everything = replace(self.prepared.data, covariates=covariates)
-        alone = self._validated(lambda split, fold: everything.select(np.empty(0, int)))
-        together = self._validated(lambda split, fold: everything.select(np.array(fold.columns, int)))
+        alone = self.validated(lambda split, fold: everything.select(np.empty(0, int)))
+        together = self.validated(lambda split, fold: everything.select(np.array(fold.columns, int)))
         difference = paired_gain(self.data, self.cohort.folds, alone)
         baseline = Baseline("clinical", validated_estimate(self.data, alone), difference)
         return Clinic(tuple(columns), baseline, paired_gain(self.data, together, alone))
 
-    def _validated(self, inputs: Callable[[Split, Tested], Dataset]) -> list[Tested]:
+    def validated(self, inputs: Callable[[Split, Tested], Dataset]) -> list[Tested]:
+        """A small model on each of the panel's folds, of the features that `inputs` gives for it."""
         unit = units(self.data)
         tested = []
         for fold in self.cohort.folds:
