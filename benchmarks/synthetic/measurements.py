@@ -14,8 +14,8 @@ IN_MODULE = 0.25
 BEFORE_THE_FILTER = 12_000  # features
 
 # Effects are in standard deviations of the feature, for one of the outcome.
-STRONG = {"two classes": 1.5, "several classes": 2.0, "number": 2.0, "survival": 2.0}
-MODERATE = {"two classes": 0.39, "several classes": 0.5, "number": 0.5, "survival": 0.45}
+STRONG = {"two classes": 1.5, "several classes": 2.5, "number": 2.0, "survival": 2.0}
+MODERATE = {"two classes": 0.39, "several classes": 0.52, "number": 0.59, "survival": 0.45}
 MODERATE_MARKERS = 4
 
 

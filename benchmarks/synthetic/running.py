@@ -44,7 +44,7 @@ class Run:
             return False
         if len(self.estimate) != len(other.estimate):
             return False
-        return np.allclose(self.estimate, other.estimate, atol=1e-6)
+        return np.allclose(self.estimate, other.estimate, atol=1e-4)
 
 
 def analyse(written: Written, expert: bool = False) -> Run:

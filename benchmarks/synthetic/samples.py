@@ -128,7 +128,13 @@ def _cohorts(design: Design, samples: pd.DataFrame) -> dict[str, np.ndarray]:
     count = 2 if design.has(*SHARED) or samples["patient"].nunique() < 45 else rng.integers(2, 4)
     if design.has("pairs"):
         return {"cohort": samples["patient"].to_numpy() % count}
-    return {"cohort": _mixed_parts(design, samples, count, 0 if design.has(*SHARED) else 0.85, rng)}
+    if design.has("merged_cohorts"):
+        correlation = 0.85
+    elif design.has("cohorts") and design.kind != "number":  # No marker can tell a new cohort's mean.
+        correlation = 0.5
+    else:
+        correlation = 0
+    return {"cohort": _mixed_parts(design, samples, count, correlation, rng)}
 
 
 def _mixed_parts(
