@@ -20,8 +20,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from fslib import Dataset, read_dataset
-from fslib.cli.arguments import parser
-from fslib.cli.cohorts import read_cohorts
+from fslib.api.cohorts import read_study
 from fslib.dataset.encoder import Encoder
 from fslib.dataset.preparation import Preparation, suggest_preparation
 from fslib.evaluation.analysis import Analysis, analyse
@@ -41,6 +40,7 @@ from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
 from fslib.report.exports import exports
 from fslib.report.result import Result
 from fslib.selection.recipe import Recipe, make_recipe
+from fslib.spec import Spec
 
 FOLDER = Path(__file__).parents[2] / "shared" / "data" / "cohorts"
 CLASS_SETS = ("aml_subtype", "breast_er", "crc_microbiome", "tuberculosis")
@@ -181,8 +181,8 @@ def noise() -> None:
         )
 
 
-def large_cohort(folder: Path, number: int) -> list[str]:
-    """The arguments for a cohort of 200 samples and 20,000 genes, in rows, with its sample sheet."""
+def large_cohort(folder: Path, number: int) -> list[Path]:
+    """The file of a cohort of 200 samples and 20,000 genes, in rows, with its sample sheet."""
     rng = np.random.default_rng(number)
     samples = [f"c{number}s{i}" for i in range(200)]
     values = rng.normal(8, 1, (200, 20_000)) + rng.normal(0, 2, 20_000)
@@ -192,7 +192,7 @@ def large_cohort(folder: Path, number: int) -> list[str]:
     pd.DataFrame({"sample": samples, "class": ["case", "control"] * 100}).to_csv(
         folder / f"s{number}.csv", index=False
     )
-    return [str(folder / f"c{number}.csv"), f"--labels={folder / f's{number}.csv'}"]
+    return [folder / f"c{number}.csv", folder / f"s{number}.csv"]
 
 
 def memory() -> None:
@@ -207,7 +207,7 @@ def memory() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         tables, sheets = zip(*(large_cohort(Path(folder), number) for number in range(10)), strict=True)
-        data = read_cohorts(parser().parse_args(["select", *tables, *sheets])).data
+        data = read_study(Spec(tables, labels=sheets))[0]
     peak("reading")
     recipe = make_recipe(data, max_features=SIZE)
     analysis = analyse(replace(recipe, validate=False), data)

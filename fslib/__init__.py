@@ -10,14 +10,24 @@ from typing import Any
 __version__ = "0.2.0"
 
 _HOMES = {
-    "Dataset": "fslib.dataset.dataset",
+    "select": "fslib.api.selection",
+    "Spec": "fslib.spec",
+    "Result": "fslib.api.result",
+    "load": "fslib.api.result",
+    "predict": "fslib.api.prediction",
+    "inspect": "fslib.api.inspection",
+    "rank_features": "fslib.api.ranking",
+    "cutoff_curve": "fslib.api.ranking",
+    "compare_methods": "fslib.api.comparison",
+    "write_manuscript": "fslib.api.manuscript",
     "InputError": "fslib.errors",
+    "Dataset": "fslib.dataset.dataset",
+    "read_dataset": "fslib.reading.read",
     "PanelClassifier": "fslib.selection.estimator",
     "PanelRegressor": "fslib.selection.estimator",
     "PanelSurvival": "fslib.selection.estimator",
     "forest_importance": "fslib.rank.forest",
     "make_model": "fslib.models.registry",
-    "read_dataset": "fslib.reading.read",
     "score_features": "fslib.rank.measures",
     "score_subsets": "fslib.models.scorer",
 }

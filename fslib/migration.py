@@ -6,7 +6,7 @@ changes something.
 
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache, wraps
 from pathlib import Path
@@ -128,6 +128,13 @@ def discard_stale_pieces(work: Path) -> None:
     resumed_since = panel.exists() and b'"genes":' in panel.read_bytes()
     if _json(work / "run.json")["format"] == 1 and not resumed_since:
         shutil.rmtree(pieces, ignore_errors=True)
+
+
+def ledger(out: Path, names: Iterable[str]) -> dict[str, str]:
+    """Format 1 did not list what it wrote beside a finished run, so its files are there with no hash."""
+    if (out / "work" / "finished.json").exists() and _json(out / "work" / "run.json")["format"] == 1:
+        return dict.fromkeys(names, "")
+    return {}
 
 
 def _json(path: Path) -> Json:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from fslib.findings import Finding
+
 
 def _ignore(*_: Any) -> None:
     pass
@@ -15,6 +17,7 @@ class Progress:
 
     report: Callable[[float, str], None] = _ignore  # takes the share done, and the stage's name
     found: Callable[[Sequence[Any]], None] = _ignore  # takes a search's Candidates so far, best first
+    notice: Callable[[Finding], None] = _ignore  # takes each note or warning, as the work comes to it
     start: float = 0.0
     span: float = 1.0
 

@@ -3,7 +3,6 @@
 from typing import Any, TypeVar
 
 import msgspec
-import numpy as np
 
 FORMAT = 3  # of studies, runs, models and recipes; fslib refuses any that is higher than its own
 T = TypeVar("T")
@@ -35,6 +34,8 @@ def plain(record: Any) -> Any:
     return msgspec.json.decode(to_json(record))
 
 
-def _array(_kind: type, cells: Any) -> np.ndarray:
+def _array(_kind: type, cells: Any) -> Any:
+    import numpy as np  # Not at the top, since ``fslib --help`` loads this module.
+
     array = np.array(cells)
     return array if array.dtype.kind in "if" else array.astype(float)

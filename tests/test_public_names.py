@@ -9,10 +9,12 @@ import pytest
 
 import fslib
 
-# A Dataset's fields are not arguments that anyone gives: it is made by `from_arrays` or `read_dataset`.
-CALLED = {name: getattr(fslib, name) for name in fslib.__all__ if name not in ("Dataset", "InputError")}
-CALLED["Dataset.from_arrays"] = fslib.Dataset.from_arrays
-EVERY = {**CALLED, "Dataset": fslib.Dataset, "InputError": fslib.InputError}
+EVERY = {name: getattr(fslib, name) for name in fslib.__all__}
+EVERY["Dataset.from_arrays"] = fslib.Dataset.from_arrays
+# No user makes one of the first three from its fields, and each of a Spec's has its help.
+CALLED = {
+    name: named for name, named in EVERY.items() if name not in ("Dataset", "InputError", "Result", "Spec")
+}
 
 
 @pytest.mark.parametrize("name", CALLED)

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from fslib.cli.arguments import parser
-from fslib.cli.terminal import as_flags, note
+from fslib.cli.flags import as_flags
+from fslib.cli.terminal import note
 from fslib.errors import InputError
+from fslib.findings import OpenQuestions
+from fslib.report.findings import with_answers
 from fslib.startup import collect_garbage_seldom
 
 
@@ -21,8 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser().parse_args(argv or ["app"])
     try:
         resolve_name(options.function)(options)
+    except OpenQuestions as error:
+        note(f"fslib: {with_answers(error.questions, as_flags)}")
+        return 2
     except InputError as error:
-        note(f"fslib: {_worded(error)}")
+        note(f"fslib: {error}")
         return 2
     except KeyboardInterrupt:
         note("\nfslib: stopped. With the same --out, the same command resumes.")
@@ -35,10 +41,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(f"fslib: Cannot use {error.filename}: {error.strerror}. Check the path, or choose another.")
         return 2
     return 0
-
-
-def _worded(error: InputError) -> str:
-    from fslib.findings import OpenQuestions
-    from fslib.report.findings import with_answers
-
-    return with_answers(error.questions, as_flags) if isinstance(error, OpenQuestions) else str(error)

@@ -1,14 +1,16 @@
 """What a command prints. Results go to standard output, and progress and notes to standard error."""
 
 import re
-import shlex
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
+from fslib.cli.flags import as_flags
+from fslib.findings import Finding
 from fslib.progress import Progress
+from fslib.report.findings import with_answers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,14 +33,13 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def as_flags(changes: dict[str, Any]) -> str:
-    """Changes to the options, as they are typed."""
-    words = []
-    for name, value in changes.items():
-        if value:
-            text = ",".join(value) if isinstance(value, list) else str(value)
-            words += [f"--{name.replace('_', '-')}", text]
-    return shlex.join(words)
+def note_saved(out: str | None, files: str) -> None:
+    note(f"Saved {files} in {out}." if out else f"Nothing was saved; add --out DIR for {files}.")
+
+
+def finding_line(finding: Finding) -> str:
+    """A finding, with the flags that answer it or undo what was done."""
+    return f"{finding.level.capitalize()}: {with_answers([finding], as_flags)}"
 
 
 def _three_digits(number: float) -> str:
@@ -53,23 +54,44 @@ def show(table: "pd.DataFrame", most_rows: int | None = SHOWN_ROWS) -> None:
         say(f"... and {len(table) - len(shown):,} more")
 
 
+class _Bar:
+    """A progress bar that makes way for notes, and starts afresh after each."""
+
+    LAYOUT = "{percentage:3.0f}%|{bar:20}| {elapsed} {desc}"
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._shown: Any = None
+
+    def report(self, share: float, stage: str) -> None:
+        with self._lock:
+            if self._shown is None:
+                self._shown = self._started()
+            if share > 0.05:  # Before that, the time left is a wild guess.
+                self._shown.bar_format = self.LAYOUT.replace("{elapsed}", "{elapsed}<{remaining}")
+            self._shown.set_description_str(printable(stage), refresh=False)
+            self._shown.update(max(0, min(share, 1 - 1e-9) - self._shown.n))
+
+    def notice(self, finding: Finding) -> None:
+        self.close()
+        note(finding_line(finding))
+
+    def close(self) -> None:
+        with self._lock:
+            if self._shown is not None:
+                self._shown.close()
+            self._shown = None
+
+    def _started(self) -> Any:
+        from tqdm import tqdm
+
+        pace = 0.2 if sys.stderr.isatty() else 5  # In a log it cannot be redrawn.
+        return tqdm(
+            total=1, bar_format=self.LAYOUT, leave=False, delay=0.3, mininterval=pace, miniters=0, smoothing=0
+        )
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """In a log, where it cannot be redrawn, it moves only now and then."""
-    from tqdm import tqdm
-
-    lock = threading.Lock()
-    pace = 0.2 if sys.stderr.isatty() else 5
-    layout = "{percentage:3.0f}%|{bar:20}| {elapsed} {desc}"
-    with tqdm(
-        total=1, bar_format=layout, leave=False, delay=0.3, mininterval=pace, miniters=0, smoothing=0
-    ) as bar:
-
-        def report(share: float, stage: str) -> None:
-            with lock:
-                if share > 0.05:  # Before that, the time left is a wild guess.
-                    bar.bar_format = layout.replace("{elapsed}", "{elapsed}<{remaining}")
-                bar.set_description_str(printable(stage), refresh=False)
-                bar.update(max(0, min(share, 1 - 1e-9) - bar.n))
-
-        yield Progress(report)
+    with closing(_Bar()) as bar:
+        yield Progress(bar.report, notice=bar.notice)

@@ -1,73 +1,57 @@
 """The user's choices about a loaded table."""
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from fslib.errors import InputError
-from fslib.genes.recognition import check_identifiers
+from fslib.options import NAMES, NUMBER, PAIRS, SWITCH, TEXT, Names, Options, Pairs, option
 
-Pairs = tuple[tuple[str, str], ...]
 NONE = "none"  # as the group or the batch, it undoes what would be done unasked
 
 
-@dataclass(frozen=True)
-class Reading:
-    """Lists and mappings are accepted, and kept as tuples so that a Reading can be a cache key."""
+@dataclass(frozen=True, kw_only=True)
+class Reading(Options):
+    """Outcome and design."""
 
-    target: str | None = None
-    positive: str | None = None
-    task: str | None = None  # "classification" or "regression"; by default from the look of the outcome
-    group: str | None = None
-    patient_rule: str | None = None  # one of PATIENT_RULES, applied to `group`, or else to the sample names
-    batch: str | None = None
-    covariates: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()  # columns
-    include: tuple[str, ...] = ()  # clinical or left-out columns to use as features
-    drop_samples: tuple[str, ...] = ()
-    drop_classes: tuple[str, ...] = ()
-    merge_classes: Pairs | Mapping[str, str] = ()  # each class and the name it takes
-    assigned: Pairs | Mapping[str, str] = ()  # each sample and its class, in place of an outcome column
-    missing_code: float | None = None  # a number such as -999 that stands for a missing value
-    text: str | None = None  # a column of documents, whose terms become the features
-    ordered: bool = False  # the rows are a time series, in the order of the file
-    identifiers: str | None = None  # what the features' names are; by default it is worked out
-    collapse: str | None = None  # "genes" keeps one feature for each gene
-    time: str | None = None  # the follow-up time, which makes `target` a survival status
-    after_outcome: tuple[str, ...] = ()  # columns that defined the outcome, or were measured after it
-    prefiltered: str | None = None  # "yes" if the features were already picked by this outcome, or "no"
-
-    def __post_init__(self) -> None:
-        check_identifiers(self.identifiers)
-        if self.collapse not in (None, "none", "genes"):
-            raise InputError(f'Features can be collapsed to "genes", not to "{self.collapse}".')
-        if self.task not in (None, "classification", "regression"):
-            raise InputError(f'Unknown task "{self.task}". Choose classification or regression.')
-        if self.prefiltered not in (None, "yes", "no"):
-            raise InputError(f'Whether the features were picked is "yes" or "no", not "{self.prefiltered}".')
-        for name in ("target", "positive", "group", "batch", "text", "time"):
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, str(getattr(self, name)))
-        for name in ("covariates", "exclude", "include", "drop_samples", "drop_classes", "after_outcome"):
-            object.__setattr__(self, name, _as_names(getattr(self, name)))
-        for name in ("merge_classes", "assigned"):
-            pairs = dict(getattr(self, name) or ()).items()
-            texts = ((str(key), "" if value is None else str(value).strip()) for key, value in pairs)
-            object.__setattr__(self, name, tuple(sorted(texts)))
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
-
-
-def _as_names(given: str | Iterable[object] | None) -> tuple[str, ...]:
-    """One name, several or none, without repeats."""
-    if given is None:
-        return ()
-    if isinstance(given, str):
-        return (given,)
-    return tuple(dict.fromkeys(map(str, given)))
+    target: str | None = option("the outcome's column or row (default: the obvious one)")
+    positive: str | None = option(
+        "of two classes, the one to detect; or the statuses that are events, with commas between",
+        TEXT,
+        "CLASS",
+    )
+    task: str | None = option("how to take an outcome of numbers", choices=("classification", "regression"))
+    group: str | None = option(
+        "samples that share this stay together in every split; none takes each for a different patient "
+        "(default: found from the table)"
+    )
+    patient_rule: str | None = option(
+        "derive the groups from identifiers, as in drop-last-letter or first-12", TEXT, "RULE"
+    )
+    batch: str | None = option(
+        "validate by leaving each batch out; none ignores batches (default: one that follows the outcome)"
+    )
+    covariates: Names = option("always in the model", NAMES)
+    exclude: Names = option("columns or genes to leave out", NAMES)
+    include: Names = option("clinical or left-out columns to use as features", NAMES)
+    drop_samples: Names = option("samples to leave out", NAMES)
+    drop_classes: Names = option("classes to leave out", NAMES)
+    merge_classes: Pairs | Mapping[str, str] = option("classes given one name become one", PAIRS)
+    assigned: Pairs | Mapping[str, str] = option(
+        "each sample's class, in place of an outcome column", PAIRS, "SAMPLE=CLASS,..."
+    )
+    missing_code: float | None = option("a number that stands for a missing value", NUMBER)
+    text: str | None = option("a column of documents, whose terms become the features")
+    ordered: bool = option("the rows are a time series", SWITCH)
+    identifiers: str | None = option(
+        "what the features' names are (default: recognised)",
+        choices=("symbol", "ensembl", "entrez", "uniprot", "none"),
+    )
+    collapse: str | None = option(
+        "keep one feature for each gene, by its highest mean", choices=("genes", "none")
+    )
+    time: str | None = option("for survival: the follow-up time; the target is then the status")
+    after_outcome: Names = option(
+        "columns that defined the outcome or came after it: neither confounders nor a baseline", NAMES
+    )
+    prefiltered: str | None = option(
+        "whether the features were already picked by this outcome, on these samples", choices=("yes", "no")
+    )

@@ -2,13 +2,14 @@
 
 import codecs
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from fslib.dataset.limits import MAX_LINES
 from fslib.errors import InputError
+from fslib.options import Kind, Names, Options, names, option, options_of
 from fslib.serial import from_json, to_json
 
 GUESS = "guess"  # given in place of a layout file, it confirms the reader's own guess
@@ -38,7 +39,8 @@ class Layout:
     heading_after: str | None = None  # of the column just right of it
 
     def __post_init__(self) -> None:
-        _check_samples_in(self.samples_in)
+        if self.samples_in not in (None, "rows", "columns"):
+            raise InputError(f'Samples are in "rows" or "columns", not "{self.samples_in}".')
         edges = [self.header_row, self.first_row, self.last_row, self.first_column, self.last_column]
         counted_from_one = all(1 <= edge <= MAX_LINES for edge in edges if edge is not None)
         if not counted_from_one or not 0 <= (self.name_column or 0) <= MAX_LINES:
@@ -65,37 +67,12 @@ class Layout:
             ) from error
 
 
-@dataclass(frozen=True, kw_only=True)
-class Opening:
-    """Each field is an argument of `read_dataset` and an option of the command line. None means infer it."""
-
-    samples_in: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    layout: Layout | None = None
-    long: tuple[str, ...] | None = None  # a long table's columns of samples, features and values
-    quantity: str | None = None
-
-    def __post_init__(self) -> None:
-        _check_samples_in(self.samples_in)
-        if self.encoding is not None:
-            _check_encoding(self.encoding)
-        if self.long is not None and len(set(self.long)) != 3:
-            raise InputError(
-                "A long table is described by three different columns: the sample, the feature and the "
-                f'value, as in "Sample,Target,Ct". These were given: "{",".join(self.long)}".'
-            )
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """The same, as arguments for `load`."""
-        return {field.name: getattr(self, field.name) for field in fields(Opening)}
-
-
-def as_layout(given: Layout | str | os.PathLike[str] | None) -> Layout | None:
-    """A layout from its file, or from the word that confirms the guess."""
-    if given is None or isinstance(given, Layout):
+def _as_layout(given: Layout | Mapping[str, Any] | str | os.PathLike[str]) -> Layout:
+    """A layout from its file or its fields, or from the word that confirms the guess."""
+    if isinstance(given, Layout):
         return given
+    if isinstance(given, Mapping):
+        return Layout(**given)
     if str(given) == GUESS:
         return Layout()
     path = Path(given)
@@ -110,24 +87,45 @@ def as_layout(given: Layout | str | os.PathLike[str] | None) -> Layout | None:
     return Layout.from_json(text, path.name)
 
 
-def as_long_columns(given: str | Sequence[str] | None) -> tuple[str, ...] | None:
-    """A long table's three columns, from a list or from their names with commas between."""
-    if given is None:
-        return None
-    if isinstance(given, str):
-        return tuple(name.strip() for name in given.split(","))
-    return tuple(given)
+def _as_long_columns(given: str | Sequence[str]) -> Names:
+    columns = names(given) if isinstance(given, str) else tuple(map(str, given))
+    if len(columns) != 3 or len(set(columns)) != 3:
+        raise InputError(
+            "A long table is described by three different columns: the sample, the feature and the "
+            f'value, as in "Sample,Target,Ct". These were given: "{",".join(columns)}".'
+        )
+    return columns
 
 
-def _check_samples_in(samples_in: str | None) -> None:
-    if samples_in not in (None, "rows", "columns"):
-        raise InputError(f'Samples are in "rows" or "columns", not "{samples_in}".')
-
-
-def _check_encoding(encoding: str) -> None:
+def _as_encoding(encoding: str) -> str:
     try:
         "".encode(codecs.lookup(encoding).name)  # codecs such as "zip" are found, but are not for text
     except (LookupError, ValueError) as error:
         raise InputError(
             f'There is no text encoding called "{encoding}". Try one such as utf-8, cp1252 or cp1251.'
         ) from error
+    return encoding
+
+
+LAYOUT = Kind(f'the path of a layout, or "{GUESS}"', _as_layout, str, "FILE")
+_LONG_COLUMNS = Kind("three columns", _as_long_columns, str, "SAMPLE,FEATURE,VALUE")
+_ENCODING = Kind("the name of an encoding", _as_encoding, str, "NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening(Options):
+    """How the file is opened (default: inferred)."""
+
+    samples_in: str | None = option("which way the table lies", choices=("rows", "columns"))
+    sheet: str | None = option("the sheet of an Excel workbook")
+    encoding: str | None = option("of a text file, such as cp1251", _ENCODING)
+    layout: Layout | None = option(
+        "a layout saved from the app; or guess, to confirm the reader's own", LAYOUT
+    )
+    long: Names | None = option("the columns of a table with one measurement a row", _LONG_COLUMNS)
+    quantity: str | None = option("one of a platform's quantities, or of an AnnData's layers")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The same, as arguments for `load`."""
+        return {name: getattr(self, name) for name in options_of(Opening)}

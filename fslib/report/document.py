@@ -32,7 +32,7 @@ def html_report(result: Result) -> str:
     sections, references = titled_methods(result)
     return render(
         "report.html.jinja",
-        embedded([_unnamed(figure, result) for figure in _figures(result)]),
+        embedded([_unnamed(figure, result) for figure in report_figures(result)]),
         data=data,
         findings=[(finding.warning, unnamed_message(finding)) for finding in data.findings],
         analysis=analysis,
@@ -62,7 +62,7 @@ def html_report(result: Result) -> str:
     )
 
 
-def _figures(result: Result) -> list[go.Figure]:
+def report_figures(result: Result) -> list[go.Figure]:
     analysis = result.analysis
     figures = [*cohort_figures(result)]
     if analysis.evidence and not result.is_withheld:

@@ -1,7 +1,10 @@
 """The report of a saved panel in new samples: one HTML file that opens offline."""
 
+import pandas as pd
+
 from fslib.errors import counted, listed
 from fslib.evaluation.new_samples.prediction import Prediction
+from fslib.evaluation.performance import Cohort
 from fslib.evaluation.wording import metric_title, with_interval
 from fslib.report.kinds import cohort_remarks
 from fslib.report.page import embedded, render
@@ -10,6 +13,11 @@ from fslib.selection.panel import Panel
 
 LONGEST_TABLE = 500
 RESEARCH_ONLY = "For research use only. These predictions are not for decisions about patients."
+
+
+def performance_table(cohort: Cohort) -> pd.DataFrame:
+    """As ``performance.csv`` has it."""
+    return metrics_table(cohort.performance).drop(columns="meaning")
 
 
 def external_verdict(panel: Panel, found: Prediction) -> str:

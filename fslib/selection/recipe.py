@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fslib.catalogue import (
     CURVE_MODELS,
@@ -21,7 +21,10 @@ from fslib.catalogue.tradeoff import OMEGAS, QUICK_CRITERIA, Tradeoff
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, suggest_preparation
 from fslib.errors import InputError, listed
-from fslib.search.problem import Candidate
+from fslib.spec import NO_LIMIT, OPTIONS
+
+if TYPE_CHECKING:  # Reading a recipe must not load the models.
+    from fslib.search.problem import Candidate
 
 KEEP_RULES = ("all", "suggested", "informative")
 _LEAST = {"max_features": 1, "picked_size": 1, "folds": 2, "repeats": 1, "curve_folds": 2}
@@ -48,7 +51,7 @@ class Recipe:
     metric: str
     curve_metric: str
     curve_models: tuple[str, ...]
-    curve_folds: int = 10
+    curve_folds: int = OPTIONS["curve_folds"].default
     preparation: Preparation = field(default_factory=Preparation)
     grid: Grid | None = None
     tradeoff: Tradeoff | None = None
@@ -58,14 +61,14 @@ class Recipe:
     never: tuple[str, ...] = ()  # may not be chosen
     sensitivity: float | None = None  # to reach with the decision threshold
     horizon: float | None = None  # for survival, the time at which risks are stated
-    validate: bool = True
-    folds: int = 5
-    repeats: int = 3
+    validate: bool = OPTIONS["validate"].default
+    folds: int = OPTIONS["folds"].default
+    repeats: int = OPTIONS["repeats"].default
     test_share: float = 0.0
     shuffles: int = 0  # validations on shuffled outcomes, to judge the stability against
     permutations: int = 0
     random_panels: int = 0
-    seed: int = 0
+    seed: int = OPTIONS["seed"].default
     picked: bool = False  # these settings were a row of an earlier run on the same samples
     picked_size: int | None = None  # that row's size, which is taken in place of the search's own choice
 
@@ -171,6 +174,8 @@ def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Rec
         defaults["grid"] = replace(grid, **own)
     if search.settings == "tradeoff":
         defaults["tradeoff"] = _tradeoff(own, method, len(data.samples))
+    if choices.get("max_features") == NO_LIMIT:
+        choices["max_features"] = None
     if "preparation" not in choices:
         choices["preparation"] = suggest_preparation(data)
     recipe = Recipe(method="custom", **(defaults | stages | choices))
@@ -217,7 +222,7 @@ def own_panel(names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def settings_of(recipe: Recipe, candidate: Candidate) -> Recipe | None:
+def settings_of(recipe: Recipe, candidate: "Candidate") -> Recipe | None:
     """The recipe that gives this row of a run as its panel, so that it can be validated; if there is one."""
     row = candidate.details
     size = len(candidate.features)

@@ -1,6 +1,6 @@
 """recipe.json: a Recipe, with how its data were read, so that the table and this file repeat the job."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from fslib import migration
@@ -26,6 +26,7 @@ class DataFacts:
     groups: bool = False
     batches: bool = False
     ordered: bool = False
+    roles: dict[str, str] = field(default_factory=dict)  # of each column that is no feature
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
@@ -39,6 +40,7 @@ class DataFacts:
             groups=bool(data.groups),
             batches=bool(data.batches),
             ordered=data.ordered,
+            roles=dict(data.roles),
         )
 
 
@@ -55,7 +57,8 @@ def recipe_record(recipe: Recipe, data: Dataset, origin: Origin | None) -> dict[
     if origin is None:
         origin = Origin(Reading(covariates=facts.covariates, ordered=data.ordered), Opening(), FileNames())
     # What was inferred is written out, so that it holds even if a later release would infer otherwise.
-    reading = replace(origin.reading, positive=data.positive)
+    reading = origin.reading.answered(data.settled)
+    reading = replace(reading, positive=data.positive or reading.positive)
     if not (reading.target or reading.assigned or origin.cohorts):
         reading = replace(reading, target=data.target)
     record = {"format": FORMAT, "recipe": recipe, "data": facts}
@@ -94,6 +97,6 @@ def _parsed(record: dict[str, Any]) -> RecipeFile:
 def _strictly(settings: Any, kind: type) -> Any:
     """A misspelt setting is refused, since ignoring it would change the result without a word."""
     record: Any = from_json(to_json(settings), kind)
-    if unknown := settings.keys() - {field.name for field in fields(kind)}:
+    if unknown := settings.keys() - {known.name for known in fields(kind)}:
         raise ValueError(f"this version does not know {listed(sorted(unknown))}")
     return record

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from fslib.errors import InputError
 from fslib.genes.sets import GeneSet
-from fslib.report.methods.material import Material
+from fslib.reading.origin import Origin
 from fslib.report.result import Result
 from fslib.serial import to_json
 from fslib.study.datasets import load_dataset, save_dataset
-from fslib.study.run import Run
+from fslib.study.run import Order, Run
 from fslib.study.storage import read, write
 from fslib.study.study import Study
 
@@ -22,27 +22,39 @@ class _Extras:
     gene_sets: tuple[GeneSet, ...]
 
 
-def keep_inputs(run: Run, result: Result) -> None:
-    """Save the whole dataset under ``work/data``, as a study does."""
+def run_in(folder: Path, order: Order, origin: Origin | None = None) -> Run:
+    """A new run in this folder, or the one that the same job began there."""
+    work = Run(folder).work
+    if not (work / "run.json").exists() and any(work.glob("[!.]*")):
+        raise InputError(
+            f"{folder} already has a folder called work, where fslib would keep its progress. "
+            "Choose another folder."
+        )
+    return Run.ensure(folder, order, origin=origin)
+
+
+def keep_result(run: Run, result: Result, seconds: float) -> None:
+    """Save the analysis, and the whole dataset under ``work/data``, as a study does."""
+    if not run.done:
+        with run.held():
+            run.finish(result.analysis, seconds)
     save_dataset(run.work / "data", result.data)
     write(run.work / "extras.json", to_json(_Extras(result.analysis.notes, result.gene_sets)))
 
 
-def open_material(folder: Path) -> Material:
+def open_result(folder: Path) -> Result:
     """From an ``--out`` folder, or from the folder of one of a study's runs."""
     run = Run(folder)
     if not (run.work / "run.json").is_file() or run.order.kind != "select":
-        raise InputError(
-            f"There is no saved selection at {folder}. Give the --out folder of a finished select."
-        )
+        raise InputError(f"There is no saved selection at {folder}. Give the folder of a finished selection.")
     if not run.done:
-        raise InputError(f"The run in {folder} did not finish. Repeat its select command, which resumes it.")
+        raise InputError(f"The run in {folder} did not finish. Repeat its selection, which resumes it.")
 
     if (run.work / "extras.json").is_file():
-        return Material(_kept_result(run))
+        return _kept_result(run)
     study_folder = folder.resolve().parent.parent
     if (study_folder / "study.json").is_file():
-        return Material(Study(study_folder).result(run))
+        return Study(study_folder).result(run)
     raise InputError(
         f"The run in {folder} has no copy of its data. To add one and keep its result, select again from "
         "its table, with the recipe.json of this folder as the recipe and this folder as the output."

@@ -88,7 +88,11 @@ class Run(Job):
                 result = compute_curve(self.order.recipe, data, progress, overlays=True)
         else:
             result = self._analysed(data, test, jobs, progress)
-        write(self.work / "seconds.json", to_json(time.monotonic() - start))
+        self.finish(result, time.monotonic() - start)
+
+    def finish(self, result: Analysis | Curve, seconds: float) -> None:
+        """Keep the result. The caller holds the lock."""
+        write(self.work / "seconds.json", to_json(seconds))
         write(self.work / "finished.json", to_json({"format": FORMAT} | plain(result)))
         shutil.rmtree(self.pieces.folder, ignore_errors=True)
 

@@ -61,7 +61,9 @@ def open_demo(key: str) -> None:
     source = Source((study.upload(demo.path.name, demo.path.read_bytes()),))
     if demo.annotation:
         source = replace(source, annotation=study.upload(demo.annotation.name, demo.annotation.read_bytes()))
-    reading = Reading(demo.target, demo.positive, exclude=demo.exclude, ordered=demo.ordered, time=demo.time)
+    reading = Reading(
+        target=demo.target, positive=demo.positive, exclude=demo.exclude, ordered=demo.ordered, time=demo.time
+    )
     others = [Source((study.upload(path.name, path.read_bytes()),)) for path in demo.other_cohorts]
     cohorts = tuple(StudyCohort(other, plain(reading)) for other in others)
     study.update(source=source, reading=reading, other_cohorts=cohorts)

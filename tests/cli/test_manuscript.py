@@ -5,16 +5,17 @@ from pathlib import Path
 import docx
 import pytest
 
+from fslib import load
 from fslib.report import manuscript
 from fslib.report.manuscript.draft import Paragraph
 from fslib.report.manuscript.outline import write_draft
-from fslib.study.out_folder import open_material
+from fslib.report.methods.material import Material
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-1"
 
 
 def prose(folder):
-    blocks = write_draft(open_material(folder)).blocks
+    blocks = write_draft(Material(load(folder))).blocks
     return " ".join(str(part) for block in blocks if isinstance(block, Paragraph) for part in block.parts)
 
 
@@ -43,7 +44,7 @@ def test_an_out_folder_alone_gives_the_manuscript_and_an_edited_one_is_kept(
     (out / "manuscript.docx").write_bytes(b"my edits")
     (out / "figures" / "mine.png").write_bytes(b"my figure")
     fewer = {manuscript.DOCUMENT: b"new", "figures/figure-1-flow.pdf": b"new"}
-    monkeypatch.setattr("fslib.cli.commands.manuscript.manuscript_files", lambda material: fewer)
+    monkeypatch.setattr("fslib.api.manuscript.manuscript_files", lambda material: fewer)
     cli("manuscript", tmp_path / "run", "--out", out)
     assert (out / "manuscript.earlier-1.docx").read_bytes() == b"my edits"
     assert {path.name for path in (out / "figures").iterdir()} == {"figure-1-flow.pdf", "mine.png"}

@@ -37,13 +37,6 @@ def first(cli, saved, replicated, tmp_path):
     return tmp_path / "first"
 
 
-def as_format_1(folder):
-    record = json_in(folder, "recipe.json")
-    del record["recipe"]["format"]
-    (folder / "old.json").write_text(json.dumps({"recipe": record["recipe"], "data": record["data"]}))
-    return folder / "old.json"
-
-
 @pytest.mark.parametrize("name", ["recipe.json", "result.json"])
 def test_the_table_and_the_recipe_alone_repeat_the_job(cli, first, tmp_path, name):
     printed = cli("select", tmp_path / "data.csv", "--recipe", first / name, "--out", tmp_path / "again")
@@ -51,11 +44,10 @@ def test_the_table_and_the_recipe_alone_repeat_the_job(cli, first, tmp_path, nam
     assert "The recipe" not in printed.err
 
 
-def test_a_recipe_holds_every_choice_about_reading_and_is_marked_for_the_first_release_to_refuse(first):
+def test_a_recipe_holds_every_choice_about_reading(first):
     record = json_in(first, "recipe.json")
     assert record["reading"].keys() == {field.name for field in fields(Reading)}
     assert record["opening"].keys() == {field.name for field in fields(Opening)}
-    assert record["format"] == record["recipe"]["format"] == 2
     assert str(first.parent) not in json.dumps(record)
 
 
@@ -66,21 +58,70 @@ def test_an_option_beside_a_recipe_has_the_last_word(cli, first, tmp_path):
     assert (data["positive"], data["groups"], data["samples"]) == ("tumour", True, 59)
 
 
-def test_an_old_recipe_restores_what_it_recorded_and_warns_of_its_lost_groups(cli, first, tmp_path):
-    command = ("select", tmp_path / "data.csv", "--recipe", as_format_1(first))
-    assert "Warning: The recipe kept each patient's" in cli(*command, "--out", tmp_path / "again").err
-    again = json_in(tmp_path / "again")
-    assert (again["data"]["positive"], again["data"]["covariates"]) == ("normal", ["age"])
-    assert any("Give --group" in note for note in again["notes"])
-    assert "Give --group" in (tmp_path / "again" / "report.html").read_text("utf-8")
-    assert "Give --group" not in cli(*command, "--group", "patient").out
+def test_a_recipe_whose_covariate_was_renamed_stops_and_names_it(cli, shared):
+    folder = shared / "cases" / "design" / "lost-covariate"
+    command = ("select", folder / "renamed.csv", "--recipe", folder / "recipe.json")
+    printed = cli(*command, status=2)
+    assert ('"age"' in printed.err, "--covariates" in printed.err, printed.out) == (True, True, "")
+    assert "age at diagnosis" in cli(*command, "--covariates", "age at diagnosis,sex").out
 
 
-def test_a_recipe_runs_on_another_table_and_says_what_that_lacks(cli, first, saved, cohort):
-    other = saved(cohort().rename(columns={"class": "diagnosis"}), "other.csv")
-    printed = cli("select", other, "--recipe", first / "recipe.json").out
-    assert "Give --group" in printed
-    assert "Give --covariates" in printed
+def test_an_old_recipe_that_had_groups_is_grouped_again(cli, shared, tmp_path):
+    folder = shared / "cases" / "design" / "old-recipe"
+    cli("select", folder / "t.csv", "--recipe", folder / "recipe.json", "--out", tmp_path / "again")
+    assert json_in(tmp_path / "again")["data"]["groups"]
+
+
+@pytest.mark.parametrize(("design", "flag"), [("groups", "--group"), ("batches", "--batch")])
+def test_an_old_recipe_stops_if_its_design_cannot_be_found(cli, first, saved, cohort, write, design, flag):
+    record = json_in(first, "recipe.json")
+    old = write(json.dumps({"recipe": record["recipe"], "data": {design: True}}), "old.json")
+    command = ("select", saved(cohort(), "other.csv"), "--recipe", old)
+    assert f"{flag} none" in cli(*command, status=2).err
+    assert cli(*command, flag, "none").out
+
+
+@pytest.mark.parametrize(
+    ("lost", "answer"),
+    [
+        ("class", ("--target", "renamed")),
+        ("patient", ("--group", "renamed")),
+        ("age", ("--covariates", "none")),
+        ("G3", ("--exclude", "site,renamed")),
+        ("array07", ("--drop-samples", "renamed")),
+    ],
+)
+def test_whatever_a_recipe_names_must_be_there_until_it_is_named_anew(
+    cli, first, saved, replicated, lost, answer
+):
+    other = saved(replicated.rename(columns={lost: "renamed"}).replace({lost: "renamed"}), "other.csv")
+    command = ("select", other, "--recipe", first / "recipe.json")
+    assert f'"{lost}"' in cli(*command, status=2).err
+    assert cli(*command, *answer).out
+
+
+def test_a_recipe_stops_if_the_class_that_it_detects_is_gone(cli, first, saved, replicated):
+    other = saved(replicated.replace({"normal": "healthy"}), "other.csv")
+    assert '"normal"' in cli("select", other, "--recipe", first / "recipe.json", status=2).err
+
+
+def test_a_recipe_stops_if_a_table_that_it_joined_is_gone(cli, saved, cohort, tmp_path):
+    table = saved(cohort())
+    more = saved(
+        cohort().drop(columns="class").rename(columns=lambda name: name.replace("G", "M")), "more.csv"
+    )
+    cli("select", table, "--join", more, *QUICK, "--out", tmp_path / "first")
+    more.unlink()
+    assert "more.csv" in cli("select", table, "--recipe", tmp_path / "first" / "recipe.json", status=2).err
+
+
+def test_a_recipe_keeps_the_event_that_was_chosen(cli, saved, cohort, tmp_path):
+    table = cohort().rename(columns={"class": "state"}).assign(months=np.arange(40.0) + 1)
+    data = saved(table.replace({"tumour": "left", "normal": "stayed"}))
+    survival = ("--target", "state", "--time", "months", "--positive", "stayed", "--no-validate")
+    cli("select", data, *survival, "--out", tmp_path / "first")
+    cli("select", data, "--recipe", tmp_path / "first" / "recipe.json", "--out", tmp_path / "again")
+    assert json_in(tmp_path / "again") == json_in(tmp_path / "first")
 
 
 def test_a_sample_sheet_is_found_beside_the_table_or_asked_for(cli, saved, replicated, tmp_path):
@@ -91,13 +132,13 @@ def test_a_sample_sheet_is_found_beside_the_table_or_asked_for(cli, saved, repli
     cli(*command, "--out", tmp_path / "again")
     assert json_in(tmp_path / "again") == json_in(tmp_path / "first")
     sheet.unlink()
-    assert "sheet.csv; give that with --labels" in cli(*command, status=2).err
+    assert "also read sheet.csv, as its labels" in cli(*command, status=2).err
 
 
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ('{"format": 3, "recipe": {"of": "another shape"}}', "newer fslib"),
+        ('{"format": 99, "recipe": {"of": "another shape"}}', "newer fslib"),
         ("[" * 100_000, "not a recipe"),
         ('{"recipe": ' * 100_000, "not a recipe"),
         ('{"format": "two"}', "not a recipe"),

@@ -3,11 +3,12 @@ import pytest
 
 from fslib.errors import InputError
 from fslib.reading.read import Reading, assemble, derive_patients, load, read_dataset, suggest_patient_rules
+from fslib.serial import plain
 
 
 def test_a_reading_survives_json_and_can_be_a_cache_key():
     reading = Reading(target="y", exclude=["a"], merge_classes={"G2": "low", "G1": "low"}, missing_code=-9)
-    assert {reading: 1}[Reading.from_json(reading.to_json())]
+    assert {reading: 1}[Reading(**plain(reading))]
 
 
 def test_with_two_possible_outcomes_neither_is_taken(clean, write, said):
@@ -28,7 +29,7 @@ def test_with_two_possible_outcomes_neither_is_taken(clean, write, said):
         ({"group": "class"}, "is the outcome"),
         ({"task": "regression"}, "not a measurement"),
         ({"patient_rule": "x"}, "drop-last-letter"),
-        ({"samples_in": "x"}, '"rows" or "columns"'),
+        ({"samples_in": "x"}, "rows, columns"),
     ],
 )
 def test_a_wrong_choice_is_named(cases, options, message):

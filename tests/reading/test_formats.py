@@ -2,7 +2,6 @@
 
 import csv
 import datetime
-import sys
 import zipfile
 
 import numpy as np
@@ -237,12 +236,6 @@ def test_annotation_needs_no_header_and_ignores_ensembl_versions(write):
 
 def test_sample_names_may_look_like_decimals(write):
     assert read_dataset(write("sample,A,class\n1.1,5,x\n1.10,6,y\n")).samples == ("1.1", "1.10")
-
-
-def test_h5ad_without_its_extra_says_what_to_install(cases, monkeypatch):
-    monkeypatch.setitem(sys.modules, "h5py", None)
-    with pytest.raises(InputError, match="pip install h5py"):
-        read_dataset(cases / "anndata-dense.h5ad")
 
 
 @pytest.mark.parametrize(("cell", "quoted"), [("#DIV/0!", "#DIV/0!"), ("=1+1", "uncalculated formula")])

@@ -3,12 +3,13 @@
 import gzip
 import os
 import random
-import shutil
 import zipfile
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from fslib import read_dataset
 from fslib.errors import InputError
@@ -109,15 +110,13 @@ def test_a_stata_file_past_the_limit_is_refused_by_its_stated_length(tmp_path):
 
 
 def test_an_h5ad_offers_raw_and_its_layers_and_takes_symbols_from_feature_name(cases, tmp_path):
-    h5py = pytest.importorskip("h5py")
-    path = shutil.copyfile(cases / "anndata-dense.h5ad", tmp_path / "a.h5ad")
-    plain = read_dataset(path)
-    with h5py.File(path, "a") as file:
-        file["layers/counts"] = plain.values * 2
-        file["raw/X"] = np.ones((len(plain.samples), 2))
-        file["raw/var/_index"] = ["E1", "E2"]
-        file["raw/var/feature_name"] = ["ALB", "APOE"]
-        file["raw/var"].attrs.update({"_index": "_index", "column-order": ["feature_name"]})
+    plain = read_dataset(cases / "anndata-dense.h5ad")
+    with pd.option_context("future.infer_string", False):  # anndata 0.12 cannot write the text of pandas 3
+        adata = anndata.read_h5ad(cases / "anndata-dense.h5ad")
+        adata.layers["counts"] = plain.values * 2
+        genes = pd.DataFrame({"feature_name": ["ALB", "APOE"]}, ["E1", "E2"])
+        adata.raw = anndata.AnnData(sparse.csr_matrix(np.ones((len(plain.samples), 2))), var=genes)
+        adata.write_h5ad(path := tmp_path / "a.h5ad")
     assert load(path).quantities == ("X", "raw", "counts")
     np.testing.assert_array_equal(read_dataset(path, quantity="counts").values, plain.values * 2)
     assert read_dataset(path, quantity="raw").labels == ("ALB (E1)", "APOE (E2)")

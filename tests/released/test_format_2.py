@@ -9,10 +9,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import fslib
 from fslib.progress import SILENT
 from fslib.report.exports import exports
 from fslib.study.archive import export_study, import_study
-from fslib.study.out_folder import open_material
 
 SAVED = Path(__file__).with_name("format-2")
 RUNS = ["patients", "survival", "normalised", "cohorts", "survival-cohorts"]
@@ -54,7 +54,7 @@ def test_a_saved_recipe_needs_no_option_to_give_its_panel(run, cli):
 
 def test_a_saved_folder_keeps_its_own_figures(run):
     then = loaded(run / "result.json")
-    now = json.loads(exports(open_material(run).result)["result.json"]())
+    now = json.loads(exports(fslib.load(run))["result.json"]())
     for name in ("panel", "search_score", "estimate", "stability", "threshold"):
         assert now[name] == then[name]
 

@@ -49,28 +49,14 @@ def test_a_saved_model_predicts_what_it_predicted(name, run, cli, tmp_path):
     pd.testing.assert_frame_equal(now[then.columns], then, rtol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["auto-status", "auto-tissue", "auto-dose", "patients", "sites"])
-def test_the_command_that_filled_a_folder_still_opens_it(name, run, cli):
-    then = result_in(run)
-    cli("select", COHORT, *json.loads((run / "command.json").read_text("utf-8")), "--out", run)
-    assert result_in(run)["panel"] == then["panel"]
-    assert result_in(run)["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
-
-
-@pytest.fixture
-def interrupted(tmp_path):
-    """The command of the run auto-status, on the folder that format 1 left when stopped part of the way."""
-    zipfile.ZipFile(SAVED / "interrupted.zip").extractall(tmp_path / "out")
-    options = json.loads(zipfile.ZipFile(SAVED / "runs.zip").read("auto-status/command.json"))
-    return ["select", COHORT, *options, "--out", tmp_path / "out"]
-
-
 @pytest.mark.parametrize("name", ["auto-status"])
-def test_an_interrupted_folder_resumes_to_the_result_that_it_would_have_had(run, interrupted, cli, tmp_path):
-    assert "other settings" in cli(*interrupted, "--seed", 1, status=2).err
-    cli(*interrupted)
+def test_an_interrupted_folder_resumes_under_its_recipe_to_the_same_result(run, cli, tmp_path):
+    zipfile.ZipFile(SAVED / "interrupted.zip").extractall(out := tmp_path / "out")
+    command = ["select", COHORT, "--recipe", run / "recipe.json", "--out", out]
+    assert "other settings" in cli(*command, "--seed", 1, status=2).err
+    cli(*command)
     then = result_in(run)
-    now = result_in(tmp_path / "out")
+    now = result_in(out)
     assert now["panel"] == then["panel"]
     assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
 

@@ -1,13 +1,61 @@
-"""A new file, read the way that a saved panel needs it."""
+"""New samples, read the way that a panel needs them. Every prediction and every test file comes this way."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Self
+
+import pandas as pd
 
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, counted, listed
 from fslib.evaluation.new_samples.prediction import Adaptation, Prediction, predict
+from fslib.findings import OpenQuestions
+from fslib.reading.assemble import open_questions
+from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
-from fslib.reading.read import Reading, Table, assemble
+from fslib.reading.opening import GUESS
+from fslib.reading.read import Reading, Table, assemble, load
 from fslib.selection.panel import Panel
+from fslib.spec import CohortOptions, Spec
+
+_KEPT_ROLES = ("outcome", "time", "patient", "covariate")
+
+
+@dataclass(frozen=True)
+class Training:
+    """How the training samples were read, which new samples inherit. A lone model.json does not say."""
+
+    reading: Reading = field(default_factory=Reading)
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, data: Dataset, reading: Reading) -> Self:
+        return cls(reading.answered(data.settled), data.roles)
+
+
+def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
+    """Predict every sample of the Spec's table, and score those with an outcome."""
+    if len(spec.data) != 1:
+        raise InputError("Give one table of new samples at a time.")
+    read = partial(
+        load,
+        [*spec.data, *spec.join],
+        spec.labels,
+        annotation=spec.annotation,
+        known_features=panel.needed,
+        target=spec.target or panel.target,
+        **spec.opening.arguments,
+    )
+    table = read()
+    if spec.quantity is None and table.offers_instead(panel.quantity):
+        table = read(quantity=panel.quantity)
+    reading = _inherited(training, table, spec.target or panel.target)
+    if spec.group not in (None, reading.group):  # A rule belongs to the column that it was chosen for.
+        reading = replace(reading, patient_rule=None)
+    excluded = [name for name in reading.exclude if name not in map(table.find, spec.include)]
+    reading = replace(reading, exclude=tuple(excluded)).answered(spec.reading.given)
+    return predict_table(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)))
 
 
 def predict_table(
@@ -19,8 +67,11 @@ def predict_table(
             f"The panel also needs each patient's {listed(lacking)}. Add it as a column or a sample sheet."
         )
     text = reading.text or (panel.text and table.find(panel.text))
-    reading = replace(reading, covariates=panel.covariates, batch=None, text=text)
+    reading = replace(reading, covariates=panel.covariates, batch=NONE, text=text)
     data = assemble(table, replace(reading, target=None, time=None, merge_classes=(), drop_classes=()))
+    inputs = (*panel.features, *panel.covariates)
+    levels = {inputs[j]: known for j, known in panel.encoder.categories.items()}
+    data = _spelled_like(data, panel.covariates, levels)
     follow_up = panel.prognosis.follow_up if panel.prognosis else None
     with_outcome = _outcome_like(table, reading, panel.target, panel.kind.task, follow_up)
     labelled = assemble(table, with_outcome) if with_outcome else None
@@ -29,6 +80,18 @@ def predict_table(
     warnings += found.warnings
     about_events = [f.message for f in labelled.findings if f.kind == "event"] if labelled else []
     return replace(found, warnings=tuple(dict.fromkeys(warnings)), notes=(*found.notes, *about_events))
+
+
+def _spelled_like(data: Dataset, names: Sequence[str], levels: Mapping[str, Sequence[str]]) -> Dataset:
+    """With the covariates and their categories spelled as in training, whatever their capitals here."""
+    if data.covariates is None:
+        return data
+    covariates = data.covariates.set_axis(list(names), axis=1)
+    for name in levels.keys() & set(names):
+        usual = {level.casefold(): level for level in levels[name]}
+        cells = set(covariates[name].dropna()) - set(levels[name])
+        covariates[name] = covariates[name].replace({c: usual.get(str(c).casefold(), c) for c in cells})
+    return replace(data, covariates=covariates)
 
 
 def _outcome_like(
@@ -53,18 +116,42 @@ def _outcome_like(
 
 
 def carried_over(reading: Reading, table: Table, target: str) -> Reading:
+    return _inherited(Training(reading), table, target)
+
+
+def _inherited(training: Training, table: Table, target: str) -> Reading:
     """Those of a study's choices that apply to another table too."""
+    reading = training.reading
+    group = reading.group if reading.group in (None, NONE) else table.find(reading.group)
+    merged = dict(reading.merge_classes)
     classes = set(table.column(target)) if table.find(target) else set()
+    no_features = [name for name, role in training.roles.items() if role not in _KEPT_ROLES]
     return Reading(
-        group=reading.group and table.find(reading.group),
-        patient_rule=reading.patient_rule,
+        group=group,
+        patient_rule=None if reading.group and not group else reading.patient_rule,
         covariates=reading.covariates,
-        merge_classes={old: new for old, new in dict(reading.merge_classes).items() if old in classes},
-        drop_classes=tuple(classes.intersection(reading.drop_classes)),
+        exclude=tuple(name for name in no_features if name in table.data.features and name != target),
+        merge_classes={old: new for old, new in merged.items() if old in classes},
+        drop_classes=tuple({merged.get(name, name) for name in classes}.intersection(reading.drop_classes)),
         missing_code=reading.missing_code,
         collapse=reading.collapse,
         ordered=reading.ordered,
+        batch=NONE,
     )
+
+
+def read_test_set(spec: Spec, data: Dataset, reading: Reading) -> Dataset:
+    """The Spec's test file, read like the study's `data`, which was made with `reading`."""
+    opening = replace(spec.opening, sheet=None, layout=spec.test_layout)
+    table = load(
+        [spec.test, *spec.join],
+        spec.test_labels or (None if data.cohorts else spec.labels),
+        annotation=spec.annotation,
+        known_features=data.features,
+        target=data.target,
+        **opening.arguments,
+    )
+    return as_test_set(table, reading, data)
 
 
 def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
@@ -75,14 +162,24 @@ def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
             f"{listed(missing)}. "
             "Leave them out of the study, or test the finished panel with Predict."
         )
-    kept = replace(carried_over(reading, table, data.target), text=data.text)
+    covariates = () if data.covariates is None else tuple(data.covariates.columns)
+    if lacking := [name for name in covariates if table.find(name) is None]:
+        raise InputError(
+            f"The test file needs each patient's {listed(lacking)} too. Add it, or a sample sheet."
+        )
+    kept = _inherited(Training.of(data, reading), table, data.target)
+    kept = replace(kept, covariates=covariates, text=data.text)
     with_outcome = _outcome_like(table, kept, data.target, data.task, data.follow_up)
     if with_outcome is None:
         needed = [name for name in (data.target, data.time_column) if name]
         raise InputError(
             f"The test file needs the outcome too: {listed(needed)}. Add it, or its sample sheet."
         )
-    test = assemble(table, with_outcome).in_order()
+    if questions := open_questions(table, with_outcome):
+        # Their own answers would change how the study's table is read.
+        raise OpenQuestions([replace(asked, answers=({"test_layout": GUESS},)) for asked in questions])
+    levels = {name: _levels(data.covariates, name) for name in covariates}
+    test = _spelled_like(assemble(table, with_outcome), covariates, levels).in_order()
     if data.text:
         return test
     known = {row.tobytes() for row in data.values} if test.features == data.features else set()
@@ -93,3 +190,7 @@ def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
             f"The test file repeats samples of the study ({listed(twice)}), so they would not be untouched."
         )
     return test
+
+
+def _levels(covariates: pd.DataFrame, name: str) -> list[str]:
+    return [cell for cell in covariates[name].unique() if isinstance(cell, str)]

@@ -134,8 +134,8 @@ def _other_quantity(panel: Panel, data: Dataset) -> list[str]:
         return []
     return [
         f'The panel was trained on "{panel.quantity}", but these samples were read as "{data.quantity}". '
-        "Unless those are the same thing, the predictions are not valid: read them with "
-        f'--quantity "{panel.quantity}".'
+        "Unless those are the same thing, the predictions are not valid: read the quantity "
+        f'"{panel.quantity}".'
     ]
 
 

@@ -1,9 +1,12 @@
-"""AnnData's .h5ad: X holds the measurements, obs the clinical columns and var the annotation."""
+"""AnnData and its .h5ad files: X holds the measurements, obs the clinical columns and var the annotation."""
 
+import warnings
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
@@ -14,93 +17,71 @@ from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.numerals import spell
 from fslib.reading.formats.general import annotation_frame
 from fslib.reading.platforms.adapter import choose_quantity
-from fslib.reading.table import Column, Table, blank_missing, unique_names
+from fslib.reading.table import Table, blank_missing, unique_names
 
 
 def read_h5ad(path: Path, quantity: str | None) -> Table:
-    """The matrix `quantity`: X, which is the default, raw, or one of the layers."""
-    try:
-        import h5py
-    except ImportError:
-        raise InputError(
-            f"Reading {path.name} needs the h5ad extra. Install it with: python -m pip install h5py"
-        ) from None
-    with read_by_library(path, "an AnnData file"), h5py.File(path) as file:
-        matrices = _matrices(file)
-        if not matrices or "obs" not in file or "var" not in file or "_index" not in file["obs"].attrs:
-            raise InputError(
-                f"{path.name} is an HDF5 file without the X, obs and var that AnnData 0.7 and later write. "
-                "Save it again with anndata, or export the table as CSV."
-            )
-        quantity = choose_quantity(path.name, list(matrices), quantity)
-        place = matrices[quantity]
-        values = _matrix(path.name, file[place])
-        ids, clinical = _frame(file["obs"])
-        # raw has its own genes, since it is kept from before any were filtered out.
-        features, annotation = _frame(file["raw/var" if place == "raw/X" else "var"])
-        if values.shape != (len(ids), len(features)) or not values.size:
-            raise ValueError(f"{quantity} is empty, or does not match obs and var")
+    import anndata
+
+    with read_by_library(path, "an AnnData file"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of repeated names and of early formats, both of which are read
+        stored = anndata.read_h5ad(path, backed="r")  # X stays on disk until its size has been checked
+        with closing(stored.file):
+            return from_anndata(stored, path.name, quantity)
+
+
+def from_anndata(adata: Any, name: str, quantity: str | None) -> Table:
+    """The table of the matrix `quantity`: X, which is the default, raw, or one of the layers."""
+    matrices = _matrices(adata)
+    if not matrices or 0 in adata.shape:
+        raise InputError(f"{name} holds no measurements, in X or in a layer.")
+    quantity = choose_quantity(name, list(matrices), quantity)
+    # raw has its own genes, since it is kept from before any were filtered out.
+    var = adata.raw.var if quantity == "raw" else adata.var
+    annotation = {str(title): _cells(column) for title, column in var.items()}
     if "feature_name" in annotation and "symbol" not in annotation:  # as CELLxGENE names the symbols
         annotation["symbol"] = annotation.pop("feature_name")
+    ids = _cells(adata.obs_names)
     data = Dataset(
-        values,
-        tuple(features),
+        _values(name, matrices[quantity], (len(ids), len(var))),
+        tuple(_cells(var.index)),
         unique_names(ids, "row "),
         annotation=annotation_frame(annotation),
         quantity=quantity,
     )
-    clinical = {name: blank_missing(cells) for name, cells in clinical.items()}
+    clinical = {str(title): blank_missing(_cells(column)) for title, column in adata.obs.items()}
     table = Table(data, clinical=clinical, ids=ids, quantities=tuple(matrices))
     if len(matrices) == 1:
         return table
-    others = [name for name in matrices if name != quantity]
-    return table.with_findings(note("quantity", file=path.name, quantity=quantity, others=others))
+    others = [other for other in matrices if other != quantity]
+    return table.with_findings(note("quantity", file=name, quantity=quantity, others=others))
 
 
-def _matrices(file: Any) -> dict[str, str]:
-    """Each matrix's name, and its place in the file."""
-    places = {"X": "X", "raw": "raw/X"}
-    for layer in file.get("layers", ()):
-        place = f"layers/{layer}"
-        places[place if layer in places else layer] = place
-    return {name: place for name, place in places.items() if place in file}
+def _matrices(adata: Any) -> dict[str, Any]:
+    lacks_x = adata.isbacked and "X" not in adata.file
+    matrices = {"X": None if lacks_x else adata.X, "raw": None if adata.raw is None else adata.raw.X}
+    for layer in filter(None, adata.layers):
+        matrices[f"layers/{layer}" if layer in matrices else layer] = adata.layers[layer]
+    return {name: matrix for name, matrix in matrices.items() if matrix is not None}
 
 
-def _matrix(name: str, node: Any) -> Floats:
+def _values(name: str, matrix: Any, shape: tuple[int, int]) -> Floats:
     from scipy import sparse
 
-    dense = hasattr(node, "dtype")
-    shape = tuple(map(int, node.shape if dense else node.attrs["shape"]))
-    check_shape(name, *shape)
-    if dense:
-        values = node.astype(float)[()]
-    else:
-        layout = {"csr_matrix": sparse.csr_array, "csc_matrix": sparse.csc_array}[node.attrs["encoding-type"]]
-        matrix = layout((node["data"].astype(float)[()], node["indices"][()], node["indptr"][()]), shape)
-        matrix.check_format()
-        values = matrix.toarray(order="C")
+    check_shape(name, *map(int, matrix.shape))
+    if tuple(matrix.shape) != shape:
+        raise InputError(f"The measurements of {name} do not match its obs and var. Save it again.")
+    if hasattr(matrix, "to_memory"):  # as a sparse one on disk has
+        matrix = matrix.to_memory()
+    if sparse.issparse(matrix):
+        matrix.check_format()  # SciPy trusts the positions, and a wrong one would end the program.
+        matrix = matrix.toarray()
+    values = np.array(matrix, float, order="C")
     values[np.isinf(values)] = np.nan
     return values
 
 
-def _frame(group: Any) -> tuple[Column, dict[str, list[str]]]:
-    columns = {str(name): _cells(group[name]) for name in group.attrs["column-order"]}
-    return _cells(group[group.attrs["_index"]]), columns
-
-
-def _cells(node: Any) -> list[str]:
-    if not hasattr(node, "dtype"):
-        if "codes" in node:
-            return _decoded(node["codes"], node["categories"])
-        return np.where(node["mask"][()], "", np.array(_cells(node["values"]), object)).tolist()
-    if "categories" in node.attrs:  # AnnData 0.7
-        return _decoded(node, node.file[node.attrs["categories"]])
-    if node.dtype.kind in "OS":
-        return node.asstr()[()].tolist()
-    if node.dtype.kind == "f":
-        return spell(node[()])
-    return list(map(str, node[()].tolist()))
-
-
-def _decoded(codes: Any, categories: Any) -> list[str]:
-    return np.array([*_cells(categories), ""], object)[codes[()]].tolist()
+def _cells(column: pd.Series | pd.Index) -> list[str]:
+    if column.dtype.kind == "f":
+        return spell(column.to_numpy(na_value=np.nan))
+    return ["" if pd.isna(cell) else str(cell) for cell in column]

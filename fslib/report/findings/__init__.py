@@ -5,7 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from fslib.findings import Changes, Finding
-from fslib.report.findings import classes, cohorts, design, files, layouts, measurements, outcome, platforms
+from fslib.report.findings import (
+    classes,
+    cohorts,
+    design,
+    files,
+    layouts,
+    measurements,
+    outcome,
+    platforms,
+    runs,
+)
 from fslib.report.findings.answers import answer_label
 from fslib.report.findings.templates import Wording, filled
 
@@ -13,7 +23,7 @@ __all__ = ["answer_label", "as_keywords", "message", "unnamed_message", "with_an
 
 WORDINGS: dict[str, Wording] = {
     name: wording
-    for topic in (classes, cohorts, design, files, layouts, measurements, outcome, platforms)
+    for topic in (classes, cohorts, design, files, layouts, measurements, outcome, platforms, runs)
     for name, wording in topic.WORDINGS.items()
 }
 MOST_ASKED = 3

@@ -12,6 +12,8 @@ _LABELS: dict[str, Wording] = {
     "prefiltered=yes": "Yes, they were picked on these samples",
     "prefiltered=no": "No, they were chosen beforehand",
     "layout=guess": "Read it this way",
+    "test_layout=guess": "Read the test file this way",
+    "transform=none": "Take the values as they are",
     "time": lambda target, time, positive=None, **_: (
         f'Survival: "{positive}" is the event' if positive else f'Survival, from "{target}" and "{time}"'
     ),
@@ -22,6 +24,7 @@ _LABELS: dict[str, Wording] = {
     "group": 'Keep together the samples that share "{group}"',
     "batch": 'Validate across "{batch}"',
     "covariates": "Allow for {covariates:quoted}",
+    "after_outcome": "Take {after_outcome:quoted} as known only after the outcome",
     "drop_classes": "Leave out {drop_classes:quoted 3}",
     "drop_samples": "Leave out {drop_samples:listed 3}",
     "exclude": "Leave out {exclude:quoted 3}",
@@ -37,6 +40,8 @@ _LABELS: dict[str, Wording] = {
 
 
 def answer_label(answer: Changes) -> str:
+    if all(value == "none" and f"{name}=none" not in _LABELS for name, value in answer.items()):
+        return "Go on without"
     if answer == {"group": None}:
         return _LABELS["patient_rule"]  # type: ignore[return-value]
     given = {name: value for name, value in answer.items() if value is not None}

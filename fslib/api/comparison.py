@@ -1,0 +1,100 @@
+"""`compare_methods`: several methods validated on the same folds."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from fslib.api.inputs import introduce, read_each
+from fslib.api.running import analysed
+from fslib.dataset.dataset import Dataset
+from fslib.errors import InputError
+from fslib.evaluation.analysis import plan
+from fslib.evaluation.comparison import Comparison, compare, contender
+from fslib.evaluation.several import across_datasets
+from fslib.findings import note
+from fslib.progress import SILENT, Progress
+from fslib.report.tables import to_csv
+from fslib.report.verdict import best_of_several
+from fslib.selection.from_spec import recipe_of
+from fslib.selection.recipe import Recipe
+from fslib.spec import Spec, spec_for
+from fslib.study.out_folder import run_in
+from fslib.study.outputs import reserve, save_files
+from fslib.study.run import Order, Run
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """The DataFrames of comparison.csv and, for several tables, of tests.csv; and each table's verdict."""
+
+    table: pd.DataFrame
+    tests: pd.DataFrame | None
+    verdicts: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """One method on one dataset."""
+
+    method: str
+    recipe: Recipe
+    run: Run | None
+
+
+def compare_methods(data: Any, *, progress: Progress = SILENT, **options: Any) -> Comparisons:
+    """Validate several methods on the same folds. The answer has ``table``, ``tests`` and ``verdicts``.
+
+    Parameters
+    ----------
+    data, progress : as in `select`, but each of several tables is analysed on its own.
+    options : those of ``fslib compare --help``, with underscores. It needs ``methods``.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 20))).add_prefix("G")
+    >>> table["status"] = np.where(table["G7"] > 0, "case", "control")
+    >>> found = compare_methods(table, target="status", methods=["auto", "lasso"], max_features=1, repeats=1)
+    >>> sorted(found.table["method"])
+    ['auto', 'lasso']
+    """
+    spec = spec_for("compare", data, options)
+    reserve(spec.out, ["comparison.csv", "tests.csv"], spec)
+    if len(spec.methods) < 2:
+        raise InputError("Give at least two methods to compare, such as auto and gpf-hts.")
+    datasets = read_each(spec)
+
+    # Every entry is checked before any is computed, so that a refusal comes at once.
+    entries = {
+        name: [_entry(spec, study, number, method) for method in spec.methods]
+        for number, (name, study) in enumerate(datasets.items(), 1)
+    }
+    comparisons = {name: _compared(spec, entries[name], study, progress) for name, study in datasets.items()}
+    table, tests = across_datasets(comparisons)
+    if spec.out:
+        files = {"comparison.csv": table} if tests is None else {"comparison.csv": table, "tests.csv": tests}
+        save_files(spec.out, {name: to_csv(frame) for name, frame in files.items()}, progress)
+    return Comparisons(table, tests, {name: best_of_several(one) for name, one in comparisons.items()})
+
+
+def _entry(spec: Spec, data: Dataset, number: int, method: str) -> _Entry:
+    recipe = recipe_of(spec, data, **contender(method, data.task, spec.search))
+    plan(recipe, data)
+    if spec.out is None:
+        return _Entry(method, recipe, None)
+    folder = spec.out / "runs" / f"{number}-{method}"
+    return _Entry(method, recipe, run_in(folder, Order(recipe, data.digest)))
+
+
+def _compared(spec: Spec, entries: list[_Entry], data: Dataset, progress: Progress) -> Comparison:
+    introduce(data, entries[0].recipe.preparation, progress)
+    analyses = {}
+    seconds = {}
+    for entry in entries:
+        progress.notice(note("run.method", method=entry.method))
+        start = time.monotonic()
+        analyses[entry.method] = analysed(spec, entry.run, entry.recipe, data, None, progress)
+        seconds[entry.method] = entry.run.seconds if entry.run else time.monotonic() - start
+    return compare(analyses, data, seconds)

@@ -1,1 +1,0 @@
-"""A module for each group of options. An option named like a field of a record fills that field."""
