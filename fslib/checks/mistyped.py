@@ -13,6 +13,7 @@ from fslib.errors import InputError
 from fslib.findings import Finding, warning
 
 LEAST_GAP = 2  # in ranges of the other values
+SWAMPING_GAP = 20  # times the range of the other outcomes
 LEAST_OUTCOME_GAP = 3  # outcomes are often skewed, and one column cannot show what is usual
 _LEAST_RANK = 5  # a few cells may be mistyped, so the widest gaps do not show what is natural
 
@@ -88,6 +89,14 @@ def mistyped_outcome(data: Dataset) -> Iterator[Finding]:
         row = int(np.abs(data.y - np.median(data.y)).argmax())
         cell = _described(data.target, data.y, row, data.samples)
         yield warning("mistyped_outcome", {"drop_samples": [data.samples[row]]}, **cell)
+
+
+def swamps_the_outcome(finding: Finding) -> bool:
+    """Whether it is of an outcome so far out that any estimate would be about that one sample."""
+    if finding.id != "mistyped_outcome":
+        return False
+    value, low, high = (finding.facts[name] for name in ("value", "low", "high"))
+    return max(low - value, value - high) > SWAMPING_GAP * (high - low)
 
 
 def _described(name: str, column: Floats, row: int, samples: tuple[str, ...]) -> dict[str, Any]:

@@ -11,13 +11,14 @@ from fslib import __version__
 from fslib.catalogue.grid import EVALUATED
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.scales import standardised
-from fslib.errors import InputError
+from fslib.errors import InputError, counted
 from fslib.evaluation import validation
 from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.cohorts.alignment import OnScale, from_standardised, own_preparation, put_on_scale
 from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
 from fslib.evaluation.cohorts.witnesses import learn_scale
 from fslib.evaluation.new_samples.prediction import known_outcomes, predict
+from fslib.evaluation.overlap import unseen_rows
 from fslib.evaluation.paired import paired_gain, validated_estimate
 from fslib.evaluation.performance import Cohort, performance
 from fslib.evaluation.review.across_batches import AcrossBatches
@@ -103,7 +104,10 @@ def plan(
     recipe = _within_reach(recipe, data)
     if test is None:
         data, test = hold_out(recipe, data)
-    notes = check_selection(recipe, data)
+        notes = []
+    else:
+        test, notes = _untouched(data, test)
+    notes += check_selection(recipe, data)
     if test is not None:
         known = known_outcomes(test, data.kind, data.model_classes)
         if not len(known) or not data.kind.can_score(test.coded(data.model_classes)[known]):
@@ -111,6 +115,18 @@ def plan(
                 f'The test set needs at least two of the values that "{data.target}" has in the study.'
             )
     return data, test, notes
+
+
+def _untouched(data: Dataset, test: Dataset) -> tuple[Dataset | None, list[str]]:
+    """The test file less the patients that the panel is chosen on, and a remark if there were any."""
+    rows = unseen_rows(data, test)
+    if len(rows) == len(test.samples):
+        return test, []
+    seen = f"{len(test.samples) - len(rows):,} of the {counted(len(test.samples), 'sample')} of the test file"
+    seen += " helped to train the panel, or come from patients who did"
+    if not len(rows):
+        return None, [f"{seen}, so the file was not used."]
+    return test.take(rows), [f"{seen}, so they were left out of the test set."]
 
 
 def analyse(

@@ -11,7 +11,7 @@ import pandas as pd
 from fslib.arrays import Mask
 from fslib.checks.design import check_design
 from fslib.checks.measurements import check
-from fslib.checks.mistyped import refuse_huge_values
+from fslib.checks.mistyped import refuse_huge_values, swamps_the_outcome
 from fslib.checks.outcome_copies import outcome_copies
 from fslib.checks.prefiltered import LEAST_FEATURES, largest_p_if_prefiltered
 from fslib.dataset.dataset import Dataset, encode_frame
@@ -127,6 +127,8 @@ def _checked(data: Dataset) -> Dataset:
     """The data with what the checks found. Questions come first, and notes last."""
     findings = [*data.findings, *(() if data.text else check(data)), *check_design(data)]
     findings.sort(key=lambda finding: ("question", "warning", "note").index(finding.level))
+    if any(map(swamps_the_outcome, findings)):
+        data = replace(data, withheld=data.withheld or "mistyped_outcome")
     return replace(data, findings=tuple(findings))
 
 

@@ -11,9 +11,7 @@ def select(shared, cli, tmp_path):
     def run(name, *options):
         out = tmp_path / f"out{len(options)}"
         file = shared / "cases" / "hard" / f"{name}.csv"
-        printed = cli(
-            "select", file, "--target", "outcome", "--repeats", 1, "--max-features", 5, *options, "--out", out
-        )
+        printed = cli("select", file, "--repeats", 1, "--max-features", 5, *options, "--out", out)
         result = json.loads((out / "result.json").read_text("utf-8"))
         report = html.unescape((out / "report.html").read_text("utf-8"))
         assert result["verdict"] in report
@@ -27,22 +25,28 @@ def test_a_mistyped_cell_is_named_beside_the_marker_that_holds_it(select):
     result = select("one-mistyped-cell")
     assert "G3" in result["panel"]
     assert result["estimate"]["value"] > 0.9
-    assert "G3 is 30 in sample S004x" in result["verdict"]
+    assert "G3 is 30 in sample" in result["verdict"]
 
 
 def test_drifting_noise_is_no_signal(select):
     assert select("drifting-noise", "--ordered")["verdict"].startswith("No reliable signal")
 
 
-def test_copies_of_samples_are_named_beside_the_estimate(select):
-    assert "identical measurements" in select("duplicate-samples")["verdict"]
+@pytest.mark.parametrize("name", ["duplicate-samples", "unnamed-triplicates", "batch-follows-number"])
+def test_copies_replicates_and_batches_of_noise_are_no_signal_unasked(select, name):
+    assert select(name)["conclusion"] == "no_signal"
 
 
-def test_unnamed_triplicates_of_noise_are_no_signal_once_grouped_as_advised(select):
-    assert "--patient-rule near-identical" in select("unnamed-triplicates")["verdict"]
-    grouped = select("unnamed-triplicates", "--patient-rule", "near-identical")
-    assert grouped["verdict"].startswith("No reliable signal")
-    assert "near-identical" not in grouped["verdict"]
+def test_one_mistyped_outcome_gives_no_estimate(select):
+    result = select("one-mistyped-outcome")
+    assert (result["conclusion"], result["estimate"]) == ("not_validated", None)
+    assert "perhaps mistyped" in result["verdict"]
+
+
+def test_probes_get_their_panel_without_validation(select):
+    result = select("probes-unvalidated", "--no-validate")
+    assert result["panel"]
+    assert result["conclusion"] == "not_validated"
 
 
 def test_predict_explains_its_calls_and_knows_its_training_samples(cohort, saved, cli, tmp_path):

@@ -29,9 +29,7 @@ from fslib.reading.cohorts.findings import (
     twin_findings,
 )
 from fslib.reading.cohorts.outcomes import joint_outcome
-from fslib.reading.cohorts.shared_samples import Twins, find_twins
-
-PROBED_FEATURES = 1000  # in the search for shared samples
+from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, find_twins
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +72,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
     record = Cohorts(names.features, scales, aligned, prepared=aligned or not same_steps)
 
     profiles = {cohort.name: _probe(cohort, shared) for cohort in cohorts}
-    twins = find_twins(profiles, {cohort.name: _names_of_samples(cohort.data) for cohort in cohorts})
+    twins = find_twins(_by_name(cohorts), profiles)
     _refuse_copies(cohorts, twins)
     findings = [
         features_finding(record, NOUNS[names.feature_kind], abundances),
@@ -175,10 +173,6 @@ def _sample_names(cohorts: Sequence[OwnCohort]) -> tuple[str, ...]:
     if len(set(names)) == len(names):
         return names
     return tuple(f"{cohort.name}:{sample}" for cohort in cohorts for sample in cohort.data.samples)
-
-
-def _names_of_samples(data: Dataset) -> list[tuple[str, ...]]:
-    return [data.samples, data.groups] if data.groups else [data.samples]
 
 
 def _prepared(cohort: OwnCohort, columns: Ints) -> Dataset:

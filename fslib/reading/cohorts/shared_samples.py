@@ -9,8 +9,10 @@ from itertools import combinations, product
 import numpy as np
 
 from fslib.arrays import Floats, has_decimals
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.scales import Moments
 
+PROBED_FEATURES = 1000
 LEAST_FEATURES = 30  # with fewer, unrelated samples often correlate closely
 LEAST_DISTINCT_VALUES = 4  # for equal rows to be no coincidence
 LEAST_CORRELATION = 0.5
@@ -28,13 +30,9 @@ class Twins:
     second_row: int
 
 
-def find_twins(profiles: Mapping[str, Floats], names: Mapping[str, Sequence[Sequence[str]]]) -> list[Twins]:
-    """The pairs of samples that are one patient's.
-
-    Args:
-        profiles: Each cohort's prepared values of the same features.
-        names: Each cohort's names for its samples, and then for their patients if it has any.
-    """
+def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -> list[Twins]:
+    """The pairs of samples that are one patient's. `profiles` has prepared values of the same features."""
+    names = {name: [data.samples, *filter(None, [data.groups])] for name, data in cohorts.items()}
     found = []
     for first, second in combinations(profiles, 2):
         correlations = _patterns(profiles[first]) @ _patterns(profiles[second]).T
@@ -56,8 +54,9 @@ def _namesakes(ours: Sequence[str], theirs: Sequence[str], correlations: Floats)
     if not pairs:
         return pairs
     alike = np.mean([correlations[pair] for pair in pairs]) / max(correlations.std(), 1e-12)
-    # Files that are sorted by class and numbered alike give namesakes a little in common.
-    if alike > 1.5 and alike * np.sqrt(len(pairs)) > 4:
+    # Files that are sorted by class and numbered alike give namesakes something in common, but not the most.
+    nearest = np.mean([(row, correlations[row].argmax()) in pairs for row in {row for row, _ in pairs}])
+    if alike > 1.5 and nearest > 0.3 and alike * np.sqrt(len(pairs)) > 4:
         return pairs
     return {(row, other) for row, other in pairs if re.match(_WORLDWIDE, ours[row].casefold())}
 

@@ -38,7 +38,7 @@ def message(finding: Finding) -> str:
 
 
 def unnamed_message(finding: Finding) -> str:
-    """The message for a file that goes to other people. Each sample is a number that means nothing else."""
+    """The message for a file that goes to other people. Each sample's name is left out."""
     numbers: dict[str, str] = {}
 
     def hidden(fact: Any, is_sample: bool) -> Any:
@@ -47,7 +47,7 @@ def unnamed_message(finding: Finding) -> str:
         if isinstance(fact, list | tuple):
             return [hidden(value, is_sample) for value in fact]
         if is_sample and isinstance(fact, str):
-            return numbers.setdefault(fact, f"#{len(numbers) + 1}")
+            return numbers.setdefault(fact, f"[name {len(numbers) + 1}]")
         return fact
 
     keys = ("samples",) if finding.kind == "platform" else SAMPLE_FACTS  # there, "sample" is a heading

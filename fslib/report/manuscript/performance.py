@@ -18,6 +18,7 @@ from fslib.report.review import explanations
 NOT_VALIDATED = "The panel was not validated, so nothing is known of its performance in new samples."
 _WHY_NOT = {
     "prefiltered": ["The candidates had been picked by this outcome, on these same samples."],
+    "mistyped_outcome": ["One outcome lay so far from the others that it would have decided the estimate."],
     "batch": ["The outcome could not be told from the batch."],
 }
 MOST_NAMED = 4

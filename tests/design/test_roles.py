@@ -1,0 +1,163 @@
+"""Which columns are features, who is one patient, and what is asked, on small made-up tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fslib import InputError, read_dataset
+from fslib.findings import OpenQuestions
+from fslib.reading.labels import likely_case, tells_the_case
+from fslib.reading.values import typed
+
+RNG = np.random.default_rng(1)
+ROWS = np.arange(60)
+
+
+@pytest.fixture
+def study():
+    values = np.random.default_rng(0).normal(8, 1, (60, 80)).round(3)
+    frame = pd.DataFrame(values, [f"S{i:02}" for i in ROWS], [f"m{j}" for j in range(80)])
+    return frame.rename_axis("sample").assign(**{"class": ["case"] * 30 + ["control"] * 30})
+
+
+def with_effects(study, group, size=2.0):
+    """The table with a shift in every feature that the samples of a group share."""
+    shifts = np.random.default_rng(2).normal(0, size, (group.max() + 1, 80))[group]
+    return study.assign(**(study.iloc[:, :80] + shifts).round(3))
+
+
+def asked(path, *arguments, **options):
+    with pytest.raises(OpenQuestions) as raised:
+        read_dataset(path, *arguments, **options)
+    return raised.value.questions[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("ikä", RNG.integers(20, 80, 60)),
+        ("体重", RNG.normal(70, 9, 60).round(1)),
+        ("T1", RNG.integers(0, 2, 60)),
+        ("tumour purity", RNG.normal(8, 1, 60).round(3)),
+        ("roken", RNG.choice(["ja", "nee"], 60)),
+    ],
+)
+def test_a_column_unlike_the_measurements_is_clinical_in_any_language(study, write, name, cells):
+    path = write(study.assign(**{name: cells}))
+    data = read_dataset(path, "class")
+    assert len(data.features) == 80
+    assert data.roles == {"class": "outcome", name: "clinical"}
+    assert name in read_dataset(path, "class", include=[name]).features
+
+
+@pytest.mark.parametrize("name", ["marker", "CRP", "c-Kit", "HLA_DRA", "glucose", "true signal"])
+def test_an_oddly_named_measurement_stays_a_feature(study, write, name):
+    assert name in read_dataset(write(study.rename(columns={"m0": name})), "class").features
+
+
+def test_age_is_a_fair_feature_among_clinical_measurements_and_a_batch_is_not(study, write):
+    names = dict(zip(study.columns, ["CRP", "albumin", "glucose", "ALT"], strict=False))
+    frame = (
+        study[[*names, "class"]].rename(columns=names).assign(age=RNG.integers(20, 80, 60), batch=ROWS % 3)
+    )
+    assert set(read_dataset(write(frame), "class").features) == {*names.values(), "age"}
+
+
+def test_a_column_of_any_name_that_repeats_with_the_profile_is_the_patient(study, write):
+    frame = with_effects(study, ROWS // 3, 0.8).assign(potilas=[f"k{i // 3}" for i in ROWS])
+    data = read_dataset(write(frame), "class")
+    assert len(set(data.groups)) == 20
+    assert data.roles["potilas"] == "patient"
+
+
+def test_numbered_names_are_one_animal_only_if_profiles_or_outcomes_agree(study, write):
+    names = pd.Index([f"{300 + i // 3}_{i % 3 + 1}" for i in ROWS], name="sample")
+    assert len(set(read_dataset(write(study.set_axis(names)), "class").groups)) == 20
+    unrelated = study.sample(frac=1, random_state=0).set_axis(names)
+    assert read_dataset(write(unrelated), "class").groups is None
+
+
+def test_hospital_numbers_group_the_patients_without_being_copied(study, write):
+    data = read_dataset(write(study.assign(MRN=7700100 + ROWS // 2)), "class")
+    assert len(set(data.groups)) == 30
+    assert "7700" not in repr([data.groups, data.clinical.to_dict(), data.findings])
+
+
+def test_a_batch_is_validated_across_only_if_it_follows_the_outcome(study, write):
+    assert read_dataset(write(study.assign(plate=ROWS % 3)), "class").batches is None
+    following = np.where(ROWS % 6 == 0, ROWS < 30, ROWS >= 30).astype(int)
+    path = write(study.assign(plate=following))
+    assert set(read_dataset(path, "class").batches) == {"0", "1"}
+    undone = read_dataset(path, "class", batch="none")
+    assert undone.batches is None
+    assert "plate" not in undone.features
+
+
+def test_a_column_of_any_name_that_shifts_every_feature_is_a_batch(study, write):
+    batch = np.where(ROWS % 6 == 0, ROWS < 30, ROWS >= 30).astype(int)
+    assert read_dataset(write(with_effects(study, batch).assign(erä=batch)), "class").roles["erä"] == "batch"
+
+
+@pytest.mark.parametrize("options", [{}, {"batch": "plate"}])
+def test_a_batch_that_is_the_class_gives_a_panel_and_no_estimate(study, write, run, options):
+    data = read_dataset(write(with_effects(study, ROWS // 30).assign(plate=ROWS // 30)), "class", **options)
+    analysis = run(data.in_order())
+    assert analysis.selection.columns
+    assert analysis.estimate is None
+
+
+def test_a_duration_that_is_shorter_in_one_class_is_asked_about(study, write):
+    time = np.random.default_rng(0).exponential(np.where(ROWS < 30, 10, 60)).round(1)
+    frame = study.drop(columns="class").assign(tila=["kuollut"] * 30 + ["elossa"] * 30, seuranta=time)
+    question = asked(write(frame), "tila")
+    assert {"target": "tila", "time": "seuranta", "task": None, "positive": "kuollut"} in question.answers
+
+
+@pytest.mark.parametrize(
+    ("control", "case"),
+    [
+        ("uninfected", "infected"),
+        ("HC", "AD"),
+        ("latent", "active"),
+        ("ER-", "ER+"),
+        ("unaffected", "affected"),
+        ("cancer-free", "cancer"),
+        ("non-responder", "responder"),
+        ("Liver Non-Tumor Tissue", "Liver Tumor Tissue"),
+        ("0", "1"),
+    ],
+)
+def test_the_names_tell_the_case(control, case):
+    assert likely_case([control, case]) == likely_case([case, control]) == case
+    assert tells_the_case([control, case])
+
+
+@pytest.mark.parametrize("names", [("ALL", "AML"), ("1", "2")])
+def test_where_they_do_not_it_is_asked_only_for_a_wanted_sensitivity(study, write, run, names):
+    path = write(study.assign(**{"class": np.repeat(names, 30)}))
+    data = read_dataset(path, "class").in_order()
+    assert run(data, validate=False).selection.columns
+    with pytest.raises(OpenQuestions, match="class to detect"):
+        run(data, validate=False, sensitivity=0.9)
+    assert run(read_dataset(path, "class", positive=names[0]), validate=False, sensitivity=0.9)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["62 years", "1 year", "70", "58y"], [62, 1, 70, 58]),
+        (["62,5 Jahre", "70 Jahre", "1,25 Jahre"], [62.5, 70, 1.25]),
+        (["F", "f", "F", "M", "m", "M"], ["F", "F", "F", "M", "M", "M"]),
+        (["2A", "2B", "3A"], ["2A", "2B", "3A"]),
+        (["1st", "2nd", "1st"], ["1st", "2nd", "1st"]),
+        (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
+    ],
+)
+def test_a_column_is_read_as_people_type_it(cells, expected):
+    assert typed(cells).tolist() == expected
+
+
+def test_a_covariate_in_two_units_is_refused(study, write):
+    ages = [f"{i + 1} {'months' if i < 9 else 'years'}" for i in ROWS]
+    with pytest.raises(InputError, match="mixes units"):
+        read_dataset(write(study.assign(age=ages)), "class", covariates=["age"])
