@@ -103,7 +103,7 @@ def judge(name: str, number: int, cache: Path, metrics: list[str]) -> dict[str, 
     data = SETTINGS[name].study(rng)
     file = cache / f"{name} {number}.json"
     if not file.exists():
-        recipe = make_recipe(data, seed=number, max_features=SMALL_PANEL if name in AWKWARD else None)
+        recipe = make_recipe(data, seed=number, max_features=SMALL_PANEL if name in AWKWARD else "auto")
         file.write_bytes(to_json(make_draw(recipe, data, SETTINGS[name].fresh(rng))))
     draw = from_json(file.read_bytes(), Draw)
     metric = next(metric for metric in metrics if metric in draw.truth)

@@ -124,7 +124,9 @@ def optimism(options: argparse.Namespace) -> pd.DataFrame:
         data = fslib.read_dataset(options.shared / "data" / "tables" / f"{table}.csv.gz").in_order()
         if labels == "shuffled":
             data = replace(data, outcome=np.random.default_rng(seed).permutation(data.y))
-        found = analyse(make_recipe(data, options.optimism, seed=seed, repeats=options.repeats), data)
+        found = analyse(
+            make_recipe(data, options.optimism, max_features="auto", seed=seed, repeats=options.repeats), data
+        )
         rows[table, labels, seed] = {"search_score": found.selection.search_score, **asdict(found.estimate)}
     return pd.DataFrame.from_dict(rows, orient="index").round(3)
 

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from fslib.catalogue import MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
 from fslib.catalogue.grid import MODES
+from fslib.catalogue.searches import USUAL_SIZE
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS
 from fslib.errors import InputError
 from fslib.options import (
@@ -119,7 +120,11 @@ class SearchOptions(Options):
     search: str | None = option(", ".join(SEARCHES), TEXT, "S")
     model: str | None = option(", ".join(MODELS), TEXT, "M")
     metric: str | None = option(", ".join(_REPORTED_METRICS), TEXT, "M")
-    max_features: int | str | None = option("the largest panel", _LIMIT)
+    max_features: int | str | None = option(
+        f"the largest panel; {NO_LIMIT} leaves it to the search, as the papers' searches do unless told",
+        _LIMIT,
+        default=USUAL_SIZE,
+    )
     force: Names = option("features that must be in the panel", NAMES)
     never: Names = option("features that must not be", NAMES)
     only: Names = option("the only features that may be: names, set:NAME, or a file of genes", NAMES)

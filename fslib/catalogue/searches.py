@@ -7,11 +7,14 @@ from typing import Any
 from fslib.catalogue import references
 from fslib.catalogue.entry import CLASSES, EVERY_TASK, TIMES, UNCENSORED, Catalogue, Entry
 
+USUAL_SIZE = 10
+
 
 @dataclass(frozen=True, kw_only=True)
 class Search(Entry):
     models: Mapping[str, str]  # the default for each task
     tasks: tuple[str, ...] = EVERY_TASK
+    max_features: int | None = None  # the default limit; a paper's search has none, as in its paper
     shuffles: int = 0  # validations on shuffled outcomes that are cheap enough to run unasked
     tames_wild_values: bool = False  # a paper's search takes the values as they are
     settings: str = ""  # the field of a Recipe that its function takes as `settings`, if any
@@ -66,6 +69,7 @@ SEARCHES = Catalogue(
             "Picks genes that add to one another and tend to be picked again in another cohort, and "
             "chooses the size itself. Use it unless you have a reason not to.",
             function="fslib.search.stable:search",
+            max_features=USUAL_SIZE,
             citation=references.EFRON,
             models=_models("cautious_logistic", "ridge"),
             shuffles=2,
@@ -117,6 +121,7 @@ SEARCHES = Catalogue(
             "Lasso",
             "Adds genes as the lasso does, and refits them. The usual yardstick for other searches.",
             function="fslib.search.lasso:search",
+            max_features=USUAL_SIZE,
             citation=references.TIBSHIRANI,
             models=_models("cautious_logistic", "ridge"),
             shuffles=2,

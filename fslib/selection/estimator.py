@@ -31,7 +31,7 @@ class _PanelEstimator(SelectorMixin, BaseEstimator):
     Parameters
     ----------
     method : a preset of every stage. By default "auto", unless a stage is named.
-    max_features : the largest panel.
+    max_features : the largest panel: by default 10, except in the papers' methods. "auto" sets no limit.
     ranker : what orders the features.
     measures : the measures whose ensemble orders them, in place of a ranker.
     keep : how many go on to the search: a count, a share such as "45%", "suggested" or "all".
@@ -50,7 +50,7 @@ class _PanelEstimator(SelectorMixin, BaseEstimator):
         self,
         method: str | None = None,
         *,
-        max_features: int | None = None,
+        max_features: int | str | None = None,
         ranker: str | None = None,
         measures: tuple[str, ...] | None = None,
         keep: str | int | None = None,

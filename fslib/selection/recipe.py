@@ -161,6 +161,8 @@ def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Rec
         "shuffles": search.shuffles,
         "horizon": data.kind.default_horizon(data.y),
     }
+    if search.max_features and len(choices.get("force", ())) < search.max_features:
+        defaults["max_features"] = search.max_features
     own = {name: choices.pop(name) for name in list(choices) if name in _SEARCH_SETTINGS}
     known = {"grid": _names(Grid) | {"thorough"}, "tradeoff": _names(Tradeoff), "": set()}[search.settings]
     if stray := sorted(own.keys() - known):

@@ -123,7 +123,7 @@ class Guide:
     def _search_choices(self, form: SearchForm) -> Choices:
         choices = self._stages(form) | {
             "search": form.search,
-            "max_features": form.most_without_search if form.search == "none" else form.most,
+            "max_features": form.most_without_search if form.search == "none" else form.most or "auto",
             "test_share": usual_test_share(form.search),
             "force": self.names_in(form.always),
             "never": self.names_in(form.never),
