@@ -91,6 +91,8 @@ def answers_made() -> Iterator[dict[str, object]]:
 def example(option: str, value: ast.expr) -> object:
     if isinstance(value, ast.Constant):
         return value.value
+    if ast.unparse(value) == "NONE":
+        return "none"
     return {"missing_code": -999, "merge_classes": {"a": "b"}}.get(option, ["a", "b", "c"])
 
 
@@ -104,10 +106,10 @@ def test_every_finding_that_the_source_makes_has_a_wording():
 
 
 def test_every_wording_is_of_a_finding_that_the_source_makes():
-    source = "".join(ast.unparse(tree) for _, tree in modules())
-    unused = [name for name in WORDINGS if repr(name) not in source]
-    # The case of some ids is computed, as in f"left_out.{role}".
-    assert [name for name in unused if f"f'{name.partition('.')[0]}.{{" not in source] == []
+    """The two parts of an id are looked for apart, since some ids are put together, as f"{kind}.few" is."""
+    source = "".join(path.read_text("utf-8") for path in SOURCE.rglob("*.py") if WORDS not in path.parents)
+    parts = set(re.findall(r"""(?<=[".])\w+(?=[".])""", source))
+    assert [name for name in WORDINGS if not parts.issuperset(name.split("."))] == []
 
 
 def test_every_finding_has_the_facts_that_its_wording_needs():

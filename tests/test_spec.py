@@ -17,9 +17,7 @@ def typed(flags, command="select"):
 
 
 def test_flags_and_keywords_make_the_same_spec():
-    flags = (
-        "--never A,B --max-features 4 --no-validate --omega 0,.5 --merge-classes a=x --labels s.csv"
-    )
+    flags = "--never A,B --max-features 4 --no-validate --omega 0,.5 --merge-classes a=x --labels s.csv"
     keywords = {"never": ["A", "B"], "max_features": np.int64(4), "validate": False, "omega": [0, 0.5]}
     assert typed(flags) == Spec("t.csv", **keywords, merge_classes={"a": "x"}, labels="s.csv")
 

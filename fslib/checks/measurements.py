@@ -13,7 +13,6 @@ from fslib.dataset.preparation import suggest_preparation
 from fslib.dataset.wild_values import Extremes
 from fslib.findings import Finding, note, warning
 
-_MISSING_CODES = (-99, -200, -666, -999, -9999, -99999)
 _PROBED = 400
 
 
@@ -30,12 +29,11 @@ def check(data: Dataset) -> tuple[Finding, ...]:
     probe = data.values[:, places[:: len(places) // _PROBED + 1]]
     suggested = suggest_preparation(data)
     transform = suggested.transform
-    missing_code = list(_missing_code(data, extremes.lowest, probe))
     return (
         *_repeated_names(data),
         *_excel_damage(data),
         *_uninformative(data, extremes.lowest, extremes.highest),
-        *(missing_code or mistyped_cells(data, extremes, logged=transform != "none")),
+        *mistyped_cells(data, extremes, logged=transform != "none"),
         *_missing_cells(data, suggested.max_missing),
         *_outliers(data, probe, transform),
         *_scale(transform),
@@ -72,13 +70,6 @@ def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
         return
     sparse = [data.genes.short_label(j) for j in np.flatnonzero(shares > limit).tolist()]
     yield note("missing_cells", share=shares.mean(), set_aside=sparse, limit=limit)
-
-
-def _missing_code(data: Dataset, low: Floats, probe: Floats) -> Iterator[Finding]:
-    code = np.fmin.reduce(low)
-    if code in _MISSING_CODES and not ((probe > code) & (probe < code / 2)).any():
-        names = [data.labels[j] for j in np.flatnonzero(low == code).tolist()]
-        yield warning("missing_code", {"missing_code": code}, code=code, names=names)
 
 
 def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]:

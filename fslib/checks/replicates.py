@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from fslib.arrays import Floats
 from fslib.checks.associations import outcome_terms, residuals
@@ -14,6 +15,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import LEAST_FEATURES, LEAST_SAMPLES, profiles
 
 _PROBED = 400
+_LEAST_TERMS = 8
 
 
 class Resemblance(NamedTuple):
@@ -74,12 +76,24 @@ class Likeness:
 
 def identical_sets(data: Dataset) -> list[list[int]]:
     """The rows of each set of samples with the same measurements."""
-    if data.ordered or data.text or not data.features:  # sensors repeat their readings
+    if data.ordered or not data.features:  # sensors repeat their readings
         return []
+    if data.text:
+        return _identical_documents(data)
     measured = np.setdiff1d(np.arange(len(data.features)), list(data.categories))
     probe = data.values[:, measured[:: len(measured) // _PROBED + 1]]
     suspects = [rows for rows in _same_rows(probe, range(len(probe))) if _distinctive(probe[rows[0]])]
     return [same for rows in suspects for same in _same_rows(data.values, rows)]
+
+
+def _identical_documents(data: Dataset) -> list[list[int]]:
+    """Those with the same terms, whatever their headers. Short ones, such as "no change", match by chance."""
+    counts = csr_array(data.values)
+    same = defaultdict(list)
+    for i, terms in enumerate(np.split(counts.indices, counts.indptr[1:-1])):
+        if len(terms) >= _LEAST_TERMS:
+            same[np.sort(terms).tobytes()].append(i)
+    return [found for found in same.values() if len(found) > 1]
 
 
 def _same_rows(values: Floats, rows: Sequence[int]) -> list[list[int]]:

@@ -115,7 +115,7 @@ class Dataset:
     quantity: str | None = None  # which of the platform's quantities the values are
     cohorts: Cohorts | None = None  # if the samples were pooled from several
     roles: Mapping[str, str] = field(default_factory=dict)  # of each column that is no feature
-    settled: Mapping[str, str] = field(default_factory=dict)  # the options that were decided unasked
+    settled: Mapping[str, Any] = field(default_factory=dict)  # the options that were decided unasked
     # Why these samples cannot validate a selection: "prefiltered", "batch" or "mistyped_outcome".
     withheld: str = ""
 

@@ -24,6 +24,7 @@ from fslib.reading.containers.cells import part
 from fslib.reading.documents import count_terms
 from fslib.reading.genes import excluded_columns, with_genes
 from fslib.reading.joins import side_by_side
+from fslib.reading.missing_codes import with_gaps_for_codes
 from fslib.reading.outcome import (
     Outcome,
     check_known,
@@ -38,7 +39,7 @@ from fslib.reading.roles.clinical import every_role, with_clinical
 from fslib.reading.roles.later import censoring_findings, learnt_later
 from fslib.reading.roles.patients import with_patients
 from fslib.reading.roles.strays import is_profile
-from fslib.reading.series import series_finding, time_columns
+from fslib.reading.series import drift_finding, series_finding, time_columns
 from fslib.reading.table import STRAY, Table
 from fslib.reading.values import refuse_mixed_units, typed
 
@@ -52,7 +53,7 @@ def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dat
     if questions and not best_guess:
         raise OpenQuestions(questions)
     try:
-        data = _assemble(table, reading)
+        data = _in_order(with_gaps_for_codes(table, reading.missing_code), reading)
     except InputError:
         if not questions:
             raise
@@ -83,6 +84,20 @@ def _unused_samples(table: Table, reading: Reading) -> set[str]:
     except InputError:
         return set(reading.drop_samples)
     return set(compress(table.samples, ~kept))
+
+
+def _in_order(table: Table, reading: Reading) -> Dataset:
+    """Assemble the table, as a time series if its rows turn out to be one."""
+    data = _assemble(table, reading)
+    if table.known_features or reading.batch or reading.group or reading.patient_rule:
+        return data
+    drift = drift_finding(data, time_columns(table))
+    if drift is None:
+        return data
+    if drift.level == "question":
+        return replace(data, findings=(drift, *data.findings))
+    series = _assemble(table.with_findings(drift), replace(reading, ordered=True))
+    return replace(series, settled={**series.settled, "ordered": True})
 
 
 def _assemble(table: Table, reading: Reading) -> Dataset:
@@ -240,10 +255,6 @@ def _features(table: Table, reading: Reading, rows: Mask, roles: set[str], inclu
     if added := [name for name in included if name in table.clinical and name not in data.features]:
         values, categories = encode_frame(_frame(table, added, rows))
         data = side_by_side(data, Dataset(values, tuple(added), data.samples, categories=categories))
-    if reading.missing_code is not None:
-        coded = data.values == reading.missing_code
-        coded[:, list(data.categories)] = False
-        data = replace(data, values=np.where(coded, np.nan, data.values))
     return settle_marks(data)
 
 

@@ -3,9 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fslib.options import NAMES, NUMBER, PAIRS, SWITCH, TEXT, Names, Options, Pairs, option
+from fslib.options import NAMES, NUMBER, PAIRS, SWITCH, TEXT, Kind, Names, Options, Pairs, option
 
-NONE = "none"  # as the group or the batch, it undoes what would be done unasked
+NONE = "none"  # as the group, the batch or the missing code, it undoes what would be done unasked
+
+
+def missing_code(text: str) -> float | str:
+    return text if text == NONE else float(text)
+
+
+def _code(value: object) -> float | str:
+    return NONE if value == NONE else NUMBER.convert(value)
+
+
+_CODE = Kind(f'a number or "{NONE}"', _code, missing_code, "X")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,9 +49,12 @@ class Reading(Options):
     assigned: Pairs | Mapping[str, str] = option(
         "each sample's class, in place of an outcome column", PAIRS, "SAMPLE=CLASS,..."
     )
-    missing_code: float | None = option("a number that stands for a missing value", NUMBER)
+    missing_code: float | str | None = option(
+        "a number that stands for a missing value; none takes even -999 as measured (default: recognised)",
+        _CODE,
+    )
     text: str | None = option("a column of documents, whose terms become the features")
-    ordered: bool = option("the rows are a time series", SWITCH)
+    ordered: bool = option("the rows are a time series (default: if they drift)", SWITCH)
     identifiers: str | None = option(
         "what the features' names are (default: recognised)",
         choices=("symbol", "ensembl", "entrez", "uniprot", "none"),

@@ -3,7 +3,6 @@
 import email
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from email.message import Message
 from functools import cache
@@ -14,7 +13,7 @@ from scipy.sparse import csc_array
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import LEAST_DOCUMENTS
 from fslib.errors import InputError
-from fslib.findings import Finding, note, warning
+from fslib.findings import Finding, note
 from fslib.reading.containers.files import decoded
 
 _HTML = re.compile(r"</?(html|body|p|br|div|span|a|b|i|font|table|td|li|h\d|img)(\s[^<>]{0,2000})?/?>", re.I)
@@ -71,20 +70,13 @@ def count_terms(documents: Sequence[str], samples: tuple[str, ...], column: str,
             "Check that it is the column of documents."
         ) from error
     empty = [samples[i] for i in np.flatnonzero(np.diff(counts.indptr) == 0)]
-    findings = tuple(_findings(documents, samples, column, empty))
+    findings = tuple(_findings(column, empty))
     return Dataset(
         csc_array(counts), tuple(counter.get_feature_names_out()), samples, findings=findings, text=column
     )
 
 
-def _findings(
-    documents: Sequence[str], samples: Sequence[str], column: str, empty: list[str]
-) -> Iterator[Finding]:
+def _findings(column: str, empty: list[str]) -> Iterator[Finding]:
     yield note("documents", column=column)
     if empty:
         yield note("empty_documents", samples=empty)
-    alike = defaultdict(list)
-    for sample, document in zip(samples, documents, strict=True):
-        alike[document.strip()].append(sample)
-    if copies := [same for text, same in alike.items() if len(same) > 1 and len(text) > 100]:
-        yield warning("duplicate_samples.documents", sets=copies)

@@ -12,7 +12,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import UNKNOWN
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
-from fslib.findings import note, warning
+from fslib.findings import Finding, note, warning
 from fslib.reading.formats.general import annotation_frame
 from fslib.reading.sheets import Sheet
 from fslib.reading.table import Column, Table
@@ -49,7 +49,7 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
         clinical={**right.clinical, **left.clinical},
         reason_left_out={**right.reason_left_out, **left.reason_left_out},
         features_as_text={**right.features_as_text, **left.features_as_text},
-        questions=left.questions + right.questions,
+        questions=(*left.questions, *map(_without_opening, right.questions)),
         sheets=left.sheets or right.sheets,
         sheet=left.sheet or right.sheet,
     )
@@ -58,6 +58,14 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
     if lost:
         table = table.with_findings(warning("unmatched_samples", samples=lost))
     return table
+
+
+def _without_opening(question: Finding) -> Finding:
+    """A question about a further table, less the answers that would be applied to the first."""
+    answers = [
+        answer for answer in question.answers if answer.keys().isdisjoint({"samples_in", "sheet", "long"})
+    ]
+    return replace(question, answers=tuple(answers))
 
 
 def _clinical_features(data: Dataset) -> list[str]:

@@ -1,16 +1,24 @@
-"""Columns that say when each row was recorded."""
+"""Time series: columns that say when each row was recorded, and rows that follow on from one another."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, Ints
+from fslib.checks.associations import outcome_terms, residuals
 from fslib.dataset import vocabulary as words
-from fslib.findings import Finding, note
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.near_identical import profiles
+from fslib.findings import Finding, note, question
+from fslib.reading.choices import NONE
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.table import DATE, Table
 
 _LONG = 200  # from this many rows, a rising first column is a clock whatever its name
+_LEAST_NEIGHBOURS = 30  # pairs of rows, to judge their likeness by
+# Correlations between neighbouring rows. Sensors reach 0.9 and more, and public tables of samples 0.5.
+_DRIFTING_FEATURES = 0.6
+_LASTING_OUTCOME = 0.3
 
 
 def time_columns(table: Table) -> list[str]:
@@ -31,6 +39,40 @@ def series_finding(times: list[str], left_out: list[str], ordered: bool) -> Iter
         yield note("ordered", left_out=left_out)
     elif times:
         yield note("time_column", column=times[0])
+
+
+def drift_finding(data: Dataset, times: list[str]) -> Finding | None:
+    """A note if the rows must be validated as a time series, or a question if they may be and cannot.
+
+    When neighbouring rows are alike and share their outcome, a shuffled fold is tested on near copies of
+    its training rows. Patients and batches that were found account for their own likeness, except the
+    periods of a column in `times`, which are a coarser view of the same drift.
+    """
+    if data.outcome is None or data.ordered or data.text or data.follow_up or data.withheld:
+        return None
+    if any(name not in times for name in data.settled.values()):
+        return None
+    groups = np.array(data.groups or data.samples)
+    strangers = np.flatnonzero(groups[1:] != groups[:-1])
+    outcome = outcome_terms(data)
+    if len(strangers) < _LEAST_NEIGHBOURS or _likeness(outcome, strangers) < _LASTING_OUTCOME:
+        return None
+    likeness = _likeness(residuals(profiles(data), outcome), strangers)
+    if likeness < _DRIFTING_FEATURES:
+        return None
+    answer = {"ordered": False, "batch": NONE}
+    if data.classes and np.count_nonzero(np.diff(data.y)) < 2 * len(data.class_counts) - 1:
+        return question("ordered.in_blocks", {"ordered": True}, answer, likeness=likeness)
+    return note("ordered.found", answer, likeness=likeness)
+
+
+def _likeness(columns: Floats, rows: Ints) -> float:
+    """The correlation of these rows with the next ones, in the typical column that varies."""
+    centred = columns - columns.mean(axis=0)
+    centred = centred[:, centred.std(axis=0) > 1e-9]
+    if not centred.size:
+        return 0.0
+    return float(np.median((centred[rows] * centred[rows + 1]).mean(axis=0) / centred.var(axis=0)))
 
 
 def _rises(values: Floats) -> bool:

@@ -121,3 +121,16 @@ def test_an_average_that_includes_chance_is_not_said_to_be_clear_of_it(cli, tmp_
     assert result["estimate"]["low"] < 0.5
     assert "for the average cohort. In each cohort on its own, it is clear of chance" in signal
     assert '<p class="verdict">' in (tmp_path / "run" / "report.html").read_text("utf-8")  # not as good news
+
+
+def test_cohorts_whose_times_may_be_in_different_units_stop_until_they_are_named(cli, cohort, saved):
+    def selected(names, status):
+        paths = []
+        for seed, (name, days) in enumerate(zip(names, [30.4, 1], strict=True)):
+            table = cohort(seed=seed).drop(columns="class").assign(event=np.arange(40) % 4 > 0)
+            table[name] = np.random.default_rng(seed).exponential(900 / days, 40).round(1)
+            paths.append(saved(table, f"c{seed}.csv"))
+        return cli("select", *paths, "--no-validate", "--out", paths[0].parent / "run", status=status).err
+
+    assert "may count time in different units" in selected(["time", "time"], status=2)
+    assert "converted from days to months" in selected(["time_months", "time_days"], status=0)

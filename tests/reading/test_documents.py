@@ -155,3 +155,13 @@ def test_notes_of_many_lines_are_read_in_any_column_and_never_name_the_samples(
     assert (data.features, data.class_counts) == (expected.features, {"sick": 6, "well": 6})
     assert (data.values != expected.values).nnz == 0
     assert max(map(len, data.samples)) < 10
+
+
+def test_copies_of_a_document_stay_on_one_side_of_every_split(saved):
+    rng = np.random.default_rng(0)
+    terms = ["".join(letters) for letters in rng.choice(list("bdgkmpt"), (200, 6))]
+    texts = [" ".join(rng.choice(terms, 30)) for _ in range(20)]
+    notes = [*texts, *(text.upper() for text in texts), *["no change since the last visit"] * 4]
+    data = fslib.read_dataset(saved(pd.DataFrame({"note": notes, "class": ["a", "b"] * 22})))
+    assert data.groups[:20] == data.groups[20:40]
+    assert len(set(data.groups)) == 24

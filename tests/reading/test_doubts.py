@@ -166,3 +166,11 @@ def test_peaks_without_names_are_not_taken_for_samples(sheet):
     header = ["seqnames", "start", "end", *(f"P{i}" for i in range(8))]
     with pytest.raises(InputError, match="describe features"):
         read_dataset(sheet([header, *rows]))
+
+
+def test_the_first_answer_about_a_long_table_opens_it(cohort, saved):
+    wide = cohort(n=12, d=8)
+    long = wide.drop(columns="class").melt("sample", var_name="gene", value_name="level")
+    path = saved(long.assign(well=np.arange(96) % 7), "long.csv")
+    (alone,) = load(path).questions
+    assert read_dataset(path, **alone.answers[0]).values.tolist() == wide.filter(like="G").to_numpy().tolist()

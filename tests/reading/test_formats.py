@@ -249,3 +249,13 @@ def test_a_workbook_cell_without_a_value_is_reported(clean, tmp_path, cell, quot
     assert np.argwhere(np.isnan(data.values)).tolist() == [[2, 1]]
     assert f'"{quoted}" ({clean.columns[1]} in sample {clean.index[2]})' in data.findings[0].message
     assert_same(read_dataset(path, sheet="sound"), clean)
+
+
+@pytest.mark.parametrize(("name", "kind"), [("record_id", "numeric"), ("patient", "string")])
+def test_an_identifier_in_an_arff_file_is_no_feature_unless_it_is_included(write, name, kind):
+    rows = "".join(f"{100 + i},{i % 7}.5,{'ab'[i // 10]}\n" for i in range(20))
+    declared = f"@relation r\n@attribute {name} {kind}\n@attribute x numeric\n@attribute class {{a,b}}\n"
+    path = write(f"{declared}@data\n{rows}", "data.arff")
+    data = read_dataset(path)
+    assert (data.features, data.roles[name], data.class_counts) == (("x",), "identifier", {"a": 10, "b": 10})
+    assert read_dataset(path, include=[name]).features == ("x", name)

@@ -23,7 +23,7 @@ FORMATS = [
     ("biodiscml/CNS.csv", [], None, (60, 7129), [21, 39]),
     ("cbioportal/data_rppa_zscores.txt", CLINICAL, "OS_STATUS", (455, 198), [159, 296]),
     ("r_write_table/counts.rpkm", ["r_write_table/mouse_exp_design.csv"], "genotype", (12, 38828), [6, 6]),
-    ("arff/medical.arff", [], "Class-4-753_0", (978, 1449 + 44), [266, 712]),
+    ("arff/medical.arff", [], "Class-4-753_0", (978, 1449), [266, 712]),
     ("semicolon/opel_corsa_02.csv", [], "drivingStyle", (4328, 14 + 2), [840, 3488]),
     ("semicolon/AirQualityUCI.csv", [], None, (9357, 13), []),
 ]
@@ -38,7 +38,7 @@ UCI = [
     ("credit-g", (1000, 20), []),
     ("cylinder-bands", (540, 39), ["identifier", "missing_by_class"]),
     ("diabetes", (768, 8), []),
-    ("glass", (214, 9), ["duplicate_samples"]),
+    ("glass", (214, 9), []),
     ("labor", (57, 16), ["missing_by_class"]),
     ("letter", (20000, 16), []),
     ("sonar", (208, 60), []),
@@ -73,7 +73,7 @@ def test_clean_tables_raise_no_alarm(shared, said, name):
     [
         ("golub", (38, 3051), []),
         ("ad_data", (333, 130), []),
-        ("tissue", (189, 500), ["duplicate_samples"]),
+        ("tissue", (189, 500), []),
         ("tau", (333, 128), []),
         ("sensors", (1500, 12), []),
     ],
@@ -94,11 +94,14 @@ def test_uci_files_raise_only_the_alarms_that_they_deserve(shared, name, shape, 
     assert [finding.kind for finding in data.findings if finding.warning] == faults
 
 
-@pytest.mark.parametrize(("name", "time"), [("carobd_long2", "ENGINE_RUN_TINE"), ("occupancy", "date")])
-def test_recorded_signals_are_offered_as_time_series(shared, said, name, time):
+@pytest.mark.parametrize(
+    ("name", "time", "target"),
+    [("carobd_long2", "ENGINE_RUN_TINE", "ENGINE_LOAD"), ("occupancy", "date", None)],
+)
+def test_recorded_signals_with_an_outcome_are_time_series_unasked(shared, said, name, time, target):
     path = shared / "data" / "signals" / f"{name}.csv.gz"
-    assert f'"{time}"' in said(read_dataset(path), "time_column")
-    data = read_dataset(path, ordered=True)
+    data = read_dataset(path, target)
+    assert data.ordered
     assert time not in data.features
     assert not said(data, "duplicate_samples")
 
@@ -123,7 +126,7 @@ def test_a_geo_series_serves_as_the_sheet_for_its_counts(formats, write):
 
 def test_paired_geo_samples_are_noticed_and_can_be_grouped(formats, said):
     path = formats / "geo/GSE14520-GPL571_series_matrix.txt.gz"
-    assert "03-212A and 03-212B" in said(read_dataset(path, "Tissue"), "repeated_patients")
+    assert "03-212A becomes 03-212" in said(read_dataset(path, "Tissue"), "repeated_patients")
     data = read_dataset(path, "Tissue", group="Individual", patient_rule="drop-last-letter")
     assert data.groups[3:5] == ("03-212", "03-212")
     assert len(set(data.groups)) == 22 + 2

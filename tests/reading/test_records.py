@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from fslib.errors import InputError
+from fslib.findings import OpenQuestions
 from fslib.reading.containers import cells, delimited
 from fslib.reading.formats import tables
 from fslib.reading.read import read_dataset
@@ -69,7 +70,8 @@ def test_columns_set_apart_from_the_block_are_asked_about(write, features, recor
     ],
 )
 def test_what_a_person_put_beside_the_measurements_is_not_asked_about(write, columns):
-    assert set(columns) - {"class"} < set(read_dataset(write(export(VARIANTS, columns))).features)
+    data = read_dataset(write(export(VARIANTS, columns)))
+    assert set(columns) < {*data.features, *data.roles}
 
 
 @pytest.mark.parametrize("controls", [["QC_1", "Blank_1"], ["CCV_1", "CCB_1"], ["SRM 1950", "NIST_2"]])
@@ -127,3 +129,38 @@ def test_a_long_table_may_have_more_rows_than_any_other(write, monkeypatch):
     long = pd.read_csv(wide).melt("sample", var_name="analyte")
     assert read_dataset(write(long.to_csv(index=False))).values.shape == (SAMPLES, len(ACIDS))
     assert max(limits) == 5_000_000
+
+
+def with_comma(value):
+    return f"{value:.3f}".replace(".", ",")
+
+
+@pytest.mark.parametrize(("spelling", "kind"), [("({})".format, "brackets"), (with_comma, "decimal_mark")])
+def test_a_spelling_that_would_set_many_cells_apart_is_asked_about(cohort, write, spelling, kind):
+    table = cohort().astype(object)
+    table.loc[:9, "G3"] = [spelling(value) for value in table.loc[:9, "G3"]]
+    path = write(table.to_csv(sep="\t", index=False))
+    with pytest.raises(OpenQuestions) as asked:
+        read_dataset(path)
+    (question,) = asked.value.questions
+    assert (question.kind, question.answers) == (kind, ({"layout": "guess"},))
+    assert len(read_dataset(path, layout="guess").samples) == 40
+
+
+def test_accounts_and_true_thousands_are_not_asked_about(cohort, write):
+    change = np.linspace(-3, 3, 40).round(2)
+    platelets = np.arange(700, 1100, 10)
+    table = cohort().assign(
+        G3=[f"({-value})" if value < 0 else value for value in change],
+        G4=[f"{value:,}" for value in platelets],
+    )
+    data = read_dataset(write(table.to_csv(sep="\t", index=False)))
+    np.testing.assert_array_equal(data.values[:, 3:5], np.c_[change, platelets])
+
+
+def test_commas_part_thousands_where_a_few_counts_are_under_a_thousand(write):
+    counts = np.random.default_rng(0).integers(1000, 90_000, (40, 30))
+    counts[:20, :2] = np.arange(300, 340).reshape(20, 2)
+    table = pd.DataFrame(counts).add_prefix("G").map("{:,}".format).rename("S{}".format)
+    data = read_dataset(write(table.to_csv(sep="\t", index_label="sample")))
+    np.testing.assert_array_equal(data.values, counts)

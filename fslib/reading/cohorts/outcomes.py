@@ -128,8 +128,12 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
     lengths = {name: float(np.quantile(times(y), 0.9)) for name, y in outcomes.items()}
     shortest = min(lengths, key=lengths.__getitem__)
     longest = max(lengths, key=lengths.__getitem__)
-    if lengths[longest] > SUSPECT_RATIO * lengths[shortest]:
-        findings.append(warning("time_unit.unlike", shortest=shortest, longest=longest, lengths=lengths))
+    if lengths[longest] > SUSPECT_RATIO * lengths[shortest] and not (units[shortest] and units[longest]):
+        raise InputError(
+            f"The cohorts may count time in different units: it runs to about {lengths[shortest]:.3g} in "
+            f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". Put the unit in the name of each '
+            "cohort's column of times, as in os_months and os_days, and they will be converted."
+        )
     fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": replace(follow_up, unit=unit)}
     return JointOutcome(fields, findings)
 

@@ -22,7 +22,7 @@ from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.doubtful_numbers import doubtful_mark
 from fslib.reading.containers.files import Text
 from fslib.reading.containers.header import Header, Record, find_header, is_comment
-from fslib.reading.containers.numerals import DecimalMark, decimal_mark, thousands_point
+from fslib.reading.containers.numerals import DecimalMark, decimal_mark, with_thousands_mark
 from fslib.reading.containers.separators import find_separator, is_prose
 
 _BLOCK_CHARACTERS = 2**20
@@ -117,11 +117,14 @@ def _height(text: Text, head: list[str], header: Header, most_rows: int) -> int:
 def _decimal_mark(first_rows: list[Record], body: str, separator: str) -> DecimalMark:
     glance = [cell for row in first_rows for cell in row.cells[:: len(row.cells) // 200 + 1]]
     decimal = decimal_mark(glance, separator)
-    if decimal.doubtful_cell or not re.search(r"\.\d{3}\b", body):
+    if decimal.doubtful_cell and decimal.mark not in decimal.doubtful_cell:
+        return decimal  # it is read as thousands already
+    mark = decimal.mark if decimal.doubtful_cell else "."
+    if not re.search(rf"[{mark}]\d{{3}}\b", body):
         return decimal
     rows = (line.replace('"', "").split(separator, 200)[1:200] for line in islice(body.split("\n"), 5000))
-    if example := thousands_point(rows):
-        return DecimalMark(",", example)
+    if example := with_thousands_mark(rows, mark):
+        return DecimalMark("," if mark == "." else ".", example)
     return decimal
 
 

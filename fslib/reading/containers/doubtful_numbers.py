@@ -1,4 +1,4 @@
-"""Numbers whose spelling has two meanings. The usual one is read, and a warning says so."""
+"""Numbers whose spelling has two meanings. The usual one is read, unless the values speak against it."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, Ints
 from fslib.dataset.vocabulary import matches
-from fslib.findings import Finding, warning
+from fslib.findings import Finding, question, warning
 from fslib.reading.containers.numerals import BRACKETED
 
 _THOUSANDS_MARK = {".": ",", ",": "."}  # by decimal mark
+_ENOUGH_TO_MATTER = 3  # fewer cells do no more harm than mistyped ones
+_AS_READ = {"layout": "guess"}
 
 
 def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
@@ -21,27 +23,35 @@ def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
 
 def doubtful_numbers(file: str, cells: pa.Array, numbers: Floats, decimal: str) -> Iterator[Finding]:
     """`numbers` is how these cells were read."""
-    if cell := _stray_mark(cells, numbers, decimal):
-        yield warning("decimal_mark.mixed", file=file, cell=cell, decimal=decimal)
-    if cell := _bracketed(cells, numbers):
-        yield warning("brackets", file=file, cell=cell)
+    if (stray := _stray_marks(cells, numbers, decimal)).size:
+        facts = {"file": file, "cell": cells[stray[0]].as_py().strip(), "decimal": decimal}
+        # True thousands come with hundreds.
+        stand_apart = np.fmax.reduce(np.abs(np.delete(numbers, stray))) < 100
+        if len(stray) >= _ENOUGH_TO_MATTER and stand_apart:
+            yield question("decimal_mark.mixed", _AS_READ, **facts)
+        else:
+            yield warning("decimal_mark.mixed", **facts)
+    if (bracketed := _bracketed(cells, numbers)).size:
+        facts = {"file": file, "cell": cells[bracketed[0]].as_py().strip()}
+        # True negative numbers come close to zero.
+        stand_apart = numbers[bracketed].max() < np.median(numbers[bracketed]) / 2
+        if len(bracketed) >= _ENOUGH_TO_MATTER and stand_apart:
+            yield question("brackets", _AS_READ, **facts)
+        else:
+            yield warning("brackets", **facts)
 
 
-def _stray_mark(cells: pa.Array, numbers: Floats, decimal: str) -> str | None:
-    """A cell such as 19,265 among ones such as 18.702."""
+def _stray_marks(cells: pa.Array, numbers: Floats, decimal: str) -> Ints:
+    """The places of cells such as 19,265 among ones such as 18.702."""
     thousands = np.flatnonzero(np.abs(numbers) >= 1000)
     whole = thousands[numbers[thousands] == np.floor(numbers[thousands])]
     if not whole.size or not (numbers > np.floor(numbers)).any():
-        return None
-    return _first(cells.take(whole), rf"\s*-?\d{{1,3}}[{_THOUSANDS_MARK[decimal]}]\d{{3}}\s*")
+        return np.empty(0, int)
+    return whole[matches(cells.take(whole), rf"\s*-?\d{{1,3}}[{_THOUSANDS_MARK[decimal]}]\d{{3}}\s*")]
 
 
-def _bracketed(cells: pa.Array, numbers: Floats) -> str | None:
+def _bracketed(cells: pa.Array, numbers: Floats) -> Ints:
     if not (numbers < 0).any():
-        return None
-    return _first(cells.filter(pc.starts_with(cells, "(")), rf"{BRACKETED}\s*")
-
-
-def _first(cells: pa.Array, pattern: str) -> str | None:
-    found = cells.filter(matches(cells, pattern))
-    return next((cell.strip() for cell in found[:1].to_pylist()), None)
+        return np.empty(0, int)
+    opened = np.flatnonzero(pc.starts_with(cells, "(").to_numpy(zero_copy_only=False) & (numbers < 0))
+    return opened[matches(cells.take(opened), rf"{BRACKETED}\s*")]

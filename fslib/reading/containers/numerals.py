@@ -47,30 +47,32 @@ def decimal_mark(cells: Sequence[str], separator: str) -> DecimalMark:
     return DecimalMark(usual_mark if like_counts else mark, doubtful[0])
 
 
-def thousands_point(rows: Iterable[list[str]]) -> str | None:
-    """A cell such as 2.106, if the points in these rows part thousands.
+def with_thousands_mark(rows: Iterable[list[str]], mark: str) -> str | None:
+    """A cell such as 2.106 or 2,106, if this mark parts thousands in these rows.
 
-    Then no number has any other form, and those with a point mingle with varied whole numbers both along
+    Then no number has any other form, and those with the mark mingle with varied whole numbers both along
     rows and down columns. A table of ages beside markers with three decimals does not pass.
     """
+    digits = rf"\s*-?[\d{mark}]*\d\s*"
+    grouped = rf"-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+"
     example = None
     whole_in_column = defaultdict(set)
-    columns_with_points = set()
+    columns_with_marks = set()
     mingled_in_a_row = False
     for row in rows:
-        numbers = {j: cell.strip() for j, cell in enumerate(row) if re.fullmatch(r"\s*-?[\d.]*\d\s*", cell)}
-        pointed = {j for j, cell in numbers.items() if re.fullmatch(r"-?[1-9]\d{0,2}([.]\d{3})+", cell)}
+        numbers = {j: cell.strip() for j, cell in enumerate(row) if re.fullmatch(digits, cell)}
+        marked = {j for j, cell in numbers.items() if re.fullmatch(grouped, cell)}
         whole = {j for j, cell in numbers.items() if re.fullmatch(r"-?\d{1,3}", cell)}
-        if len(pointed) + len(whole) < len(numbers):
+        if len(marked) + len(whole) < len(numbers):
             return None
         for j in whole:
             whole_in_column[j].add(numbers[j])
-        columns_with_points |= pointed
-        if pointed and len({numbers[j] for j in whole}) > 1:
+        columns_with_marks |= marked
+        if marked and len({numbers[j] for j in whole}) > 1:
             mingled_in_a_row = True
-            example = example or numbers[min(pointed)]
-    beside_points = set().union(*(whole_in_column[j] for j in columns_with_points))
-    if mingled_in_a_row and len(beside_points) >= 5:
+            example = example or numbers[min(marked)]
+    beside_marks = set().union(*(whole_in_column[j] for j in columns_with_marks))
+    if mingled_in_a_row and len(beside_marks) >= 5:
         return example
     return None
 

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import arff
 import numpy as np
 
+from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import MAX_PARSED_BYTES, check_shape, check_size
 from fslib.errors import InputError
 from fslib.findings import warning
 from fslib.reading.containers.files import Text
-from fslib.reading.table import Table, feature_text, offered, unique_names
+from fslib.reading.table import IDENTIFIER, Table, feature_text, offered, unique_names
 
 
 def is_arff(head: list[str]) -> bool:
@@ -43,12 +45,35 @@ def read_arff(text: Text, head: list[str]) -> Table:
         is_arff=True,
         stated_target=target,
     )
-    distinct = [names[j] for j, levels in categories.items() if len(levels) > max(0.5 * len(values), 10)]
-    named = np.flatnonzero(words.matches(names, words.IDENTIFIER))
-    suspects = dict.fromkeys([*(names[j] for j in named if len(np.unique(values[:, j])) > 3), *distinct])
-    if not suspects:
+    return _without_identifiers(table)
+
+
+def _without_identifiers(table: Table) -> Table:
+    """A serial number or a patient's name is left out. Other attributes of many categories are only named."""
+    data = table.data
+    names = data.features
+    named = [
+        j
+        for j in np.flatnonzero(words.matches(names, words.IDENTIFIER)).tolist()
+        if len(np.unique(data.values[:, j])) > 3 and not has_decimals(data.values[:, j]).any()
+    ]
+    people = words.matches(names, f"{words.PATIENT}|{words.SAMPLE}")
+    plain = [j for j in named if (people[j] or j not in data.categories) and names[j] != table.stated_target]
+    many = [j for j, levels in data.categories.items() if len(levels) > max(0.5 * len(data.samples), 10)]
+    if suspects := [names[j] for j in dict.fromkeys([*named, *many]) if j not in plain]:
+        table = table.with_findings(warning("identifier.arff", {"exclude": suspects}, names=suspects))
+    if not plain:
         return table
-    return table.with_findings(warning("identifier.arff", names=list(suspects)))
+    left_out = {names[j]: feature_text(data, j) for j in plain}
+    return replace(
+        table,
+        data=table.data.select(np.delete(np.arange(len(names)), plain)),
+        clinical=left_out,
+        reason_left_out=dict.fromkeys(left_out, IDENTIFIER),
+        features_as_text={
+            name: cells for name, cells in table.features_as_text.items() if name not in left_out
+        },
+    )
 
 
 def _declaration(line: str) -> str:

@@ -38,7 +38,8 @@ def lay_out(grid: CellGrid, hints: Hints) -> Table:
         table = table.with_findings(
             warning("orientation.guessed", file=grid.name, samples_in=table.samples_in)
         )
-    return replace(table, flippable=True, questions=questions_about(Guess(grid, table, hints)))
+    questions = (*questions_about(Guess(grid, table, hints)), *table.questions)
+    return replace(table, flippable=True, questions=questions)
 
 
 def samples_in_rows(grid: CellGrid, hints: Hints) -> Table:
@@ -136,7 +137,8 @@ def table_of_rows(
     data = _measurements(replace(grid, header=names), features, samples, odd_cells)
     places = np.flatnonzero(features)
     described = {k: np.array(v, object)[columns][features].tolist() for k, v in annotation.items()}
-    findings = (*grid.findings, *odd_cells.findings(samples), *_repeats(grid.name, ids))
+    about_cells = [finding for finding in grid.findings if finding.level != "question"]
+    findings = (*about_cells, *odd_cells.findings(samples), *_repeats(grid.name, ids))
     titles = unique_names([names[j] for j in reasons], "")
     table = Table(
         replace(data, annotation=annotation_frame(described), findings=findings),
@@ -144,6 +146,7 @@ def table_of_rows(
         reason_left_out={title: why for title, why in zip(titles, reasons.values(), strict=True) if why},
         features_as_text={data.features[j]: blank_missing(grid.column(places[j])) for j in offered(data)},
         ids=ids,
+        questions=tuple(finding for finding in grid.findings if finding.level == "question"),
     )
     if not annotation:
         return table

@@ -29,14 +29,6 @@ def _mix(label: str, fewest: str, most: str, shares: dict[str, float]) -> str:
     )
 
 
-def _unlike_times(shortest: str, longest: str, lengths: dict[str, float]) -> str:
-    return (
-        f"The cohorts may count time in different units: it runs to about {lengths[shortest]:.3g} in "
-        f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". The C-index holds, but nothing at the '
-        "horizon does. Convert the times, or put the unit in each column's name, as in os_months."
-    )
-
-
 def _event_codings(events: dict[str, list[str]]) -> str:
     each = [f'{" or ".join(values) or "a recorded time"} in "{name}"' for name, values in events.items()]
     return f"The cohorts marked the event in their own ways: {listed(each, 20)}."
@@ -55,6 +47,5 @@ WORDINGS: dict[str, Wording] = {
     "class_spelling.cohorts": _spellings,
     "cohort_mix": _mix,
     "time_unit.converted": 'The times of "{name}" were converted from {given} to {unit}.',
-    "time_unit.unlike": _unlike_times,
     "event_codings": _event_codings,
 }

@@ -66,14 +66,6 @@ def _cls_order(file: str, meaning: dict[str, str], first: str) -> str:
     )
 
 
-def _identical_documents(sets: list[list[str]]) -> str:
-    copies = listed(" = ".join(same[:5]) for same in sets)
-    return (
-        f"Some documents are identical: {copies}. A copy makes validation too optimistic. "
-        "Leave out all but one of each."
-    )
-
-
 def _ordered(left_out: list[str]) -> str:
     sentence = "The rows are treated as a time series, in the order of the file."
     if not left_out:
@@ -133,6 +125,14 @@ _TABLES: dict[str, Wording] = {
         "outcome and says nothing about new samples, so leave them out unless they are measurements."
     ),
     "ordered": _ordered,
+    "ordered.found": (
+        "Each row is much like the one before it (correlation {likeness:.2f}), and so is its outcome. "
+        "Shuffled folds would test on near copies of their training rows, so they are not used."
+    ),
+    "ordered.in_blocks": (
+        "Each row is much like the one before it (correlation {likeness:.2f}), and the class seldom "
+        "changes, so a drift alone could tell the classes apart. Are the rows in the order of time?"
+    ),
     "time_column": (
         '"{column}" looks like a time. If the rows are readings taken one after another, treat them '
         "as a time series: neighbouring rows are alike, so shuffling them makes validation optimistic."
@@ -144,7 +144,6 @@ _TABLES: dict[str, Wording] = {
     "empty_documents": (
         "No term is left in {samples:counted document}: {samples:listed}. You may leave them out."
     ),
-    "duplicate_samples.documents": _identical_documents,
 }
 _JOINS: dict[str, Wording] = {
     "sample_sheet": _JOINED,

@@ -81,8 +81,8 @@ WORDINGS: dict[str, Wording] = {
     "constant": _constant,
     "missing_cells": _missing_cells,
     "missing_code": (
-        "{code:g} stands far below every other value, in {names:listed}. It may be a code for "
-        '"missing". If so, set the missing code to {code:g}, or empty those cells.'
+        "{code:g} stands far below every other value, so it was taken as a code for missing, "
+        "in {names:listed}."
     ),
     "mistyped_cell": _mistyped_cells,
     "mistyped_outcome": _mistyped_outcome,

@@ -32,11 +32,14 @@ def leave_out(study: Study, table: Table, data: Dataset | None) -> None:
         left.multiselect(
             "Clinical or left-out columns to use as features", clinical, **_TYPED, **choice(study, "include")
         )
+        code = choice(study, "missing_code")
+        if isinstance(study.reading.missing_code, str):  # "none", which a box for numbers cannot show
+            st.session_state[code["key"]] = None
         right.number_input(
             "A number that stands for a missing value",
             value=None,
             placeholder="Such as -999",
-            **choice(study, "missing_code"),
+            **code,
         )
         if classes := classes_to_offer(table, study.reading):
             _drop_classes(study, classes, left)
