@@ -56,7 +56,7 @@ def analyse(written: Written, expert: bool = False) -> Run:
     answers: Options = {}
     for _ in range(MOST_ROUNDS):
         try:
-            result = _select(written.tables, options | answers)
+            result = fslib.select(written.tables, **(options | answers))
         except OpenQuestions as error:
             asked += [question.id for question in error.questions]
             before, message = answers, str(error)
@@ -81,19 +81,3 @@ def _with_answer(options: Options, answer: Options) -> Options:
         if isinstance(value, list)
     }
     return options | answer | added
-
-
-def _select(tables, options):  # noqa
-    from types import SimpleNamespace
-
-    from fslib.evaluation.signal import has_signal
-
-    from .released import select_by_command
-
-    result = select_by_command(tables, options)
-    signal = "signal" if has_signal(result.analysis, result.data) else "no_signal"
-    return SimpleNamespace(
-        conclusion=getattr(result, "conclusion", signal),
-        estimate=getattr(result, "estimate", result.analysis.estimate),
-        panel=result.panel,
-    )

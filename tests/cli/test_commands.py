@@ -252,3 +252,27 @@ def test_the_help_of_select_starts_with_the_few_options_that_most_people_need(ca
     first = capsys.readouterr().out.partition("\noptions:")[0]
     assert all(f"  {flag} " in first for flag in ("--target", "--group", "--max-features", "--out"))
     assert first.count("\n  --") <= 12
+
+
+def test_with_a_question_open_only_inspect_succeeds(cli, shared):
+    table = shared / "cases" / "design" / "stage-or-survival" / "table.csv"
+    first = json.loads(cli("inspect", table, "--json").out)["findings"][0]
+    assert (first["level"], bool(first["id"]), "stage" in first["message"]) == ("question", True, True)
+    for command in (["select"], ["rank"], ["curve"], ["compare", "--methods", "auto,lasso"]):
+        assert "--target stage" in cli(*command, table, status=2).err
+
+
+def test_inspect_gives_the_role_of_each_column_that_is_no_feature(cli, saved, cohort):
+    table = cohort().assign(age=np.arange(40) + 30, patient=[f"P{i // 2}" for i in range(40)])
+    roles = json.loads(cli("inspect", saved(table), "--covariates", "age", "--json").out)["roles"]
+    assert roles == {"sample": "identifier", "class": "outcome", "age": "covariate", "patient": "patient"}
+
+
+def test_a_withheld_estimate_is_not_printed(cli, saved, cohort, tmp_path):
+    files = [saved(cohort(seed=seed), f"{seed}.csv") for seed in range(2)]
+    for tables in (files[:1], files):
+        out = tmp_path / str(len(tables))
+        printed = cli("select", *tables, "--prefiltered", "yes", *QUICK, "--out", out).out
+        assert result_in(out)["estimate"] is None
+        assert "AUC" not in printed
+        assert "G0" in printed

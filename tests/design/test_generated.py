@@ -1,0 +1,43 @@
+"""A few generated studies end rightly with default options. benchmarks/designs.py measures the rates."""
+
+import pytest
+
+from benchmarks.synthetic.design import FLAWS, KINDS, MENDABLE, Design, draw_design
+from benchmarks.synthetic.measurements import simulate
+from benchmarks.synthetic.running import analyse
+from benchmarks.synthetic.writing import write
+
+TOGETHER = [("repeats_by_name", "batch"), ("copies", "dilution", "identifiers"), ("age", "follow_up")]
+
+
+def flaws_with_seeds(names):
+    studies = [*((name,) for name in names), *TOGETHER]
+    return [pytest.param(flaws, seed, id="+".join(flaws)) for seed, flaws in enumerate(studies)]
+
+
+@pytest.mark.parametrize(("flaws", "seed"), flaws_with_seeds(FLAWS))
+def test_flawed_noise_ends_in_no_claim(flaws, seed, tmp_path):
+    run = analyse(write(simulate(draw_design(seed, "none", flaws)), tmp_path))
+    assert run.conclusion in ("no_signal", "explained_otherwise", "not_validated"), run
+
+
+@pytest.mark.parametrize(("flaws", "seed"), flaws_with_seeds(MENDABLE))
+def test_a_strong_marker_is_found_in_spite_of_flaws(flaws, seed, tmp_path):
+    written = write(simulate(draw_design(seed, "strong", flaws)), tmp_path)
+    run = analyse(written)
+    assert run.found(written.truth.markers), run
+
+
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(KINDS)))
+def test_a_sound_study_is_asked_nothing(seed, kind, tmp_path):
+    run = analyse(write(simulate(Design(seed, kind, "strong")), tmp_path))
+    assert not run.asked
+    assert run.conclusion == "signal"
+
+
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(KINDS)))
+def test_the_way_of_writing_does_not_change_the_numbers(seed, kind, tmp_path):
+    study = simulate(Design(seed, kind, "moderate"))
+    first, *others = (analyse(write(study, tmp_path / str(way), way=way)) for way in range(3))
+    for run in others:
+        assert run.agrees_with(first), (run, first)
