@@ -7,7 +7,7 @@ on first use, so that ``fslib --help`` loads no numerical library.
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "select": "fslib.api.selection",

@@ -16,11 +16,13 @@ from fslib.errors import InputError
 from fslib.genes.recognition import recognise, recognise_few
 from fslib.reading.read import Table, load
 from fslib.serial import FORMAT, from_json, to_json
+from fslib.spec import NO_LIMIT, Spec
 
 Json = dict[str, Any]
 
 NEWER = "This was saved by a newer fslib, and has been left untouched. Upgrade to open it."
 _RELEASES = {1: "0.1.0", 2: "0.2.0"}
+_OPTION_OF_ENTRY = {"always": "force", "exact_panel": "panel", "grid_models": "models", "omegas": "omega"}
 _REPEATED_NAME = re.compile(r"(?P<name>.+) \[(?P<copy>\d+) of \d+\]")
 
 
@@ -53,6 +55,7 @@ def study(folder: Path, record: Json) -> None:
     """Migrate the study.json of this folder."""
     if not record.get("other_cohorts") and record.get("preparation") is None:
         record["preparation"] = _preparation_in_use(folder)
+    _forms_as_options(record)
     source = record["source"]
     # Format 2 marked the files that it read itself, other than a demo's, which has a credit.
     if source.get("asks") or record.get("credit"):
@@ -173,6 +176,22 @@ def _panel(panel: Json) -> None:
         return
     genes = recognise_few(recognise([*panel["features"], *(panel.get("library") or ())]))
     panel.update(genes=genes.members[: len(panel["features"])], species=genes.species)
+
+
+def _forms_as_options(record: Json) -> None:
+    """Each page had a form with names of its own, and lists of genes were kept as they were typed."""
+    form = record.pop("search", {})
+    record["start"] = form.pop("start", None)
+    record["list_rare_searches"] = form.pop("list_rare_searches", False)
+    sizes = {"most": form.pop("most", 10) or NO_LIMIT, "without": form.pop("most_without_search", None)}
+    form["max_features"] = sizes["without" if form.get("search") == "none" else "most"]
+    form["criteria"] = [*(form.pop("grid_criteria", None) or ()), *form.pop("cost_criteria", ())]
+    for name in ("always", "never", "only", "exact_panel"):
+        form[name] = [line for line in map(str.strip, form.get(name, "").splitlines()) if line]
+    options = {_OPTION_OF_ENTRY.get(name, name): value for name, value in form.items()}
+    record["options"] = Spec(**options, **record.pop("steps", {})).given
+    if compared := record.pop("comparison", None):
+        record["compared"] = {"methods": compared["methods"], "max_features": compared["most"]}
 
 
 def _preparation_in_use(folder: Path) -> Json | None:

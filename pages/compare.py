@@ -1,6 +1,6 @@
 """Runs side by side, on the same folds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -8,19 +8,22 @@ import streamlit as st
 
 from fslib.catalogue import METHODS, METRICS, RANKERS, SEARCHES
 from fslib.errors import InputError, listed
-from fslib.evaluation.comparison import Comparison, compare, contender
+from fslib.evaluation.comparison import Comparison
 from fslib.evaluation.several import across_datasets
+from fslib.report.comparison import compare_runs, require_comparable
 from fslib.report.figures import search
 from fslib.report.names import column_title, search_title
 from fslib.report.tables import to_csv
 from fslib.report.verdict import best_of_several
-from fslib.selection.recipe import Recipe, make_recipe
+from fslib.selection.recipe import Recipe
+from fslib.spec import OPTIONS, Spec
 from fslib.study.run import Order, Run
 from fslib.study.study import Study
 from pages.common import cached, runs, session
 from pages.common.watch import watch_or_resume
 from pages.common.widgets import bound, charts, download, heading, literal, next_step, problems, table
 
+FIRST_METHODS = ("auto", "uefs")
 MOST_TICKED_AT_FIRST = 6
 LARGEST_PANEL = 1000
 COLUMNS_ON_SCREEN = [
@@ -57,7 +60,7 @@ def comparison(study: Study, chosen: dict[str, Run]) -> Comparison:
         analyses = {name: run.analysis() for name, run in chosen.items()}
         seconds = {name: run.seconds for name, run in chosen.items()}
         data, _ = study.data_of(next(iter(chosen.values())))
-        return compare(analyses, data, seconds)
+        return compare_runs(analyses, data, seconds)
 
     return cached.kept(make, "comparison", [(name, str(run.folder)) for name, run in chosen.items()])
 
@@ -126,14 +129,14 @@ def method_titles() -> dict[str, str]:
     return titles
 
 
-def entries_of(one: Study, methods: dict[str, str], most: int) -> list[Entry]:
+def entries_of(one: Study, methods: dict[str, str], most: int | str) -> list[Entry]:
     """For the study's data as it is now, so that no run of earlier data is taken for current."""
     guide = session.guide_of(one)
+    require_comparable(guide.data)
     started = [run for run in one.runs() if guide.is_current(run)]
     entries = []
     for name, title in methods.items():
-        choices = contender(name, guide.data.task)
-        recipe = make_recipe(guide.data, preparation=guide.preparation, max_features=most, **choices)
+        recipe = guide.contender(name, most)
         order = Order(recipe, guide.data.digest)
         entries.append(Entry(one, title, recipe, next((run for run in started if run.order == order), None)))
     return entries
@@ -149,23 +152,25 @@ def start(entry: Entry) -> None:
 
 def choose_entries(study_names: dict[str, str]) -> list[Entry]:
     def save(**changes: Any) -> None:
-        study.update(comparison=replace(study.record.comparison, **changes))
+        study.update(compared=study.record.compared | changes)
 
-    form = study.record.comparison
+    said = Spec(**study.record.compared)
+    most = said.max_features or OPTIONS["max_features"].default
     titles = method_titles()
-    methods = {name: titles[name] for name in form.methods if name in titles}
+    ticked = said.methods if "methods" in study.record.compared else FIRST_METHODS
+    methods = {name: titles[name] for name in ticked if name in titles}
     left, right = st.columns([3, 1])
     left.multiselect(
         "Methods",
         list(titles),
         format_func=titles.__getitem__,
-        **bound(f"compared-methods-{study.id}", list(methods), lambda names: save(methods=tuple(names))),
+        **bound(f"compared-methods-{study.id}", list(methods), lambda names: save(methods=names)),
     )
     right.number_input(
         session.worded("At most this many genes"),
         min_value=1,
         max_value=LARGEST_PANEL,
-        **bound(f"compared-size-{study.id}", form.most, lambda most: save(most=most)),
+        **bound(f"compared-size-{study.id}", most, lambda new: save(max_features=new)),
     )
     others = st.multiselect(
         "Also on these studies",
@@ -179,7 +184,7 @@ def choose_entries(study_names: dict[str, str]) -> list[Entry]:
         st.write("Choose two methods or more.")
         return []
     studies = [study, *map(Study.find, others)]
-    return [entry for one in studies for entry in entries_of(one, methods, form.most)]
+    return [entry for one in studies for entry in entries_of(one, methods, most)]
 
 
 def several_methods() -> None:

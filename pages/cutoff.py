@@ -15,7 +15,6 @@ from fslib.report.names import capitalised
 from fslib.report.tables import to_csv
 from fslib.report.verdict import noun
 from fslib.selection.curve import PAPER_PERCENT, Curve
-from fslib.selection.fit import fixed_cutoff
 from fslib.selection.recipe import Recipe
 from fslib.study.guide import passed_on
 from fslib.study.study import Study
@@ -45,19 +44,11 @@ def curve_of(study: Study, data: Dataset, recipe: Recipe) -> Curve | None:
 
 
 def keep(cutoff: int | str | None) -> None:
-    session.set_steps(study, keep=None if cutoff is None else str(cutoff))
-
-
-def fixed_count() -> int | None:
-    """The cutoff, if the user has set one."""
-    rule = guide.steps.keep
-    if rule is None or rule == "suggested":
-        return None
-    return fixed_cutoff(rule, len(data.features))
+    study.choose(keep=None if cutoff is None else str(cutoff))
 
 
 def show_curve(curve: Curve) -> None:
-    line_at = len(data.features) if guide.steps.all_default else fixed_count() or passed_on(curve)
+    line_at = len(data.features) if guide.all_default else guide.fixed_count or passed_on(curve)
     ranked_once = st.session_state.get("ranked-once", True)
     training = st.session_state.get("training-curve", False)
     figure = figures.curve(curve, data, line_at, ranked_once, training)
@@ -75,9 +66,9 @@ def show_controls(curve: Curve | None) -> None:
             max_value=len(data.features),
             value=None,
             width=190,
-            placeholder="All" if guide.steps.all_default else "As suggested",
+            placeholder="All" if guide.all_default else "As suggested",
             help=session.worded(GLOSSARY["Cutoff"]),
-            **bound(f"keep-{study.id}", fixed_count(), keep),
+            **bound(f"keep-{study.id}", guide.fixed_count, keep),
         )
         st.button(
             f"Use the suggestion ({passed_on(curve):,})" if curve else "Use the suggestion",
@@ -95,7 +86,7 @@ def show_controls(curve: Curve | None) -> None:
 
 
 def explain_cutoff(curve: Curve | None) -> None:
-    if count := fixed_count():
+    if count := guide.fixed_count:
         st.write(
             f"**Retaining {counted(count, noun(data))}**, in every fold. "
             "The results will say that you chose this after seeing the curve."
@@ -119,10 +110,10 @@ def suggestion(curve: Curve) -> str:
 
 def show_settings() -> None:
     def set_metric(name: str) -> None:
-        session.set_steps(study, curve_metric=name)
+        study.choose(curve_metric=name)
 
     def set_models(names: list[str]) -> None:
-        session.set_steps(study, curve_models=tuple(names) or None)
+        study.choose(curve_models=names)
 
     with st.expander("Curve settings", key=f"curve-settings-{study.id}"):
         left, right = st.columns([1, 3])

@@ -7,23 +7,19 @@ from functools import partial
 
 import streamlit as st
 
-from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import check_preparation
 from fslib.errors import InputError
-from fslib.findings import Finding
-from fslib.models.splitter import require_outcome
+from fslib.findings import Finding, OpenQuestions
 from fslib.reading.assemble import open_questions
 from fslib.reading.read import Table
 from fslib.report.figures import samples
 from fslib.report.figures.totals import totals_figures
-from fslib.report.findings import answer_label
 from fslib.report.tables import corner
 from fslib.report.verdict import summary
-from fslib.study.choices import mended
 from fslib.study.cohorts import OneCohort
+from fslib.study.guide import Guide
 from fslib.study.study import Study
-from pages.common import cached, opening, session
+from pages.common import cached, findings, opening, session
 from pages.common.data_page import cohorts, files
 from pages.common.data_page.design import design
 from pages.common.data_page.gene_names import gene_names
@@ -32,13 +28,20 @@ from pages.common.data_page.leave_out import leave_out
 from pages.common.data_page.marking import marking
 from pages.common.data_page.outcome import assign_classes, outcome_controls
 from pages.common.data_page.preparation import preparation
-from pages.common.widgets import charts, guarded, heading, literal, next_step
+from pages.common.data_page.source import apply_answer
+from pages.common.widgets import charts, heading, literal, next_step
 
 
 @dataclass(frozen=True)
 class Checked:
     data: Dataset | None  # None if the choices cannot be applied
+    findings: Sequence[Finding] = ()
     problem: str = ""  # why it cannot be analysed yet
+    questions: Sequence[Finding] = ()
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self.problem or self.questions)
 
 
 def show(study: Study) -> None:
@@ -58,15 +61,17 @@ def show(study: Study) -> None:
 
 
 def checked(study: Study) -> Checked:
-    data = None
+    state = Checked(None)
     try:
         data = cached.assembled(study, study.record.source, study.reading)
-        steps = session.preparation_of(study, data)
-        cached.kept(partial(check_preparation, data, steps), "preparation fits", data.digest, steps)
-        require_outcome(data, 3, "validation")
+        guide = Guide(data, session.preparation_of(study, data))
+        state = Checked(data, guide.findings)
+        cached.kept(guide.check, "ready", data.digest, guide.preparation)
+    except OpenQuestions as error:
+        return replace(state, questions=error.questions)
     except InputError as error:
-        return Checked(data, str(error))
-    return Checked(data)
+        return replace(state, problem=str(error))
+    return state
 
 
 def show_table(study: Study, table: Table, state: Checked) -> None:
@@ -82,13 +87,7 @@ def show_table(study: Study, table: Table, state: Checked) -> None:
     with st.container():
         assign_classes(study, table, data)
     with st.container():
-        found = with_findings_under(data, session.preparation_of(study, data)).findings if data else ()
-        show_problem(study, data, found, state.problem)
-        unsaid = not_said_elsewhere(found, state.problem)
-        show_warnings(study, unsaid)
-        if not state.problem and not isinstance(study, OneCohort):
-            opening.find_a_panel(study)
-        show_notes(study, unsaid, state.problem)
+        show_findings(study, state)
     design(study, table, data)
     leave_out(study, table, data)
     with st.container():
@@ -104,57 +103,33 @@ def show_table(study: Study, table: Table, state: Checked) -> None:
         st.dataframe(corner(data), placeholder="")
         with suppress(InputError):  # a preparation that these data cannot take is reported above
             pictures(study, data)
-    next_step("rank", session.worded("Next: rank the genes"), primary=False, disabled=bool(state.problem))
+    next_step("rank", session.worded("Next: rank the genes"), primary=False, disabled=not state.is_ready)
 
 
-def show_problem(study: Study, data: Dataset | None, found: Sequence[Finding], problem: str) -> None:
-    if not problem:
-        return
-    if data is not None and data.outcome is None:
-        st.info(literal(problem))
-    else:
-        st.error(literal(problem))
-    for finding in found:
-        if finding.kind == "tiny_class":
-            remedy(study, finding)
-
-
-def not_said_elsewhere(found: Sequence[Finding], problem: str) -> list[Finding]:
-    """Without what the controls or the problem's own message already show."""
-    said = {"outcome", "positive"}
-    if problem:
+def show_findings(study: Study, state: Checked) -> None:
+    """Notes need no action, so they come after the button and cannot push it out of sight."""
+    apply = partial(apply_answer, study)
+    findings.ask(state.questions, apply, "data")
+    said = {"outcome", "positive"}  # by the controls
+    if state.problem:
         said |= {"no_outcome", "tiny_class", "one_class"}
-    return [finding for finding in found if finding.kind not in said]
-
-
-def show_warnings(study: Study, found: Sequence[Finding]) -> None:
-    for finding in found:
-        if finding.warning:
-            st.warning(literal(finding.message))
-            remedy(study, finding)
-
-
-def show_notes(study: Study, found: Sequence[Finding], problem: str) -> None:
-    """They need no action, so they come after the button and cannot push it out of sight."""
-    notes = [finding.message for finding in found if not finding.warning]
-    if not problem and not any(finding.warning for finding in found):
+        has_no_outcome = state.data is not None and state.data.outcome is None
+        (st.info if has_no_outcome else st.error)(literal(state.problem))
+        for finding in state.findings:
+            if finding.kind == "tiny_class":
+                findings.buttons(finding, apply, "problem")
+    found = [finding for finding in state.findings if finding.kind not in said]
+    warnings = [finding for finding in found if finding.warning]
+    findings.warn(warnings, apply, "data")
+    if state.is_ready and not isinstance(study, OneCohort):
+        opening.find_a_panel(study)
+    findings.tell([finding for finding in found if not finding.warning and finding.answers], apply, "data")
+    notes = [finding.message for finding in found if not finding.warning and not finding.answers]
+    if state.is_ready and not warnings:
         notes.insert(0, "The checks found nothing to worry about.")
     if study.record.credit:
         notes.append(f"Data: {study.record.credit}")
     st.write("\n".join(f"- {literal(note)}" for note in notes))
-
-
-def remedy(study: Study, finding: Finding) -> None:
-    if finding.answers and "normalise" in finding.answers[0]:
-        mended_steps = replace(session.preparation_of(study, session.data_of(study)), **finding.answers[0])
-        st.button(
-            answer_label(finding.answers[0]), on_click=guarded(lambda: study.update(preparation=mended_steps))
-        )
-    elif finding.answers:
-        st.button(
-            answer_label(finding.answers[0]),
-            on_click=guarded(lambda: study.update(reading=mended(study.reading, finding))),
-        )
 
 
 def pictures(study: Study, data: Dataset) -> None:

@@ -1,61 +1,61 @@
 """A saved panel applied to a new cohort."""
 
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
 
+import fslib
 from fslib.dataset.scales import ALIGNMENTS
 from fslib.errors import counted, listed
-from fslib.evaluation.new_samples.new_cohort import carried_over, predict_table
-from fslib.evaluation.new_samples.prediction import Adaptation, Prediction
-from fslib.reading.read import Reading
+from fslib.findings import OpenQuestions
+from fslib.options import names
 from fslib.report.external import RESEARCH_ONLY, external_report, external_verdict
 from fslib.report.figures import evidence
 from fslib.report.kinds import cohort_remarks
 from fslib.report.model import read_panel
 from fslib.report.preparation import prediction_needs
+from fslib.report.result import Result
 from fslib.report.review import calibration_table
 from fslib.report.tables import metrics_table, to_csv
 from fslib.selection.panel import Panel
-from fslib.study.study import Source, Study
-from pages.common import cached, runs, session
+from fslib.study.study import Study
+from pages.common import cached, findings, runs, session
 from pages.common.widgets import charts, download, heading, literal, next_step, table
 
 
-def saved_panel(study: Study | None) -> tuple[Panel, Reading, Any] | None:
-    """The panel, how its study read its classes, and a key for the cache."""
+def trained(study: Study | None) -> tuple[Panel | Result, Any] | None:
+    """What is to predict, and a key for the cache."""
     finished = study and any(run.done for run in study.runs())
     with st.expander("Use a model.json from elsewhere", not finished, key="other-model"):
         file = st.file_uploader("A model saved from the Results page or by fslib select", key="model-file")
     if file:
-        return read_panel(file.getvalue()), Reading(), file.file_id
+        return read_panel(file.getvalue()), file.file_id
     if study is None or not finished:
         st.info("There is no panel yet. Run a search first, or drop a saved model above.")
         next_step("search" if study else "data", "Go to Search" if study else "Go to Data")
         return None
     run = runs.pick_finished(study, "The panel of")
-    return cached.result(str(run.folder), study, run).analysis.selection.panel, study.reading, str(run.folder)
+    result = cached.result(str(run.folder), study, run)
+    return replace(result, origin=result.origin or study.origin), str(run.folder)
 
 
-def predict_files(
-    panel: Panel, files: list[Any], platform: Any, reading: Reading, adaptation: Adaptation
-) -> Prediction:
+def predict_files(model: Panel | Result, spec: fslib.Spec, new: Any, sheets: list[Any], platform: Any) -> Any:
     """They belong to no study, so they are not kept."""
     with TemporaryDirectory() as folder:
         place = Study(Path(folder))
-        first, *sheets = (place.upload(file.name, file.getvalue()) for file in files)
-        annotation = place.upload(platform.name, platform.getvalue()) if platform else None
-        source = Source((first,), tuple(sheets), annotation)
-        loaded = place.table(source, panel.needed, panel.target)
-        if loaded.offers_instead(panel.quantity):
-            loaded = place.table(replace(source, quantity=panel.quantity), panel.needed, panel.target)
-    return predict_table(panel, loaded, carried_over(reading, loaded, panel.target), adaptation)
+
+        def saved(file: Any) -> Path:
+            return place.path(place.upload(file.name, file.getvalue()))
+
+        files = {"labels": list(map(saved, sheets)), "annotation": platform and saved(platform)}
+        return fslib.predict(model, fslib.Spec(saved(new), **spec.given | files))
 
 
-def choose_adaptation() -> Adaptation:
+def choose_adaptation() -> dict[str, Any]:
     with st.expander("If they are on another scale", key="other-scale"):
         st.write(
             "A cohort on another scale is aligned for you, which assumes a mix of patients like the study's. "
@@ -65,11 +65,11 @@ def choose_adaptation() -> Adaptation:
         align = left.selectbox("Alignment", list(ALIGNMENTS), format_func=ALIGNMENTS.__getitem__)
         named = right.text_input("Reference samples", placeholder="Their names, with commas between")
         recalibrate = st.checkbox("Recalibrate on the samples whose outcome is known")
-    references = tuple(filter(None, map(str.strip, named.split(","))))
-    return Adaptation(align, references, recalibrate)
+    return {"align": align, "reference_samples": names(named), "recalibrate": recalibrate}
 
 
-def apply(panel: Panel, reading: Reading, key: Any) -> None:
+def apply(model: Panel | Result, key: Any) -> None:
+    panel = model if isinstance(model, Panel) else model.analysis.selection.panel
     needs = listed([*panel.features, *panel.covariates], 25)
     st.write(literal(f"It predicts {panel.target} from {needs}."))
     if also_needed := prediction_needs(panel):
@@ -82,26 +82,29 @@ def apply(panel: Panel, reading: Reading, key: Any) -> None:
     new = left.file_uploader("New samples")
     sheets = right.file_uploader("Their sample sheet, if there is one", accept_multiple_files=True)
     platform = None
+    options: dict[str, Any] = {}
     if panel.species:
         with st.expander("If they were measured on another platform", key="other-platform"):
             st.write("Genes are matched whatever they are called. Probes need a table of their symbols.")
             platform = st.file_uploader("The new platform's gene symbols")
             label = "Of several probes for a gene, take the one with the highest mean"
-            one_each = st.checkbox(label, reading.collapse == "genes")
-        reading = replace(reading, collapse="genes" if one_each else None)
-    adaptation = Adaptation() if panel.text else choose_adaptation()
+            origin = model.origin if isinstance(model, Result) else None
+            one_each = st.checkbox(label, origin is not None and origin.reading.collapse == "genes")
+            options["collapse"] = "genes" if one_each else "none"
+    if not panel.text:
+        options |= choose_adaptation()
     if new is None:
         return
-    files = [new, *sheets]
-    uploads = [file and file.file_id for file in (*files, platform)]
-    found = cached.kept(
-        lambda: predict_files(panel, files, platform, reading, adaptation),
-        "prediction",
-        key,
-        reading,
-        adaptation,
-        uploads,
-    )
+    uploads = [file and file.file_id for file in (new, *sheets, platform)]
+    answers = st.session_state.setdefault(f"answers-{uploads}", [])
+    spec = reduce(fslib.Spec.answered, answers, fslib.Spec(**options))
+    try:
+        found = cached.kept(
+            lambda: predict_files(model, spec, new, sheets, platform), "prediction", key, repr(spec), uploads
+        )
+    except OpenQuestions as error:
+        findings.ask(error.questions, answers.append, "predict")
+        return
     for warning in found.warnings:
         st.warning(literal(warning))
     table(found.table.head(2000), height=min(320, 38 + 35 * len(found.table)))
@@ -131,6 +134,6 @@ def apply(panel: Panel, reading: Reading, key: Any) -> None:
 
 
 heading("Predict", "Apply a finished panel to new samples, even to one.")
-if chosen := saved_panel(session.current()):
+if chosen := trained(session.current()):
     apply(*chosen)
 next_step("studies", "Your studies", primary=False)

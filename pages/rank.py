@@ -7,14 +7,12 @@ import streamlit as st
 
 from fslib.catalogue import DEFAULT_MEASURES, MEASURES
 from fslib.errors import InputError, counted
-from fslib.evaluation.gene_statistics import gene_statistics
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.review import volcano
 from fslib.report.figures.samples import one_feature
 from fslib.report.names import capitalised
 from fslib.report.tables import matching, named, ranking_table, to_csv
 from fslib.report.verdict import noun
-from fslib.selection.stages import prepare
 from pages.common import cached, session, steps
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import bound, chart, charts, download, heading, next_step, table
@@ -34,11 +32,11 @@ def tick(measure: str, ticked: bool) -> None:
     measures = tuple(name for name in scoring_measures if name in chosen)
     if not measures:
         raise InputError("Keep at least one measure ticked.")
-    session.set_steps(study, measures=measures)
+    study.choose(measures=measures)
 
 
 def use_alone(measure: str | None) -> None:
-    session.set_steps(study, measures=(measure,) if measure else None)
+    study.choose(measures=(measure,) if measure else None)
 
 
 def checkboxes(measures: list[str]) -> None:
@@ -109,9 +107,7 @@ def show_ranking(ranked: pd.DataFrame) -> int | None:
 def show_volcano() -> int | None:
     """Gives the position of the point that was clicked, unless a row has been ticked since."""
     preparation = recipe.preparation
-    statistics = cached.kept(
-        lambda: gene_statistics(prepare(recipe, data), preparation), "statistics", data.digest, preparation
-    )
+    statistics = cached.kept(guide.statistics, "statistics", data.digest, preparation)
     figure = cached.kept(lambda: volcano(data, statistics), "volcano", data.digest, preparation)
     chart(
         figure,
@@ -135,7 +131,7 @@ scoring_measures = [name for name in MEASURES.offered(data.task) if MEASURES[nam
 steps.what_follows(study, guide, "change a tick or set a cutoff")
 choose_measures()
 
-ranking = cached.ranking(data.digest, recipe, data)
+ranking = cached.ranking(data.digest, recipe, guide)
 ranked = cached.kept(lambda: ranking_table(data, ranking), "ranking", data.digest, recipe)
 left, right = st.columns([3, 2])
 clicked_key = f"volcano-point-{study.id}-{data.digest}"

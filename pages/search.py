@@ -8,6 +8,7 @@ import streamlit as st
 from fslib.catalogue import METRICS
 from fslib.errors import counted, listed
 from fslib.evaluation.duration import analysis_seconds, in_words, model_fits, selections
+from fslib.findings import OpenQuestions
 from fslib.report.candidates import readable_candidates
 from fslib.report.names import run_name, run_settings
 from fslib.report.verdict import figure, noun
@@ -74,20 +75,23 @@ def show_plan(recipe: Recipe) -> None:
 
 
 def offer_to_start(form: Form) -> None:
-    test = validation.test_set(form)
-    entries = form.entries
+    try:
+        test = validation.test_set(form)
+    except OpenQuestions as error:
+        validation.ask_about_test_set(form, error.questions)
+        return
+    guide = form.guide
     if test:
-        entries = replace(entries, test_share=0.0)
-    recipe = form.guide.recipe(entries, settings.prices(form))
+        guide = replace(guide, said=replace(guide.said, test_share=0.0))
+    recipe = guide.recipe(settings.prices(form))
     show_plan(recipe)
     label = "Evaluate your panel" if recipe.own_panel else "Start the search"
     if st.button(label, type="primary", key=form.key("go")):
-        follow(study.select(recipe, data, test, form.guide.rests_on(entries)))
+        follow(study.select(recipe, data, test, guide.rests_on))
 
 
 def show_form() -> None:
-    guide = session.guide_of(study)
-    form = Form(study, guide, guide.suited(study.record.search))
+    form = Form(study, session.guide_of(study))
     left, right = st.columns([3, 2], gap="large")
     with left:
         search.choose_search(form)
@@ -104,9 +108,11 @@ def show_form() -> None:
 
 def outcome_of(run: Run) -> str:
     """``4 genes, AUC 0.81``."""
-    analysis = run.analysis()
-    size = counted(len(analysis.selection.columns), noun(data))
-    estimate = analysis.estimate
+    result = study.result(run)
+    size = counted(len(result.columns), noun(data))
+    if result.conclusion == "explained_otherwise":
+        return f"{size}, explained otherwise"
+    estimate = result.estimate
     if estimate is None:
         return size
     return f"{size}, {METRICS[estimate.metric].title} {figure(estimate.metric, estimate.value)}"

@@ -103,8 +103,9 @@ def test_a_notebook_shows_the_verdict_and_the_panel_with_names_as_text(study):
 
 
 def test_a_feature_that_is_never_to_be_included_is_not(cli, saved, study):
-    assert "G0" in set(fslib.select(study, validate=False).panel["feature"])
-    assert " G0 " not in cli("select", saved(study), "--never", "G0", "--no-validate").out
+    best = fslib.select(study, validate=False).panel["feature"][0]
+    assert f" {best} " in cli("select", saved(study), "--no-validate").out
+    assert f" {best} " not in cli("select", saved(study), "--never", best, "--no-validate").out
     assert "TP53" in cli("select", saved(study), "--never", "TP53", status=2).err
 
 

@@ -1,16 +1,15 @@
 """Several tables, each a cohort, as one Dataset."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from fslib.api.inputs import origin_of, read_for_analysis, table_of
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.findings import OpenQuestions
 from fslib.reading.cohorts.files import cohort_names, owners_of, readings_for
-from fslib.reading.cohorts.pooling import OwnCohort, about_cohort, pool_cohorts
+from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
 from fslib.reading.in_memory import Input
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
 from fslib.reading.read import Table, assemble, load, sheet_beside
@@ -77,15 +76,3 @@ def _loaded(own: Spec) -> tuple[Table, FileNames]:
             return table_of(own), origin_of(own).files
     own = replace(own, annotation=None)
     return table_of(own), origin_of(own).files
-
-
-@contextmanager
-def in_cohort(name: str) -> Iterator[None]:
-    """Adds the cohort's name to any refusal or question."""
-    try:
-        yield
-    except OpenQuestions as error:
-        questions = [replace(asked, facts=asked.facts | {"cohort": name}) for asked in error.questions]
-        raise OpenQuestions(questions) from error
-    except InputError as error:
-        raise about_cohort(name, error) from error

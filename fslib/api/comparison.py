@@ -11,10 +11,11 @@ from fslib.api.running import analysed
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.analysis import plan
-from fslib.evaluation.comparison import Comparison, compare, contender
+from fslib.evaluation.comparison import Comparison, contender
 from fslib.evaluation.several import across_datasets
 from fslib.findings import note
 from fslib.progress import SILENT, Progress
+from fslib.report.comparison import compare_runs, require_comparable
 from fslib.report.tables import to_csv
 from fslib.report.verdict import best_of_several
 from fslib.selection.from_spec import recipe_of
@@ -80,6 +81,7 @@ def compare_methods(data: Any, *, progress: Progress = SILENT, **options: Any) -
 
 
 def _entry(spec: Spec, data: Dataset, number: int, method: str) -> _Entry:
+    require_comparable(data)
     recipe = recipe_of(spec, data, **contender(method, data.task, spec.search))
     plan(recipe, data)
     if spec.out is None:
@@ -97,4 +99,4 @@ def _compared(spec: Spec, entries: list[_Entry], data: Dataset, progress: Progre
         start = time.monotonic()
         analyses[entry.method] = analysed(spec, entry.run, entry.recipe, data, None, progress)
         seconds[entry.method] = entry.run.seconds if entry.run else time.monotonic() - start
-    return compare(analyses, data, seconds)
+    return compare_runs(analyses, data, seconds)

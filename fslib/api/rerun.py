@@ -9,15 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fslib.api.cohorts import in_cohort, read_study
+from fslib.api.cohorts import read_study
 from fslib.api.inputs import for_analysis, origin_of, table_of
+from fslib.api.repeating import RECIPE, Reader, repeated
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import suggest_preparation
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, OpenQuestions, note, question
 from fslib.progress import Progress
 from fslib.reading.choices import NONE
-from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
+from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
 from fslib.reading.genes import columns_meant
 from fslib.reading.in_memory import Input
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
@@ -41,7 +42,7 @@ def read_as_saved(spec: Spec, saved: RecipeFile, progress: Progress) -> tuple[Sp
     if lost := list(_lost_design(whole, saved, data)):
         raise OpenQuestions(lost)
     then = saved.data
-    if then.digest not in ("", data.digest):
+    if then.digest not in ("", data.digest) and data.withheld != RECIPE:
         progress.notice(note("recipe.other_data", samples=then.samples, features=then.features))
     return _without_none(whole), data, origin
 
@@ -73,17 +74,12 @@ def _one_table(spec: Spec, whole: Spec, saved: RecipeFile) -> Dataset:
     table = table_of(whole)
     if lacking := list(_absent_names(spec, whole, table)):
         raise OpenQuestions(absent or lacking)
-    try:
-        data = for_analysis(assemble(replace(table, questions=()), whole.reading))
-    except InputError as error:
-        if absent:
-            raise OpenQuestions(absent) from error
-        raise
-    if data.digest == saved.data.digest:  # These very data were accepted once.
+    accepted = replace(table, questions=())  # The recipe's very data were accepted once.
+    if data := repeated(saved.data.digest, lambda read: for_analysis(read(accepted, whole.reading))):
         return data
     if absent:
         raise OpenQuestions(absent)
-    return for_analysis(assemble(table, whole.reading)) if table.questions else data
+    return for_analysis(assemble(table, whole.reading))
 
 
 def _by_option(files: FileNames) -> dict[str, tuple[str, ...]]:
@@ -153,8 +149,13 @@ def _cohorts(spec: Spec, whole: Spec, saved: RecipeFile, progress: Progress) -> 
     same_files = len(own) == len(sources) and own.keys() == {path.name for path in paths}
     if not same_files or spec.reading.given or spec.opening.given or spec.annotation or spec.join:
         return read_study(replace(whole, data=sources, align=align))
-    cohorts = [_as_saved(path, own[path.name], spec.labels) for path in paths]
-    return pool_cohorts(cohorts, align, origin.reading.positive), replace(origin, align=align)
+    tables = [(own[path.name], _table_as_saved(path, own[path.name], spec.labels)) for path in paths]
+
+    def pooled(read: Reader) -> Dataset:
+        cohorts = [_own_cohort(cohort, table, read) for cohort, table in tables]
+        return pool_cohorts(cohorts, align, origin.reading.positive)
+
+    return repeated(saved.data.digest, pooled) or pooled(assemble), replace(origin, align=align)
 
 
 def _cohorts_beside(first: Input, own: Mapping[str, CohortOrigin], progress: Progress) -> tuple[Input, ...]:
@@ -166,7 +167,7 @@ def _cohorts_beside(first: Input, own: Mapping[str, CohortOrigin], progress: Pro
     return tuple(beside)
 
 
-def _as_saved(path: Path, saved: CohortOrigin, labels: tuple[Input, ...]) -> OwnCohort:
+def _table_as_saved(path: Path, saved: CohortOrigin, labels: tuple[Input, ...]) -> Table:
     def found(name: str) -> Input:
         return next((sheet for sheet in labels if sheet.name == name), path.parent / Path(name).name)
 
@@ -180,5 +181,10 @@ def _as_saved(path: Path, saved: CohortOrigin, labels: tuple[Input, ...]) -> Own
         **saved.opening.given,
     )
     with in_cohort(saved.name):
-        data = assemble(table_of(own), saved.reading)
+        return table_of(own)
+
+
+def _own_cohort(saved: CohortOrigin, table: Table, read: Reader) -> OwnCohort:
+    with in_cohort(saved.name):
+        data = read(table, saved.reading)
     return OwnCohort(saved.name, data, saved.preparation or suggest_preparation(data))

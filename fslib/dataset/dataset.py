@@ -116,7 +116,7 @@ class Dataset:
     cohorts: Cohorts | None = None  # if the samples were pooled from several
     roles: Mapping[str, str] = field(default_factory=dict)  # of each column that is no feature
     settled: Mapping[str, Any] = field(default_factory=dict)  # the options that were decided unasked
-    # Why these samples cannot validate a selection: "prefiltered", "batch" or "mistyped_outcome".
+    # Why these samples cannot validate a selection: "prefiltered", "batch", "mistyped_outcome" or "recipe".
     withheld: str = ""
 
     def __post_init__(self) -> None:

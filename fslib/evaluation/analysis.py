@@ -102,9 +102,11 @@ def plan(
 ) -> tuple[Dataset, Dataset | None, list[str]]:
     """The samples to select on, those to test on, and remarks. Raises InputError for what cannot run."""
     recipe = _within_reach(recipe, data)
+    notes: list[str] = []
     if test is None:
         data, test = hold_out(recipe, data)
-        notes = []
+        if data.withheld:
+            test = None
     else:
         test, notes = _untouched(data, test)
     notes += check_selection(recipe, data)
@@ -168,7 +170,8 @@ def analyse(
 def _within_reach(recipe: Recipe, data: Dataset) -> Recipe:
     """A study that cannot be validated, such as a pilot, still gets a panel and each feature's statistics."""
     if data.withheld:
-        return replace(recipe, validate=False, test_share=0.0, permutations=0, random_panels=0)
+        share = recipe.test_share if data.withheld == "recipe" else 0.0  # which keeps a repeated panel
+        return replace(recipe, validate=False, test_share=share, permutations=0, random_panels=0)
     unit = units(data)
     if unit.max() + 1 > LARGEST_PILOT or recipe.permutations or recipe.random_panels:
         return recipe

@@ -6,13 +6,10 @@ from typing import Literal
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.review.answers import Item
+from fslib.evaluation.review.checks import ARTEFACTS
 from fslib.evaluation.signal import has_signal
 
 Conclusion = Literal["signal", "no_signal", "explained_otherwise", "not_validated"]
-
-# These checks find faults of measurement, which make the estimate false. A clinical confounder leaves it
-# true as a prediction, and takes away only the claim that the features matter.
-ARTEFACTS = ("batch", "total_signal", "missingness")
 
 
 def conclude(analysis: Analysis, data: Dataset, review: Sequence[Item]) -> Conclusion:

@@ -123,9 +123,12 @@ def _assemble(table: Table, reading: Reading) -> Dataset:
         data = _noting(data, *_later_finding(table, later), *series_finding(times, clocks, reading.ordered))
     if outcome:
         data = _with_outcome(data, table, reading, outcome, rows)
-        data = _without_copies(data, table, kept)
     elif not table.known_features:
         data = _noting(data, no_outcome(table))
+    if not text:
+        refuse_huge_values(data)
+    if outcome and not text:
+        data = _without_copies(data, table, kept)
 
     data = with_patients(data, table, reading, rows, {*roles, *included})
     data = with_clinical(data, table, reading, rows, roles)
@@ -149,7 +152,6 @@ def _checked(data: Dataset) -> Dataset:
 
 def _measurements(data: Dataset, table: Table, reading: Reading) -> Dataset:
     _require_measurements(data)
-    refuse_huge_values(data)
     data = replace(data, feature_kind=feature_kind(data))
     data, about_genes = with_genes(data, reading, table.known_features)
     return _noting(data, *about_genes)
@@ -289,8 +291,6 @@ def _with_outcome(data: Dataset, table: Table, reading: Reading, outcome: Outcom
 
 def _without_copies(data: Dataset, table: Table, kept: set[str]) -> Dataset:
     """A feature that gives the outcome away is left out if it is named after it, or else asked about."""
-    if data.text:
-        return data
     named, unnamed = outcome_copies(data)
     free = {j for j in (*named, *unnamed) if data.features[j] not in kept}
     dropped = [j for j in named if j in free and not table.is_arff and len(named) < len(data.features)]

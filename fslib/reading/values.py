@@ -15,7 +15,8 @@ from fslib.reading.containers.numerals import parse_numbers
 
 # One letter straight after the number is a code, as in stage 2B, unless it is a common unit.
 _MEASURE = re.compile(
-    r"(?P<number>[<>≤≥]? ?-?\d[\d.,]*)(?P<unit>\s*[^\W\d][^\s\d].{0,14}|\s+[^\W\d].{0,14}|[ydgm岁歳])?"
+    r"(?P<number>[<>≤≥]? ?-?\d[\d.,]*(?:[eE][-+]?\d+)?+)"
+    r"(?P<unit>\s*[^\W\d][^\s\d].{0,14}|\s+[^\W\d].{0,14}|[ydgm岁歳])?"
 )
 _ORDINAL = ("st", "nd", "rd", "th")
 _SAME_UNITS = {
@@ -38,9 +39,13 @@ def typed(cells: Sequence[str]) -> pd.Series:
 
 def without_unit(cells: Sequence[str]) -> Sequence[str]:
     """``62`` for ``62 years``, if the column has only one unit."""
-    if len(units_in(cells)) != 1:
+    units = units_in(cells)
+    if len(units) != 1:
         return cells
-    return [found["number"] if (found := _MEASURE.fullmatch(cell)) else cell for cell in cells]
+    bare = [found["number"] if (found := _MEASURE.fullmatch(cell)) else cell for cell in cells]
+    is_rare = np.mean(np.array(bare) != np.array(cells)) < 0.1
+    # Among bare numbers, "6 months" is more likely an infant among years.
+    return cells if is_rare and units.keys() & {"months", "weeks", "days"} else bare
 
 
 def units_in(cells: Sequence[str]) -> dict[str, str]:

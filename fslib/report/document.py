@@ -25,9 +25,9 @@ LONGEST_TABLE = 200
 
 
 def html_report(result: Result) -> str:
-    analysis = result.analysis
+    analysis = result.reported
     data = result.data
-    cohort = None if result.is_withheld else analysis.evidence
+    cohort = analysis.evidence
     effects = result.cohort_effects
     sections, references = titled_methods(result)
     return render(
@@ -63,11 +63,11 @@ def html_report(result: Result) -> str:
 
 
 def report_figures(result: Result) -> list[go.Figure]:
-    analysis = result.analysis
+    analysis = result.reported
     figures = [*cohort_figures(result)]
-    if analysis.evidence and not result.is_withheld:
+    if analysis.evidence:
         figures += evidence.figures(analysis.evidence, analysis.selection.panel)
-    if not result.is_withheld and (curve := decision_curve_of(analysis)):
+    if curve := decision_curve_of(analysis):
         figures.append(decision(curve))
     return [
         *figures,

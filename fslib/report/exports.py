@@ -57,7 +57,7 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
         files["enrichment.csv"] = lambda: to_csv(every_set(result.enrichment))
     if result.analysis.evidence:
         files["held_out_predictions.csv"] = lambda: to_csv(result.held_out)
-    if across := result.analysis.cohorts:
+    if across := result.reported.cohorts:
         files["cohorts.csv"] = lambda: to_csv(cohorts_table(across))
     if effects := result.cohort_effects:
         files["cohort_effects.csv"] = lambda: to_csv(effects_table(effects))
@@ -74,7 +74,7 @@ def to_zip(result: Result) -> bytes:
 
 
 def _summary(result: Result) -> dict[str, Any]:
-    analysis, data = result.analysis, result.data
+    analysis, data = result.reported, result.data
     evidence = {"nested": analysis.nested, "test": analysis.test}
     further = ("shuffled_stability", "permutations", "random_panels", "covariates_alone", "added_by_features")
     return {
@@ -103,7 +103,7 @@ def _provenance(result: Result) -> dict[str, Any]:
 
 
 def _sheets(result: Result) -> dict[str, pd.DataFrame]:
-    evidence = None if result.is_withheld else result.analysis.evidence
+    evidence = result.reported.evidence
     return {"panel": result.panel} | (
         {"performance": metrics_table(evidence.performance)} if evidence else {}
     )

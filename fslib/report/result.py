@@ -73,10 +73,18 @@ class Result:
         """Whether the held-out scores measure how the samples were handled, so that none is shown."""
         return self.conclusion == "explained_otherwise" and withholds_estimate(self.review)
 
+    @cached_property
+    def reported(self) -> Analysis:
+        """The analysis as it may be shown: with no held-out score, if those are withheld."""
+        analysis = self.analysis
+        if not self.is_withheld:
+            return analysis
+        return Analysis(analysis.recipe, analysis.selection, analysis.notes, stability=analysis.stability)
+
     @property
     def estimate(self) -> Estimate | None:
         """The performance to expect in new samples. None if it was not validated, or is withheld."""
-        return None if self.is_withheld else self.analysis.estimate
+        return self.reported.estimate
 
     @property
     def concerns(self) -> list[Item]:
@@ -94,7 +102,7 @@ class Result:
 
     @cached_property
     def calibration(self) -> Calibration | None:
-        return None if self.is_withheld else calibration_of(self.analysis, self.data)
+        return calibration_of(self.reported, self.data)
 
     @property
     def columns(self) -> list[int]:

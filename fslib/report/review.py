@@ -186,8 +186,8 @@ def before_and_after(before: Result, after: Result) -> str:
     """What a remedy did to the estimate and to the panel."""
     earlier, later = (set(result.panel["feature"]) for result in (before, after))
     kept = f"The panel kept {len(earlier & later)} of its {len(earlier)} members, and now has {len(later)}."
-    old = before.analysis.estimate
-    new = after.analysis.estimate
+    old = before.estimate
+    new = after.estimate
     if old is None or new is None:
         return kept
     change = f"The {metric_title(new)} was {with_interval(old)} before, and is {with_interval(new)} after."

@@ -36,7 +36,7 @@ def is_reassuring(analysis: Analysis, data: Dataset) -> bool:
 
 
 def verdict(analysis: Analysis, data: Dataset) -> str:
-    sentences = _why_withheld(data) if analysis.evidence is None else []
+    sentences = why_withheld(data) if analysis.evidence is None else []
     if is_too_small(analysis, data):
         sentences.append(_too_small(analysis, data))
     elif has_signal(analysis, data) is False:
@@ -56,8 +56,8 @@ def verdict(analysis: Analysis, data: Dataset) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _why_withheld(data: Dataset) -> list[str]:
-    reasons = ("prefiltered.yes", "batch_confounded.inseparable")
+def why_withheld(data: Dataset) -> list[str]:
+    reasons = ("prefiltered.yes", "batch_confounded.inseparable", "recipe.unsafe")
     return [finding.message for finding in data.findings if finding.id in reasons][:1]
 
 

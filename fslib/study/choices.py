@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from fslib.errors import InputError
-from fslib.findings import Finding
+from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs
 from fslib.reading.genes import columns_meant
 from fslib.reading.outcome import read_outcome
@@ -18,7 +18,7 @@ def still_valid(reading: Reading, table: Table) -> Reading:
     changes: dict[str, Any] = {
         name: None
         for name in ("target", "group", "batch", "text", "time")
-        if not table.find(getattr(reading, name) or "")
+        if getattr(reading, name) != NONE and not table.find(getattr(reading, name) or "")
     }
     changes |= {
         name: tuple(filter(table.find, getattr(reading, name)))
@@ -47,6 +47,7 @@ def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Re
         time=None,
         positive=None,
         task=None,
+        prefiltered=None,
         merge_classes=(),
         drop_classes=(),
         **roles,
@@ -70,11 +71,3 @@ def classes_to_offer(table: Table, reading: Reading) -> list[str]:
         return []
     classes = sorted(set(outcome.labels) - {""})
     return classes if len(classes) <= MAX_CLASSES else []
-
-
-def mended(reading: Reading, finding: Finding) -> Reading:
-    """With the finding's remedy applied. What was left out stays out."""
-    changes = dict(finding.answers[0])
-    for name in ("drop_classes", "drop_samples", "exclude"):
-        changes[name] = (*getattr(reading, name), *finding.answers[0].get(name, ()))
-    return replace(reading, **changes)

@@ -36,6 +36,13 @@ def compile_in_background() -> None:
     threading.Thread(target=compiler.wait, daemon=True).start()
 
 
+def compiled(*modules: str) -> bool:
+    """Whether each of these modules of kernels has a routine on disk."""
+    from fslib.kernels.subsets import auc_rows
+
+    return all(any(Path(auc_rows.stats.cache_path).glob(f"{module}.*.nbi")) for module in modules)
+
+
 def main() -> None:
     if _stamp().exists():
         return

@@ -5,20 +5,33 @@ the top of the user's ranking.
 """
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
+
+import pandas as pd
 
 from fslib.catalogue import MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
 from fslib.catalogue.grid import WINNERS
 from fslib.catalogue.metrics import CURVE_METRICS
+from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
+from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparation import Preparation, check_preparation
 from fslib.errors import InputError, listed
-from fslib.selection.curve import WIDE, Curve
+from fslib.evaluation.comparison import contender
+from fslib.evaluation.gene_statistics import gene_statistics
+from fslib.findings import Finding
+from fslib.models.splitter import require_outcome
+from fslib.progress import Progress
+from fslib.rank.ranking import Ranking
+from fslib.selection.curve import WIDE, Curve, check_curve, compute_curve
+from fslib.selection.fit import fixed_cutoff
 from fslib.selection.recipe import Recipe, make_recipe, own_panel
-from fslib.selection.stages import find_features
+from fslib.selection.stages import find_features, prepare, rank_features
 from fslib.serial import to_json
-from fslib.study.forms import SearchForm, Steps
+from fslib.spec import GridOptions, Spec, ValidationOptions
 from fslib.study.run import Run
 
 Choices = dict[str, Any]
@@ -27,14 +40,81 @@ Choices = dict[str, Any]
 IGNORES_STEPS = ""
 DEFAULT_STEPS = "default"
 
+_FOR_ANY_SEARCH = ("metric", "sensitivity", "horizon", "validate", "seed", "permutations", "random_panels")
+
 
 @dataclass(frozen=True, eq=False)
 class Guide:
-    """A study's data, in name order, with the choices that come before the Search page."""
+    """A study's data, in name order, with what was said on each page."""
 
     data: Dataset
     preparation: Preparation
-    steps: Steps
+    said: Spec = field(default_factory=Spec)
+    chosen_start: str | None = None
+
+    @cached_property
+    def spec(self) -> Spec:
+        """Without the options that do not suit this outcome, which may have changed since they were said."""
+        task = self.data.task
+        offered = {
+            "search": SEARCHES.offered(task),
+            "model": MODELS.offered(task),
+            "metric": METRICS.offered(task),
+            "winner": WINNERS.get(task, ()),
+            "curve_metric": CURVE_METRICS[task],
+        }
+        changes: Choices = {name: None for name in offered if getattr(self.said, name) not in offered[name]}
+        changes["measures"] = _among(self.said.measures, MEASURES.offered(task))
+        changes["curve_models"] = _among(self.said.curve_models, MODELS.offered(task))
+        changes["models"] = _among(self.said.models, MODELS.offered(task))
+        if not self.data.positive:
+            changes["sensitivity"] = None
+        if self.usual_horizon is None:
+            changes["horizon"] = None
+        return replace(self.said, **changes)
+
+    @property
+    def search(self) -> str:
+        return self.spec.search or METHODS["auto"].search
+
+    @property
+    def all_default(self) -> bool:
+        """Whether both the ranking and the cutoff are left to fslib."""
+        return not self.said.measures and self.said.keep is None
+
+    @property
+    def takes_one_model(self) -> bool:
+        """A grid has its own list of models."""
+        return bool(self.spec.panel) or SEARCHES[self.search].settings != "grid"
+
+    @property
+    def criteria(self) -> tuple[str, ...] | None:
+        """Those that were said and that this search has. A grid's and a cost-aware search's differ."""
+        is_grid = SEARCHES[self.search].settings == "grid"
+        return _among(self.spec.criteria, METRICS.offered(self.data.task) if is_grid else list(CRITERIA))
+
+    @property
+    def fixed_count(self) -> int | None:
+        """The cutoff, if the user has set one."""
+        if self.spec.keep in (None, "suggested"):
+            return None
+        return fixed_cutoff(self.spec.keep, len(self.data.features))
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """Less those that the preparation has answered."""
+        return with_findings_under(self.data, self.preparation).findings
+
+    def check(self) -> None:
+        """Raises InputError if the data cannot be prepared and validated."""
+        check_preparation(self.data, self.preparation)
+        require_outcome(self.data, 3, "validation")
+
+    def statistics(self) -> pd.DataFrame:
+        return gene_statistics(prepare(self.curve_recipe(), self.data), self.preparation)
+
+    def ranking(self, progress: Progress) -> Ranking:
+        return rank_features(self.curve_recipe(), self.data, progress)
 
     @property
     def usual_horizon(self) -> float | None:
@@ -52,65 +132,52 @@ class Guide:
             return ["ranking", "all", "gpf"]
         return ["ranking", "all"]
 
-    def start(self, form: SearchForm) -> str:
-        if form.start is not None and form.start in self.starts():
-            return form.start
-        if self.steps.all_default and form.search == METHODS["auto"].search:
-            return "all"
-        return "ranking"
+    @property
+    def start(self) -> str:
+        if self.chosen_start in self.starts():
+            return str(self.chosen_start)
+        return "all" if self.all_default and self.search == METHODS["auto"].search else "ranking"
 
-    def recipe(self, form: SearchForm, prices: dict[str, float] | None = None) -> Recipe:
-        """What the form asks for. `prices` is the user's table of costs, by feature."""
-        choices: dict[str, Any]
-        if exact_panel := self.names_in(form.exact_panel):
-            _refuse_other_lists(form)
-            choices = own_panel(exact_panel) | {"test_share": 0.0}
+    def recipe(self, prices: dict[str, float] | None = None) -> Recipe:
+        """What the pages ask for. `prices` is the user's table of costs, by feature."""
+        spec = self.spec
+        choices: Choices
+        if spec.panel:
+            _refuse_other_lists(spec)
+            choices = own_panel(self.names_in(spec.panel)) | {"test_share": 0.0}
         else:
-            choices = self._search_choices(form) | _settings(form, prices)
-        return make_recipe(self.data, preparation=self.preparation, **(choices | _validation(form)))
+            choices = self._search_choices() | self._settings(prices)
+        choices |= spec.given_of(ValidationOptions) | {name: getattr(spec, name) for name in _FOR_ANY_SEARCH}
+        if spec.test_share is not None:
+            choices["test_share"] = spec.test_share
+        if self.takes_one_model:
+            choices["model"] = spec.model
+        return make_recipe(self.data, preparation=self.preparation, **choices)
 
-    def rests_on(self, form: SearchForm) -> str:
-        """What a run of this form records, so that a later change on Rank or Cutoff makes it out of date."""
-        if form.exact_panel.strip():
+    def contender(self, method: str, most: int | str) -> Recipe:
+        """A method, a ranker or a search, as it enters a comparison."""
+        choices = contender(method, self.data.task)
+        return make_recipe(self.data, preparation=self.preparation, max_features=most, **choices)
+
+    @property
+    def rests_on(self) -> str:
+        """What a run records, so that a later change on Rank or Cutoff makes it out of date."""
+        if self.spec.panel:
             return IGNORES_STEPS
-        if self.start(form) == "ranking":
+        if self.start == "ranking":
             return self._steps_key()
-        if form.start is None:
-            return DEFAULT_STEPS
-        return IGNORES_STEPS
+        return DEFAULT_STEPS if self.chosen_start is None else IGNORES_STEPS
 
     def is_current(self, run: Run) -> bool:
         """Whether every earlier step is as it was when the run began."""
         if run.order.data != self.data.digest or run.order.recipe.preparation != self.preparation:
             return False
         if run.record.steps == DEFAULT_STEPS:
-            return self.steps.all_default
+            return self.all_default
         return run.record.steps in (IGNORES_STEPS, self._steps_key())
 
-    def suited(self, form: SearchForm) -> SearchForm:
-        """Without the entries that do not suit this outcome, which may have changed since they were made."""
-        task = self.data.task
-        if form.search not in SEARCHES.offered(task):
-            form = replace(form, search=SearchForm.search)
-        if form.model not in MODELS.offered(task):
-            form = replace(form, model=None)
-        if form.metric not in METRICS.offered(task):
-            form = replace(form, metric=None)
-        if form.winner not in WINNERS.get(task, ()):
-            form = replace(form, winner=None)
-        if not self.data.positive:
-            form = replace(form, sensitivity=None)
-        if self.usual_horizon is None:
-            form = replace(form, horizon=None)
-        return replace(
-            form,
-            grid_models=_among(form.grid_models, MODELS.offered(task)),
-            grid_criteria=_among(form.grid_criteria, METRICS.offered(task)),
-        )
-
-    def names_in(self, text: str) -> tuple[str, ...]:
+    def names_in(self, lines: Sequence[str]) -> tuple[str, ...]:
         """One name a line. A line that is no name as it stands is split at commas, semicolons and spaces."""
-        lines = [line.strip() for line in text.splitlines() if line.strip()]
         _, unknown = find_features(self.data, lines)
         names = []
         for line in lines:
@@ -120,47 +187,58 @@ class Guide:
                 names.append(line)
         return tuple(dict.fromkeys(name for name in names if name))
 
-    def _search_choices(self, form: SearchForm) -> Choices:
-        choices = self._stages(form) | {
-            "search": form.search,
-            "max_features": form.most_without_search if form.search == "none" else form.most or "auto",
-            "test_share": usual_test_share(form.search),
-            "force": self.names_in(form.always),
-            "never": self.names_in(form.never),
-            "only": self.names_in(form.only),
+    def _search_choices(self) -> Choices:
+        choices = self._stages() | {
+            "search": self.search,
+            "max_features": self.spec.max_features,
+            "test_share": usual_test_share(self.search),
+            **{name: self.names_in(getattr(self.spec, name)) for name in ("force", "never", "only")},
         }
         # The cutoff was chosen for the whole table, and would take a share of the user's short list.
         if choices["only"]:
             choices["keep"] = "all"
         return choices
 
-    def _stages(self, form: SearchForm) -> Choices:
+    def _stages(self) -> Choices:
         """From all the features, a search takes the ranking and cutoff of the method that it comes from."""
-        start = self.start(form)
-        if start == "ranking":
+        if self.start == "ranking":
             return self._ranking_choices()
-        if start == "gpf":
+        if self.start == "gpf":
             return {"ranker": "gpf", "keep": "all"}
         for method in METHODS.values():
-            if method.search == form.search and method.search != "none" and method.ranker != "gpf":
+            if method.search == self.search and method.search != "none" and method.ranker != "gpf":
                 stages = method.stages(self.data.task)
                 return {"ranker": stages["ranker"], "keep": stages["keep"]}
         return {"ranker": "f_statistic", "keep": "all"}
 
+    def _settings(self, prices: dict[str, float] | None) -> Choices:
+        """Those that only the chosen search has."""
+        spec = self.spec
+        kind = SEARCHES[self.search].settings
+        if kind == "grid":
+            return spec.given_of(GridOptions) | {"criteria": self.criteria}
+        if kind == "tradeoff":
+            return {
+                "cost": spec.cost or "entropy",
+                "budget": spec.budget,
+                "criteria": self.criteria or QUICK_CRITERIA,
+                "omegas": tuple(sorted(spec.omega or OMEGAS)),
+                "prices": prices,
+            }
+        return {}
+
     def _ranking_choices(self) -> Choices:
-        """The choices on Rank and Cutoff, less any that no longer suit the outcome."""
-        task = self.data.task
-        metric = self.steps.curve_metric
+        spec = self.spec
         return {
-            "measures": _among(self.steps.measures, MEASURES.offered(task)),
-            "keep": self.steps.keep or "suggested",
-            "curve_metric": metric if metric in CURVE_METRICS[task] else None,
-            "curve_models": _among(self.steps.curve_models, MODELS.offered(task)),
+            "measures": spec.measures or None,
+            "keep": spec.keep or "suggested",
+            "curve_metric": spec.curve_metric,
+            "curve_models": spec.curve_models or None,
         }
 
     def _steps_key(self) -> str:
         recipe = self.curve_recipe()
-        keep = self.steps.keep or "suggested"
+        keep = self.spec.keep or "suggested"
         if keep == "suggested":
             return to_json([recipe.measures, keep, recipe.curve_metric, recipe.curve_models]).decode()
         return to_json([recipe.measures, keep]).decode()
@@ -169,6 +247,17 @@ class Guide:
 def usual_test_share(search: str) -> float:
     """What the method that this search comes from holds out."""
     return max((method.test_share for method in METHODS.values() if method.search == search), default=0.0)
+
+
+def require_analysable(data: Dataset) -> None:
+    """Ranking needs an outcome, though fewer samples than validation does."""
+    require_outcome(data, 1)
+
+
+def drawn_curve(recipe: Recipe, data: Dataset, progress: Progress) -> Curve:
+    """With the paper's optimistic curves beside it."""
+    check_curve(recipe, data)
+    return compute_curve(recipe, data, progress, overlays=True)
 
 
 def passed_on(curve: Curve) -> int:
@@ -180,57 +269,10 @@ def _among(names: tuple[str, ...] | None, offered: list[str]) -> tuple[str, ...]
     return tuple(name for name in names or () if name in offered) or None
 
 
-def _refuse_other_lists(form: SearchForm) -> None:
-    lists = {"Always include": form.always, "Never include": form.never, "Search only among": form.only}
-    if filled := [f"“{label}”" for label, text in lists.items() if text.strip()]:
+def _refuse_other_lists(spec: Spec) -> None:
+    lists = {"Always include": spec.force, "Never include": spec.never, "Search only among": spec.only}
+    if filled := [f"“{label}”" for label, names in lists.items() if names]:
         raise InputError(
             f"An exact panel is evaluated as it stands, so {listed(filled)} cannot apply. "
             "Clear one or the other."
         )
-
-
-def _settings(form: SearchForm, prices: dict[str, float] | None) -> Choices:
-    """Those that only the chosen search has."""
-    kind = SEARCHES[form.search].settings
-    if kind == "grid":
-        return {
-            "thorough": form.thorough,
-            "models": form.grid_models,
-            "criteria": form.grid_criteria,
-            "modes": form.modes,
-            "winner": form.winner,
-            "vote": form.vote,
-        }
-    if kind == "tradeoff":
-        return {
-            "cost": form.cost,
-            "budget": form.budget,
-            "criteria": form.cost_criteria,
-            "omegas": tuple(sorted(form.omegas)),
-            "prices": prices,
-        }
-    return {}
-
-
-def _validation(form: SearchForm) -> Choices:
-    choices: Choices = {
-        "metric": form.metric,
-        "sensitivity": form.sensitivity,
-        "horizon": form.horizon,
-        "validate": form.validate,
-        "folds": form.folds,
-        "repeats": form.repeats,
-        "seed": form.seed,
-        "permutations": form.permutations,
-        "random_panels": form.random_panels,
-    }
-    if form.test_share is not None:
-        choices["test_share"] = form.test_share
-    if takes_one_model(form):
-        choices["model"] = form.model
-    return choices
-
-
-def takes_one_model(form: SearchForm) -> bool:
-    """A grid has its own list of models."""
-    return bool(form.exact_panel.strip()) or SEARCHES[form.search].settings != "grid"

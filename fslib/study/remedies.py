@@ -1,20 +1,18 @@
 """Applying a remedy of the review, and the record that links the rerun to the run it mends."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
 from fslib.errors import InputError
 from fslib.evaluation.analysis import plan
 from fslib.evaluation.review.answers import Remedy
-from fslib.reading.read import Reading, Table, assemble
+from fslib.reading.read import Table, assemble
 from fslib.serial import to_json
 from fslib.study.run import Run
 from fslib.study.storage import read, write
 from fslib.study.study import Study
-
-_ADDED_TO = ("covariates", "drop_samples")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ def apply_remedy(study: Study, table: Table, run: Run, remedy: Remedy) -> Run:
         run: The finished run whose review offered the remedy.
         remedy: What to change.
     """
-    reading = _changed(study.reading, remedy.reading)
+    reading = study.reading.answered(remedy.reading)
     data, test = study.data_of(run)
     if data.cohorts and (remedy.reading or remedy.preparation):
         raise InputError(
@@ -68,10 +66,3 @@ def review_key(study: Study, run: Run) -> str:
     description = study.folder / "data" / f"{run.order.data}.json"
     saved_at = description.stat().st_mtime_ns if description.exists() else 0
     return f"{run.folder} {saved_at} {finished}"
-
-
-def _changed(reading: Reading, changes: dict[str, Any]) -> Reading:
-    merged = dict(changes)
-    for name in _ADDED_TO:
-        merged[name] = (*getattr(reading, name), *changes.get(name, ()))
-    return replace(reading, **merged)

@@ -20,6 +20,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation
 from fslib.errors import InputError
 from fslib.evaluation.analysis import plan
+from fslib.evaluation.new_samples.new_cohort import as_test_set
 from fslib.genes.sets import GeneSet
 from fslib.reading.cohorts.files import cohort_names
 from fslib.reading.gene_lists import read_gene_sets
@@ -31,8 +32,8 @@ from fslib.search.problem import Candidate
 from fslib.selection.curve import check_curve
 from fslib.selection.recipe import Recipe
 from fslib.serial import FORMAT, plain, to_json
+from fslib.spec import Spec
 from fslib.study.datasets import load_dataset, save_dataset
-from fslib.study.forms import CompareForm, SearchForm, Steps
 from fslib.study.history import estimates_for
 from fslib.study.run import Order, Run
 from fslib.study.storage import home, read, saving, write
@@ -65,12 +66,13 @@ class Record:
     source: Source = Source(())
     reading: dict[str, Any] = field(default_factory=dict)
     preparation: Preparation | None = None  # None takes the suggestion
-    steps: Steps = field(default_factory=Steps)
+    options: dict[str, Any] = field(default_factory=dict)  # of the Spec, from Rank, Cutoff and Search
+    compared: dict[str, Any] = field(default_factory=dict)  # of the Spec, from Compare
+    start: str | None = None  # what the search starts from: "ranking", "all" or "gpf"
+    list_rare_searches: bool = False
     credit: str = ""
-    search: SearchForm = field(default_factory=SearchForm)
     prices: Upload | None = None  # the Search page's table of costs
     test_files: Source | None = None  # the Search page's second table
-    comparison: CompareForm = field(default_factory=CompareForm)
     gene_sets: tuple[Upload, ...] = ()  # the Biology tab's GMT files
     opens_on: str = ""  # the name of the run that Results shows; the newest, if empty
     other_cohorts: tuple[StudyCohort, ...] = ()  # `source`, `reading` and `preparation` are the first one's
@@ -119,6 +121,11 @@ class Study:
         return Reading(**self.record.reading)
 
     @property
+    def spec(self) -> Spec:
+        """What was said on the pages after Data."""
+        return Spec(**self.record.options)
+
+    @property
     def origin(self) -> Origin:
         """How the study reads its files at present."""
         record = self.record
@@ -164,6 +171,15 @@ class Study:
         with saving(path), FileLock(self.folder / "lock"):
             write(path, to_json(replace(self.record, **changes)))
 
+    def choose(self, **options: Any) -> None:
+        """Change these options. A new ranking or cutoff is meant to be used, so it undoes `start`."""
+        path = self.folder / "study.json"
+        with saving(path), FileLock(self.folder / "lock"):
+            record = Study(self.folder).record
+            given = Spec(**(record.options | options)).given
+            start = None if options.keys() & {"measures", "keep"} else record.start
+            write(path, to_json(replace(record, options=plain(given), start=start)))
+
     def upload(self, name: str, content: bytes) -> Upload:
         """Keep a file under a harmless form of its name."""
         harmless = re.sub(r"[^\w .()+-]", "_", name.encode()[-200:].decode(errors="ignore"))
@@ -188,6 +204,10 @@ class Study:
             target=target,
             **source.arguments,
         )
+
+    def test_set(self, source: Source, data: Dataset) -> Dataset:
+        """A second table, read like the study's own `data`."""
+        return as_test_set(self.table(source, data.features, data.target), self.reading, data)
 
     def select(self, recipe: Recipe, data: Dataset, test: Dataset | None = None, steps: str = "") -> Run:
         """Start a selection in the background, or find the same one. Bad input is refused first."""

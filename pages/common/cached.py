@@ -7,24 +7,22 @@ its digest. What is cached is shared between tabs, and never changed.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, suggest_preparation
-from fslib.errors import InputError
 from fslib.execution.cores import steady_numerics
-from fslib.kernels.subsets import auc_rows
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
-from fslib.reading.cohorts.pooling import OwnCohort, about_cohort, pool_cohorts
+from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
 from fslib.reading.read import Reading, Table, assemble
 from fslib.report.result import Result
-from fslib.selection.curve import Curve, check_curve, compute_curve
+from fslib.selection.curve import Curve
 from fslib.selection.recipe import Recipe
-from fslib.selection.stages import rank_features
+from fslib.study.compiling import compiled
+from fslib.study.guide import Guide, drawn_curve
 from fslib.study.run import Run
 from fslib.study.study import Source, Study
 
@@ -32,10 +30,6 @@ T = TypeVar("T")
 COMPILING = (
     "This first time, fslib also compiles its fast routines. That takes up to a minute, and happens once."
 )
-
-
-def compiled(*modules: str) -> bool:
-    return all(any(Path(auc_rows.stats.cache_path).glob(f"{module}.*.nbi")) for module in modules)
 
 
 @st.cache_resource(max_entries=12, show_spinner="Reading the files…")
@@ -60,10 +54,8 @@ def pooled(_study: Study, choices: bytes) -> Dataset:
     """`choices` is the key: it must hold every cohort's files and choices, and the alignment."""
     cohorts = []
     for name, cohort in zip(_study.cohort_names, _study.cohorts, strict=True):
-        try:
+        with in_cohort(name):
             data = assembled(_study, cohort.source, Reading(**cohort.reading))
-        except InputError as error:
-            raise about_cohort(name, error) from error
         cohorts.append(OwnCohort(name, data, cohort.preparation or suggestion(data.digest, data)))
     chosen = (cohort.reading.get("positive") for cohort in _study.cohorts)
     return pool_cohorts(cohorts, _study.record.align, next(filter(None, chosen), None))
@@ -75,16 +67,15 @@ def suggestion(digest: str, _data: Dataset) -> Preparation:
 
 
 @st.cache_data(max_entries=16, show_spinner=False)
-def ranking(digest: str, recipe: Recipe, _data: Dataset) -> Ranking:
+def ranking(digest: str, recipe: Recipe, _guide: Guide) -> Ranking:
     with _working("filters") as progress:
-        return rank_features(recipe, _data, progress)
+        return _guide.ranking(progress)
 
 
 @st.cache_data(max_entries=64, show_spinner=False)
 def curve(digest: str, recipe: Recipe, _data: Dataset) -> Curve:
-    check_curve(recipe, _data)
     with _working("curve") as progress:
-        return compute_curve(recipe, _data, progress, overlays=True)
+        return drawn_curve(recipe, _data, progress)
 
 
 def result(folder: str, study: Study, run: Run) -> Result:

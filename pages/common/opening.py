@@ -1,13 +1,11 @@
 """The first minute: what the tool gives, and one click to get it."""
 
-from dataclasses import replace
-
 import streamlit as st
 
+from fslib.catalogue.searches import USUAL_SIZE
 from fslib.evaluation.duration import analysis_seconds, in_words
 from fslib.reading.demos import ASSETS
-from fslib.study.forms import USUAL_SIZE, SearchForm, Steps
-from fslib.study.guide import DEFAULT_STEPS, IGNORES_STEPS
+from fslib.study.guide import DEFAULT_STEPS, IGNORES_STEPS, Guide
 from fslib.study.study import Study
 from pages.common import runs, session
 from pages.common.widgets import go_to, problems
@@ -33,13 +31,13 @@ def what_you_get() -> None:
 def find_a_panel(study: Study) -> None:
     """The recommended method, whatever the later pages are set to. The data must be ready to validate."""
     guide = session.guide_of(study)
-    recipe = replace(guide, steps=Steps()).recipe(SearchForm())
+    recipe = Guide(guide.data, guide.preparation).recipe()
     wait = in_words(analysis_seconds(recipe, guide.data))
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Find a panel", type="primary", key=f"find-panel-{study.id}")
         st.write(session.worded(f"At most {USUAL_SIZE} genes, chosen and validated in {wait}."))
     if clicked:
         with problems():
-            rests_on = DEFAULT_STEPS if guide.steps.all_default else IGNORES_STEPS
+            rests_on = DEFAULT_STEPS if guide.all_default else IGNORES_STEPS
             runs.open_on(study, study.select(recipe, guide.data, steps=rests_on))
             go_to("results")

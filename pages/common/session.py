@@ -4,23 +4,21 @@ import os
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, after_pooling
 from fslib.errors import InputError
-from fslib.models.splitter import require_outcome
 from fslib.reading.demos import DEMOS
 from fslib.reading.read import Reading
 from fslib.report.verdict import noun
 from fslib.serial import plain, to_json
-from fslib.study.guide import Guide
+from fslib.study.guide import Guide, require_analysable
 from fslib.study.run import Run
 from fslib.study.study import Source, Study, StudyCohort
 from pages.common import cached
-from pages.common.widgets import missing
+from pages.common.widgets import missing, said
 
 
 def shared() -> bool:
@@ -122,9 +120,9 @@ def ready() -> tuple[Study, Dataset]:
     study = required_study()
     try:
         data = data_of(study)
-        require_outcome(data, 1)
+        require_analysable(data)
     except InputError as error:
-        missing(str(error), "data")
+        missing(said(error), "data")
     return study, data
 
 
@@ -144,16 +142,7 @@ def preparation_of(study: Study, data: Dataset) -> Preparation:
 
 def guide_of(study: Study) -> Guide:
     data = data_of(study)
-    return Guide(data, preparation_of(study, data), study.record.steps)
-
-
-def set_steps(study: Study, **changes: Any) -> None:
-    """A new ranking or cutoff is meant to be used, so it undoes "Start from" on the Search page."""
-    record = study.record
-    search = record.search
-    if "measures" in changes or "keep" in changes:
-        search = replace(search, start=None)
-    study.update(steps=replace(record.steps, **changes), search=search)
+    return Guide(data, preparation_of(study, data), study.spec, study.record.start)
 
 
 def out_of_date(study: Study, run: Run) -> bool:

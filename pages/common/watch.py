@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fslib.evaluation.duration import in_words
+from fslib.study.compiling import compiled
 from fslib.study.run import Run
 from pages.common import cached
 from pages.common.widgets import guarded, literal
@@ -23,7 +24,7 @@ def watch(run: Run, details: Callable[[], None] | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Cancel", key=key_of("cancel", run), on_click=guarded(run.cancel))
         st.write("You can close this tab: the run goes on, and this address finds it again.")
-    if not status.share and not cached.compiled("logistic", "boosting", "forest"):
+    if not status.share and not compiled("logistic", "boosting", "forest"):
         st.write(cached.COMPILING)
     if details:
         details()

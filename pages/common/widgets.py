@@ -16,6 +16,7 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fslib.errors import InputError
+from fslib.findings import OpenQuestions
 from fslib.report.figures.style import CONFIG
 from fslib.report.names import column_title
 
@@ -45,6 +46,13 @@ def literal(text: object) -> str:
     """
     parted = re.sub(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>])(?=[->=])", "\u2060", str(text))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(parted.split()))
+
+
+def said(error: InputError) -> str:
+    """Its message. That of a question names Python's keywords, where a page has buttons."""
+    if isinstance(error, OpenQuestions):
+        return " ".join(question.message for question in error.questions)
+    return str(error)
 
 
 def heading(title: str, purpose: str) -> None:
@@ -79,7 +87,7 @@ def problems() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(literal(error))
+        st.error(literal(said(error)))
 
 
 def guarded(action: Callable[..., Any]) -> Callable[..., None]:
@@ -89,7 +97,7 @@ def guarded(action: Callable[..., Any]) -> Callable[..., None]:
         try:
             action(*arguments)
         except InputError as error:
-            st.session_state["problem"] = str(error)
+            st.session_state["problem"] = said(error)
 
     return callback
 

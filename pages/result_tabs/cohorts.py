@@ -11,7 +11,7 @@ from pages.result_tabs.view import View
 
 def show(view: View) -> None:
     result = view.result
-    across = result.analysis.cohorts
+    across = result.reported.cohorts
     charts(view.kept("cohorts", lambda: figures(result)), "cohorts")
     if result.cohort_effects:
         notes = cohort_notes(result.data, across, result.cohort_effects)

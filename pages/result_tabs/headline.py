@@ -51,7 +51,7 @@ def show_verdict(view: View) -> None:
 def show_worst_concern(view: View) -> None:
     """One concern only. The tabs have the rest."""
     result = view.result
-    qualifications = caveats(result.analysis)
+    qualifications = caveats(result.reported)
     if may_be_false(result):
         st.warning(literal(concern_sentences(result)))
     elif qualifications:

@@ -11,7 +11,7 @@ from fslib.evaluation.performance import Performance
 from fslib.outcomes.intervals import predictive_values
 from fslib.report.figures import evidence, search
 from fslib.report.figures.review import decision
-from fslib.report.review import BASELINES_NOTE, STUDY_MIX, baselines_in_words, calibration_table
+from fslib.report.review import BASELINES_NOTE, STUDY_MIX, baselines_in_words, calibration_table, explanations
 from fslib.report.tables import metrics_table
 from fslib.report.verdict import caveats, checks, figure
 from pages.common.glossary import GLOSSARY
@@ -22,6 +22,9 @@ from pages.result_tabs.view import View
 def show(view: View) -> None:
     result = view.result
     analysis = result.analysis
+    if result.is_withheld:
+        st.write(literal(f"No figure is given: {explanations(result)} can account for the result."))
+        return
     show_key_figures(analysis)
     if remarks := [*checks(analysis), *caveats(analysis)]:
         st.write("\n".join(f"- {literal(remark)}" for remark in remarks))

@@ -10,10 +10,10 @@ from pages.common.widgets import bound, guarded
 from pages.search_form.form import Form
 
 LABELS = {
-    "always": "Always include these",
+    "force": "Always include these",
     "never": "Never include these",
     "only": "Search only among these",
-    "exact_panel": "Or evaluate exactly this panel",
+    "panel": "Or evaluate exactly this panel",
 }
 
 
@@ -21,7 +21,7 @@ def show(form: Form) -> None:
     box = st.expander(session.worded("Your own genes"), key=form.key("lists"), on_change="rerun")
     with box:
         for column, (name, label) in zip(st.columns(len(LABELS)), LABELS.items(), strict=True):
-            column.text_area(label, placeholder="One name a line", **form.field(name))
+            column.text_area(label, placeholder="One name a line", **form.lines_field(name))
         if form.guide.data.genes.species:
             st.caption("Any name of a gene will do: its symbol, an alias, or an identifier.")
         # The menu of sets is long, so it is sent only when it can be seen.
@@ -38,7 +38,7 @@ def only_from_file(form: Form) -> None:
 
     def fill() -> None:
         if file := st.session_state[key]:
-            form.save(only="\n".join(features_in_upload(file.name, file.getvalue(), form.guide.data)))
+            form.study.choose(only=features_in_upload(file.name, file.getvalue(), form.guide.data))
 
     label = session.worded("Search only among the genes of a file: a list, or the next platform's table")
     st.file_uploader(label, key=key, on_change=guarded(fill))
@@ -55,9 +55,9 @@ def only_from_set(form: Form) -> None:
 
     def fill(name: str | None) -> None:
         if own := find_own_set(name or "", own_sets):
-            form.save(only="\n".join(features_in_set(own, data)))
+            form.study.choose(only=features_in_set(own, data))
         elif name:
-            form.save(only=f"{SET_PREFIX}{name}")
+            form.study.choose(only=f"{SET_PREFIX}{name}")
 
     st.selectbox(
         "Search only among a gene set",

@@ -1,5 +1,7 @@
 """Which search to run, what it starts from, and how large a panel it may give."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from fslib.catalogue import SEARCHES
@@ -7,7 +9,7 @@ from fslib.catalogue.grid import MODES
 from fslib.errors import counted
 from fslib.evaluation.duration import analysis_seconds, in_words
 from fslib.report.verdict import noun
-from fslib.study.forms import SearchForm
+from fslib.spec import NO_LIMIT, CurveOptions, RankingOptions, Spec
 from pages.common import session
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import bound
@@ -18,10 +20,10 @@ LARGEST_PANEL = 1000
 
 
 def choose_search(form: Form) -> None:
-    entries = form.entries
+    lists_rare = form.study.record.list_rare_searches
     offered = SEARCHES.offered(form.guide.data.task)
-    if not entries.list_rare_searches:
-        offered = [name for name in offered if name not in RARE or name == entries.search]
+    if not lists_rare:
+        offered = [name for name in offered if name not in RARE or name == form.guide.search]
     st.radio(
         "Search",
         offered,
@@ -29,28 +31,30 @@ def choose_search(form: Form) -> None:
         captions=[caption(form, name) for name in offered],
         help=GLOSSARY["Wrapper"],
         disabled=form.has_exact_panel,
-        **form.field("search"),
+        **form.field("search", form.guide.search),
     )
-    st.toggle("List the rarer searches too", **form.field("list_rare_searches"))
+    rare = bound(form.key("rare"), lists_rare, lambda new: form.study.update(list_rare_searches=new))
+    st.toggle("List the rarer searches too", **rare)
 
 
 def caption(form: Form, search: str) -> str:
     """The time is for the search's usual settings."""
-    usual = SearchForm(search=search, start=form.entries.start, most=form.entries.most)
-    seconds = analysis_seconds(form.guide.recipe(usual), form.guide.data)
+    said = form.spec.given_of(RankingOptions, CurveOptions)
+    usual = Spec(**said, keep=form.spec.keep, search=search, max_features=form.spec.max_features)
+    seconds = analysis_seconds(replace(form.guide, said=usual).recipe(), form.guide.data)
     return f"{session.worded(SEARCHES[search].description)} Takes {in_words(seconds)}."
 
 
 def choose_start(form: Form) -> None:
     data = form.guide.data
-    keep = form.guide.steps.keep or "suggested"
+    keep = form.spec.keep or "suggested"
     cut = "as suggested" if keep == "suggested" else f"at {keep}"
     labels = {
         "ranking": f"The ranking, cut {cut}",
         "all": f"All {counted(len(data.features), noun(data))}",
         "gpf": "Gradual permutation filtering (GPF)",
     }
-    if form.entries.only.strip():
+    if form.spec.only:
         labels["ranking"] = "Your list, in the order of the ranking"
         labels["all"] = "Your list"
     st.radio(
@@ -58,12 +62,16 @@ def choose_start(form: Form) -> None:
         form.guide.starts(),
         format_func=labels.__getitem__,
         disabled=form.has_exact_panel,
-        **bound(form.key("start"), form.guide.start(form.entries), lambda start: form.save(start=start)),
+        **bound(form.key("start"), form.guide.start, lambda start: form.study.update(start=start)),
     )
 
 
 def choose_size(form: Form) -> None:
-    searching = form.entries.search != "none"
+    def save(most: int | None) -> None:
+        form.study.choose(max_features=most or NO_LIMIT)
+
+    searching = form.guide.search != "none"
+    most = form.spec.max_features or SEARCHES[form.guide.search].max_features
     st.number_input(
         session.worded("At most this many genes"),
         min_value=1,
@@ -71,5 +79,5 @@ def choose_size(form: Form) -> None:
         value=None,
         placeholder="Let the search decide" if searching else "All that are retained",
         disabled=form.has_exact_panel,
-        **form.field("most" if searching else "most_without_search"),
+        **bound(form.key("max_features"), None if most == NO_LIMIT else most, save),
     )

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fslib.catalogue import METRICS, MODELS, SEARCHES
 from fslib.catalogue.grid import MODES, WINNERS, default_grid
-from fslib.catalogue.tradeoff import CRITERIA, OMEGAS
+from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
 from fslib.errors import InputError
 from fslib.reading.prices import read_prices
 from fslib.report.names import column_title, criterion_title, mode_title
@@ -19,7 +19,7 @@ MOST_VOTERS = 25
 def show(form: Form) -> None:
     if form.has_exact_panel:
         return
-    kind = SEARCHES[form.entries.search].settings
+    kind = SEARCHES[form.guide.search].settings
     if kind == "grid":
         grid_settings(form)
     elif kind == "tradeoff":
@@ -28,29 +28,31 @@ def show(form: Form) -> None:
 
 def grid_settings(form: Form) -> None:
     def set_thorough(thorough: bool) -> None:
-        form.save(thorough=thorough, grid_models=None, grid_criteria=None)
+        form.study.choose(thorough=thorough, models=None, criteria=None)
 
     task = form.guide.data.task
-    usual = default_grid(task, form.entries.thorough)
+    usual = default_grid(task, form.spec.thorough)
     with st.expander("Models, criteria and modes", key=form.key("grid")):
         st.toggle(
             "Thorough: every model, and more criteria",
-            **bound(form.key("thorough"), form.entries.thorough, set_thorough),
+            **bound(form.key("thorough"), form.spec.thorough, set_thorough),
         )
         st.multiselect(
             "Models",
             MODELS.offered(task),
             format_func=lambda name: MODELS[name].title,
-            **form.list_field("grid_models", usual.models),
+            **form.list_field("models", usual.models),
         )
         left, right = st.columns(2)
         left.multiselect(
             "Criteria",
             METRICS.offered(task),
             format_func=criterion_title,
-            **form.list_field("grid_criteria", usual.criteria),
+            **form.control("criteria", list(form.guide.criteria or usual.criteria)),
         )
-        right.multiselect("Stepwise modes", MODES, format_func=mode_title, **form.list_field("modes"))
+        right.multiselect(
+            "Stepwise modes", MODES, format_func=mode_title, **form.list_field("modes", usual.modes)
+        )
         left.selectbox(
             "The winner has the best (a tie goes to the smaller panel)",
             list(WINNERS[task]),
@@ -62,15 +64,15 @@ def grid_settings(form: Form) -> None:
             min_value=1,
             max_value=MOST_VOTERS,
             help="Together they stay within the panel's largest size, so fewer may vote.",
-            **form.field("vote"),
+            **form.field("vote", usual.vote),
         )
 
 
 def cost_settings(form: Form) -> None:
-    has_table = form.entries.cost == "table"
+    has_table = form.spec.cost == "table"
     left, right = st.columns(2)
     left.selectbox(
-        "A feature's cost is its", list(COSTS), format_func=COSTS.__getitem__, **form.field("cost")
+        "A feature's cost is its", list(COSTS), format_func=COSTS.__getitem__, **form.field("cost", "entropy")
     )
     right.number_input(
         "Budget, in the table's units" if has_table else "Budget, in bytes",
@@ -88,9 +90,9 @@ def cost_settings(form: Form) -> None:
             list(CRITERIA),
             format_func=criterion_title,
             help=" ".join(f"{entry.title}: {entry.description}" for entry in CRITERIA.values()),
-            **form.list_field("cost_criteria"),
+            **form.control("criteria", list(form.guide.criteria or QUICK_CRITERIA)),
         )
-        st.multiselect("Weights on cost (ω)", OMEGAS, help=GLOSSARY["ω"], **form.list_field("omegas"))
+        st.multiselect("Weights on cost (ω)", OMEGAS, help=GLOSSARY["ω"], **form.list_field("omega", OMEGAS))
 
 
 def table_of_costs(form: Form) -> None:
@@ -115,8 +117,11 @@ def table_of_costs(form: Form) -> None:
 
 def prices(form: Form) -> dict[str, float] | None:
     """The user's costs, if the search is to use them."""
-    entries = form.entries
-    if form.has_exact_panel or SEARCHES[entries.search].settings != "tradeoff" or entries.cost != "table":
+    if (
+        form.has_exact_panel
+        or SEARCHES[form.guide.search].settings != "tradeoff"
+        or form.spec.cost != "table"
+    ):
         return None
     saved = form.study.record.prices
     if saved is None:

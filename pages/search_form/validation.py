@@ -1,13 +1,19 @@
 """The model, and how the selection is validated."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
 import streamlit as st
 
 from fslib.catalogue import METRICS, MODELS
 from fslib.dataset.dataset import Dataset
-from fslib.evaluation.new_samples.new_cohort import as_test_set
-from fslib.study.guide import takes_one_model, usual_test_share
+from fslib.findings import Finding, OpenQuestions
+from fslib.reading.opening import Layout
+from fslib.study.guide import usual_test_share
 from fslib.study.study import Source
 from pages.common import cached
+from pages.common.findings import ask
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import guarded, literal
 from pages.search_form.form import Form
@@ -34,7 +40,7 @@ def show(form: Form) -> None:
 def model_and_metric(form: Form) -> None:
     data = form.guide.data
     first, second, third = st.columns(3)
-    if takes_one_model(form.entries):
+    if form.guide.takes_one_model:
         first.selectbox(
             "Model",
             MODELS.offered(data.task),
@@ -75,13 +81,13 @@ def counts(form: Form) -> None:
     second.number_input("Repeats", 1, LARGEST_COUNT, **form.field("repeats"))
     third.number_input("Seed", 0, LARGEST_COUNT, **form.field("seed"))
     first.number_input(
-        "Permutations", 0, LARGEST_COUNT, help=GLOSSARY["Permutation test"], **form.field("permutations")
+        "Permutations", 0, LARGEST_COUNT, help=GLOSSARY["Permutation test"], **form.field("permutations", 0)
     )
-    second.number_input("Random panels to compare with", 0, LARGEST_COUNT, **form.field("random_panels"))
+    second.number_input("Random panels to compare with", 0, LARGEST_COUNT, **form.field("random_panels", 0))
 
 
 def test_share(form: Form) -> None:
-    usual = 0.0 if form.has_exact_panel else usual_test_share(form.entries.search)
+    usual = 0.0 if form.has_exact_panel else usual_test_share(form.guide.search)
     st.number_input(
         "Also hold out this share as a test set",
         min_value=0.0,
@@ -102,7 +108,8 @@ def second_table(form: Form) -> None:
         uploads = [study.upload(file.name, file.getvalue()) for file in largest_first]
         if uploads:
             source = Source((uploads[0],), tuple(uploads[1:]))
-            read_test_set(form, source)
+            with suppress(OpenQuestions):  # It is asked in place of the button that starts the search.
+                read_test_set(form, source)
             study.update(test_files=source)
 
     if saved := study.record.test_files:
@@ -125,8 +132,10 @@ def test_set(form: Form) -> Dataset | None:
 def read_test_set(form: Form, source: Source) -> Dataset:
     study = form.study
     data = form.guide.data
+    return cached.kept(lambda: study.test_set(source, data), "test set", source, study.reading, data.digest)
 
-    def read() -> Dataset:
-        return as_test_set(study.table(source, data.features, data.target), study.reading, data)
 
-    return cached.kept(read, "test set", source, study.reading, data.digest)
+def ask_about_test_set(form: Form, questions: Sequence[Finding]) -> None:
+    source = form.study.record.test_files
+    assert source is not None
+    ask(questions, lambda _: form.study.update(test_files=replace(source, layout=Layout())), form.key("test"))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from fslib import InputError
 from fslib.reading.read import read_dataset
 
 
@@ -25,14 +26,17 @@ def test_an_excellent_marker_is_kept_without_alarm(noise, read, said):
     assert not said(data)
 
 
-def test_a_recoded_outcome_is_flagged_but_kept(noise, read, said):
-    data = read(noise.assign(BRAF=[1, 0] * 20))
-    assert "BRAF" in data.features
-    assert "BRAF" in said(data, "outcome_copy")
+def test_a_feature_that_is_the_outcome_recoded_is_asked_about(noise, read):
+    noise["G7"] = [7.5, 3.5] * 20
+    with pytest.raises(InputError, match=r"match the outcome .* G7"):
+        read(noise)
+    assert "G7" in read(noise, include=["G7"]).features
 
 
-def test_a_measured_outcome_in_other_units_is_flagged(noise, read, said):
-    assert "pounds" in said(read(noise.assign(pounds=noise["G0"] * 2.2), target="G0"), "outcome_copy")
+def test_a_measured_outcome_in_other_units_is_no_feature(noise, read):
+    assert "pounds" not in read(noise.assign(pounds=noise["G0"] * 2.2), target="G0").features
+    with pytest.raises(InputError, match=r"match the outcome .* G7"):
+        read(noise.assign(G7=noise["G0"] * 2.2), target="G0")
 
 
 def test_repeated_patients_are_flagged_until_grouped(noise, read, said):
@@ -53,10 +57,9 @@ def test_duplicate_samples_are_named(noise, read, said):
     assert "S3 = S9" in said(read(noise), "duplicate_samples")
 
 
-def test_a_batch_that_follows_the_outcome_is_flagged(noise, read, said):
+def test_a_batch_that_follows_the_outcome_is_validated_across(noise, read):
     noise["_plate"] = ["A", "B"] * 18 + ["B", "A"] * 2
-    assert "18 of 20 samples" in said(read(noise), "batch_confounded")
-    assert said(read(noise, batch="_plate"), "batch_confounded")
+    assert read(noise).batches == tuple(noise["_plate"])
 
 
 def test_one_class_and_unequal_classes_open_with_a_finding(noise, read, said):
@@ -89,7 +92,8 @@ def test_raw_counts_are_said_to_need_a_log(noise, read, said):
 def test_a_survival_status_is_flagged_only_beside_a_follow_up_time(noise, read, said):
     noise["class"] = ["Dead", "Alive"] * 20
     assert not said(read(noise), "censored")
-    assert '"follow_up_days"' in said(read(noise.assign(follow_up_days=noise["G0"] * 9)), "censored")
+    with pytest.raises(InputError, match='"follow_up_days" looks like a follow-up time'):
+        read(noise.assign(follow_up_days=np.arange(40) * 9 + 5), target="class")
 
 
 def test_a_code_for_missing_is_noticed_and_can_be_applied(noise, read, said):
@@ -107,10 +111,8 @@ def test_an_accent_stored_in_two_ways_makes_one_class(noise, read):
     assert read(noise).class_counts == {"mild": 20, "sévère": 20}
 
 
-def test_a_batch_that_follows_a_numeric_outcome_is_flagged(noise, read, said):
+def test_a_batch_that_follows_a_numeric_outcome_is_validated_across(noise, read, said):
     noise["_plate"] = ["A", "B"] * 20
     assert not said(read(noise, target="G0"), "batch_confounded")
     noise["G0"] = [-1, 1, 1, 3] * 10  # the plates' means are 0 and 2, so half the variance is between them
-    assert "50% of the outcome's variation" in said(
-        read(noise, target="G0", task="regression"), "batch_confounded"
-    )
+    assert read(noise, target="G0", task="regression").batches

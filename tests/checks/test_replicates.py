@@ -51,12 +51,10 @@ def test_classes_and_correlated_features_are_not_sets(factors, seed):
     assert sets_in(hidden @ rng.normal(size=(factors, 100)) + rng.normal(0, 0.3, (60, 100))) == []
 
 
-def test_the_offer_groups_the_sets_and_ends_the_warning(write):
+def test_near_identical_sets_are_grouped_unasked(write, said):
     X, patient = measured([3] * 16)
-    file = write(table(X, patient))
-    (finding,) = doubts(read_dataset(file))
-    assert "48 samples come in 16 near-identical sets" in finding.message
-    grouped = read_dataset(file, **finding.answers[0])
+    grouped = read_dataset(write(table(X, patient)))
+    assert "16 near-identical sets" in said(grouped, "near_identical")
     assert len(set(zip(grouped.groups, patient, strict=True))) == len(set(grouped.groups)) == 16
     assert not doubts(grouped)
 
@@ -70,9 +68,10 @@ def test_the_rule_keeps_the_groups_of_a_column_whole(write):
     assert len(set(zip(grouped.groups, patient // 2, strict=True))) == len(set(grouped.groups)) == 6
 
 
-def test_copies_are_a_doubt_until_they_are_left_out_or_grouped(write):
+def test_copies_are_a_doubt_only_if_the_user_parts_them(write):
     file = write(table(*measured([2] * 10, alike=1)))
-    (finding,) = doubts(read_dataset(file))
-    assert finding.kind == "duplicate_samples"
-    assert len(read_dataset(file, **finding.answers[0]).samples) == 10
+    assert len(set(read_dataset(file).groups)) == 10
+    assert [finding.id for finding in doubts(read_dataset(file, group="none"))] == [
+        "repeated_patients.ignored"
+    ]
     assert not doubts(read_dataset(file, patient_rule="near-identical"))

@@ -29,7 +29,8 @@ def test_footer_rows_are_asked_about_and_never_predicted(cli, saved, cohort, tmp
 
 
 def test_a_question_about_a_test_file_has_an_answer_that_works(cli, saved, cohort):
-    test = with_footer(cohort(seed=1)).fillna({"class": "normal"})
+    test = cohort(seed=1).astype(str)
+    test.loc[:4, "G9"] = "(8.1)"
     command = ("select", saved(cohort()), *QUICK, "--test", saved(test, "test.csv"))
     assert "--test-layout guess" in cli(*command, status=2).err
     assert cli(*command, "--test-layout", "guess").out

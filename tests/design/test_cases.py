@@ -150,7 +150,7 @@ def test_the_infected_are_the_cases(select):
 
 def test_identifiers_are_never_modelled_described_or_copied(select, cli, tmp_path):
     select("identifiers", "t.csv", "--labels", "sheet.csv", "--target", "class", "--repeats", 1)
-    cli("manuscript", select.out)
+    cli("manuscript", select.out, "--out", select.out / "paper")
     sheet = pd.read_csv("sheet.csv", dtype=str)
     private = ["date_of_birth", "NHS number", "MRN", "SSN", "postcode", "full name"]
     secrets = sheet[private].to_numpy().ravel().tolist()

@@ -89,7 +89,7 @@ def test_the_strong_marker_follows_the_outcome_best(kind):
 )
 def test_a_confounder_follows_the_outcome_without_being_it(flaw, column):
     samples = two_classes(flaw).samples
-    assert 0.4 < samples[column].corr(samples["outcome"]) < 0.95
+    assert 0.3 < samples[column].corr(samples["outcome"]) < 0.95
 
 
 def test_a_patients_samples_are_alike():

@@ -46,7 +46,7 @@ def test_a_column_unlike_the_measurements_is_clinical_in_any_language(study, wri
     path = write(study.assign(**{name: cells}))
     data = read_dataset(path, "class")
     assert len(data.features) == 80
-    assert data.roles == {"class": "outcome", name: "clinical"}
+    assert data.roles == {"sample": "identifier", "class": "outcome", name: "clinical"}
     assert name in read_dataset(path, "class", include=[name]).features
 
 
@@ -95,7 +95,10 @@ def test_a_batch_is_validated_across_only_if_it_follows_the_outcome(study, write
 
 def test_a_column_of_any_name_that_shifts_every_feature_is_a_batch(study, write):
     batch = np.where(ROWS % 6 == 0, ROWS < 30, ROWS >= 30).astype(int)
-    assert read_dataset(write(with_effects(study, batch).assign(erä=batch)), "class").roles["erä"] == "batch"
+    assert (
+        read_dataset(write(with_effects(study, batch).assign(ajokerta=batch)), "class").roles["ajokerta"]
+        == "batch"
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"batch": "plate"}])
@@ -161,3 +164,11 @@ def test_a_covariate_in_two_units_is_refused(study, write):
     ages = [f"{i + 1} {'months' if i < 9 else 'years'}" for i in ROWS]
     with pytest.raises(InputError, match="mixes units"):
         read_dataset(write(study.assign(age=ages)), "class", covariates=["age"])
+
+
+def test_an_exponent_is_no_unit():
+    assert typed(["12", "2.5e-05", "1E+03", "3e2 cells"]).tolist() == [12, 2.5e-05, 1000, 300]
+
+
+def test_a_lone_age_in_months_is_not_taken_for_years():
+    assert typed([*map(str, range(30, 50)), "6 months"]).isna().tolist() == [False] * 20 + [True]

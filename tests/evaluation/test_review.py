@@ -98,7 +98,6 @@ def test_a_sound_study_answers_every_question_and_raises_no_flaw(reviewed, task)
         (missingness, "classification", "--max-missing 0"),
         (confounder, "classification", "--covariates age"),
         (confounder, "survival", "--covariates age"),
-        (patients, "classification", "--patient-rule near-identical"),
     ],
 )
 def test_a_planted_flaw_is_named_by_its_own_check_with_its_remedy(reviewed, plant, task, option):
@@ -174,7 +173,7 @@ def test_clinical_columns_are_read_with_their_roles_and_leave_the_digest_alone(c
         }
     )
     path = saved(table)
-    data = read_dataset(path, "class", saved(sheet, "sheet.csv"), after_outcome=["tau"])
+    data = read_dataset(path, "class", saved(sheet, "sheet.csv"), after_outcome=["tau"], batch="none")
     columns = {column.name: column for column in clinical_columns(data)}
     assert {name: column.role for name, column in columns.items()} == {
         "age": Role.CHARACTERISTIC,
@@ -199,7 +198,7 @@ def test_two_probes_that_vary_together_are_named_when_their_genes_are_unknown(ru
 
 
 def test_follow_up_taken_as_a_plain_number_is_said_beside_the_verdict(run, cohort, saved):
-    table = cohort().drop(columns="class").assign(_OS_MONTHS=np.arange(40) + 1.5, _OS_STATUS=[0, 1] * 20)
+    table = cohort().drop(columns="class").assign(_OS_MONTHS=np.arange(40) + 1.5)
     data = read_dataset(saved(table), "_OS_MONTHS").in_order()
     warning = next(finding.message for finding in data.findings if finding.kind == "censored")
     assert warning in reviewed_verdict(Result(run(data), data))

@@ -16,7 +16,7 @@ def test_a_second_cohort_is_added_matched_aligned_and_removed(open_page, cohort,
     assert "They were aligned" in tab.text
     tab.set("Positive class", "normal").set("Alignment", "none")
     assert tab.control("Positive class").value == "normal"
-    assert "not aligned, as you asked" in tab.said("warning")
+    assert "not aligned, by choice" in tab.said("warning")
     assert import_study(export_study(Study.all()[0])).cohort_names == ["north", "south"]
 
     assert tab.go("rank").control("Agreement across cohorts")

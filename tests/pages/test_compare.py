@@ -2,15 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from fslib.study.forms import CompareForm
-
 METHODS = "Run several methods"
 
 
 @pytest.fixture
 def study(new_study, cohort):
     made = new_study(cohort(n=20, d=6))
-    made.update(comparison=CompareForm(("f_statistic", "info_gain"), most=2))
+    made.update(compared={"methods": ["f_statistic", "info_gain"], "max_features": 2})
     return made
 
 

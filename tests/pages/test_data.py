@@ -1,5 +1,6 @@
 """The Data page: files, choices that must not be lost, and doubts."""
 
+import json
 import zipfile
 
 import numpy as np
@@ -36,7 +37,7 @@ def dropped(open_page):
 def test_a_csv_with_no_measurements_leaves_a_way_forward(dropped, write, text):
     tab = dropped(write(text))
     assert tab.app.file_uploader
-    assert tab.said("error") or tab.said("info") or "sex" in text
+    assert tab.said("error") or tab.said("info") or tab.said("warning") or "sex" in text
 
 
 def test_a_sample_sheet_dropped_with_the_table_is_taken_as_a_sheet(dropped, cohort, saved):
@@ -45,7 +46,7 @@ def test_a_sample_sheet_dropped_with_the_table_is_taken_as_a_sheet(dropped, coho
     tab = dropped(saved(sheet, "patients.csv"), saved(table.drop(columns="class"), "genes.csv"))
     assert "40 samples, 30 features" in tab.text
     assert "Sample sheet: **patients.csv**" in tab.text
-    assert "40 samples, 32 features" in tab.click("It holds measurements").text
+    assert "40 samples, 32 features" in tab.click("It holds measurements").click("among the features").text
 
 
 def test_a_workbook_that_is_its_own_sheet_can_be_removed_as_the_sheet(dropped, clean, tmp_path):
@@ -153,6 +154,8 @@ def test_the_guess_can_be_confirmed(dropped, two_quantities):
 def test_a_study_from_before_there_were_questions_is_asked_none(open_page, two_quantities):
     study = Study.create("Old")
     study.update(source=Source((study.upload("export.csv", two_quantities.read_bytes()),)))
+    path = study.folder / "study.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1}))
     assert "12 samples, 3 " in open_page("data", study).text
 
 

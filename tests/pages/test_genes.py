@@ -41,10 +41,10 @@ def test_search_takes_its_list_from_a_file_or_a_gene_set(study, open_page, write
     tab.run()
     open_the_lists()
     tab.upload("of a file", write("p53\nENSG00000135679\nGATA3\n", "next.txt"))
-    assert study.record.search.only == "MDM2\nTP53"
+    assert study.spec.only == ("MDM2", "TP53")
     open_the_lists()
     tab.set("a gene set", "HALLMARK_P53_PATHWAY")
-    assert study.record.search.only == "set:HALLMARK_P53_PATHWAY"
+    assert study.spec.only == ("set:HALLMARK_P53_PATHWAY",)
     assert not tab.said("error")
 
 

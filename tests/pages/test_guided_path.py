@@ -8,10 +8,9 @@ import pandas as pd
 from fslib.reading.read import assemble
 from fslib.selection.recipe import make_recipe
 from fslib.study.archive import import_study
-from fslib.study.forms import SearchForm, Steps
 from fslib.study.study import Study
 
-QUICK = SearchForm(folds=2, repeats=1)
+QUICK = {"folds": 2, "repeats": 1}
 RELEASED_STUDY = Path(__file__).parents[1] / "released" / "format-1" / "study.zip"
 
 
@@ -52,7 +51,7 @@ def test_find_a_panel_is_not_offered_for_data_that_cannot_be_validated(new_study
 
 
 def test_a_tick_on_rank_makes_the_search_start_from_that_ranking(study, open_page):
-    study.update(search=QUICK)
+    study.choose(**QUICK)
     tab = open_page("rank", study).set("F statistic", True)
     assert "start from the top of your ranking" in tab.text
     tab.go("search").click("Start the search")
@@ -61,7 +60,7 @@ def test_a_tick_on_rank_makes_the_search_start_from_that_ranking(study, open_pag
 
 
 def test_a_new_cutoff_undoes_starting_from_all(study, open_page):
-    study.update(steps=Steps(keep="20"), search=QUICK)
+    study.choose(keep="20", **QUICK)
     tab = open_page("search", study).set("Start from", "all")
     assert "pass over your ranking" in tab.go("cutoff").text
     tab.set("to retain", 7).go("search").click("Start the search")
@@ -70,7 +69,7 @@ def test_a_new_cutoff_undoes_starting_from_all(study, open_page):
 
 def test_the_suggestion_is_the_number_that_the_search_gets(new_study, cohort, open_page):
     study = new_study(cohort(n=24, d=150))
-    study.update(steps=Steps(curve_models=("naive_bayes",)), search=SearchForm(validate=False))
+    study.choose(curve_models="naive_bayes", validate=False)
     tab = open_page("cutoff", study)
     assert "Suggested: 100 " in tab.text
     tab.click("Use the suggestion (100)").go("search").click("Start the search")
@@ -100,7 +99,7 @@ def test_a_run_from_the_first_releases_suggested_cutoff_stays_current(study, ope
         '"accuracy",["naive_bayes","knn","svm","logistic","tree"]]'
     )
     data = assemble(study.table(study.record.source), study.reading).in_order()
-    study.update(steps=Steps(keep="suggested"))
+    study.choose(keep="suggested")
     study.select(make_recipe(data, search="stable", validate=False), data, steps=steps)
     assert not open_page("results", study).said("error")
 

@@ -36,8 +36,8 @@ def test_a_first_release_study_keeps_the_preparation_of_its_run(study, finish, o
     earlier = Preparation("log2")
     finish(study, preparation=earlier)
     (run,) = study.runs()
-    path = run.work / "run.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1}))
+    for path in (run.work / "run.json", study.folder / "study.json"):
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1}))
     assert "Out of date" not in open_page("results", study).text
     open_page("data", study).click("Back to the suggestion")
-    assert study.record.preparation == Preparation()
+    assert study.record.preparation is None

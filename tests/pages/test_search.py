@@ -1,12 +1,11 @@
 import pytest
 
-from fslib.study.forms import SearchForm, Steps
 from fslib.study.run import Run
 
 
 @pytest.fixture
 def study(study):
-    study.update(search=SearchForm(folds=2, repeats=1, validate=False))
+    study.choose(folds=2, repeats=1, validate=False)
     return study
 
 
@@ -49,13 +48,13 @@ def test_one_studys_form_does_not_pass_to_another(study, new_study, open_page):
 
 def test_entries_that_no_longer_suit_the_outcome_are_dropped(new_study, open_page):
     numeric = new_study(target="G0")
-    numeric.update(search=SearchForm(model="logistic", metric="auc", sensitivity=0.9, validate=False))
+    numeric.choose(model="logistic", metric="auc", sensitivity=0.9, validate=False)
     assert open_page("search", numeric).click("Start the search").page == "results"
 
 
 @pytest.mark.parametrize("cutoff", ["45%", "2"])
 def test_a_cutoff_takes_nothing_from_a_list_to_search_among(study, open_page, cutoff):
-    study.update(steps=Steps(keep=cutoff))
+    study.choose(keep=cutoff)
     tab = open_page("search", study).set("Search only among", "G0, G1 G2\nG3;G4")
     assert "The cutoff does not apply" in tab.said("info")
     tab.click("Start the search")

@@ -13,7 +13,7 @@ def followed(cohort):
 def test_a_time_taken_as_a_number_is_one_click_from_survival(open_page, new_study, cohort):
     tab = open_page("data", new_study(followed(cohort), target="OS_MONTHS"))
     assert "plain number" in tab.said("warning")
-    tab.click("Analyse it as survival")
+    tab.click("Survival, from")
     assert "30 events, 30 censored" in tab.text
     assert tab.control("The event is").value == ["Dead"]
     assert "30 events" in tab.set("The event is", ["Alive"]).text
@@ -22,7 +22,7 @@ def test_a_time_taken_as_a_number_is_one_click_from_survival(open_page, new_stud
 def test_an_unclear_event_is_chosen_on_the_page_from_several_statuses(open_page, new_study, cohort):
     table = followed(cohort).assign(OS_STATUS=["DOD", "DOC", "NED", "AWD"] * 15)
     tab = open_page("data", new_study(table))
-    assert "not clear which value" in tab.said("error")
+    assert "not clear which value" in tab.said("warning")
     assert "30 events, 30 censored" in tab.set("The event is", ["DOD", "DOC"]).text
 
 

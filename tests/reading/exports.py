@@ -232,7 +232,7 @@ CLEAN = {
     "a class": lambda t: down(t, after={"class": each(t, ["a", "b"])}),
     "clinical columns": lambda t: down(
         t,
-        before={"age": each(t, [51, 67, 43]), "sex": each(t, ["F", "M"]), "batch": each(t, [1, 1, 2])},
+        before={"age": each(t, [51, 67, 43, 58]), "sex": each(t, ["F", "M"]), "batch": each(t, [1, 1, 2])},
         after={"stage": each(t, ["I", "II", "III"]), "site": each(t, ["Oslo"]), "event": each(t, [0, 1])},
     ),
     "patients and visits": lambda t: down(

@@ -26,7 +26,7 @@ def test_with_two_possible_outcomes_neither_is_taken(clean, write, said):
         ({"drop_samples": ["x"]}, 'no sample "x"'),
         ({"drop_classes": ["tumour", "normal"]}, "No samples remain"),
         ({"exclude": ["TP53", "EGFR", "MYC", "KRAS"]}, "No features remain"),
-        ({"group": "class"}, "is the outcome"),
+        ({"target": "class", "group": "class"}, "is the outcome"),
         ({"task": "regression"}, "not a measurement"),
         ({"patient_rule": "x"}, "drop-last-letter"),
         ({"samples_in": "x"}, "rows, columns"),

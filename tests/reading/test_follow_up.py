@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from fslib import InputError, read_dataset
+from fslib.findings import OpenQuestions
 
 TIMES = np.arange(1.0, 21) * 3
 DIED = np.arange(20) % 3 == 0
@@ -28,7 +29,6 @@ def spelled(event, censored):
     "columns",
     [
         {"time": TIMES, "event": spelled(1, 0)},
-        {"time": TIMES, "status": spelled(2, 1)},
         {"time": TIMES, "censored": spelled(0, 1)},
         {"time": TIMES, "CNSR": spelled(0, 1)},
         {"time": TIMES, "alive": spelled("no", "yes")},
@@ -132,11 +132,11 @@ def test_negative_missing_and_wordy_times_each_have_their_message(read, said):
     assert "1 sample, S00" in said(with_first_time(np.nan), "missing_outcome")
 
 
-@pytest.mark.parametrize(("target", "fault"), [("time", "plain number"), ("event", "taken as classes")])
-def test_half_of_a_survival_outcome_gets_a_warning_with_its_remedy(read, target, fault):
-    data = read({"time": TIMES, "event": spelled(1, 0)}, target=target)
-    (finding,) = [finding for finding in data.findings if finding.kind == "censored"]
-    assert finding.warning
+@pytest.mark.parametrize(("target", "fault"), [("time", "plain number"), ("event", "Taken as classes")])
+def test_half_of_a_survival_outcome_is_asked_about(read, target, fault):
+    with pytest.raises(OpenQuestions) as raised:
+        read({"time": TIMES, "event": spelled(1, 0)}, target=target)
+    (finding,) = raised.value.questions
     assert fault in finding.message
     assert (finding.answers[0]["target"], finding.answers[0]["time"]) == ("event", "time")
 

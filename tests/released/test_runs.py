@@ -12,6 +12,7 @@ SAVED = Path(__file__).with_name("format-1")
 COHORT = SAVED / "cohort.csv"
 RUNS = sorted({name.partition("/")[0] for name in zipfile.ZipFile(SAVED / "runs.zip").namelist()})
 DESIGNS = {"patients": ["--group", "patient"], "sites": ["--batch", "site"]}
+AS_THEN = ["--group", "none"]  # The table has each patient twice.
 
 
 @pytest.fixture
@@ -33,12 +34,24 @@ def test_a_saved_recipe_gives_the_panel_that_it_gave(name, run, cli, tmp_path):
         reading += ["--covariates", "age"]
     if then["data"]["positive"]:
         reading += ["--positive", then["data"]["positive"]]
+    if name != "patients":
+        reading += AS_THEN
     cli("select", COHORT, *reading, "--recipe", run / "recipe.json", "--out", tmp_path / "again")
     now = result_in(tmp_path / "again")
     assert now["panel"] == then["panel"]
     assert now["search_score"] == pytest.approx(then["search_score"])
     assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
     assert now["stability"] == pytest.approx(then["stability"])
+
+
+@pytest.mark.parametrize("name", ["uefs-status", "biodiscml-dose", "auto-tissue"])
+def test_a_recipe_that_overlooked_the_patients_gives_its_panel_and_no_estimate(run, cli, tmp_path):
+    source = run
+    for out in (tmp_path / "again", tmp_path / "once more"):
+        assert "overlooked" in cli("select", COHORT, "--recipe", source / "recipe.json", "--out", out).out
+        now = result_in(source := out)
+        assert now["panel"] == result_in(run)["panel"]
+        assert (now["estimate"], now["conclusion"]) == (None, "not_validated")
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -52,7 +65,7 @@ def test_a_saved_model_predicts_what_it_predicted(name, run, cli, tmp_path):
 @pytest.mark.parametrize("name", ["auto-status"])
 def test_an_interrupted_folder_resumes_under_its_recipe_to_the_same_result(run, cli, tmp_path):
     zipfile.ZipFile(SAVED / "interrupted.zip").extractall(out := tmp_path / "out")
-    command = ["select", COHORT, "--recipe", run / "recipe.json", "--out", out]
+    command = ["select", COHORT, *AS_THEN, "--recipe", run / "recipe.json", "--out", out]
     assert "other settings" in cli(*command, "--seed", 1, status=2).err
     cli(*command)
     then = result_in(run)
@@ -66,7 +79,7 @@ def test_a_folder_that_kept_no_data_gives_a_manuscript_once_its_table_is_given_a
     run = tmp_path / "sites"
     then = result_in(run)["estimate"]
     assert "no copy of its data" in cli("manuscript", run, "--out", tmp_path / "paper", status=2).err
-    cli("select", COHORT, "--batch", "site", "--recipe", run / "recipe.json", "--out", run)
+    cli("select", COHORT, *AS_THEN, "--batch", "site", "--recipe", run / "recipe.json", "--out", run)
     said = cli("manuscript", run, "--out", tmp_path / "paper").err
     assert "Not computed in this run: the baselines and the allowance for unequal batches" in said
     text = " ".join(

@@ -16,8 +16,8 @@ SAVED = Path(__file__).with_name("format-1")
 def test_a_saved_study_opens_whole():
     study = import_study((SAVED / "study.zip").read_bytes())
     record = study.record
-    assert (record.name, record.steps.keep) == ("A made-up cohort", "6")
-    assert record.steps.measures == ("info_gain", "f_statistic")
+    assert (record.name, record.options["keep"]) == ("A made-up cohort", "6")
+    assert record.options["measures"] == ["info_gain", "f_statistic"]
     assert (study.reading.target, list(study.reading.covariates)) == ("class", ["age"])
     assert assemble(study.table(record.source), study.reading).values.shape == (36, 12)
     (curve,) = study.folder.glob("runs/curve-*")

@@ -212,7 +212,7 @@ def test_a_time_series_is_split_into_stretches_so_that_drift_is_not_taken_for_si
     )
     scores = {}
     for ordered in (True, False):
-        data = fslib.read_dataset(saved(walks), "y", ordered=ordered).in_order()
+        data = fslib.read_dataset(saved(walks), "y", ordered=ordered, batch="none").in_order()
         scores[ordered] = analyse(
             make_recipe(data, search="none", keep="all", model="knn"), data
         ).estimate.value

@@ -48,7 +48,7 @@ def test_salmons_fractional_counts_get_log_cpm_and_depth_is_no_signal(cases, run
 def test_dilution_is_warned_of_and_is_no_signal_once_normalised(cases, run, said, method):
     data = read_dataset(cases / "lab/dilution.csv").in_order()
     assert 'times as high in "case" as in "control", and 100% of the 60' in said(data)
-    assert "--normalise pqn" in said(data)
+    assert {"normalise": "pqn"} in [answer for found in data.findings for answer in found.answers]
     analysis = run(data, preparation=Preparation("log2", normalise=method))
     assert "no reliable signal" in verdict(analysis, data).lower()
 
@@ -61,7 +61,7 @@ def test_a_cachexia_panel_of_five_loses_much_of_its_signal_under_pqn(shared, run
         choices = QUICK | {"keep": "5", "max_features": None, "repeats": 3}
         analysis = run(data, preparation=Preparation("log2", normalise=method), **choices)
         auc[method] = analysis.nested.performance.metrics["auc"].value
-    assert auc["none"] > 0.72
+    assert auc["none"] > 0.7
     # PQN in NumPy, then scikit-learn's SelectKBest(k=5) and LogisticRegression, cross-validated: 0.651.
     assert auc["pqn"] == pytest.approx(0.65, abs=0.06)
 

@@ -21,7 +21,7 @@ from fslib.serial import to_json
 from fslib.study.archive import export_study, import_study
 from fslib.study.datasets import load_dataset, save_dataset
 from fslib.study.run import Run
-from fslib.study.study import Source, Steps, Study
+from fslib.study.study import Source, Study
 
 
 def contents(folder):
@@ -36,7 +36,7 @@ def test_a_saved_dataset_is_the_same_dataset(tmp_path, saved, cohort):
     designed = fslib.read_dataset(saved(table), "class", covariates=["sex", "age"], batch="site")
     for data in (
         designed,
-        *(fslib.read_dataset(d.path, d.target, annotation=d.annotation) for d in DEMOS.values()),
+        *(fslib.read_dataset(d.path, d.target, annotation=d.annotation, time=d.time) for d in DEMOS.values()),
     ):
         save_dataset(tmp_path, data)
         loaded = load_dataset(tmp_path, data.digest)
@@ -63,8 +63,8 @@ def test_two_tabs_keep_each_others_changes(study):
             Study.find(study.id).update(**change(number))
 
     with ThreadPoolExecutor() as pool:
-        list(pool.map(tab, [lambda n: {"name": f"name {n}"}, lambda n: {"steps": Steps(keep=str(n))}]))
-    assert (study.record.name, study.record.steps.keep) == ("name 29", "29")
+        list(pool.map(tab, [lambda n: {"name": f"name {n}"}, lambda n: {"options": {"keep": str(n)}}]))
+    assert (study.record.name, study.spec.keep) == ("name 29", "29")
 
 
 def test_a_full_disk_gives_a_message_and_harms_nothing(study, data, monkeypatch):

@@ -23,7 +23,7 @@ def main(options: Namespace) -> None:
 
 
 def _print(result: Result) -> None:
-    analysis = result.analysis
+    analysis = result.reported
     say(verdict_before_concern(result))
     if concerns := concern_sentences(result):
         say(concerns)

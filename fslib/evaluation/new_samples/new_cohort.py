@@ -55,13 +55,10 @@ def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
         reading = replace(reading, patient_rule=None)
     excluded = [name for name in reading.exclude if name not in map(table.find, spec.include)]
     reading = replace(reading, exclude=tuple(excluded)).answered(spec.reading.given)
-    return predict_table(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)))
+    return _predicted(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)))
 
 
-def predict_table(
-    panel: Panel, table: Table, reading: Reading, adaptation: Adaptation | None = None
-) -> Prediction:
-    """Predict every sample, and score those with an outcome. Load the table with the panel's features."""
+def _predicted(panel: Panel, table: Table, reading: Reading, adaptation: Adaptation) -> Prediction:
     if lacking := [name for name in panel.covariates if table.find(name) is None]:
         raise InputError(
             f"The panel also needs each patient's {listed(lacking)}. Add it as a column or a sample sheet."
@@ -113,10 +110,6 @@ def _outcome_like(
     if not event and set(statuses) <= set(follow_up.statuses):
         event = ",".join(status for status in statuses if status in follow_up.events) or None
     return replace(reading, target=column, task=None, positive=event, time=time)
-
-
-def carried_over(reading: Reading, table: Table, target: str) -> Reading:
-    return _inherited(Training(reading), table, target)
 
 
 def _inherited(training: Training, table: Table, target: str) -> Reading:

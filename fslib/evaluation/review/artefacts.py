@@ -54,7 +54,7 @@ def total_signal(evidence: Evidence) -> Answer:
     alone = evidence.alone(lambda train: total.values)
     seen = (
         f"Each sample's {total.name} alone, without the panel, gives {metric_title(alone)} "
-        f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
+        f"{with_interval(alone)}."
     )
     if preparation.normalise != "none":
         message = f"The samples were normalised by {describe_normalisation(preparation.normalise)}. {seen}"
@@ -107,7 +107,7 @@ def missingness(evidence: Evidence) -> Answer:
     alone = evidence.alone(telling_gaps)
     seen = (
         f"Which values are missing, without the values themselves, gives {metric_title(alone)} "
-        f"{with_interval(alone)}, against the panel's {evidence.estimate.value:.2f}."
+        f"{with_interval(alone)}."
     )
     if alone.low <= evidence.data.kind.chance:
         return Answer(status, f"{seen} That is not clear of chance.{remarks}")

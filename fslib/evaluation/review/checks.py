@@ -11,6 +11,12 @@ from fslib.evaluation.signal import has_signal, is_too_small
 
 ACCOUNTS = "follows the outcome, and once all such things are allowed for, the panel shows nothing clear."
 
+# These checks find faults of measurement, which make the estimate false. A clinical confounder leaves it
+# true as a prediction, and takes away only the claim that the features matter.
+ARTEFACTS = ("batch", "total_signal", "missingness")
+WITHHELD = Answer("not_checked", "The held-out scores measure how the samples were handled.")
+_WITHOUT_FIGURES = ("patients", "total_signal", "missingness", "confounder", "stability")
+
 
 @dataclass(frozen=True)
 class Check:
@@ -80,6 +86,8 @@ def review(evidence: Evidence) -> tuple[Item, ...]:
             answer = Answer("not_checked", f"There are too few samples to judge. {answer.message}")
         answers[name] = answer
     explained = explaining(evidence, answers) if has_signal(evidence.analysis, evidence.data) else []
+    if set(explained) & set(ARTEFACTS):
+        answers |= {name: WITHHELD for name in answers if name not in (*explained, *_WITHOUT_FIGURES)}
     return tuple(_item(name, answer, name in explained) for name, answer in answers.items())
 
 

@@ -141,8 +141,8 @@ def _undeclared_batch(evidence: Evidence, found: SuspectBatch) -> Answer:
         falls = across.estimate.value < min(usual.low, usual.value - LEAST_FALL)
         how = "each" if across.parts == found.column.cells.nunique(dropna=False) else "several"
         sentences.append(
-            f"With {how} of its levels left out in turn, the {metric_title(usual)} goes from "
-            f"{usual.value:.2f} to {with_interval(across.estimate)}."
+            f"With {how} of its levels left out in turn, the {metric_title(usual)} is "
+            f"{with_interval(across.estimate)}."
         )
     if suspect.explains_much:
         sentences.append(what_remains(suspect, f'"{name}"'))

@@ -5,7 +5,8 @@ cohort is still untouched when validation leaves it out.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -20,6 +21,7 @@ from fslib.dataset.learnt import prepared_alone
 from fslib.dataset.preparation import Preparation, check_preparation, usable_features
 from fslib.dataset.scales import Moments, check_alignment, on_another_scale, standardised
 from fslib.errors import InputError, counted, listed
+from fslib.findings import OpenQuestions
 from fslib.reading.cohorts.features import SharedFeatures, holds_abundances, shared_features, with_zeros
 from fslib.reading.cohorts.findings import (
     alignment_findings,
@@ -29,7 +31,7 @@ from fslib.reading.cohorts.findings import (
     twin_findings,
 )
 from fslib.reading.cohorts.outcomes import joint_outcome
-from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, find_twins
+from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, find_twins, shared_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         withheld="prefiltered" if any(cohort.data.withheld == "prefiltered" for cohort in cohorts) else "",
         **outcome.fields,
     )
-    return replace(
+    pooled = replace(
         stacked.take(order),
         values=_stacked_values(cohorts, shared, record, names, order.argsort()),
         features=names.features,
@@ -109,6 +111,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         feature_kind=names.feature_kind,
         identifiers=names.identifiers,
     )
+    return shared_out(pooled) if twins else pooled
 
 
 def _by_name(cohorts: Sequence[OwnCohort]) -> dict[str, Dataset]:
@@ -124,21 +127,27 @@ def _check_cohorts(cohorts: Sequence[OwnCohort]) -> None:
         each = "; ".join(f'"{name}" has {listed(names) or "none"}' for name, names in covariates.items())
         raise InputError(f"The cohorts need the same covariates, under the same names: {each}.")
     for cohort in cohorts:
-        try:
+        with in_cohort(cohort.name):
             if cohort.data.text or cohort.data.ordered:
                 raise InputError("Documents and time series cannot be cohorts. Analyse each on its own.")
             cohort.data.y  # noqa: B018  (refuses a table without an outcome)
             check_preparation(cohort.data, cohort.preparation)
-        except InputError as error:
-            raise about_cohort(cohort.name, error) from error
 
 
 def _covariate_names(data: Dataset) -> tuple[str, ...]:
     return () if data.covariates is None else tuple(sorted(data.covariates.columns))
 
 
-def about_cohort(name: str, error: InputError) -> InputError:
-    return InputError(f'In the cohort "{name}": {error}')
+@contextmanager
+def in_cohort(name: str) -> Iterator[None]:
+    """Adds the cohort's name to any refusal or question."""
+    try:
+        yield
+    except OpenQuestions as error:
+        questions = [replace(asked, facts=asked.facts | {"cohort": name}) for asked in error.questions]
+        raise OpenQuestions(questions) from error
+    except InputError as error:
+        raise InputError(f'In the cohort "{name}": {error}') from error
 
 
 def _with_every_microbe(cohorts: Sequence[OwnCohort]) -> list[OwnCohort]:

@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.scales import Moments
+from fslib.findings import note
 
 PROBED_FEATURES = 1000
 LEAST_FEATURES = 30  # with fewer, unrelated samples often correlate closely
@@ -19,6 +21,7 @@ LEAST_CORRELATION = 0.5
 CLEAR = 0.5  # the distance to the twin, as a share of that to the next most similar sample
 LIKELY = 0.9  # the same, between cohorts that plainly share patients
 LEAST_SHARED = 5  # samples that are this much nearer to each other than to any other, for that to be plain
+MOST_SHARED = 2 / 3  # of a cohort's samples, for the rest to be enough to train on
 _WORLDWIDE = r"(tcga[-.]\w\w[-.]\w{4}|gsm\d+|[sed]rr\d+|gtex[-.]\w+)"  # a name that no other patient has
 
 
@@ -36,13 +39,30 @@ def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -
     found = []
     for first, second in combinations(profiles, 2):
         correlations = _patterns(profiles[first]) @ _patterns(profiles[second]).T
-        pairs = _equal_rows(profiles[first], profiles[second])
+        pairs = set()
         for ours, theirs in product(names[first], names[second]):
             pairs |= _namesakes(ours, theirs, correlations)
         if profiles[first].shape[1] >= LEAST_FEATURES:
-            pairs |= _closest_rows(correlations)
+            pairs |= _closest_rows(correlations, are_named=len(pairs) >= LEAST_SHARED)
+        pairs |= _equal_rows(profiles[first], profiles[second])
         found += [Twins(first, row, second, other) for row, other in sorted(pairs)]
     return found
+
+
+def shared_out(pooled: Dataset) -> Dataset:
+    """If leaving a cohort out would leave little to train on, each patient stays in only one cohort."""
+    rows = pd.DataFrame({"patient": pooled.groups, "cohort": pooled.batches})
+    cohorts_of = rows.groupby("patient")["cohort"].unique()
+    is_shared = rows["patient"].map(cohorts_of.map(len)) > 1
+    if is_shared.groupby(rows["cohort"]).mean().max() <= MOST_SHARED:
+        return pooled
+    by_outcome = np.lexsort(np.atleast_2d(pooled.y.T))
+    dealt = rows["patient"][by_outcome][is_shared.to_numpy()[by_outcome]].unique()
+    home = {name: own[turn % len(own)] for turn, (name, own) in enumerate(cohorts_of[dealt].items())}
+    kept = np.flatnonzero(~is_shared | (rows["patient"].map(home) == rows["cohort"]))
+    said = note("shared_samples.dealt", patients=len(home), left_out=len(rows) - len(kept))
+    others = [finding for finding in pooled.findings if finding.kind != said.kind]
+    return replace(pooled.take(kept), findings=(*others, said))
 
 
 def _namesakes(ours: Sequence[str], theirs: Sequence[str], correlations: Floats) -> set[tuple[int, int]]:
@@ -75,14 +95,17 @@ def _equal_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
     return {(rows[row.tobytes()], k) for k, row in enumerate(second) if row.tobytes() in rows}
 
 
-def _closest_rows(correlations: Floats) -> set[tuple[int, int]]:
-    """One patient who was measured twice has other values, but the same pattern."""
+def _closest_rows(correlations: Floats, are_named: bool) -> set[tuple[int, int]]:
+    """One patient who was measured twice has other values, but the same pattern.
+
+    Where names have told the shared patients already, only a clear twin is added.
+    """
     distances = 1 - correlations
     ratios = {}
     for row, nearest in enumerate(distances.argmin(axis=1).tolist()):
         others = np.r_[np.delete(distances[row], nearest), np.delete(distances[:, nearest], row)]
         ratios[row, nearest] = distances[row, nearest] / max(others.min(initial=1), 1e-12)
-    if sum(ratio < np.mean([CLEAR, LIKELY]) for ratio in ratios.values()) >= LEAST_SHARED:
+    if not are_named and sum(ratio < np.mean([CLEAR, LIKELY]) for ratio in ratios.values()) >= LEAST_SHARED:
         return {pair for pair, ratio in ratios.items() if ratio < LIKELY}
     return {
         pair for pair, ratio in ratios.items() if ratio < CLEAR and correlations[pair] > LEAST_CORRELATION

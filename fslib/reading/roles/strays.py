@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from fslib.arrays import Floats, Mask
+from fslib.checks.mistyped import LARGEST_VALUE
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.feature_kinds import UNKNOWN, feature_kind
@@ -149,7 +150,7 @@ class _Values:
 
     @classmethod
     def of(cls, values: Floats) -> Self:
-        frame = pd.DataFrame(np.where(np.isinf(values), np.nan, values))
+        frame = pd.DataFrame(np.where(np.abs(values) > LARGEST_VALUE, np.nan, values))
         level = frame.mean().to_numpy()
         spread = frame.std().to_numpy()
         return cls(_are_whole(values), level, spread, (frame.min().to_numpy() >= 0) & (spread > 0.4 * level))

@@ -24,7 +24,7 @@ PROBED_FEATURES = 2000
 def figures(result: Result) -> list[go.Figure]:
     """None for a single cohort."""
     found = []
-    if (across := result.analysis.cohorts) and across.each:
+    if (across := result.reported.cohorts) and across.each:
         found.append(forest(across, result.data.kind.chance))
     if (effects := result.cohort_effects) and effects.features:
         found.append(effects_by_cohort(effects, noun(result.data)))

@@ -22,7 +22,7 @@ def figures(result: Result) -> list[go.Figure]:
 
 
 def baselines(result: Result) -> list[go.Figure]:
-    analysis = result.analysis
+    analysis = result.reported
     found = []
     kinds = {"Shuffled outcomes": analysis.permutations, "Random panels": analysis.random_panels}
     for name, baseline in kinds.items():

@@ -67,6 +67,11 @@ WORDINGS: dict[str, Wording] = {
     "shared_features.abundances": _abundances,
     "alignment.pooled": _alignment,
     "alignment.prepared": _prepared,
+    "shared_samples.dealt": (
+        "By their names or profiles, {patients:counted patient} are in more than one cohort, which is most "
+        "of them. Each was kept in one cohort only, so that no panel is tested on its own patients. That "
+        "leaves out {left_out:counted sample}."
+    ),
     "alignment.rough": "With under {least} samples in {names:quoted}, the alignment there is rough.",
     "outcome.cohorts": '"{target}" is the outcome in every cohort.',
     "outcome_names": _outcome_names,

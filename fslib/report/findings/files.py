@@ -118,7 +118,7 @@ _TABLES: dict[str, Wording] = {
     "annotation.in_table": "In {file}, these describe the features and are not samples: {names:listed}.",
     "repeated_ids": (
         "In {file}, more than one sample is called {samples:listed}, so the repeats were numbered. "
-        "If they come from one patient, group the samples by patient; if they are copies, leave them out."
+        "If they are copies, leave them out."
     ),
     "identifier.arff": (
         "These attributes look like identifiers: {names:listed}. An identifier can seem to predict the "
@@ -161,8 +161,8 @@ _JOINS: dict[str, Wording] = {
         "The values in {file} are used; check which are right."
     ),
     "sheet_as_table": (
-        "{file} looks like a sample sheet, but was joined as measurements, so {names:listed} are "
-        "features. If they only describe the samples, give the file as the sample sheet."
+        "With {names:listed}, {file} looks like a sample sheet, but it was joined as measurements. If it "
+        "only describes the samples, give it as the sample sheet."
     ),
     "unmatched_samples": (
         "Left out because they are not in every table: {samples:listed}. Check the spelling of the names."

@@ -18,6 +18,11 @@ WORDINGS: dict[str, Wording] = {
         "These are not exactly the data that the recipe was made on ({samples:,} samples, "
         "{features:,} features), so the result may differ."
     ),
+    "recipe.unsafe": (
+        "The recipe's run overlooked something that can flatter an estimate, such as repeated patients, a "
+        "batch or a clinical column among the features. Its panel is repeated, but not validated. For an "
+        "estimate, run without the recipe."
+    ),
     "recipe.lacks_file": "The recipe's run also read {files:listed}, as its {option}. Give that again.",
     "recipe.lacks_name": (
         "The recipe names {names:quoted} under {option}, and {table} has no such {noun}. "

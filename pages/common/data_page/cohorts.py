@@ -18,7 +18,7 @@ from pages.common import cached, opening, session
 from pages.common.data_page import files
 from pages.common.data_page.controls import section
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound, charts, guarded, literal, next_step, table
+from pages.common.widgets import bound, charts, guarded, literal, next_step, said, table
 
 TOGETHER = -1
 _SAID_ELSEWHERE = ("outcome", "positive", "needs_log")
@@ -50,7 +50,7 @@ def together(study: Study) -> None:
     try:
         data = session.data_of(study)
     except InputError as error:
-        problem = str(error)
+        problem = said(error)
     with st.container():
         if data:
             _overview(study, data)

@@ -1,5 +1,6 @@
 """The Data page's patients, batches, covariates and order in time."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -7,6 +8,7 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted
+from fslib.reading.choices import NONE
 from fslib.reading.read import PATIENT_RULES, Table
 from fslib.study.study import Study
 from pages.common import widgets
@@ -15,33 +17,32 @@ from pages.common.data_page.outcome import asks_for_time, target_of, time_contro
 from pages.common.glossary import GLOSSARY
 
 _OPTIONAL: dict[str, Any] = {"index": None, "placeholder": "None"}
+_PREFILTERED = {"yes": "Yes, on these samples", "no": "No"}
 
 
 def design(study: Study, table: Table, data: Dataset | None) -> None:
     reading = study.reading
     kinds = {finding.kind for finding in data.findings} if data else set()
     columns = [name for name in table.columns if not data or name != data.target]
-    columns = including(columns, reading.group, reading.batch, *reading.covariates)
+    settled = data.settled if data else {}
     in_use = any([reading.group, reading.patient_rule, reading.batch, reading.covariates])
     timed = "time_column" in kinds or reading.ordered
-    with section(study, "Patients, batches and covariates", in_use or "repeated_patients" in kinds):
+    with section(study, "Patients, batches and covariates", in_use):
         left, right = st.columns(2)
-        left.selectbox(
-            "Patient or group column", columns, help=GLOSSARY["Group"], **_OPTIONAL, **choice(study, "group")
-        )
+        with left:
+            _column(study, "group", "Patient or group column", columns, settled)
         right.selectbox(
             "Take the patient from part of that column, or of the sample's name",
-            including(list(PATIENT_RULES), reading.patient_rule),
+            including(list(PATIENT_RULES), reading.patient_rule, settled.get("patient_rule")),
             format_func=lambda rule: PATIENT_RULES.get(rule, rule),
             **_OPTIONAL,
-            **choice(study, "patient_rule"),
+            **choice(study, "patient_rule", settled.get("patient_rule")),
         )
-        left.selectbox(
-            "Batch or site column", columns, help=GLOSSARY["Batch"], **_OPTIONAL, **choice(study, "batch")
-        )
+        with left:
+            _column(study, "batch", "Batch or site column", columns, settled)
         right.multiselect(
             "Covariates",
-            columns,
+            including(columns, *reading.covariates),
             placeholder="None",
             help=GLOSSARY["Covariate"],
             **choice(study, "covariates"),
@@ -50,13 +51,42 @@ def design(study: Study, table: Table, data: Dataset | None) -> None:
         if target and data and data.positive and not asks_for_time(study, table, target):
             with left:
                 time_control(study, table, target, None)
-        if reading.patient_rule and data:
+        right.selectbox(
+            "Were the features already picked by this outcome?",
+            list(_PREFILTERED),
+            index=None,
+            format_func=_PREFILTERED.__getitem__,
+            placeholder="Not said",
+            **choice(study, "prefiltered"),
+        )
+        if data:
             _patients(data)
+            _roles(data)
         if not timed:
             _ordered(study)
     with st.container():
         if timed:
             _ordered(study)
+
+
+def _column(study: Study, option: str, label: str, columns: list[str], settled: Mapping[str, Any]) -> None:
+    """It shows what was decided unasked, until the user chooses."""
+    shown = getattr(study.reading, option) or settled.get(option)
+    st.selectbox(
+        label,
+        including([*columns, NONE], shown),
+        format_func=lambda name: "None, whatever the table suggests" if name == NONE else name,
+        help=GLOSSARY[option.capitalize()],
+        **_OPTIONAL,
+        **choice(study, option, shown),
+    )
+
+
+def _roles(data: Dataset) -> None:
+    if data.roles:
+        st.write("The columns that are no features:")
+        roles = [role.replace("_", " ") for role in data.roles.values()]
+        widgets.table(pd.DataFrame({"column": list(data.roles), "role": roles}).head(200), height=180)
 
 
 def _patients(data: Dataset) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,8 +10,11 @@ from fslib.findings import Finding
 from fslib.reading.opening import Layout
 from fslib.reading.read import Table
 from fslib.study.study import Study
-from pages.common.data_page.source import use_source
+from pages.common.data_page.source import apply_answer, use_source
+from pages.common.findings import buttons
 from pages.common.widgets import bound, guarded, literal
+
+_HAVE_CONTROLS = ("layout", "samples_in", "sheet", "quantity")
 
 
 def opening_controls(study: Study, table: Table) -> None:
@@ -40,4 +44,7 @@ def ask(study: Study, table: Table, questions: Sequence[Finding]) -> None:
     confirmed = replace(study.record.source, layout=Layout())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.button(f"The guess is right: {shape}", on_click=guarded(use_source), args=(study, confirmed))
+        for number, question in enumerate(questions[:2]):
+            own = [answer for answer in question.answers if answer.keys().isdisjoint(_HAVE_CONTROLS)]
+            buttons(replace(question, answers=tuple(own)), partial(apply_answer, study), f"layout-{number}")
         opening_controls(study, table)

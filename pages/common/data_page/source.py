@@ -1,14 +1,19 @@
 """Changing the study's files, or how they are opened, without losing the user's choices."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
 from fslib.errors import InputError
+from fslib.findings import Changes
+from fslib.options import Options, options_of
+from fslib.reading.opening import Opening
 from fslib.reading.read import Reading, Table
+from fslib.spec import PreparationOptions
 from fslib.study.choices import still_valid
 from fslib.study.study import Source, Study
-from pages.common import cached
+from pages.common import cached, session
 
 
 def use_source(study: Study, source: Source) -> None:
@@ -23,6 +28,20 @@ def use_source(study: Study, source: Source) -> None:
             remembered[_identity(cached.table(study, study.record.source))] = study.reading
     reading = remembered.get(_identity(table), study.reading)
     study.update(source=source, reading=still_valid(reading, table))
+
+
+def apply_answer(study: Study, answer: Changes) -> None:
+    """Each option goes where the study keeps it: with the files, the reading or the preparation."""
+
+    def part(group: type[Options]) -> Changes:
+        return {name: value for name, value in answer.items() if name in options_of(group)}
+
+    if opening := part(Opening):
+        use_source(study, study.record.source.answered(opening))
+    if reading := part(Reading):
+        study.update(reading=study.reading.answered(reading))
+    if steps := part(PreparationOptions):
+        study.update(preparation=replace(session.preparation_of(study, session.data_of(study)), **steps))
 
 
 def _identity(table: Table) -> int:
