@@ -1,6 +1,8 @@
 """The whole job from Python. Its oracle is the command, on the same table saved as CSV."""
 
 import json
+import subprocess
+import sys
 
 import anndata
 import numpy as np
@@ -121,3 +123,10 @@ def test_a_question_is_raised_with_its_keyword_and_its_answer_settles_it(study):
         fslib.select(spec)
     (answer,) = [answer for answer in raised.value.questions[0].answers if answer["target"] == "stage"]
     assert fslib.select(spec.answered(answer)).conclusion == "not_validated"
+
+
+def test_a_plain_script_runs_once_on_several_cores(saved, study, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"import fslib\nprint('once')\nfslib.select({str(saved(study))!r}, jobs=2)\n")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("once\n", "")

@@ -56,7 +56,7 @@ def analyse(written: Written, expert: bool = False) -> Run:
     answers: Options = {}
     for _ in range(MOST_ROUNDS):
         try:
-            result = fslib.select(written.tables, **(options | answers))
+            result = fslib.select(written.tables, jobs=1, **(options | answers))
         except OpenQuestions as error:
             asked += [question.id for question in error.questions]
             before, message = answers, str(error)

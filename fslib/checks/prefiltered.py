@@ -13,7 +13,7 @@ LEAST_FEATURES = 10
 LIKE_NOISE = 0.25  # three quarters of the features that mean nothing have a larger p-value
 MOST_LIKE_NOISE = 0.03  # of the features, since a filtered table may keep a few others for reference
 MOST_IN_COMMON = 0.8  # of the variance, above which the features are one measurement made many times
-ALL_ONE_WAY = 0.95  # of the features, as under a dilution, which the review has a check for
+ALL_ONE_WAY = 0.9  # of the features, as under a dilution, which the review has a check for
 PLAINLY_REAL = 1e-6  # a median p-value that no filter on noise reaches
 
 
@@ -44,6 +44,12 @@ def _least_p(data: Dataset, values: Floats, outcome: Floats) -> Floats:
         p_of_each(values, outcome, constant),
         p_of_each(pd.DataFrame(values).rank().to_numpy(), outcome, constant),
     ]
-    if data.groups and len(set(data.groups)) <= 500:
+    if data.groups and len(set(data.groups)) <= 500 and _is_paired(data):
         tests.append(p_of_each(values, outcome, indicators(data.groups)))
     return np.min(tests, axis=0)
+
+
+def _is_paired(data: Dataset) -> bool:
+    """Whether most patients have samples of different outcomes."""
+    outcomes = pd.DataFrame(data.y).groupby(np.array(data.groups)).nunique().max(axis=1)
+    return bool((outcomes > 1).mean() > 0.5)

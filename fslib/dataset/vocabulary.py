@@ -100,6 +100,7 @@ MISSING = r"|na|n/a|n[.]a[.]|#n/a|nan|null|<na>|\?|[.]|'?--+|\[not (available|ap
 _LIMIT = "(the )?(lower |upper )?(detect|quant|limit|range|curve|fit|standard|[lu]?l?o[dq]|m?dl).*"
 BELOW_DETECTION = (
     f"[<≤].*|oo?r ?<|oo?r[ _-]?low|(below|under)[ _-]?{_LIMIT}|b?l?lo[dq]|b[dq]l|blq|n[./]? ?d[.]?"
+    "|nicht nachweisbar|non d[eé]tect(é|e|able)|no detecta(do|ble)|indetectable|未检出|未検出|не обнаружено"
     "|(not|non|un)[ _-]?detect(ed|able)?|too low"
 )
 # A reaction that never crosses its threshold has a Ct above every measured one.

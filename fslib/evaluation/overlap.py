@@ -19,7 +19,8 @@ def unseen_rows(data: Dataset, test: Dataset) -> Ints:
         return rows
     parts = {"training": data, "test": test}
     twins = find_twins(parts, {name: _values(part, names) for name, part in parts.items()})
-    return np.setdiff1d(rows, [pair.second_row for pair in twins])
+    patients = np.array(test.groups or test.samples)
+    return rows[~np.isin(patients, patients[[pair.second_row for pair in twins]])]
 
 
 def _values(data: Dataset, names: list[str]) -> Floats:

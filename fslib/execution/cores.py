@@ -11,6 +11,7 @@ this, and 0.2 s in a single process. Nor can joblib's tasks report progress, whi
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections import deque
@@ -18,6 +19,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import Any
 
 from joblib import cpu_count
@@ -35,7 +37,9 @@ VALUES_IN_HAND = 50_000_000
 
 
 def default_jobs(value_count: int) -> int:
-    """Fewer for very many values, since each process holds copies of them."""
+    """Fewer for very many values, since each process holds copies of them. One within a user's own pool."""
+    if multiprocessing.current_process().name != "MainProcess":
+        return 1
     return max(1, min(cpu_count(), MOST_BY_DEFAULT, VALUES_IN_HAND // value_count))
 
 
@@ -94,7 +98,8 @@ class _Helper:
         self.has_started = False
         self.line, far_end = context.Pipe()
         self.process = context.Process(target=_help, args=[far_end], daemon=True)
-        self.process.start()
+        with _main_hidden():
+            self.process.start()
         far_end.close()
         self.feeding: Future[None] = threads.submit(self._feed)
 
@@ -129,6 +134,17 @@ class _Helper:
         while not isinstance(message := self.line.recv(), bytes):
             self.backlog.progress[place](*message)
         return message
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A spawned process imports the main module, which would run a user's script all over again."""
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _help(line: Connection) -> None:

@@ -73,6 +73,7 @@ def open_questions(table: Table, reading: Reading) -> list[Finding]:
     named = [reading.target, reading.group, reading.batch, reading.text, reading.time]
     named += [*reading.covariates, *reading.exclude, *reading.include]
     with_role = {table.find(name) for name in named if name}
+    with_role |= {name for name, reason in table.reason_left_out.items() if reason == STRAY}
     unused = _unused_samples(table, reading)
     return [asked for asked in table.questions if not is_answered(asked, unused, with_role)]
 

@@ -36,6 +36,7 @@ class Twins:
 def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -> list[Twins]:
     """The pairs of samples that are one patient's. `profiles` has prepared values of the same features."""
     names = {name: [data.samples, *filter(None, [data.groups])] for name, data in cohorts.items()}
+    patients = {name: np.array(own[-1]) for name, own in names.items()}
     found = []
     for first, second in combinations(profiles, 2):
         correlations = _patterns(profiles[first]) @ _patterns(profiles[second]).T
@@ -43,7 +44,8 @@ def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -
         for ours, theirs in product(names[first], names[second]):
             pairs |= _namesakes(ours, theirs, correlations)
         if profiles[first].shape[1] >= LEAST_FEATURES:
-            pairs |= _closest_rows(correlations, are_named=len(pairs) >= LEAST_SHARED)
+            are_named = len(pairs) >= LEAST_SHARED
+            pairs |= _closest_rows(correlations, patients[first], patients[second], are_named)
         pairs |= _equal_rows(profiles[first], profiles[second])
         found += [Twins(first, row, second, other) for row, other in sorted(pairs)]
     return found
@@ -95,15 +97,19 @@ def _equal_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
     return {(rows[row.tobytes()], k) for k, row in enumerate(second) if row.tobytes() in rows}
 
 
-def _closest_rows(correlations: Floats, are_named: bool) -> set[tuple[int, int]]:
+def _closest_rows(
+    correlations: Floats, ours: np.ndarray, theirs: np.ndarray, are_named: bool
+) -> set[tuple[int, int]]:
     """One patient who was measured twice has other values, but the same pattern.
 
+    `ours` and `theirs` are each sample's patient within its cohort, whose replicates are no rivals.
     Where names have told the shared patients already, only a clear twin is added.
     """
     distances = 1 - correlations
     ratios = {}
     for row, nearest in enumerate(distances.argmin(axis=1).tolist()):
-        others = np.r_[np.delete(distances[row], nearest), np.delete(distances[:, nearest], row)]
+        strangers = distances[row, theirs != theirs[nearest]], distances[ours != ours[row], nearest]
+        others = np.concatenate(strangers)
         ratios[row, nearest] = distances[row, nearest] / max(others.min(initial=1), 1e-12)
     if not are_named and sum(ratio < np.mean([CLEAR, LIKELY]) for ratio in ratios.values()) >= LEAST_SHARED:
         return {pair for pair, ratio in ratios.items() if ratio < LIKELY}

@@ -135,7 +135,7 @@ def _why_rows_are_features(guess: Guess) -> Finding | None:
         return _which_way_round(guess, "orientation.files_across", examples=files[:1])
     labelled = bool(guess.outcome_columns)
     headed = vocabulary.matches(grid.header[:50], f"{vocabulary.PATIENT}|[#_ ]*(sample|specimen).*").any()
-    if headed and (labelled or guess.names_follow_a_pattern):
+    if guess.hints.target in grid.header or (headed and (labelled or guess.names_follow_a_pattern)):
         return None
     text_headings = [grid.header[j] for j in np.flatnonzero(grid.text_columns)[:100]]
     describing = [

@@ -73,7 +73,8 @@ def _role_of_the_rest(data: Dataset, table: Table, name: str) -> str:
 
 
 def _identifies(table: Table, name: str) -> bool:
-    return table.reason_left_out.get(name) == IDENTIFIER or is_identifier(name, table.clinical[name])
+    cells = table.clinical[name]
+    return table.reason_left_out.get(name) == IDENTIFIER or cells is table.ids or is_identifier(name, cells)
 
 
 def _describes_samples(table: Table, name: str) -> bool:

@@ -97,6 +97,10 @@ def _found(data: Dataset, table: Table, rows: Mask, taken: set[str]) -> _Source 
     unnamed += [_Source(name) for name in free if not words.matching([name], _NO_PATIENT)]
     runs = {source: source.patients(table, rows) for source in unnamed}
     shown = [source for source, found in runs.items() if _are_small_runs(found) and likeness.shows(found)]
+    # A patient's samples also share their age, and so may strangers, whom the profiles tell apart.
+    if any(source.group for source in shown):
+        sets = len(near_identical_sets(data))
+        shown = [source for source in shown if not source.group or len(set(runs[source])) >= sets]
     return max(shown, key=lambda source: likeness.of(runs[source]).evidence, default=None)
 
 
