@@ -47,7 +47,7 @@ FOLLOW_UP = (
 )
 _BEFORE = "(.*[^a-z])?"
 _AFTER = "([^a-z].*)?"
-SUBGROUP = f"{_BEFORE}(age|sex|gender|male|female|race|ethnicity){_AFTER}"
+SUBGROUP = f"{_BEFORE}(age|sex[eo]?|gender|geschlecht|sesso|性别|пол|male|female|race|ethnicity){_AFTER}"
 PATIENT_TRAIT = (
     "age|male|female|bmi|stage|grade|(tumou?r|clinical)[-_. ](stage|grade)|age[-_. ].*|alter|[aâ]ge|edad"
     "|et[aà]|idade|leeftijd|weight|height"

@@ -172,3 +172,16 @@ def test_an_exponent_is_no_unit():
 
 def test_a_lone_age_in_months_is_not_taken_for_years():
     assert typed([*map(str, range(30, 50)), "6 months"]).isna().tolist() == [False] * 20 + [True]
+
+
+@pytest.mark.parametrize("in_a_sheet", [False, True])
+def test_a_time_with_a_decimal_comma_is_not_read_as_thousands(study, tmp_path, in_a_sheet):
+    times = np.random.default_rng(3).uniform(0.1, 60, 60).round(3)
+    clinical = pd.DataFrame({"months": times, "died": ROWS % 2, "dose": times[::-1]}, study.index)
+    table = study.drop(columns="class")
+    (table if in_a_sheet else table.join(clinical)).to_csv(tmp_path / "t.csv", sep=";", decimal=",")
+    clinical.to_csv(tmp_path / "s.csv", sep=";", decimal=",")
+    sheets = [tmp_path / "s.csv"] if in_a_sheet else []
+    data = read_dataset(tmp_path / "t.csv", "died", sheets, time="months", covariates=["dose"])
+    assert data.y[:, 0].tolist() == times.tolist()
+    assert data.covariates["dose"].tolist() == times[::-1].tolist()

@@ -63,6 +63,8 @@ class CellGrid:
         numeric = ~np.isnan(self.numbers[:, j])
         if numeric[rows].sum() < numeric.sum():  # one spelling for all, or 1.0 and 1 would be two classes
             cells[numeric] = spell(self.numbers[numeric, j])
+        elif numeric.any() and (parse_numbers(cells[numeric].tolist()) != self.numbers[numeric, j]).any():
+            cells[numeric] = spell(self.numbers[numeric, j])  # 2,106 has this value only in its own file
         return cells.tolist()
 
     def row(self, i: int) -> list[str]:
