@@ -52,10 +52,15 @@ PATIENT_TRAIT = (
     "age|male|female|bmi|stage|grade|(tumou?r|clinical)[-_. ](stage|grade)|age[-_. ].*|alter|[aâ]ge|edad"
     "|et[aà]|idade|leeftijd|weight|height"
 )
+_RECEPTOR = r"_?(er|pr|her2)([^\pL].*)?"
 DISEASE_TRAIT = (
     r".*(stag|stadi|grad|histo|type|typ|tissue|gewebe|tumou?r|node|metasta|receptor|mutat|treat|therap|status"
-    r"|patholog|cluster|positive|score|size|level|strain|line|diagnos|disease|group|condition|time).*|_?(er|pr|her2).*"
+    r"|patholog|cluster|positive|score|size|level|strain|line|diagnos|disease|group|condition|time).*"
+    f"|{_RECEPTOR}"
 )
+# What measures the disease itself. Genes that follow it are no less real, though they may add nothing to it.
+SEVERITY = rf".*(stag|stadi|grad|histo|node|metasta|receptor|score|size).*|{_RECEPTOR}"
+RIVAL_TEST = r".*[^\pL][mµμunpfk]?(g|mol|i?u)/[dmµμ]?l\b.*|.*(diagnosis|classification)"
 BATCH_LIKE = (
     f"{BATCH}|{_BEFORE}(batch|plate|cent(er|re)|lane|hospital|institution|clinic|cohort|lab|laboratory|chip"
     "|study|data.?set|klinik|kohorte|cohorte|labor|h[oô]pital"

@@ -6,6 +6,7 @@ import zipfile
 import pandas as pd
 import pytest
 
+import fslib
 from fslib import read_dataset
 
 
@@ -170,3 +171,21 @@ def test_identifiers_are_never_modelled_described_or_copied(select, cli, tmp_pat
     roles = read_dataset("t.csv", "class", "sheet.csv").roles
     assert {roles[name] for name in [*private, "zip"]} == {"identifier"}
     assert roles["age"] == "clinical"
+
+
+def test_a_signature_that_follows_the_grade_is_still_a_signal(shared):
+    assert fslib.select(shared / "data/demo/breast_survival_sorlie.csv.gz").conclusion == "signal"
+
+
+def test_the_alzheimer_workbook_is_validated_across_its_sites(shared):
+    path = shared / "data/formats/proteomics/Alzheimer.xlsx"
+    result = fslib.select(path, target="_primary biochemical AD classification")
+    assert (result.conclusion, len(set(result.data.batches))) == ("signal", 4)
+
+
+def test_tumours_and_their_neighbours_are_kept_together_by_patient(shared):
+    path = shared / "data/formats/geo/GSE14520-GPL571_series_matrix.txt.gz"
+    classes = fslib.inspect(path, target="Tissue")["classes"]
+    result = fslib.select(path, target="Tissue", drop_classes=[name for name in classes if "donor" in name])
+    assert result.conclusion == "signal"
+    assert len(set(result.data.groups)) == 22

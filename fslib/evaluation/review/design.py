@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.arrays import Floats
+from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.errors import counted, listed
 from fslib.evaluation.review.across_batches import SuspectBatch, by_batches, suspect_batches
@@ -70,12 +71,19 @@ def _clinical_suspects(evidence: Evidence) -> Suspicion | None:
     columns = [column for column in evidence.columns(Role.CHARACTERISTIC) if column.name not in chosen]
     if added and added.low > 0:
         columns = [column for column in columns if not column.declared]
-    suspects = [
-        column.terms
-        for column in columns
-        if evidence.scores.suspect(column.terms, declared=column.declared).is_worth_allowing_for
-    ]
-    return _allowing_for(suspects)
+    return _allowing_for([column.terms for column in columns if _may_confound(evidence, column)])
+
+
+def _may_confound(evidence: Evidence, column: ClinicalColumn) -> bool:
+    """Another test of the same disease cannot. Its stage or grade does only if that leaves nothing at all."""
+    suspect = evidence.scores.suspect(column.terms, declared=column.declared)
+    if column.declared or words.matching([column.name], words.SUBGROUP):
+        return suspect.is_worth_allowing_for
+    if words.matching([column.name], words.RIVAL_TEST):
+        return False
+    if words.matching([column.name], words.SEVERITY):
+        return suspect.explains_all
+    return suspect.is_worth_allowing_for
 
 
 def _allowing_for(terms: list[Floats]) -> Suspicion | None:

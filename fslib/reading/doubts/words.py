@@ -66,8 +66,8 @@ STANDARD = (
 )
 # What a laboratory runs beside the samples. A "control" is more often a healthy person.
 LABORATORY_CONTROL = (
-    r"(.*[^a-z])?(blank|blk|p?qc[hlm]?|pool(ed)?.?qc|ntc|std|standard|calibrator|solvent|ccv|ccb|srm|nist)s?"
-    r"([^a-z].*)?"
+    r"(.*[^a-z])?(blank|blk|p?qc[hlm]?|pool(ed)?.?qc|ntc|std|standard|calibrator|solvent|srm|nist)s?"
+    r"([^a-z].*)?|(.*[^a-z0-9])?cc[vb]([^a-z].*)?"
 )
 
 
