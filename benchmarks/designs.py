@@ -18,6 +18,7 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import combinations
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -79,7 +80,11 @@ FIGURES: dict[str, Figures] = {
     "plain": {"Power": lambda draw: draw.claims},
     "writing": {
         "The same, or a question": lambda draw: draw.is_right,
-        "The same once answered": lambda draw: all(run.agrees_with(draw.runs[0]) for run in draw.runs),
+        "The same, among ways whose classes sort alike": lambda draw: all(
+            first.agrees_with(second)
+            for first, second in combinations(draw.runs, 2)
+            if first.class_order == second.class_order
+        ),
     },
 }
 

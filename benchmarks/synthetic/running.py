@@ -22,6 +22,7 @@ class Run:
     conclusion : fslib's own, or "refused", "unanswerable" or "crashed" with a `message`.
     estimate : its value, low and high, unless it was withheld.
     asked : the ids of the questions.
+    class_order : the classes in the order of their names, in which they are dealt into folds.
     """
 
     conclusion: str
@@ -30,6 +31,7 @@ class Run:
     asked: Sequence[str] = ()
     answers: Options = field(default_factory=dict)
     message: str = ""
+    class_order: Sequence[int] = ()
 
     @property
     def has_stopped(self) -> bool:
@@ -69,7 +71,10 @@ def analyse(written: Written, expert: bool = False) -> Run:
         else:
             estimate = result.estimate
             figures = (estimate.value, estimate.low, estimate.high) if estimate else ()
-            return Run(result.conclusion, figures, result.panel["feature"].tolist(), asked, answers)
+            levels = [level.casefold() for level in written.truth.levels]
+            order = [levels.index(name.casefold()) for name in result.data.classes]
+            panel = result.panel["feature"].tolist()
+            return Run(result.conclusion, figures, panel, asked, answers, class_order=order)
     return Run("unanswerable", asked=asked, answers=answers, message=message)
 
 

@@ -28,7 +28,7 @@ def warn(findings: Sequence[Finding], apply: Apply, key: str) -> None:
 def tell(notes: Sequence[Finding], apply: Apply, key: str) -> None:
     """What was done unasked, each with the way to undo it."""
     for number, finding in enumerate(notes):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(literal(finding.message), width="stretch")
             buttons(finding, apply, f"{key}-note-{number}")
 

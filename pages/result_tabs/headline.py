@@ -16,6 +16,7 @@ from fslib.report.verdict import caveats, is_reassuring
 from fslib.study.remedies import applied_to
 from pages.common import runs, session
 from pages.common.widgets import download, guarded, literal, table
+from pages.result_tabs.review import offer_remedy
 from pages.result_tabs.view import View
 
 BRIEF_COLUMNS = ["feature", "symbol", "direction", "effect_size", "hazard_ratio", "selection_frequency"]
@@ -54,6 +55,8 @@ def show_worst_concern(view: View) -> None:
     qualifications = caveats(result.reported)
     if may_be_false(result):
         st.warning(literal(concern_sentences(result)))
+        if result.is_withheld:
+            offer_remedy(view, result.concerns[0], "headline")
     elif qualifications:
         st.warning(literal(qualifications[0]))
     elif sentences := concern_sentences(result):

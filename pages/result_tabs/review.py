@@ -33,6 +33,10 @@ def show(view: View) -> None:
 def show_item(view: View, item: Item) -> None:
     badge = {"fail": ":red-badge[Failed] ", "warn": ":orange-badge[Concern] "}.get(item.status, "")
     st.write(f"{badge}**{item.question}** {literal(item.message)}")
+    offer_remedy(view, item, "remedy")
+
+
+def offer_remedy(view: View, item: Item, place: str) -> None:
     if item.remedy is None:
         return
     hint = "Changes this one thing and runs the search again. This run is kept."
@@ -41,7 +45,7 @@ def show_item(view: View, item: Item) -> None:
     if view.result.data.cohorts and (item.remedy.reading or item.remedy.preparation):
         st.caption(literal(f"{item.remedy.label}: do that for each cohort on the Data page."))
         return
-    key = view.key(f"remedy-{item.id}")
+    key = view.key(f"{place}-{item.id}")
     if st.button(literal(item.remedy.label), key=key, help=hint, disabled=view.out_of_date):
         rerun_with(view, item.remedy)
 

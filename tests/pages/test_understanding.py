@@ -45,6 +45,7 @@ def test_a_withheld_estimate_is_on_no_page(case, open_page, finish):
         assert hidden not in tab.text.replace(f"gives AUC {hidden}", "").replace(f"to {hidden})", "")
         assert not tab.app.metric
     assert "cannot be compared" in tab.said("error")
+    assert "No reliable signal" in open_page("results", study).click("Normalise the samples").text
 
 
 def test_predict_asks_about_footer_rows(study, cohort, saved, open_page, finish):
