@@ -1,6 +1,7 @@
 """`predict`: a saved panel applied to new samples."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from fslib.selection.model_file import read_model_file
 from fslib.selection.panel import Panel
 from fslib.selection.recipe_file import read_recipe_file
 from fslib.spec import spec_for
+from fslib.study.datasets import load_dataset
 from fslib.study.outputs import reserve, save_files
 
 
@@ -74,4 +76,7 @@ def _saved(run: Path) -> tuple[Panel, Training]:
     if path.name != "model.json" or not recipe.is_file():
         return panel, Training()
     saved = read_recipe_file(file_bytes(recipe))
-    return panel, Training(saved.origin.reading, saved.data.roles)
+    data = None
+    with suppress(InputError):  # The folder may have been shared without its patients' data.
+        data = load_dataset(path.parent / "work" / "data", saved.data.digest)
+    return panel, Training(saved.origin.reading, saved.data.roles, data)

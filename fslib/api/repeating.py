@@ -23,9 +23,10 @@ _OVERLOOKED = (_DESIGN, _COLUMNS, (*_COLUMNS, "left_out.follow_up"))
 
 def repeated(digest: str, make: Callable[[Reader], Dataset]) -> Dataset | None:
     """The data that have this digest, if some way of reading gives them."""
-    with suppress(InputError):
-        if (data := make(assemble)).digest == digest:
-            return data
+    for read in (assemble, _finding_the_batch):
+        with suppress(InputError):
+            if (data := make(read)).digest == digest:
+                return data
     for overlooked in _OVERLOOKED if digest else ():
         with suppress(InputError):
             data = make(partial(_overlooking, overlooked))
@@ -33,6 +34,11 @@ def repeated(digest: str, make: Callable[[Reader], Dataset]) -> Dataset | None:
             if digest in (data.digest, withheld.digest):
                 return withheld
     return None
+
+
+def _finding_the_batch(table: Table, reading: Reading) -> Dataset:
+    """A recipe names a batch that was found, but many small ones are pooled only when they are found."""
+    return assemble(table, replace(reading, batch=None))
 
 
 def _overlooking(ids: tuple[str, ...], table: Table, reading: Reading) -> Dataset:

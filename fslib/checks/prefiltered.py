@@ -6,8 +6,10 @@ import pandas as pd
 from fslib.arrays import Floats
 from fslib.checks.associations import indicators, outcome_terms, p_of_each, residuals
 from fslib.checks.totals import totals_shift
+from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
+from fslib.dataset.preparation import suggest_preparation
 
 LEAST_FEATURES = 10
 LIKE_NOISE = 0.25  # three quarters of the features that mean nothing have a larger p-value
@@ -15,16 +17,21 @@ MOST_LIKE_NOISE = 0.03  # of the features, since a filtered table may keep a few
 MOST_IN_COMMON = 0.8  # of the variance, above which the features are one measurement made many times
 ALL_ONE_WAY = 0.9  # of the features, as under a dilution, which the review has a check for
 PLAINLY_REAL = 1e-6  # a median p-value that no filter on noise reaches
+SMALL_PANEL = 1000  # features, among which the reference genes count for something
+_HOUSEKEEPING = "gapdh|actb|b2m|hprt1?|rplp0|tbp|gusb|ppia|pgk1|ubc|ywhaz|sdha|rpl13a|tfrc|18s|u6"
 
 
 def largest_p_if_prefiltered(data: Dataset) -> float | None:
     """The features' largest p-value, if hardly any of them looks like noise."""
+    if len(data.features) <= SMALL_PANEL:
+        data = data.select(np.flatnonzero(~words.matches(data.features, _HOUSEKEEPING)))
     values = profiles(data, even_depth=False)
-    evened = profiles(data)
-    if values.shape[1] < LEAST_FEATURES or values.shape != evened.shape:
+    if values.shape[1] < LEAST_FEATURES:
         return None
     outcome = outcome_terms(data)
-    p_values = np.minimum(_least_p(data, values, outcome), _least_p(data, evened, outcome))
+    p_values = _least_p(data, values, outcome)
+    if suggest_preparation(data).transform == "log_cpm" and (evened := profiles(data)).shape == values.shape:
+        p_values = np.minimum(p_values, _least_p(data, evened, outcome))
     if (p_values > LIKE_NOISE).mean() > MOST_LIKE_NOISE:
         return None
     if len(data.class_counts) > 2 and np.median(p_values) < PLAINLY_REAL:  # as among several tissues

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from fslib.errors import InputError
 
@@ -16,6 +17,7 @@ _PATTERNS = {
 }
 NAME_RULES = tuple(_PATTERNS)
 WHOLE_NAME = "whole-name"
+FILL_DOWN = "fill-down"
 NEAR_IDENTICAL = "near-identical"  # the one rule that looks at the measurements, and leaves names whole
 PATIENT_RULES = {
     "drop-last-letter": "without the final letter: 03-212A becomes 03-212",
@@ -24,6 +26,7 @@ PATIENT_RULES = {
     "last-part": "the last part: tumour_P7 becomes P7",
     "first-number": "the first number: T07 and N07 become 07",
     WHOLE_NAME: "the whole name, where a patient's samples have the same one",
+    FILL_DOWN: "a blank is the patient above, as merged cells leave it",
     "first-12": "the first 12 characters, or any other number: TCGA-A3-3306-01 becomes TCGA-A3-3306",
     NEAR_IDENTICAL: "not from a name: samples with near-identical measurements go together",
 }
@@ -33,12 +36,24 @@ def derive_patients(identifiers: Sequence[str], rule: str) -> tuple[str, ...]:
     """Each identifier's patient under one of `PATIENT_RULES`. One that the rule does not fit stays whole."""
     if rule in (NEAR_IDENTICAL, WHOLE_NAME):
         return tuple(identifiers)
+    if rule == FILL_DOWN:
+        return tuple(accumulate(identifiers, lambda above, name: name or above))
     if length := re.fullmatch(r"first-([1-9]\d{0,2})", rule):
         return tuple(name[: int(length[1])] for name in identifiers)
     if rule not in _PATTERNS:
         raise InputError(f'Unknown patient rule "{rule}". Choose from: {", ".join(PATIENT_RULES)}.')
     pattern = re.compile(_PATTERNS[rule])
     return tuple(found[1] if (found := pattern.fullmatch(name)) else name for name in identifiers)
+
+
+def spelled_alike(identifiers: Sequence[str]) -> list[str]:
+    """With one spelling for P01, P-01 and p1: the first in name order."""
+
+    def parts(name: str) -> tuple[str, ...]:
+        return tuple(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", name.casefold())) or (name,)
+
+    usual = {parts(name): name for name in sorted(set(identifiers), reverse=True)}
+    return [usual[parts(name)] for name in identifiers]
 
 
 def suggest_patient_rules(identifiers: Sequence[str]) -> tuple[str, ...]:

@@ -53,6 +53,11 @@ PATIENT_TRAIT = (
     "|et[aà]|idade|leeftijd|weight|height"
 )
 _RECEPTOR = r"_?(er|pr|her2)([^\pL].*)?"
+# Some are a gene's symbol or alias too, and are then told by their values.
+CLINICAL_MEASURE = (
+    "hba1c|fev1|adas|pasi|das28|mmse|moca|edss|ecog|kps|tmb|cdr|pmi|rin|los|dot|ttp|ttr|ttf|dfi|pfi|sg"
+    "|aliquot|tube|(.*[^a-z])?(dose|duration|after)([^a-z].*)?"
+)
 DISEASE_TRAIT = (
     r".*(stag|stadi|grad|histo|type|typ|tissue|gewebe|tumou?r|node|metasta|receptor|mutat|treat|therap|status"
     r"|patholog|cluster|positive|score|size|level|strain|line|diagnos|disease|group|condition|time).*"
@@ -61,13 +66,16 @@ DISEASE_TRAIT = (
 # What measures the disease itself. Genes that follow it are no less real, though they may add nothing to it.
 SEVERITY = rf".*(stag|stadi|grad|histo|node|metasta|receptor|score|size).*|{_RECEPTOR}"
 RIVAL_TEST = r".*[^\pL][mµμunpfk]?(g|mol|i?u)/[dmµμ]?l\b.*|.*(diagnosis|classification)"
+_HANDLING = "(collect|receiv|sampling|extrac|process|assay|entnahme|eingang|pr[eé]l[eè]v|muestr|preliev)"
 BATCH_LIKE = (
     f"{BATCH}|{_BEFORE}(batch|plate|cent(er|re)|lane|hospital|institution|clinic|cohort|lab|laboratory|chip"
-    "|study|data.?set|klinik|kohorte|cohorte|labor|h[oô]pital"
+    "|study|data.?set|klinik|kohorte|cohorte|labor|h[oô]pital|krankenhaus|szpital|ospedale|biobank|серия"
+    f"|(tmt{_GAP})?plex|tmt{_GAP}set|library{_GAP}prep|preservation|fixation"
     f"|slide|flow{_GAP}cell|scanner|sequencer|instrument|machine|operator|technician|kit|lot|platform"
     f"|(collection|source|study|recruit[a-z]*){_GAP}site|(run|injection){_GAP}(order|day)"
     f"|(run|scan|assay|sampl[a-z]*|collection|extraction|processing|hybridi[a-z]*){_GAP}date)({_NUMBER})?"
-    r"( [(].*[)])?|_?date"
+    r"( [(].*[)])?|_?date|.*batch.*|.*plate\d.*"
+    f"|.*{_HANDLING}.*(date|datum).*|.*(date|fecha|data|datum)[-_. ].*{_HANDLING}.*"
 )
 OTHER_OUTCOME = (
     f"_?({OUTCOME}|{SURVIVAL_STATUS}|{FOLLOW_UP}|diagnosis|disease({_GAP}stat(e|us))?|response)"

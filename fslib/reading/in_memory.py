@@ -37,6 +37,8 @@ def as_input(given: Any, name: str | None = None) -> Input:
         return given
     if isinstance(given, str | os.PathLike):
         return Path(given)
+    if _is_a(given, "pandas", "Series"):
+        return InMemory(name or "Series", given.to_frame(given.name or "class"))
     if _is_table(given):
         return InMemory(name or type(given).__name__, given)
     raise TypeError
@@ -48,7 +50,11 @@ def as_inputs(given: Any) -> tuple[Input, ...]:
         if not all(map(_is_table, given.values())):
             raise TypeError
         return tuple(InMemory(str(name), table) for name, table in given.items())
-    if isinstance(given, str | os.PathLike | InMemory) or _is_table(given):
+    if (
+        isinstance(given, str | os.PathLike | InMemory)
+        or _is_table(given)
+        or _is_a(given, "pandas", "Series")
+    ):
         return (as_input(given),)
     return tuple(as_input(one, f"table {number}") for number, one in enumerate(given, 1))
 

@@ -12,6 +12,7 @@ from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.table import Column, Table
 
 _USUAL_CODES = (-99, -200, -666, -999, -9999, -99999)
+_HIGH_CODES = (999, 9999, 99999)
 _LEAST_SIZE = 99  # a smaller code, such as 0 or 9, may be a class or a score in a clinical column
 
 
@@ -28,8 +29,11 @@ def with_gaps_for_codes(table: Table, given: float | str | None) -> Table:
 
 
 def _plain_code(table: Table) -> float | None:
-    """A usual code that lies far below every other number: among the measurements, or in another column."""
+    """A usual code that lies far from every other number: among the measurements, or in another column."""
     values = table.data.values
+    highest = np.fmax.reduce(values, axis=None, initial=0)
+    if highest in _HIGH_CODES and (values > highest / 10).sum() == (values == highest).sum() > 2:
+        return float(highest)
     lowest = np.fmin.reduce(values, axis=None, initial=0)
     low = values[values < 0] if lowest < max(_USUAL_CODES) / 2 else np.empty(0)
     low = low[np.isfinite(low)]  # the others are below detection

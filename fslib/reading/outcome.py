@@ -148,7 +148,8 @@ def positive_class(classes: Sequence[str], chosen: str | None) -> str | None:
     """Of two classes: the chosen one, the one named like a disease, or the later in name order."""
     if chosen is not None:
         if chosen not in classes:
-            chosen = {name.casefold(): name for name in classes}.get(chosen.casefold(), chosen)
+            plain = {name.casefold().removesuffix(".0"): name for name in classes}
+            chosen = plain.get(chosen.casefold().removesuffix(".0"), chosen)
         check_known("class", [chosen], classes)
         if len(classes) > 2:
             raise InputError(

@@ -21,6 +21,7 @@ from fslib.reading.joins import annotate, join_tables
 from fslib.reading.marking.reader import read_marked
 from fslib.reading.opening import Opening
 from fslib.reading.outcome import obvious_target
+from fslib.reading.roles.batches import with_batches_in_names
 from fslib.reading.roles.strays import set_aside_strays
 from fslib.reading.sheets import Sheet, join_sheets, read_sheet
 from fslib.reading.table import Table
@@ -99,7 +100,7 @@ def load(
     table = join_sheets(table, sheets)
     if source := TABLE.checked("annotation", annotation):
         table = annotate(table, sheet_beside(tables[0], source, opening, of_features=True))
-    return set_aside_strays(replace(table, known_features=hints.features))
+    return with_batches_in_names(set_aside_strays(replace(table, known_features=hints.features)))
 
 
 def sheet_beside(table: Input, source: Input, opening: Opening, *, of_features: bool = False) -> Sheet:

@@ -11,8 +11,8 @@ _EVENT = (
     r"1:.*|(dead|deceased|died|death|dod|event|relapsed?|recurred|recurrence|progressed|progression"
     r"|metastasis|failed|failure)([^a-z].*)?"
 )
-_YES = r"1([.,]0+)?|y|yes|t|true"
-_NO = r"0([.,]0+)?|n|no|f|false"
+_YES = r"1([.,]0+)?|y|yes|t|true|ja|oui|s[iíì]|sim|tak|да|是"
+_NO = r"0([.,]0+)?|n|no|f|false|nein|nee|non|não|nie|нет|否"
 _ASKS_IF_CENSORED = r"(.*[^a-z])?(censored|cnsr|alive|living|survived|survivor)|.*free"
 # Under these names, 1 is the event in some studies and censoring in others.
 _ASKS_EITHER = r"(.*[^a-z])?cens(or|oring)?([^a-z].*)?|_?(overall[-_. ]?)?survival"

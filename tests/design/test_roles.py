@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import fslib
 from fslib import InputError, read_dataset
 from fslib.findings import OpenQuestions
 from fslib.reading.labels import likely_case, tells_the_case
@@ -185,3 +186,80 @@ def test_a_time_with_a_decimal_comma_is_not_read_as_thousands(study, tmp_path, i
     data = read_dataset(tmp_path / "t.csv", "died", sheets, time="months", covariates=["dose"])
     assert data.y[:, 0].tolist() == times.tolist()
     assert data.covariates["dose"].tolist() == times[::-1].tolist()
+
+
+MIXED = np.where(ROWS % 6 == 0, ROWS < 30, ROWS >= 30).astype(int)  # a batch that follows the class
+
+
+def test_a_column_that_coincides_with_the_class_and_with_many_features_is_asked_about(study):
+    origin = np.repeat(["Lyon", "Oslo"], 30)
+    assert read_dataset(study.assign(origin=origin), "class").roles["origin"] == "after_outcome"
+    shifted = with_effects(study, ROWS // 30, size=0.7).assign(origin=origin)
+    assert asked(shifted, "class").answers == ({"batch": "origin"}, {"after_outcome": ["origin"]})
+    assert read_dataset(shifted, "class", batch="origin").withheld == "batch"
+
+
+@pytest.mark.parametrize(("name", "form"), [("Date received", "%m/%d/%Y"), ("päivä", "%d.%m.%Y")])
+def test_dates_that_follow_the_outcome_are_validated_across_as_periods(study, name, form):
+    days = pd.Timestamp("2016-01-01") + pd.to_timedelta(2000 * MIXED + 5 * ROWS, "D")
+    table = with_effects(study, MIXED).assign(**{name: days.strftime(form)})
+    found = read_dataset(table, "class")
+    assert sorted(set(found.batches)) == [f"period {k}" for k in (1, 2, 3, 4)]
+    assert read_dataset(table, "class", batch=name).batches == found.batches
+
+
+def test_a_plate_in_the_names_is_a_batch(study):
+    study.index = [f"Plate{plate + 1}_{row}" for row, plate in enumerate(MIXED)]
+    assert set(read_dataset(study, "class").batches) == {"Plate1", "Plate2"}
+
+
+def test_a_recipe_repeats_many_small_batches_as_they_were_pooled(study, write, tmp_path):
+    path = write(study.assign(site=[f"s{2 * (row % 8) + batch}" for row, batch in enumerate(MIXED)]))
+    first = fslib.select(path, target="class", validate=False, out=tmp_path / "out")
+    again = fslib.select(path, recipe=tmp_path / "out" / "recipe.json")
+    assert len(set(first.data.batches)) == 10
+    assert again.data.batches == first.data.batches
+
+
+@pytest.mark.parametrize("spellings", [("P{:02}", "P-{:02}", "p{}"), ("P{}", "", "")])
+def test_an_untidy_patient_column_still_keeps_each_patient_together(study, spellings):
+    patient = [spellings[row % 3].format(row // 3) for row in ROWS]
+    data = read_dataset(with_effects(study, ROWS // 3, size=0.7).assign(Patient=patient), "class")
+    assert pd.factorize(np.array(data.groups))[0].tolist() == (ROWS // 3).tolist()
+
+
+def test_the_replicates_of_a_condition_are_not_one_patient(study):
+    study.index = [f"{'KO' if row < 30 else 'WT'}_{row % 30 // 6}h_{row % 6}" for row in ROWS]
+    assert read_dataset(study, "class").groups is None
+
+
+def test_a_hospital_number_is_no_site(study):
+    data = read_dataset(study.assign(**{"Hospital No": 4_000_000 + 37 * ROWS}), "class")
+    assert (data.batches, data.roles["Hospital No"]) == (None, "identifier")
+
+
+def test_a_protein_with_a_long_name_is_a_feature_and_months_among_logarithms_are_not(study):
+    others = {"Procalcitonin": study["m0"][::-1].to_numpy(), "XYZ": RNG.uniform(1, 90, 60).round(1)}
+    features = read_dataset(study.assign(**others), "class").features
+    assert ("Procalcitonin" in features, "XYZ" in features) == (True, False)
+
+
+def test_zeros_among_large_intensities_are_gaps_that_can_explain_a_result(study):
+    values = (2 ** (study.iloc[:, :80] + 10)).round()
+    lost = np.random.default_rng(4).random((60, 80)) < np.where(ROWS < 30, 0.05, 0.6)[:, None]
+    lost[:, 20:] = False
+    result = fslib.select(study.assign(**values.mask(lost, 0.0) + 0.5 * ~lost), target="class", repeats=1)
+    assert result.conclusion != "signal"
+
+
+def test_a_high_code_for_missing_is_missing(study):
+    study.iloc[:4, 3] = 9999
+    assert read_dataset(study, "class").missing == 4
+
+
+def test_predict_does_not_score_the_patients_of_the_study(study):
+    people = with_effects(study, ROWS).iloc[np.argsort(ROWS % 30, kind="stable")]
+    result = fslib.select(people[:40], target="class", validate=False)
+    again = people[20:].assign(**(people.iloc[20:, :80] + RNG.normal(0, 0.5, (40, 80))))
+    found = fslib.predict(result, again.rename(index="visit 2 of {}".format))
+    assert (len(found.table), len(found.cohort.samples)) == (40, 20)

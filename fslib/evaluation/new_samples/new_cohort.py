@@ -10,6 +10,7 @@ import pandas as pd
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, counted, listed
 from fslib.evaluation.new_samples.prediction import Adaptation, Prediction, predict
+from fslib.evaluation.overlap import unseen_rows
 from fslib.findings import OpenQuestions
 from fslib.reading.assemble import open_questions
 from fslib.reading.choices import NONE
@@ -28,10 +29,11 @@ class Training:
 
     reading: Reading = field(default_factory=Reading)
     roles: Mapping[str, str] = field(default_factory=dict)
+    data: Dataset | None = None
 
     @classmethod
     def of(cls, data: Dataset, reading: Reading) -> Self:
-        return cls(reading.answered(data.settled), data.roles)
+        return cls(reading.answered(data.settled), data.roles, data)
 
 
 def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
@@ -55,10 +57,12 @@ def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
         reading = replace(reading, patient_rule=None)
     excluded = [name for name in reading.exclude if name not in map(table.find, spec.include)]
     reading = replace(reading, exclude=tuple(excluded)).answered(spec.reading.given)
-    return _predicted(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)))
+    return _predicted(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)), training.data)
 
 
-def _predicted(panel: Panel, table: Table, reading: Reading, adaptation: Adaptation) -> Prediction:
+def _predicted(
+    panel: Panel, table: Table, reading: Reading, adaptation: Adaptation, study: Dataset | None
+) -> Prediction:
     if lacking := [name for name in panel.covariates if table.find(name) is None]:
         raise InputError(
             f"The panel also needs each patient's {listed(lacking)}. Add it as a column or a sample sheet."
@@ -72,11 +76,26 @@ def _predicted(panel: Panel, table: Table, reading: Reading, adaptation: Adaptat
     follow_up = panel.prognosis.follow_up if panel.prognosis else None
     with_outcome = _outcome_like(table, reading, panel.target, panel.kind.task, follow_up)
     labelled = assemble(table, with_outcome) if with_outcome else None
-    found = predict(panel, data, adaptation, labelled)
     warnings = [finding.message for finding in data.findings if finding.warning]
+    if labelled and study:
+        labelled, about_patients = _new_patients(study, labelled)
+        warnings += about_patients
+    found = predict(panel, data, adaptation, labelled)
     warnings += found.warnings
     about_events = [f.message for f in labelled.findings if f.kind == "event"] if labelled else []
     return replace(found, warnings=tuple(dict.fromkeys(warnings)), notes=(*found.notes, *about_events))
+
+
+def _new_patients(study: Dataset, labelled: Dataset) -> tuple[Dataset, list[str]]:
+    """The samples to score, and a remark. A file of the study's own patients is scored as just that."""
+    rows = unseen_rows(study, labelled)
+    if len(rows) == len(labelled.samples):
+        return labelled, []
+    count = len(labelled.samples) - len(rows)
+    seen = f"{count:,} of the samples with an outcome are of the study's own patients"
+    if len(rows) and labelled.kind.can_score(labelled.y[rows]):
+        return labelled.take(rows), [f"{seen}, so they do not count in the performance."]
+    return labelled, [f"{seen}, so the performance says nothing of new ones."]
 
 
 def _spelled_like(data: Dataset, names: Sequence[str], levels: Mapping[str, Sequence[str]]) -> Dataset:

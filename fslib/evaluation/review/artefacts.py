@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
 from fslib.checks.associations import p_of_each
 from fslib.checks.totals import log_totals
+from fslib.dataset.dataset import Dataset
 from fslib.dataset.normalisation import describe_normalisation
 from fslib.dataset.preparation import check_preparation, fitting_normalisation, total_reads
 from fslib.errors import InputError
@@ -25,6 +26,7 @@ CLIP = 3.0  # standard deviations
 MOST_FEATURES_FOLLOW = 0.7  # a real signal seldom moves this share of all features the same way
 NEARLY_AS_GOOD = 0.7  # of the panel's lead over chance
 GAPS_IN_MODEL = 5
+FAR_FROM_ZERO = 100
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ def missingness(evidence: Evidence) -> Answer:
     status: Status = "warn" if any(gap.in_model for gap in clinical) else "pass"
     remarks = "".join(f" {gap.sentence}" for gap in clinical)
     usable = np.flatnonzero(evidence.prepared.usable)
-    gaps = np.isnan(evidence.data.values)[:, usable] if evidence.data.missing else np.zeros((1, 1), bool)
+    gaps = _gaps(evidence.data, usable)
     gappy = gaps.any(axis=0)
     if not gappy.any():
         return Answer(status, f"No feature that could be chosen has a missing value.{remarks}")
@@ -118,6 +120,16 @@ def missingness(evidence: Evidence) -> Answer:
     follows = p_of_each(indicators, outcome, np.ones((len(outcome), 1))) < 0.05
     suspicion = Suspicion(features=tuple(usable[gappy][follows].tolist()))
     return Answer("warn", f"{seen} {meaning}{remarks}", remedy, suspicion)
+
+
+def _gaps(data: Dataset, columns: Ints) -> Mask:
+    """Among intensities in the thousands, a zero is a gap too."""
+    if data.text:
+        return np.zeros((1, 1), bool)
+    probe = data.values[:, columns[:: len(columns) // PROBED_FEATURES + 1]]
+    if (probe == 0).any() and np.fmin.reduce(probe[probe != 0], initial=np.inf) > FAR_FROM_ZERO:
+        return (np.isnan(data.values) | (data.values == 0))[:, columns]
+    return np.isnan(data.values)[:, columns] if data.missing else np.zeros((1, 1), bool)
 
 
 def _size_that_shows_through(evidence: Evidence) -> Suspicion | None:

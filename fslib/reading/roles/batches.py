@@ -1,8 +1,9 @@
 """The batch to validate across: the one that the user named, or else one that follows the outcome."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 import pandas as pd
@@ -17,11 +18,14 @@ from fslib.checks.associations import (
     p_of_each,
 )
 from fslib.dataset import vocabulary as words
-from fslib.dataset.clinical import ClinicalColumn, Role, clinical_columns, pooled
+from fslib.dataset.clinical import PERIODS, ClinicalColumn, Role, clinical_columns, pooled
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
-from fslib.findings import Finding, note, warning
+from fslib.findings import Finding, note, question, warning
 from fslib.reading.choices import NONE, Reading
+from fslib.reading.labels import tells_the_case
+from fslib.reading.roles.clinical import MOST_COLUMNS
+from fslib.reading.roles.identifiers import is_personal
 from fslib.reading.roles.strays import is_profile
 from fslib.reading.table import Table
 
@@ -30,6 +34,8 @@ STRONG = 0.15  # the share of the outcome's variation that it accounts for
 MOST_PARTS = 10  # each costs a whole selection, so more batches are left out several at a time
 LEAST_SHIFTED = 0.4  # of the features, for a column of any name to be taken for a batch
 _BIOLOGY = f"{words.SUBGROUP}|{words.DEMOGRAPHIC}|{words.PATIENT_TRAIT}|{words.DISEASE_TRAIT}"
+_ABOUT_THE_OUTCOME = f"{words.OTHER_OUTCOME}|{words.LIKELY_OUTCOME}|.*(class|source_name|title|descr).*"
+_IN_A_NAME = r"(?i)(?<![a-z])(plate|batch|run|lane|chip|site)[-_ ]?\d+"
 
 
 def with_batches(data: Dataset, table: Table, reading: Reading, rows: Mask) -> Dataset:
@@ -38,13 +44,16 @@ def with_batches(data: Dataset, table: Table, reading: Reading, rows: Mask) -> D
         return data
     if reading.batch:
         name = table.resolve(reading.batch)
-        batches = tuple(cell or "unknown" for cell in np.array(table.column(name), object)[rows])
+        cells = np.array(table.column(name), object)[rows]
+        if (periods := _periods(cells)) is not None:
+            cells = periods.fillna("").to_numpy()
+        batches = tuple(cell or "unknown" for cell in cells)
         if data.outcome is not None and not table.known_features and _coincide(data, batches):
             return _withheld(data, name, batches)
         return replace(data, batches=batches)
     if data.outcome is None or data.ordered or table.known_features:
         return data
-    for column, link in sorted(_following(data), key=lambda found: found[1].p):
+    for column, link in sorted(_following(data, table, rows), key=lambda found: found[1].p):
         batches = tuple(pooled(column.cells, MOST_PARTS))
         if _can_be_left_out(data, batches) and not _coincide(data, batches):
             count = int(column.cells.nunique(dropna=False))
@@ -53,14 +62,76 @@ def with_batches(data: Dataset, table: Table, reading: Reading, rows: Mask) -> D
             return replace(data, batches=batches, settled=settled, findings=(*data.findings, found))
         if link.share > STRONG and link.is_clear and column.role is Role.BATCH:
             return _withheld(data, column.name, batches)
-    return data
+    return replace(data, findings=(*data.findings, *islice(_relabelling(data), 1)))
 
 
-def _following(data: Dataset) -> Iterator[tuple[ClinicalColumn, Association]]:
+def with_batches_in_names(table: Table) -> Table:
+    """With a column for the plate or run that begins or ends the samples' names, as in ``Plate1_A01``."""
+    found = [re.search(_IN_A_NAME, name) for name in table.samples]
+    batches = [match[0] for match in found if match]
+    if len(batches) < len(found) or not 1 < len(set(batches)) <= len(found) / 4:
+        return table
+    return replace(table, clinical={"batch in the name": batches, **table.clinical})
+
+
+def _relabelling(data: Dataset) -> Iterator[Finding]:
+    """A column that divides the samples just as the classes do may be the outcome again, or a batch."""
+    if not data.classes or not is_profile(data):
+        return
+    for column in clinical_columns(data):
+        name = column.name
+        is_known = name in data.after_outcome or words.matching([name], f"{_BIOLOGY}|{_ABOUT_THE_OUTCOME}")
+        if column.role is not Role.OUTCOME or is_known or column.known.mean() < 0.9:
+            continue
+        levels = list(map(str, column.cells.dropna().unique()))
+        if _words_in(levels) & _words_in(data.classes) or (len(levels) == 2 and _tell_the_case(levels)):
+            continue
+        outcome = outcome_terms(data)
+        if (p_of_each(profiles(data), outcome, outcome[:, :1]) < SIGNIFICANT).mean() >= LEAST_SHIFTED / 2:
+            answers = ({"batch": name}, {"after_outcome": [name]})
+            yield question("batch_or_outcome", *answers, column=name, target=data.target)
+
+
+def _words_in(names: Sequence[str]) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", " ".join(names).casefold()))
+
+
+def _tell_the_case(levels: list[str]) -> bool:
+    return tells_the_case([level.removesuffix(".0") for level in levels])
+
+
+def _periods(cells: np.ndarray) -> pd.Series | None:
+    """Dates that seldom repeat, as a few periods. None for any other column."""
+    filled = list(filter(None, cells))
+    if 4 * len(set(filled)) <= len(cells) or words.matches(filled, words.DATE_OR_TIME).mean() < 0.8:
+        return None
+    dates = pd.to_datetime(pd.Series(cells), format="mixed", dayfirst=_is_day_first(filled), errors="coerce")
+    if dates.notna().mean() < 0.8:
+        return None
+    return np.ceil(PERIODS * dates.rank(method="min", pct=True)).map("period {:g}".format, na_action="ignore")
+
+
+def _is_day_first(dates: list[str]) -> bool:
+    return bool(words.matches(dates, r"(1[3-9]|[23]\d)[-/.].*").any())
+
+
+def _dated(data: Dataset, table: Table, rows: Mask) -> Iterator[ClinicalColumn]:
+    """Dates are kept out of the clinical columns as identifiers, but a period may be a batch."""
+    for name in list(table.clinical)[:MOST_COLUMNS]:
+        cells = np.array(table.clinical[name], object)[rows]
+        is_taken = data.clinical is not None and name in data.clinical
+        if is_taken or name == data.time_column or (periods := _periods(cells)) is None:
+            continue
+        if not is_personal(name, table.clinical[name]):
+            is_named = words.matching([name], words.BATCH_LIKE)
+            yield ClinicalColumn(name, periods, Role.BATCH if is_named else Role.CHARACTERISTIC)
+
+
+def _following(data: Dataset, table: Table, rows: Mask) -> Iterator[tuple[ClinicalColumn, Association]]:
     """The batch columns that follow the outcome."""
     outcome = outcome_terms(data)
     patients = len(set(data.groups or data.samples))
-    for column in clinical_columns(data):
+    for column in (*clinical_columns(data), *_dated(data, table, rows)):
         if column.declared or (column.role is not Role.BATCH and not _could_be_a_batch(column)):
             continue
         terms = indicators(column.cells.astype("str").fillna("unknown").to_numpy(str))

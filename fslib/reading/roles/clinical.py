@@ -12,7 +12,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.reading.choices import NONE, Reading
 from fslib.reading.follow_up import follow_up_columns
-from fslib.reading.roles.identifiers import is_identifier
+from fslib.reading.roles.identifiers import is_identifier, is_personal
 from fslib.reading.table import FREE_TEXT, IDENTIFIER, INSTRUMENT_RECORD, SUMMARY, Table
 from fslib.reading.values import typed, units_in
 
@@ -81,7 +81,9 @@ def _describes_samples(table: Table, name: str) -> bool:
     """An instrument's warning says nothing of the patient. Its plate is kept, since that is a batch."""
     reason = table.reason_left_out.get(name)
     if reason in (INSTRUMENT_RECORD, IDENTIFIER):
-        return bool(words.matching([name], words.BATCH_LIKE))
+        cells = table.clinical[name]
+        names_people = is_personal(name, cells) and 4 * len(set(cells)) > len(cells)
+        return bool(words.matching([name], words.BATCH_LIKE)) and not names_people
     if reason == FREE_TEXT:
         return len(units_in(table.clinical[name])) == 1
     return reason != SUMMARY and not _identifies(table, name)

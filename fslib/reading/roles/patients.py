@@ -4,7 +4,7 @@ Names propose and the measurements confirm: a patient's samples are more alike t
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -17,10 +17,12 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import merged_groups, near_identical_sets
 from fslib.dataset.patients import (
+    FILL_DOWN,
     NAME_RULES,
     NEAR_IDENTICAL,
     WHOLE_NAME,
     derive_patients,
+    spelled_alike,
     suggest_patient_rules,
 )
 from fslib.findings import Finding, note, warning
@@ -30,8 +32,10 @@ from fslib.reading.table import Table
 
 LARGEST_RUN = 12  # samples of one patient, on average, where no name says that they are patients
 LEAST_PATIENTS = 6
+MOST_UNSEEN = 4  # samples of one patient, on average, where their profiles are not alike
 LEAST_COPIED = 0.01  # fewer of the samples cannot move an estimate
-_NO_PATIENT = f"{words.BATCH_LIKE}|{words.SUBGROUP}|{words.PATIENT_TRAIT}|{words.OTHER_OUTCOME}"
+_KIND = ".*(lineage|tissue|organ|type).*"
+_NO_PATIENT = f"{words.BATCH_LIKE}|{words.SUBGROUP}|{words.PATIENT_TRAIT}|{words.OTHER_OUTCOME}|{_KIND}"
 _UNDO = {"group": NONE}
 
 
@@ -45,6 +49,8 @@ class _Source:
     def patients(self, table: Table, rows: Mask) -> tuple[str, ...]:
         """A sample with no patient is a group by itself."""
         cells = table.column(self.group) if self.group else table.ids or table.samples
+        if self.group and words.matching([self.group], words.PATIENT):
+            cells = spelled_alike(cells)
         if self.patient_rule:
             cells = derive_patients(cells, self.patient_rule)
         named = [cell or f"only {sample}" for cell, sample in zip(cells, table.samples, strict=True)]
@@ -109,9 +115,16 @@ def _named(table: Table, columns: list[str]) -> Iterator[tuple[_Source, bool]]:
     names = words.matching(columns, words.PATIENT)
     names += [name for name in columns if name not in names and _is_personal_number(table, name)]
     for name in [*names, None]:
+        if name and _looks_merged(table.column(name)):
+            yield _Source(name, FILL_DOWN), False
         for rule in suggest_patient_rules(table.column(name) if name else table.ids or table.samples):
             yield _Source(name, rule), rule == "first-12"
         yield _Source(name, None if name else WHOLE_NAME), True
+
+
+def _looks_merged(cells: Sequence[str]) -> bool:
+    filled = list(filter(None, cells))
+    return bool(cells[0]) and len(set(filled)) == len(filled) < 0.75 * len(cells)
 
 
 def _is_personal_number(table: Table, name: str) -> bool:
@@ -131,6 +144,8 @@ def _outcomes_agree(data: Dataset, patients: tuple[str, ...]) -> bool:
     """Whether each patient has one outcome, or else one sample of each class as in a paired study."""
     if data.outcome is None:
         return True
+    if len(patients) > MOST_UNSEEN * len(set(patients)):  # such as the replicates of a condition
+        return False
     distinct = len(np.unique(np.c_[pd.factorize(np.array(patients))[0], data.y], axis=0))
     return distinct == len(set(patients)) or (bool(data.classes) and distinct == len(patients))
 

@@ -39,10 +39,12 @@ _CLINICAL = "|".join(
         words.DEMOGRAPHIC,
         words.PATIENT_TRAIT,
         words.OTHER_OUTCOME,
+        words.CLINICAL_MEASURE,
     ]
 )
 _WORD = r"(?-i:.*\p{Ll}{3}.*|\p{Ll}+|.*[^\x00-\x7f].*|.*\pL[ _.]\pL{3}.*)"
-_PHRASE = r"\D*(\pL{2}[ _.(]+\pL{3}|\pL{9}|[^\x00-\x7f\p{Greek}])\D*"
+_PHRASE = r"\D*(\pL{2}[ _.(]+\pL{3}|[^\x00-\x7f\p{Greek}])\D*"
+_MOLECULE = r".*(\pL{4}(ine?|ol|ose|ate|ogen|ase|ide|one)|acid)|vitamin.*"
 _SAYS_MEASURED = r".*(gene|marker|protein|probe|signal|feature|metabolite|noise|rna|_srp).*"
 
 
@@ -93,7 +95,7 @@ def _unlike_the_rest(data: Dataset) -> Mask:
     coded = _are_coded(data)
     has_codes = coded.mean() >= LEAST_SHARE
     is_named = words.matches(data.features, _CLINICAL)
-    bulk = np.flatnonzero((coded if has_codes else ~is_named) & ~is_text)
+    bulk = np.flatnonzero((coded | (not has_codes)) & ~is_named & ~is_text)
     if not len(bulk):
         return strays
     usual = _Values.of(data.values[:, bulk[:: len(bulk) // _PROBED + 1]])
@@ -105,13 +107,15 @@ def _unlike_the_rest(data: Dataset) -> Mask:
     is_whole = own.whole & (usual.whole.mean() <= 0.1)
     is_odd = is_whole | own.lie_outside(usual)
     is_word = words.matches(names, _WORD) & ~words.matches(names, f"{_SAYS_MEASURED}|{words.FEATURE_ID}")
+    is_word &= is_whole | ~words.matches(names, _MOLECULE)
     is_suspect = is_named[places] | is_word
-    may_be_a_gene = is_suspect & ~is_whole
+    may_be_a_gene = is_suspect & ~is_whole & ~(is_odd & words.matches(names, words.CLINICAL_MEASURE))
     is_suspect[may_be_a_gene] = ~_hold_a_symbol([data.features[j] for j in places[may_be_a_gene]])
     found = is_text[places] | (is_suspect & is_named[places] & (is_odd | ~coded[places]))
     if has_codes:
         found |= is_suspect & (is_odd | words.matches(names, _PHRASE))
         found |= is_whole & ~usual.whole.any()
+        found |= ~coded[places] & own.tower_over(usual)
     else:
         found |= is_whole & ~words.matches(names, r".*\d.*")
     if found.sum() > min(MOST_STRAYS, (1 - LEAST_SHARE) * len(strays)):
@@ -146,6 +150,7 @@ class _Values:
     whole: Mask
     level: Floats
     spread: Floats
+    high: Floats  # the upper decile
     like_a_duration: Mask  # never negative, and nearly as spread as it is large
 
     @classmethod
@@ -153,7 +158,14 @@ class _Values:
         frame = pd.DataFrame(np.where(np.abs(values) > LARGEST_VALUE, np.nan, values))
         level = frame.mean().to_numpy()
         spread = frame.std().to_numpy()
-        return cls(_are_whole(values), level, spread, (frame.min().to_numpy() >= 0) & (spread > 0.4 * level))
+        like_a_duration = (frame.min().to_numpy() >= 0) & (spread > 0.4 * level)
+        return cls(_are_whole(values), level, spread, frame.quantile(0.9).to_numpy(), like_a_duration)
+
+    def tower_over(self, usual: Self) -> Mask:
+        """As months do over logarithms. Raw intensities differ that much among themselves."""
+        typical, highest = np.nanquantile(usual.high, [0.5, 0.98])
+        is_even = 0 < highest < 2 * typical
+        return is_even & self.like_a_duration & (self.high > 2 * highest)
 
     def lie_outside(self, usual: Self) -> Mask:
         widest = np.fmax.reduce(usual.spread)

@@ -104,6 +104,10 @@ WORDINGS: dict[str, Wording] = {
         'The outcome follows the batch "{column}" (p = {p:.2g}), so the panel is validated across its '
         "{batches:,} batches: each is tested on a panel that was chosen without it."
     ),
+    "batch_or_outcome": (
+        '"{column}" divides the samples just as "{target}" does, and many features differ with both. Is it '
+        "a batch, such as a site or a run, or only the outcome under another name?"
+    ),
     "batch_confounded.inseparable": _inseparable,
     "prefiltered": (
         "Hardly any of the {features:counted feature} looks like noise: the largest p-value is "

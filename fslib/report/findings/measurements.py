@@ -81,7 +81,7 @@ WORDINGS: dict[str, Wording] = {
     "constant": _constant,
     "missing_cells": _missing_cells,
     "missing_code": (
-        "{code:g} stands far below every other value, so it was taken as a code for missing, "
+        "{code:g} stands far from every other value, so it was taken as a code for missing, "
         "in {names:listed}."
     ),
     "mistyped_cell": _mistyped_cells,
