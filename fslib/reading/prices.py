@@ -21,7 +21,7 @@ def read_prices(path: Path, features: Sequence[str]) -> dict[str, float]:
         with open_text(path) as text:
             grid = read_delimited(text, read_head(text), sheet=True)
     known = set(features)
-    columns = [[title, *grid.column(j)] for j, title in enumerate(grid.header)]
+    columns = [[title, *grid.as_written(j)] for j, title in enumerate(grid.header)]
     names = max(columns, key=lambda cells: len(known.intersection(cells)))
     rows = [i for i, name in enumerate(names) if name in known]
     if not rows:

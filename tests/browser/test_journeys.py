@@ -108,7 +108,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(user, cases, tmp_path, sav
     user.click("Start the search")
     expect(alerts).to_have_text([re.compile('"relapse" has 1 sample')])
     user.go("Data")
-    user.click("Leave out that class")
+    user.click(re.compile("Leave out.*relapse"))
     expect(alerts).to_have_count(0)
     user.go("Studies")
     user.sees("tiny-class")

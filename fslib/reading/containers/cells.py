@@ -54,7 +54,15 @@ class CellGrid:
     decimal: str = "."  # the file's decimal mark
 
     def column(self, j: int) -> list[str]:
-        """A column as text."""
+        """A column as text, whose numbers read the same without the file: 2,106 may become 2.106."""
+        cells = self.as_written(j)
+        numbers = self.numbers[:, j]
+        numeric = ~np.isnan(numbers)
+        if numeric.any() and (parse_numbers(cells[numeric].tolist()) != numbers[numeric]).any():
+            cells[numeric] = spell(numbers[numeric])
+        return cells.tolist()
+
+    def as_written(self, j: int) -> np.ndarray:
         order, starts = self._by_column
         places = order[starts[j] : starts[j + 1]]
         rows = self.rows[places]
@@ -63,9 +71,7 @@ class CellGrid:
         numeric = ~np.isnan(self.numbers[:, j])
         if numeric[rows].sum() < numeric.sum():  # one spelling for all, or 1.0 and 1 would be two classes
             cells[numeric] = spell(self.numbers[numeric, j])
-        elif numeric.any() and (parse_numbers(cells[numeric].tolist()) != self.numbers[numeric, j]).any():
-            cells[numeric] = spell(self.numbers[numeric, j])  # 2,106 has this value only in its own file
-        return cells.tolist()
+        return cells
 
     def row(self, i: int) -> list[str]:
         return self.flipped([]).column(i)

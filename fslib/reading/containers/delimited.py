@@ -75,6 +75,8 @@ def read_delimited(
     body = "\n".join(content.split("\n")[lines_done - skip :])
     body = _whole_records(text, body + text.stream.read(_BLOCK_CHARACTERS))
     decimal = _decimal_mark(below, body, separator)
+    if sheet and "." in (decimal.doubtful_cell or ""):  # a sheet holds ages and doses, and seldom counts
+        decimal = DecimalMark(".")
     blocks = _blocks(text, body, lines_done, header, separator)
     grid = build_grid(
         text.name,
