@@ -263,3 +263,10 @@ def test_predict_does_not_score_the_patients_of_the_study(study):
     again = people[20:].assign(**(people.iloc[20:, :80] + RNG.normal(0, 0.5, (40, 80))))
     found = fslib.predict(result, again.rename(index="visit 2 of {}".format))
     assert (len(found.table), len(found.cohort.samples)) == (40, 20)
+
+
+def test_a_cohort_with_a_plate_for_each_class_gives_no_estimate(study):
+    plates = study.assign(plate=np.repeat(["P1", "P2"], 30))
+    result = fslib.select([plates[::2], plates[1::2]], target="class")
+    assert (result.conclusion, result.estimate) == ("explained_otherwise", None)
+    assert "plate" in result.verdict

@@ -62,10 +62,10 @@ def twin_findings(data: Mapping[str, Dataset], twins: Sequence[Twins]) -> list[F
 def own_findings(name: str, data: Dataset, preparation: Preparation) -> list[Finding]:
     """What was found in one cohort, less the notes that would only be repeated for each.
 
-    Whole cohorts are left out in turn, so what was found about a cohort's own batches no longer holds.
+    Whole cohorts are left out in turn, so a cohort's own batches are not.
     """
     return [
         replace(finding, facts=finding.facts | {"cohort": name})
         for finding in with_findings_under(data, preparation).findings
-        if (finding.warning or finding.kind in NOTES_WORTH_KEEPING) and finding.kind != "batch_confounded"
+        if (finding.warning or finding.kind in NOTES_WORTH_KEEPING) and finding.id != "batch_confounded"
     ]

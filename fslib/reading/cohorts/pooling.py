@@ -5,7 +5,7 @@ cohort is still untouched when validation leaves it out.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -31,7 +31,7 @@ from fslib.reading.cohorts.findings import (
     twin_findings,
 )
 from fslib.reading.cohorts.outcomes import joint_outcome
-from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, find_twins, shared_out
+from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, equal_rows, find_twins, shared_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
 
     profiles = {cohort.name: _probe(cohort, shared) for cohort in cohorts}
     twins = find_twins(_by_name(cohorts), profiles)
-    _refuse_copies(cohorts, twins)
+    _refuse_copies(profiles)
     findings = [
         features_finding(record, NOUNS[names.feature_kind], abundances),
         *alignment_findings(record, align, differ),
@@ -99,7 +99,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         findings=tuple(sorted(findings, key=lambda finding: not finding.warning)),
         cohorts=record,
         roles={name: role for cohort in cohorts for name, role in cohort.data.roles.items()},
-        withheld="prefiltered" if any(cohort.data.withheld == "prefiltered" for cohort in cohorts) else "",
+        withheld=max(cohort.data.withheld for cohort in cohorts),
         **outcome.fields,
     )
     pooled = replace(
@@ -280,11 +280,10 @@ def _groups(
     return tuple(groups)
 
 
-def _refuse_copies(cohorts: Sequence[OwnCohort], twins: Sequence[Twins]) -> None:
-    data = _by_name(cohorts)
-    shared = {(pair.first_cohort, pair.second_cohort, pair.first_row) for pair in twins}
-    for (first, second), count in Counter((first, second) for first, second, _ in shared).items():
-        if count > 0.9 * min(len(data[first].samples), len(data[second].samples)):
+def _refuse_copies(profiles: Mapping[str, Floats]) -> None:
+    for first, second in combinations(profiles, 2):
+        count = len(equal_rows(profiles[first], profiles[second]))
+        if count > 0.9 * min(len(profiles[first]), len(profiles[second])):
             raise InputError(
                 f'The cohorts "{first}" and "{second}" share {counted(count, "sample")} with the same '
                 "profiles, so neither can test the other. Leave one of them out."

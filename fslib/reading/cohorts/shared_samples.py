@@ -46,7 +46,7 @@ def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -
         if profiles[first].shape[1] >= LEAST_FEATURES:
             are_named = len(pairs) >= LEAST_SHARED
             pairs |= _closest_rows(correlations, patients[first], patients[second], are_named)
-        pairs |= _equal_rows(profiles[first], profiles[second])
+        pairs |= equal_rows(profiles[first], profiles[second])
         found += [Twins(first, row, second, other) for row, other in sorted(pairs)]
     return found
 
@@ -88,7 +88,7 @@ def _patient(name: str) -> str:
     return re.sub(r"[\W_]", "", barcode[0] if barcode else name.casefold())
 
 
-def _equal_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
+def equal_rows(first: Floats, second: Floats) -> set[tuple[int, int]]:
     rows = {
         row.tobytes(): i
         for i, row in enumerate(first)
