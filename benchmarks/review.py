@@ -1,11 +1,6 @@
-"""The review as a classifier of simulated studies, and what it costs.
+"""What the review and the baselines cost.
 
-    python benchmarks/review.py flaws --cache FOLDER --first 1000 --draws 40
-    python benchmarks/review.py cost --released CHECKOUT
-
-The cache holds each study's analysis, so a check can be changed and judged without selecting again. The
-checks were tuned on seeds below 1000. To save time the studies are validated once over, with no shuffles and
-at most five features.
+python benchmarks/review.py --released CHECKOUT
 """
 
 import argparse
@@ -19,18 +14,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from harness import ONE_THREAD, duration, once, print_table
-from studies import FLAWS, KINDS, simulate
 
 from fslib import Dataset
-from fslib.evaluation.analysis import Analysis, analyse
+from fslib.evaluation.analysis import analyse
 from fslib.evaluation.review.checks import review
 from fslib.evaluation.review.evidence import Evidence
 from fslib.execution.cores import steady_numerics
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare
-from fslib.serial import from_json, to_json
 
-SOUND_PER_FLAWED = 3
 RELEASED_RUN = """
 import sys, time, numpy as np, fslib
 from fslib.pipeline.analysis import analyse
@@ -42,31 +34,6 @@ for columns in (100, None):  # the first only loads the compiled code
     analyse(make_recipe(data), data)
 print(time.process_time() - start)
 """
-
-
-def raised(flaw: str | None, seed: int, cache: Path) -> set[str]:
-    """Which of the five checks warn of this study, or fail it."""
-    kind = KINDS[seed % len(KINDS)]
-    with tempfile.TemporaryDirectory() as folder:
-        data = simulate(flaw, kind, seed).read(Path(folder))
-    recipe = make_recipe(data, repeats=1, shuffles=0, max_features=5)
-    saved = cache / f"{flaw or 'sound'}-{seed}.json"
-    if not saved.exists():
-        saved.write_bytes(to_json(analyse(recipe, data)))
-    items = review(Evidence(from_json(saved.read_bytes(), Analysis), data, prepare(recipe, data)))
-    return {item.id for item in items if item.is_concern} & set(FLAWS.values())
-
-
-def flaw_rows(seeds: range, cache: Path) -> Iterator[list[object]]:
-    for flaw in (*FLAWS, None):
-        own = seeds if flaw else range(seeds.start, seeds.start + SOUND_PER_FLAWED * len(seeds))
-        found = [raised(flaw, seed, cache) for seed in own]
-        counts = [sum(check in ids for ids in found) for check in FLAWS.values()]
-        wrong = [
-            seed for seed, ids in zip(own, found, strict=True) if (FLAWS[flaw] not in ids if flaw else ids)
-        ]
-        print(f"{flaw or 'sound'}: wrong on the seeds {wrong}", file=sys.stderr)
-        yield [flaw or "none", len(found), *counts, sum(map(bool, found))]
 
 
 def cost_rows(released: Path) -> Iterator[list[str]]:
@@ -106,19 +73,9 @@ def _extra_seconds(data: Dataset) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["flaws", "cost"])
-    parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "fslib-review")
-    parser.add_argument("--first", type=int, default=1000, help="the first seed")
-    parser.add_argument("--draws", type=int, default=40, help="of each flaw")
-    parser.add_argument("--released", type=Path, help="a checkout of commit d0c58a4")
-    options = parser.parse_args()
-    if options.what == "cost":
-        header = ["Site", "Baselines and review", "Default run of d0c58a4", "Ratio"]
-        print_table(header, cost_rows(options.released))
-        return
-    options.cache.mkdir(parents=True, exist_ok=True)
-    seeds = range(options.first, options.first + options.draws)
-    print_table(["Planted flaw", "Studies", *FLAWS.values(), "Any"], flaw_rows(seeds, options.cache))
+    parser.add_argument("--released", type=Path, required=True, help="a checkout of commit d0c58a4")
+    header = ["Site", "Baselines and review", "Default run of d0c58a4", "Ratio"]
+    print_table(header, cost_rows(parser.parse_args().released))
 
 
 if __name__ == "__main__":

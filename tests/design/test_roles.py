@@ -270,3 +270,8 @@ def test_a_cohort_with_a_plate_for_each_class_gives_no_estimate(study):
     result = fslib.select([plates[::2], plates[1::2]], target="class")
     assert (result.conclusion, result.estimate) == ("explained_otherwise", None)
     assert "plate" in result.verdict
+
+
+def test_a_number_for_each_patient_is_not_asked_about_as_a_batch(study):
+    table = with_effects(with_effects(study, ROWS // 3), ROWS // 30).assign(indiv=ROWS // 3 * 7 % 23)
+    assert len(set(read_dataset(table, "class").groups)) == 20

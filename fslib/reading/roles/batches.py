@@ -84,6 +84,8 @@ def _relabelling(data: Dataset) -> Iterator[Finding]:
         if column.role is not Role.OUTCOME or is_known or column.known.mean() < 0.9:
             continue
         levels = list(map(str, column.cells.dropna().unique()))
+        if len(levels) > MOST_PARTS:  # as a patient's number or age has, each with one outcome
+            continue
         if _words_in(levels) & _words_in(data.classes) or (len(levels) == 2 and _tell_the_case(levels)):
             continue
         outcome = outcome_terms(data)
