@@ -115,9 +115,7 @@ def apply(model: Panel | Result, key: Any) -> None:
         download("Download the report", "report.html", lambda: external_report(panel, found).encode())
     if found.cohort is None:
         st.write(
-            literal(
-                f'To see how well it does here, include the true outcome as a column called "{panel.target}".'
-            )
+            literal(f'To test it, give the outcomes of new patients in a column called "{panel.target}".')
         )
         return
     st.subheader(

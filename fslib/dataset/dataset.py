@@ -229,6 +229,11 @@ class Dataset:
         return {name: int(count) for name, count in zip(self.classes, counts, strict=True) if count}
 
     @property
+    def may_hold_out(self) -> bool:
+        """A share that can test nothing is set aside only to repeat a recipe's panel."""
+        return self.withheld in ("", "recipe")
+
+    @property
     def batch_noun(self) -> str:
         """What each of `batches` is."""
         return "cohort" if self.cohorts else "batch"

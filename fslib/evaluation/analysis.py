@@ -170,7 +170,7 @@ def analyse(
 def _within_reach(recipe: Recipe, data: Dataset) -> Recipe:
     """A study that cannot be validated, such as a pilot, still gets a panel and each feature's statistics."""
     if data.withheld:
-        share = recipe.test_share if data.withheld == "recipe" else 0.0  # which keeps a repeated panel
+        share = recipe.test_share if data.may_hold_out else 0.0
         return replace(recipe, validate=False, test_share=share, permutations=0, random_panels=0)
     unit = units(data)
     if unit.max() + 1 > LARGEST_PILOT or recipe.permutations or recipe.random_panels:

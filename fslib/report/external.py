@@ -23,7 +23,7 @@ def performance_table(cohort: Cohort) -> pd.DataFrame:
 def external_verdict(panel: Panel, found: Prediction) -> str:
     cohort = found.cohort
     if cohort is None:
-        return "No sample has a known outcome, so nothing shows how well the panel does here."
+        return "No new patient has a known outcome, so nothing shows how well the panel does here."
     samples = f"{counted(len(cohort.samples), 'sample')} with a known outcome"
     estimate = cohort.performance.metrics.get(panel.kind.metric)
     if estimate is None:

@@ -45,7 +45,7 @@ def check_selection(recipe: Recipe, data: Dataset) -> list[str]:
 
 def hold_out(recipe: Recipe, data: Dataset) -> tuple[Dataset, Dataset | None]:
     """The samples to select on, and the recipe's test share of them, if it has one."""
-    if not recipe.test_share or data.withheld not in ("", "recipe"):
+    if not recipe.test_share or not data.may_hold_out:
         return data, None
     require_outcome(data, 5 if recipe.validate else 3, "a held-out test set")
     train, test = holdout_split(data, recipe.test_share, recipe.seed)

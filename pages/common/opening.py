@@ -35,7 +35,8 @@ def find_a_panel(study: Study) -> None:
     wait = in_words(analysis_seconds(recipe, guide.data))
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Find a panel", type="primary", key=f"find-panel-{study.id}")
-        st.write(session.worded(f"At most {USUAL_SIZE} genes, chosen and validated in {wait}."))
+        work = "chosen" if guide.data.withheld else "chosen and validated"
+        st.write(session.worded(f"At most {USUAL_SIZE} genes, {work} in {wait}."))
     if clicked:
         with problems():
             rests_on = DEFAULT_STEPS if guide.all_default else IGNORES_STEPS

@@ -25,7 +25,8 @@ def show(view: View) -> None:
     if result.is_withheld:
         st.write(literal(f"No figure is given: {explanations(result)} can account for the result."))
         return
-    show_key_figures(analysis)
+    if analysis.evidence or not result.data.withheld:  # else the search's own score would stand alone
+        show_key_figures(analysis)
     if remarks := [*checks(analysis), *caveats(analysis)]:
         st.write("\n".join(f"- {literal(remark)}" for remark in remarks))
     cohort = analysis.evidence

@@ -36,9 +36,9 @@ def test_a_question_about_a_test_file_has_an_answer_that_works(cli, saved, cohor
     assert cli(*command, "--test-layout", "guess").out
 
 
-def twice(table):
+def twice(table, seed=0):
     """Each patient measured twice, under names that only the rule "first-6" reads rightly."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     genes = table.filter(like="G").columns
     again = table.assign(**{gene: table[gene] + rng.normal(0, 3, len(table)) for gene in genes})
     return pd.concat(
@@ -48,7 +48,7 @@ def twice(table):
 
 def test_predict_keeps_the_patient_rule_of_training(cli, saved, cohort, tmp_path):
     data = saved(twice(cohort(shift=1)))
-    new = saved(twice(cohort(seed=1, shift=1)), "new.csv")
+    new = saved(twice(cohort(seed=1, shift=1), seed=7), "new.csv")
     cli("select", data, "--patient-rule", "first-6", *QUICK, "--out", run := tmp_path / "run")
 
     def interval(model, **options):

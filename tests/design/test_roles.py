@@ -275,3 +275,11 @@ def test_a_cohort_with_a_plate_for_each_class_gives_no_estimate(study):
 def test_a_number_for_each_patient_is_not_asked_about_as_a_batch(study):
     table = with_effects(with_effects(study, ROWS // 3), ROWS // 30).assign(indiv=ROWS // 3 * 7 % 23)
     assert len(set(read_dataset(table, "class").groups)) == 20
+
+
+def test_the_training_samples_alone_get_predictions_and_no_performance(study, tmp_path):
+    fslib.select(study, target="class", validate=False, out=tmp_path / "out")
+    (tmp_path / "lone.json").write_bytes((tmp_path / "out" / "model.json").read_bytes())
+    for model in (tmp_path / "out", tmp_path / "lone.json"):
+        found = fslib.predict(model, study)
+        assert (len(found.table), found.cohort) == (60, None)

@@ -76,7 +76,8 @@ def test_a_repeated_name_means_the_same_occurrence(table, panel_of):
     data = table(planted=1, effect=5).select(np.array([1, 0, 2]))
     data = replace(data, features=("a", "a", "b"))
     panel = panel_of(data, max_features=1)
-    assert predict(panel, data.select(np.array([2, 0, 1]))).cohort.performance.metrics["auc"].value > 0.95
+    new = replace(data, values=data.values + 0.01).select(np.array([2, 0, 1]))
+    assert predict(panel, new).cohort.performance.metrics["auc"].value > 0.95
 
 
 def test_a_gap_takes_the_training_median_with_a_warning(table, panel, new):

@@ -1,5 +1,6 @@
 """The app acts, asks and withholds as the command does."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,7 +15,8 @@ def test_a_question_is_answered_by_a_button_before_any_work(case, open_page):
     tab = open_page("data", study)
     assert "Find a panel" not in [button.label for button in tab.app.button]
     assert "prefiltered=" not in tab.text + open_page("search", study).text
-    tab.click("Yes, they were picked").click("Find a panel").go("results")
+    assert "and validated" not in tab.click("Yes, they were picked").text
+    assert not tab.click("Find a panel").go("results").app.metric
     assert "AUC" not in tab.said("warning") + tab.said("success")
     assert study.result(study.runs()[0]).conclusion == "not_validated"
 
@@ -56,3 +58,10 @@ def test_predict_asks_about_footer_rows(study, cohort, saved, open_page, finish)
     assert "Mean" in tab.said("warning")
     assert not tab.tables
     assert len(tab.click("Leave out").tables[0]) == 40
+
+
+def test_a_series_that_was_found_is_ticked_and_can_be_unticked(new_study, open_page):
+    walks = np.random.default_rng(0).normal(size=(600, 7)).cumsum(axis=0)
+    tab = open_page("data", new_study(pd.DataFrame(walks, columns=[*"abcdef", "y"]), target="y"))
+    assert tab.control("a time series").value
+    assert not tab.set("a time series", False).control("a time series").value

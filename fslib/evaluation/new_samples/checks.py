@@ -28,13 +28,17 @@ def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
     return warnings + training_samples_among(panel, data)
 
 
+def training_rows(panel: Panel, data: Dataset) -> list[int]:
+    return _training_rows(panel, data, panel.encoder.apply(panel.inputs(data)))
+
+
 def training_samples_among(panel: Panel, data: Dataset) -> list[str]:
     warnings = []
-    if rows := _training_rows(panel, data, panel.encoder.apply(panel.inputs(data))):
+    if rows := training_rows(panel, data):
         warnings.append(
             f"{len(rows):,} of the {counted(len(data.samples), 'sample')} helped to train this panel: "
-            f"{listed(data.samples[i] for i in rows)}. Their predictions are too good, and so is any "
-            "performance that counts them. For external validation, leave them out."
+            f"{listed(data.samples[i] for i in rows)}. Their predictions are too good, so they "
+            "count in no performance."
         )
     return warnings
 

@@ -86,8 +86,8 @@ def _predicted(
     return replace(found, warnings=tuple(dict.fromkeys(warnings)), notes=(*found.notes, *about_events))
 
 
-def _new_patients(study: Dataset, labelled: Dataset) -> tuple[Dataset, list[str]]:
-    """The samples to score, and a remark. A file of the study's own patients is scored as just that."""
+def _new_patients(study: Dataset, labelled: Dataset) -> tuple[Dataset | None, list[str]]:
+    """The samples that can be scored, if any, and a remark on the others."""
     rows = unseen_rows(study, labelled)
     if len(rows) == len(labelled.samples):
         return labelled, []
@@ -95,7 +95,7 @@ def _new_patients(study: Dataset, labelled: Dataset) -> tuple[Dataset, list[str]
     seen = f"{count:,} of the samples with an outcome are of the study's own patients"
     if len(rows) and labelled.kind.can_score(labelled.y[rows]):
         return labelled.take(rows), [f"{seen}, so they do not count in the performance."]
-    return labelled, [f"{seen}, so the performance says nothing of new ones."]
+    return None, [f"{seen}, and too few others remain, so no performance is given."]
 
 
 def _spelled_like(data: Dataset, names: Sequence[str], levels: Mapping[str, Sequence[str]]) -> Dataset:

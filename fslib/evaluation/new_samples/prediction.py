@@ -13,7 +13,12 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, counted, listed
 from fslib.evaluation.cohorts.alignment import OnScale, put_on_scale, with_absent_microbes
 from fslib.evaluation.cohorts.assumptions import scale_remark, unlike_mix
-from fslib.evaluation.new_samples.checks import check_new_samples, scale_advice, training_samples_among
+from fslib.evaluation.new_samples.checks import (
+    check_new_samples,
+    scale_advice,
+    training_rows,
+    training_samples_among,
+)
 from fslib.evaluation.new_samples.other_platform import follow
 from fslib.evaluation.new_samples.time_units import in_training_unit
 from fslib.evaluation.performance import Cohort, performance, tested_on
@@ -86,7 +91,8 @@ def predict(
         known = _taken(labelled, known_outcomes(labelled, panel.kind, panel.classes))
     if known and placed.done == "cohort" and not adaptation.recalibrate:
         warnings += unlike_mix(panel, known)
-    scored = known and _taken(known, np.flatnonzero(~np.isin(known.samples, references)))
+    unscored = [*references, *_trained_on(panel, data, placed)]
+    scored = known and _taken(known, np.flatnonzero(~np.isin(known.samples, unscored)))
     cohort = _scored(panel, everyone, _rows_of(scored, data), scored) if scored else None
 
     mark = remark.mark if remark else ""
@@ -111,6 +117,14 @@ def _checks(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
             for advice in scale_advice(panel, data):
                 warnings.append(f"{advice}; until then, the predictions rest on an alignment.")
     return list(dict.fromkeys(warnings))
+
+
+def _trained_on(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
+    """The training samples among these, which aligning may hide or reveal."""
+    rows = training_rows(placed.panel, placed.data)
+    with suppress(InputError):
+        rows = rows or training_rows(panel, data)
+    return [data.samples[row] for row in rows]
 
 
 def _taken(data: Dataset, rows: Ints) -> Dataset | None:

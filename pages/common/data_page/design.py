@@ -1,6 +1,7 @@
 """The Data page's patients, batches, covariates and order in time."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -63,10 +64,10 @@ def design(study: Study, table: Table, data: Dataset | None) -> None:
             _patients(data)
             _roles(data)
         if not timed:
-            _ordered(study)
+            _ordered(study, data)
     with st.container():
         if timed:
-            _ordered(study)
+            _ordered(study, data)
 
 
 def _column(study: Study, option: str, label: str, columns: list[str], settled: Mapping[str, Any]) -> None:
@@ -96,8 +97,15 @@ def _patients(data: Dataset) -> None:
         widgets.table(patients.sort_values("patient").head(200), height=180)
 
 
-def _ordered(study: Study) -> None:
+def _ordered(study: Study, data: Dataset | None) -> None:
+    """A series that was found unasked is undone as a batch is."""
+    was_found = data is not None and "ordered" in data.settled
+
+    def save(ordered: bool) -> None:
+        batch = NONE if was_found else study.reading.batch
+        study.update(reading=replace(study.reading, ordered=ordered, batch=batch))
+
     st.checkbox(
         "The rows are a time series: validate on whole stretches, so that neighbouring moments cannot leak",
-        **choice(study, "ordered"),
+        **widgets.bound("reading-ordered", study.reading.ordered or was_found, save),
     )
