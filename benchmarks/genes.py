@@ -34,8 +34,8 @@ def tested(data: fslib.Dataset) -> tuple[float, Enrichment]:
     """The CPU seconds that the sets take, once each gene has its p-value, and the result."""
     recipe = make_recipe(data)
     prepared = prepare(recipe, data)
-    p_values = gene_statistics(prepared, recipe.preparation)["p_value"].to_numpy()
-    return once(enrichment, prepared.data, prepared.usable, p_values, [])
+    statistics = gene_statistics(prepared, recipe.preparation)
+    return once(enrichment, prepared.data, prepared.usable, statistics, [])
 
 
 def annotated(names: list[str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The one error that users are meant to see."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -21,7 +22,7 @@ class InputError(ValueError):
     """
 
 
-def listed(names: Iterable[object], most: int = 6) -> str:
+def listed(names: Iterable[object], most: int = 6, conjunction: str = "and") -> str:
     """Names for a message: ``a, b and c``, or the first few and a count of the rest."""
     items = [str(name) for name in names]
     if len(items) > most:
@@ -29,7 +30,7 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     all_but_last = ", ".join(items[:-1])
     last = "".join(items[-1:])
     if all_but_last and last:
-        return f"{all_but_last} and {last}"
+        return f"{all_but_last} {conjunction} {last}"
     return all_but_last or last
 
 
@@ -40,3 +41,9 @@ def counted(count: int, noun: str) -> str:
     if noun.endswith(("s", "ch")):
         return f"{count:,} {noun}es"
     return f"{count:,} {noun}s"
+
+
+def spoken(column: str) -> str:
+    """A column's name as a sentence gives it: ``_age_at.diagnosis:ch1`` is ``age at diagnosis``."""
+    words = re.sub(r"[_\s]+|(?<=[^\W\d])\.(?=[^\W\d])", " ", column.removesuffix(":ch1"))
+    return words.strip() or column

@@ -44,6 +44,11 @@ class Finding:
         """The finding in plain words."""
         return resolve_name("fslib.report.findings:message")(self)
 
+    @property
+    def shared_message(self) -> str:
+        """The same for a file that goes to other people, so that it names no sample."""
+        return resolve_name("fslib.report.findings:shared_message")(self)
+
 
 def note(name: str, /, *answers: Changes, **facts: Any) -> Finding:
     return Finding(name, "note", plain(facts), tuple(plain(answers)))

@@ -15,6 +15,7 @@ from typing import Any
 from fslib.errors import InputError
 from fslib.genes.recognition import recognise, recognise_few
 from fslib.reading.read import Table, load
+from fslib.reading.roles.identifiers import is_identifier
 from fslib.serial import FORMAT, from_json, to_json
 from fslib.spec import NO_LIMIT, Spec
 
@@ -81,8 +82,12 @@ def analysis(work: Path, record: Json) -> None:
     described = _description(work)
     _settings(record["recipe"], described)
     _panel(record["selection"]["panel"])
+    _notes(work, record)
     if record.get("baselines") is not None:
         record["version"] = _RELEASES[2]
+        lists = record["recipe"]
+        if record["baselines"] and (lists.get("never") or set(lists["only"]) - set(lists["force"])):
+            record["not_computed"] = ["allowed"]
         return
     validated = record["nested"] is not None
     lacking = {
@@ -96,7 +101,7 @@ def analysis(work: Path, record: Json) -> None:
 
 @_migration
 def dataset(record: Json) -> None:
-    """Migrate the description of a saved dataset, whose findings were sentences."""
+    """Migrate the description of a saved dataset. Its findings were sentences, and it kept identifiers."""
     record["findings"] = [
         {
             "id": found["kind"],
@@ -106,6 +111,9 @@ def dataset(record: Json) -> None:
         }
         for found in record["findings"]
     ]
+    for name, cells in list((record.get("clinical") or {}).items()):
+        if name not in (record["covariates"] or ()) and is_identifier(name, list(map(_as_typed, cells))):
+            del record["clinical"][name]
 
 
 @_migration
@@ -140,6 +148,10 @@ def ledger(out: Path, names: Iterable[str]) -> dict[str, str]:
     return {}
 
 
+def _as_typed(cell: str | float | None) -> str:
+    return f"{cell:.15g}" if isinstance(cell, int | float) else cell or ""
+
+
 def _json(path: Path) -> Json:
     return from_json(path.read_bytes(), Json)
 
@@ -159,6 +171,19 @@ def _settings(settings: Json, described: Json) -> None:
     for name in ("force", "only"):
         if described and any(map(_REPEATED_NAME.fullmatch, settings[name])):
             settings[name] = [_present_label(label, described) for label in settings[name]]
+
+
+def _notes(work: Path, record: Json) -> None:
+    """What was done to a test set was kept only as sentences, and one of those named samples."""
+    with suppress(OSError, KeyError):  # An --out folder kept its notes apart, with those of its command.
+        record["notes"] = _json(work / "extras.json")["notes"]
+    notes = []
+    for note in record["notes"]:
+        if "They were aligned: each feature was standardised within this cohort" in note:
+            record["alignment"] = {}
+        else:
+            notes.append(re.sub(r"(?<=helped to train this panel): .*?(?=\. Their predictions)", "", note))
+    record["notes"] = notes
 
 
 def _present_label(label: str, described: Json) -> str:

@@ -6,38 +6,25 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from fslib.catalogue import METHODS, METRICS, RANKERS, SEARCHES
+from fslib.catalogue import METHODS, RANKERS, SEARCHES
 from fslib.errors import InputError, listed
 from fslib.evaluation.comparison import Comparison
 from fslib.evaluation.several import across_datasets
-from fslib.report.comparison import compare_runs, require_comparable
+from fslib.report.comparison import best_of_several, compare_runs, comparison_section, require_comparable
 from fslib.report.figures import search
 from fslib.report.names import column_title, search_title
 from fslib.report.tables import to_csv
-from fslib.report.verdict import best_of_several
 from fslib.selection.recipe import Recipe
 from fslib.spec import OPTIONS, Spec
 from fslib.study.run import Order, Run
 from fslib.study.study import Study
-from pages.common import cached, runs, session
+from pages.common import cached, runs, sections, session
 from pages.common.watch import watch_or_resume
-from pages.common.widgets import bound, charts, download, heading, literal, next_step, problems, table
+from pages.common.widgets import bound, download, heading, literal, next_step, problems, table
 
 FIRST_METHODS = ("auto", "uefs")
 MOST_TICKED_AT_FIRST = 6
 LARGEST_PANEL = 1000
-COLUMNS_ON_SCREEN = [
-    "dataset",
-    "method",
-    "size",
-    "estimate",
-    "low",
-    "high",
-    "difference",
-    "difference_low",
-    "difference_high",
-    "stability",
-]
 
 
 @dataclass(frozen=True)
@@ -68,19 +55,13 @@ def comparison(study: Study, chosen: dict[str, Run]) -> Comparison:
 def show(comparisons: dict[str, Comparison], key: str) -> None:
     """`comparisons` has one for each study, by its name."""
     rows, tests = across_datasets(comparisons)
-    on_screen = rows[COLUMNS_ON_SCREEN]
-    if len(comparisons) == 1:
-        on_screen = on_screen.drop(columns="dataset")
     for number, (name, found) in enumerate(comparisons.items()):
         if len(comparisons) > 1:
             st.subheader(literal(name), anchor=False)
         st.info(literal(best_of_several(found)))
-        charts([search.comparison(found.table), search.overlap(found.overlap)], f"{key}-{number}")
-    st.write(
-        "*Difference* is from the best method, fold by fold. "
-        "If its interval includes 0, the two cannot be told apart."
-    )
-    table(on_screen, titles={"estimate": f"Expected {METRICS[rows['metric'].iloc[0]].title}"})
+        section = comparison_section(found)
+        section.extras.append(search.overlap(found.overlap))
+        sections.show([section], f"{key}-{number}")
     download("Download the comparison (CSV)", f"comparison-{key}.csv", lambda: to_csv(rows))
     if tests is not None:
         show_tests(tests)

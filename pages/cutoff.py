@@ -7,13 +7,13 @@ import streamlit as st
 from fslib.catalogue import METRICS, MODELS
 from fslib.catalogue.metrics import CURVE_METRICS
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
 from fslib.evaluation.duration import curve_seconds, in_words
 from fslib.evaluation.several import average_curves
 from fslib.report.figures import ranking as figures
 from fslib.report.names import capitalised
 from fslib.report.tables import to_csv
-from fslib.report.verdict import noun
 from fslib.selection.curve import PAPER_PERCENT, Curve
 from fslib.selection.recipe import Recipe
 from fslib.study.guide import passed_on

@@ -14,8 +14,8 @@ from fslib.reading.assemble import open_questions
 from fslib.reading.read import Table
 from fslib.report.figures import samples
 from fslib.report.figures.totals import totals_figures
+from fslib.report.overview import summary
 from fslib.report.tables import corner
-from fslib.report.verdict import summary
 from fslib.study.cohorts import OneCohort
 from fslib.study.guide import Guide
 from fslib.study.study import Study

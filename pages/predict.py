@@ -10,21 +10,19 @@ import streamlit as st
 
 import fslib
 from fslib.dataset.scales import ALIGNMENTS
-from fslib.errors import counted, listed
+from fslib.errors import listed
 from fslib.findings import OpenQuestions
 from fslib.options import names
-from fslib.report.external import RESEARCH_ONLY, external_report, external_verdict
-from fslib.report.figures import evidence
-from fslib.report.kinds import cohort_remarks
 from fslib.report.model import read_panel
+from fslib.report.prediction import prediction_report
 from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
-from fslib.report.review import calibration_table
-from fslib.report.tables import metrics_table, to_csv
+from fslib.report.sections.prediction import RESEARCH_ONLY, assessment_sections
+from fslib.report.tables import to_csv
 from fslib.selection.panel import Panel
 from fslib.study.study import Study
-from pages.common import cached, findings, runs, session
-from pages.common.widgets import charts, download, heading, literal, next_step, table
+from pages.common import cached, findings, runs, sections, session
+from pages.common.widgets import download, heading, literal, next_step, table
 
 
 def trained(study: Study | None) -> tuple[Panel | Result, Any] | None:
@@ -112,23 +110,13 @@ def apply(model: Panel | Result, key: Any) -> None:
         st.caption(literal(note))
     with st.container(horizontal=True):
         download("Download predictions (CSV)", "predictions.csv", lambda: to_csv(found.table), primary=True)
-        download("Download the report", "report.html", lambda: external_report(panel, found).encode())
+        download("Download the report", "report.html", lambda: prediction_report(panel, found).encode())
     if found.cohort is None:
         st.write(
             literal(f'To test it, give the outcomes of new patients in a column called "{panel.target}".')
         )
         return
-    st.subheader(
-        f"Performance in {counted(len(found.cohort.samples), 'sample')} with a known outcome", anchor=False
-    )
-    st.write(literal(external_verdict(panel, found)))
-    st.write("This is external validation only if none of these samples helped to make the panel.")
-    table(metrics_table(found.cohort.performance), height="content")
-    for remark in cohort_remarks(found.cohort):
-        st.write(literal(remark))
-    if found.calibration:
-        table(calibration_table(found.calibration), height="content")
-    charts(evidence.figures(found.cohort, panel), "external")
+    sections.show(assessment_sections(found), "external")
 
 
 heading("Predict", "Apply a finished panel to new samples, even to one.")

@@ -6,13 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from fslib.catalogue import DEFAULT_MEASURES, MEASURES
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import InputError, counted
 from fslib.report.figures import ranking as figures
-from fslib.report.figures.review import volcano
 from fslib.report.figures.samples import one_feature
 from fslib.report.names import capitalised
+from fslib.report.render.screen import to_plotly
+from fslib.report.sections.features import volcano
 from fslib.report.tables import matching, named, ranking_table, to_csv
-from fslib.report.verdict import noun
 from pages.common import cached, session, steps
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import bound, chart, charts, download, heading, next_step, table
@@ -108,14 +109,15 @@ def show_volcano() -> int | None:
     """Gives the position of the point that was clicked, unless a row has been ticked since."""
     preparation = recipe.preparation
     statistics = cached.kept(guide.statistics, "statistics", data.digest, preparation)
-    figure = cached.kept(lambda: volcano(data, statistics), "volcano", data.digest, preparation)
+    figure = cached.kept(lambda: to_plotly(volcano(data, statistics)), "volcano", data.digest, preparation)
     chart(
         figure,
         f"volcano-{study.id}",
         lambda point: st.session_state.update({clicked_key: point["customdata"]}),
     )
     st.caption(
-        f"Each {noun(data)} is tested alone, by the {data.kind.feature_test}. Click one to see its values."
+        f"Each {noun(data)} is tested without the others, by the {data.kind.feature_test}. Click one to see "
+        "its values."
     )
     download("Download these statistics (CSV)", "all_features.csv", lambda: to_csv(named(data, statistics)))
     return st.session_state.get(clicked_key)

@@ -22,8 +22,9 @@ with title:
     heading("Results", "What the panel is, and how well it should work in new samples.")
 study = session.required_study()
 run = runs.pick_finished(study, "Run", picker)
-result = cached.result(review_key(study, run), study, run)
-view = View(study, run, result, session.out_of_date(study, run))
+key = review_key(study, run)
+result = cached.result(key, study, run, session.out_of_date(study, run))
+view = View(study, run, result, key)
 headline.show(view)
 
 shown = {title: show for title, show in TABS.items() if title != "Cohorts" or result.data.cohorts}

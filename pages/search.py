@@ -6,12 +6,13 @@ from functools import partial
 import streamlit as st
 
 from fslib.catalogue import METRICS
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted, listed
 from fslib.evaluation.duration import analysis_seconds, in_words, model_fits, selections
+from fslib.evaluation.wording import figure
 from fslib.findings import OpenQuestions
 from fslib.report.candidates import readable_candidates
 from fslib.report.names import run_name, run_settings
-from fslib.report.verdict import figure, noun
 from fslib.selection.recipe import Recipe
 from fslib.study.run import Run
 from pages.common import cached, runs, session

@@ -15,9 +15,8 @@ from fslib.evaluation.comparison import Comparison, contender
 from fslib.evaluation.several import across_datasets
 from fslib.findings import note
 from fslib.progress import SILENT, Progress
-from fslib.report.comparison import compare_runs, require_comparable
+from fslib.report.comparison import best_of_several, compare_runs, require_comparable
 from fslib.report.tables import to_csv
-from fslib.report.verdict import best_of_several
 from fslib.selection.from_spec import recipe_of
 from fslib.selection.recipe import Recipe
 from fslib.spec import Spec, spec_for

@@ -7,7 +7,6 @@ from fslib.findings import note
 from fslib.options import PATH
 from fslib.progress import SILENT, Progress
 from fslib.report.manuscript import DOCUMENT, manuscript_files
-from fslib.report.methods.material import Material
 from fslib.report.review import not_computed
 from fslib.study.out_folder import open_result
 from fslib.study.outputs import remove_outdated, reserve, save_files
@@ -34,7 +33,7 @@ def write_manuscript(run: Any, out: Any, *, progress: Progress = SILENT) -> Path
     folder = PATH.checked("out", out)
     reserve(folder, [DOCUMENT])
     result = open_result(PATH.checked("run", run))
-    files = manuscript_files(Material(result))
+    files = manuscript_files(result)
     save_files(folder, files, progress)
     remove_outdated(folder, "figures/", files)
     if lacking := not_computed(result):

@@ -10,8 +10,8 @@ from fslib.errors import InputError
 from fslib.evaluation.new_samples.new_cohort import Training, predict_new
 from fslib.evaluation.new_samples.prediction import Prediction
 from fslib.progress import SILENT, Progress
-from fslib.report.external import external_report, performance_table
-from fslib.report.tables import to_csv
+from fslib.report.prediction import prediction_report
+from fslib.report.tables import metrics_table, to_csv
 from fslib.selection.model_file import read_model_file
 from fslib.selection.panel import Panel
 from fslib.selection.recipe_file import read_recipe_file
@@ -48,9 +48,9 @@ def predict(run: Any, data: Any, *, progress: Progress = SILENT, **options: Any)
     panel, training = _trained(run)
     found = predict_new(panel, training, spec)
     if spec.out:
-        files = {"predictions.csv": to_csv(found.table), report: external_report(panel, found).encode()}
+        files = {"predictions.csv": to_csv(found.table), report: prediction_report(panel, found).encode()}
         if found.cohort:
-            files["performance.csv"] = to_csv(performance_table(found.cohort))
+            files["performance.csv"] = to_csv(metrics_table(found.cohort.performance))
         save_files(spec.out, files, progress)
     return found
 

@@ -11,10 +11,9 @@ from fslib.findings import Finding
 from fslib.options import PATH
 from fslib.progress import SILENT, Progress
 from fslib.report import result as tables
-from fslib.report.document import report_figures
+from fslib.report.document import notebook_html, report_figures
 from fslib.report.exports import exports
-from fslib.report.notebook import notebook_html
-from fslib.report.review import reviewed_verdict
+from fslib.report.verdict import concern, lead, verdict
 from fslib.study.out_folder import keep_result, open_result, run_in
 from fslib.study.outputs import SELECTION_FILES, reserve, save_files
 from fslib.study.run import Order, Run
@@ -33,7 +32,7 @@ class Result(tables.Result):
     estimate : the ``value`` of its ``metric`` to expect in new samples, from ``low`` to ``high``. It is None
         if the run was not validated, or if the data cannot support one.
     conclusion : "signal", "no_signal", "explained_otherwise" or "not_validated".
-    verdict : the same in words.
+    verdict, concern : the same in words, and anything that should change what you do.
     review : each of a referee's questions, with its ``id``, ``status`` and ``message``.
     findings : how the study was understood, and what was done unasked.
     figures : those of the report, for Plotly.
@@ -52,14 +51,18 @@ class Result(tables.Result):
     seconds: float
 
     def __repr__(self) -> str:
-        return f"{self.verdict}\nPanel: {', '.join(self.data.labels[j] for j in self.columns)}"
+        return "\n".join([*lead(self), f"Panel: {', '.join(self.data.labels[j] for j in self.columns)}"])
 
     def _repr_html_(self) -> str:
         return notebook_html(self)
 
     @property
     def verdict(self) -> str:
-        return reviewed_verdict(self)
+        return verdict(self)
+
+    @property
+    def concern(self) -> str:
+        return concern(self)
 
     @property
     def findings(self) -> tuple[Finding, ...]:

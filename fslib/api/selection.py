@@ -59,7 +59,9 @@ def select(data: Any, *, progress: Progress = SILENT, **options: Any) -> Result:
     introduce(study, recipe.preparation, progress)
     start = time.monotonic()
     analysis = analysed(spec, run, recipe, study, test, progress)
-    result = Result(analysis, study, origin, gene_sets, order=order, seconds=time.monotonic() - start)
+    result = Result(
+        analysis, study, origin, gene_sets, test_set=test, order=order, seconds=time.monotonic() - start
+    )
     if spec.out:
         result.save(spec.out, progress=progress)
     return result

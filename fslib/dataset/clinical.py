@@ -10,6 +10,7 @@ import pandas as pd
 from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
+from fslib.errors import spoken
 
 MOST_CATEGORIES = 12
 PERIODS = 4  # into which the dates of a study are divided, if there are too many to compare
@@ -30,6 +31,17 @@ class ClinicalColumn:
     role: Role
     declared: bool = False  # the run already treats it as a covariate, a batch or a group
     divided_into_periods: bool = False
+
+    @property
+    def label(self) -> str:
+        """The name, for a sentence."""
+        return spoken(self.name)
+
+    @property
+    def describes_patient(self) -> bool:
+        """Whether a clinician would know it. A record of the specimen or the paperwork can only confound."""
+        is_record = not self.declared and _is_named(self.name, words.BOOKKEEPING)
+        return self.role is Role.CHARACTERISTIC and not is_record
 
     @property
     def known(self) -> Mask:

@@ -118,6 +118,7 @@ class Dataset:
     settled: Mapping[str, Any] = field(default_factory=dict)  # the options that were decided unasked
     # Why these samples cannot validate a selection: "prefiltered", "batch", "mistyped_outcome" or "recipe".
     withheld: str = ""
+    named_patients: tuple[str, ...] | None = None  # where `groups` also join samples that look alike
 
     def __post_init__(self) -> None:
         if self.text:
@@ -229,6 +230,11 @@ class Dataset:
         return {name: int(count) for name, count in zip(self.classes, counts, strict=True) if count}
 
     @property
+    def patients(self) -> tuple[str, ...] | None:
+        """Each sample's patient, if some gave more than one."""
+        return None if self.ordered else self.named_patients or self.groups
+
+    @property
     def may_hold_out(self) -> bool:
         """A share that can test nothing is set aside only to repeat a recipe's panel."""
         return self.withheld in ("", "recipe")
@@ -310,6 +316,7 @@ class Dataset:
             samples=_pick(self.samples, rows),
             outcome=None if self.outcome is None else self.outcome[rows],
             groups=self.groups and _pick(self.groups, rows),
+            named_patients=self.named_patients and _pick(self.named_patients, rows),
             batches=self.batches and _pick(self.batches, rows),
             covariates=_pick_rows(self.covariates, rows),
             clinical=_pick_rows(self.clinical, rows),

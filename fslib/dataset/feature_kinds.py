@@ -77,3 +77,8 @@ def feature_kind(data: Dataset) -> str:
     if wide and words.matches(names, _NOT_A_GENE).mean() < 0.5:
         return "genes"
     return UNKNOWN if data.genes.kind is None else "genes"
+
+
+def noun(data: Dataset) -> str:
+    """What to call a column: a gene, protein, metabolite, microbe, CpG site, term or feature."""
+    return "term" if data.text else NOUNS[feature_kind(data)]

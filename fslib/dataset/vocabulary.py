@@ -77,6 +77,18 @@ BATCH_LIKE = (
     r"( [(].*[)])?|_?date|.*batch.*|.*plate\d.*"
     f"|.*{_HANDLING}.*(date|datum).*|.*(date|fecha|data|datum)[-_. ].*{_HANDLING}.*"
 )
+SITE = (
+    f"_?site|{_BEFORE}(cent(er|re)|hospital|institution|clinic"
+    f"|(collection|source|study|recruit[a-z]*){_GAP}site)"
+)
+BOOKKEEPING = (
+    f"{_BEFORE}(id|uuid|barcode|codes?|file|url|title|description|comments?|notes?|remarks?|version|edition"
+    "|consent|form.completion|submission|update|date|indicator|freeze|icd|ffpe|embedded|vial|tube|aliquot|box|rack|freezer"
+    f"|well|position|order|row|replicate|split|(train|test)(ing)?{_GAP}set|subset|protocol|channel"
+    f"|rin|qc|reads|(read|seq[a-z]*){_GAP}depth|library|(rna|dna){_GAP}[a-z]+|molecule|organism|source{_GAP}name"
+    f"|(sample|specimen){_GAP}(type|number|no)|(initial|sample){_GAP}weight|(longest|shortest|intermediate){_GAP}dimension"
+    f"|days{_GAP}to|lost{_GAP}(to{_GAP})?follow{_GAP}up|pancan[a-z]*){_AFTER}"
+)
 OTHER_OUTCOME = (
     f"_?({OUTCOME}|{SURVIVAL_STATUS}|{FOLLOW_UP}|diagnosis|disease({_GAP}stat(e|us))?|response)"
     f"|.*[_. ](diagnosis|outcome|(cancer|disease|vital){_GAP}status)|.*(new{_GAP}tumou?r|cause.of.death).*"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,13 +15,19 @@ from fslib.dataset.scales import standardised
 from fslib.errors import InputError, counted
 from fslib.evaluation import validation
 from fslib.evaluation.baselines import Baseline
-from fslib.evaluation.cohorts.alignment import OnScale, from_standardised, own_preparation, put_on_scale
+from fslib.evaluation.cohorts.alignment import (
+    OnScale,
+    Rescaling,
+    from_standardised,
+    own_preparation,
+    put_on_scale,
+)
 from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
 from fslib.evaluation.cohorts.witnesses import learn_scale
-from fslib.evaluation.new_samples.prediction import known_outcomes, predict
+from fslib.evaluation.new_samples.prediction import Adaptation, known_outcomes, predict
 from fslib.evaluation.overlap import unseen_rows
 from fslib.evaluation.paired import paired_gain, validated_estimate
-from fslib.evaluation.performance import Cohort, performance
+from fslib.evaluation.performance import Cohort, covariates_only, performance
 from fslib.evaluation.review.across_batches import AcrossBatches
 from fslib.evaluation.yardsticks import measure_yardsticks
 from fslib.execution.tasks import Store, Task, run_tasks
@@ -52,6 +59,15 @@ class ByChance:
 
 
 @dataclass(frozen=True)
+class TestAlignment:
+    """What was done to put a test set on the training scale."""
+
+    like: str = ""  # the training cohort whose means and deviations were used; else the test set's own were
+    rescaling: Rescaling | None = None
+    unaligned: Estimate | None = None  # what the values give as they were measured
+
+
+@dataclass(frozen=True)
 class Analysis:
     recipe: Recipe
     selection: Selection
@@ -69,6 +85,7 @@ class Analysis:
     across_batches: AcrossBatches | None = None
     cohorts: AcrossCohorts | None = None  # each one when it was left out, if there are several
     log_rank: ByChance | None = None  # the permutation test of the held-out risk groups
+    alignment: TestAlignment | None = None
     has_rivals: bool = False  # other runs of a study were scored on the same samples
     version: str = __version__  # of the fslib that computed it
     not_computed: tuple[str, ...] = ()  # the parts that running it again would add
@@ -160,8 +177,7 @@ def analyse(
         work = partial(validation.validate_random_panels, recipe, data, like)
         run_tasks([Task("random", "Baseline", work)], store, jobs, progress.part(split_at, 1))
     if test is not None:
-        found = predict(analysis.selection.panel, test)
-        analysis = replace(analysis, test=found.cohort, notes=(*analysis.notes, *found.warnings))
+        analysis = _with_test(analysis, test)
     if not recipe.validate:
         return analysis
     return _with_yardsticks(_with_validation(analysis, data, store), data, store, jobs, yardsticks)
@@ -223,7 +239,7 @@ def _final_selection(
     y = test.coded(data.model_classes)
     aligned = None
     if put_on_scale(final_panel, test).done != "nothing":
-        aligned = standardised(own_preparation(final_panel, test))
+        aligned = standardised(own_preparation(final_panel, test)[0])
     candidates = []
     for candidate in selection.candidates:
         panel = replace(train_panel(recipe, data, [candidate]), library=library, scale=scale)
@@ -233,6 +249,21 @@ def _final_selection(
         scores = {f"test_{name}": metrics.score_one(name, y[known], found) for name in names}
         candidates.append(replace(candidate, details=candidate.details | scores))
     return replace(selection, candidates=tuple(candidates))
+
+
+def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
+    panel = analysis.selection.panel
+    found = predict(panel, test)
+    notes = [one.shared_message for one in found.findings if one.warning and one.id != "prediction.aligned"]
+    analysis = replace(analysis, test=found.cohort, notes=(*analysis.notes, *notes))
+    if found.placed.rescaling is None:
+        return analysis
+    unaligned = None
+    if not (panel.scale and panel.scale.aligned):
+        with suppress(InputError):  # The panel's own preparation cannot take such values.
+            as_measured = predict(panel, test, Adaptation(align="none")).cohort
+            unaligned = as_measured.performance.metrics[analysis.recipe.metric] if as_measured else None
+    return replace(analysis, alignment=TestAlignment(found.placed.like, found.placed.rescaling, unaligned))
 
 
 def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysis:
@@ -260,9 +291,7 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
     )
     if data.covariates is None:
         return analysis
-    alone = [
-        replace(fold, predictions=fold.covariates_only) for fold in folds if fold.covariates_only is not None
-    ]
+    alone = covariates_only(folds)
     return replace(
         analysis,
         covariates_alone=validated_estimate(data, alone),

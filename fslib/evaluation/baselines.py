@@ -1,5 +1,6 @@
 """Simpler models on the panel's own folds, each with every choice made on the training part."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,8 +13,11 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.encoder import Encoder, with_covariates
 from fslib.dataset.learnt import LearntPreparation
 from fslib.dataset.preparation import Preparation, usable_features
+from fslib.errors import listed
 from fslib.evaluation.paired import paired_gain, validated_estimate
 from fslib.evaluation.performance import tested_on
+from fslib.evaluation.wording import figure
+from fslib.models.estimators.cautious import CLIP
 from fslib.models.splitter import Split
 from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import Progress
@@ -21,13 +25,15 @@ from fslib.rank.columns import filled, unit_columns
 from fslib.search.lasso import lasso_order
 from fslib.search.problem import Candidate
 from fslib.selection.fit import most_searched, train_panel
+from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
+from fslib.selection.stages import allowed_features
 
 TITLES = {
-    "clinical": "The clinical columns alone",
-    "best_single": "The best single feature",
-    "lasso": "The lasso",
-    "all_features": "Ridge regression on all features",
+    "clinical": "the clinical model",
+    "best_single": "the best single {noun}",
+    "lasso": "the lasso",
+    "all_features": "ridge regression on all {noun}s",
 }
 LONGEST_LASSO = 100
 RIDGE_PENALTIES = np.logspace(-4, 2, 13)  # times the larger side of the table
@@ -41,12 +47,24 @@ class Baseline:
 
     @property
     def standing(self) -> str:
-        """Against the panel, in words."""
+        """What the panel did against it."""
         if self.difference.low > 0:
-            return "is clearly worse"
+            return "did better than"
         if self.difference.high < 0:
-            return "is clearly better"
-        return "cannot be told from the panel"
+            return "did worse than"
+        return "could not be told from"
+
+    def title(self, noun: str) -> str:
+        return TITLES[self.name].format(noun=noun)
+
+
+def standings(baselines: Sequence[Baseline], noun: str) -> list[str]:
+    """A sentence for each standing, with the scores of the baselines that have it."""
+    by_standing = defaultdict(list)
+    for baseline in baselines:
+        score = figure(baseline.estimate.metric, baseline.estimate.value)
+        by_standing[baseline.standing].append(f"{baseline.title(noun)} ({score})")
+    return [f"The panel {standing} {listed(titles)}." for standing, titles in by_standing.items()]
 
 
 def compare_with_panel(
@@ -82,12 +100,17 @@ def validate_baselines(
     return tested
 
 
-def validate_small_model(recipe: Recipe, prepared: Dataset, split: Split, like: Tested) -> Tested:
-    """The recommended model of every feature and covariate of `prepared`, on the fold of `like`."""
+def small_model(recipe: Recipe, prepared: Dataset) -> Panel:
+    """The recommended model of every feature and covariate of `prepared`."""
     as_they_are = Preparation(impute=recipe.preparation.impute)
     model = SEARCHES["stable"].models[prepared.task]
     candidate = Candidate(tuple(range(len(prepared.features))), model, 0.0)
-    panel = train_panel(replace(recipe, preparation=as_they_are), prepared.take(split.train), [candidate])
+    return train_panel(replace(recipe, preparation=as_they_are), prepared, [candidate])
+
+
+def validate_small_model(recipe: Recipe, prepared: Dataset, split: Split, like: Tested) -> Tested:
+    """That model on the fold of `like`."""
+    panel = small_model(recipe, prepared.take(split.train))
     return tested_on(panel, prepared, split.test, prepared.model_classes, like.name, like.repeat)
 
 
@@ -95,7 +118,9 @@ def _pool(recipe: Recipe, data: Dataset, train: Ints) -> Dataset:
     """Every sample, prepared as the training part teaches. A huge table keeps only its best features."""
     training = data.take(train)
     learnt = LearntPreparation.learn(training, recipe.preparation)
-    columns = np.flatnonzero(usable_features(training, recipe.preparation))
+    # A panel that the user named in full bans nothing, and is held against a search of all the rest.
+    allowed = allowed_features(replace(recipe, only=()) if recipe.own_panel else recipe, data)
+    columns = np.flatnonzero(usable_features(training, recipe.preparation) & allowed)
     most = most_searched(len(data.samples))
     if len(columns) > most:
         targets = unit_columns(data.kind.targets(data.truth[train], data.kind.outputs(data.truth)))
@@ -116,12 +141,15 @@ class _Residuals:
     def __init__(self, pool: Dataset, split: Split, preparation: Preparation) -> None:
         inputs = with_covariates(pool)
         standardised = Preparation(impute=preparation.impute)
-        encoder, train = Encoder.learn(inputs.take(split.train), standardised, only_for=inputs)
+        encoder, train = Encoder.learn(inputs.take(split.train), standardised, tamed=True, only_for=inputs)
         test = encoder.apply(inputs.take(split.test))
         width = int((encoder.owners < len(pool.features)).sum())
         self.owners = encoder.owners[:width]
-        self.train = train[:, :width]
-        self.test = test[:, :width]
+        # As in the panel's own search, one far value must not decide a fit or a prediction.
+        self.train = train[:, :width].clip(-CLIP, CLIP)
+        centre = self.train.mean(axis=0)
+        self.train -= centre
+        self.test = test[:, :width].clip(-CLIP, CLIP) - centre
 
         given = np.column_stack([np.ones(len(train)), train[:, width:]])
         given_in_test = np.column_stack([np.ones(len(test)), test[:, width:]])

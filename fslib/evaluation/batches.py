@@ -12,7 +12,6 @@ from fslib.outcomes.records import Estimate, Performance, Tested, Widening
 
 STANDARD_ERRORS = 2.5  # of the disagreement, on each side; chosen by simulation
 MOST_PARTS = 12  # more batches than this are left out several at a time, to save time
-DISAGREEMENT = "The batches disagree"
 WORTH_SAYING = 1.5  # times the width that the samples alone would give
 
 
@@ -36,8 +35,7 @@ def across_batches(
         moves = np.array([found.get(name, estimate).value - estimate.value for found in without])
         variance = np.sum(((1 - shares) * moves) ** 2) / (1 - shares @ shares)
         widened[name] = _widened(estimate, STANDARD_ERRORS * float(np.sqrt(variance)))
-    notes = (*overall.notes, *_disagreement(y, folds, overall.metrics, widened))
-    return replace(overall, metrics=widened, notes=notes)
+    return replace(overall, metrics=widened)
 
 
 def _performance_of(
@@ -56,14 +54,15 @@ def _widened(estimate: Estimate, margin: float) -> Estimate:
     return replace(estimate, low=float(max(low, least)), high=float(min(high, most)))
 
 
-def _disagreement(
-    y: np.ndarray, folds: Sequence[Tested], before: dict[str, Estimate], after: dict[str, Estimate]
+def disagreement(
+    y: np.ndarray, folds: Sequence[Tested], before: Performance, after: Performance
 ) -> list[str]:
+    """A sentence if allowing for the batches has widened the interval much."""
     kind = kind_of(y)
-    if kind.metric not in before:
+    if kind.metric not in before.metrics:
         return []
-    narrow = before[kind.metric]
-    wide = after[kind.metric]
+    narrow = before.metrics[kind.metric]
+    wide = after.metrics[kind.metric]
     if wide.high - wide.low <= WORTH_SAYING * (narrow.high - narrow.low):
         return []
     scores = kind.scores(y, folds)
@@ -71,6 +70,6 @@ def _disagreement(
     worst = int(np.nanargmin(scores))
     best = int(np.nanargmax(scores))
     return [
-        f"{DISAGREEMENT}, which widens the interval. {folds[worst].name} did worst: its "
+        f"The batches disagree, which widens the interval. {folds[worst].name} did worst: its "
         f"{metric.title} was {metric.shown(scores[worst])}, and the best one's {metric.shown(scores[best])}."
     ]

@@ -6,11 +6,12 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
-from fslib.genes.enrichment import LEVEL, over_representation
+from fslib.evaluation.gene_statistics import differing
+from fslib.genes.enrichment import over_representation
 from fslib.genes.finding import find
 from fslib.genes.sets import Collection, GeneSet, shipped_membership, shipped_sets
 from fslib.models.splitter import one_outcome_per_unit, shuffled_rows, units
@@ -31,8 +32,8 @@ LONGEST_SHARE = 0.25
 class Enrichment:
     table: pd.DataFrame  # as `over_representation` gives it, and `panel_genes`
     background: int
-    differing: int  # genes with an FDR below LEVEL
     listed: int
+    all_differ: bool  # every listed gene passes the FDR, as it does unless too few do
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +59,17 @@ def can_test(data: Dataset, measured: Mask, own_sets: Sequence[GeneSet]) -> bool
 
 
 def enrichment(
-    data: Dataset, measured: Mask, p_values: Floats, panel: Sequence[int], own_sets: Sequence[GeneSet] = ()
+    data: Dataset,
+    measured: Mask,
+    statistics: pd.DataFrame,
+    panel: Sequence[int],
+    own_sets: Sequence[GeneSet] = (),
 ) -> Enrichment | None:
     """Test the shipped sets and the user's own. None if no set can be tested.
 
     data: transformed.
     measured: the features that vary and were detected, whose genes are the background.
-    p_values: of each feature against the outcome.
+    statistics: of each feature against the outcome, from `gene_statistics`.
     panel: the chosen features, whose place in each set is reported.
     own_sets: their members may have any kind of name.
     """
@@ -74,11 +79,9 @@ def enrichment(
     sets = _testable_sets(data, background, own_sets)
     if not sets.names:
         return None
-    p_values = np.nan_to_num(p_values, nan=1.0)
-    fdr = np.ones(len(p_values))
-    fdr[measured] = stats.false_discovery_control(p_values[measured])
-    differing = int((background.best(-fdr[background.columns]) > -LEVEL).sum())
-    length = _list_length(differing, len(background.names))
+    p_values = statistics["p_value"].fillna(1.0).to_numpy()
+    passing = len(np.unique(background.owners[differing(statistics).to_numpy()[background.columns]]))
+    length = _list_length(passing, len(background.names))
     listed = np.argsort(-background.best(-p_values[background.columns]), kind="stable")[:length]
     shuffled = background.best(_shuffled_scores(data, background.columns))
     shuffled_lists = np.argpartition(-shuffled.T, length - 1, axis=1)[:, :length]
@@ -88,14 +91,14 @@ def enrichment(
     holds = sets.holds[:, chosen].toarray() > 0
     chosen_names = [background.names[i] for i in chosen]
     table["panel_genes"] = ["; ".join(compress(chosen_names, holds[i])) for i in table.index]
-    return Enrichment(table.reset_index(drop=True), len(background.names), differing, length)
+    return Enrichment(table.reset_index(drop=True), len(background.names), length, length <= passing)
 
 
-def _list_length(differing: int, background: int) -> int:
+def _list_length(passing: int, background: int) -> int:
     """A list that holds much of the background says little, and a short one has no power."""
-    if differing < SHORTEST_LIST:
+    if passing < SHORTEST_LIST:
         return min(TOP_LIST, round(TOP_SHARE * background))
-    return min(differing, LONGEST_LIST, round(LONGEST_SHARE * background))
+    return min(passing, LONGEST_LIST, round(LONGEST_SHARE * background))
 
 
 def _background(data: Dataset, measured: Mask) -> _Background:

@@ -27,6 +27,7 @@ class Comparison:
     table: pd.DataFrame  # a row for each method, the best first
     overlap: pd.DataFrame  # features shared by each pair of panels
     winner: Estimate  # of picking the best of these methods, corrected for having picked it
+    withheld: tuple[str, ...] = ()  # methods that were left out, since their own estimate is not given
 
 
 def contender(name: str, task: str, search: str | None = None) -> dict[str, Any]:
@@ -60,14 +61,15 @@ def compare(
         found = cohorts[name].performance.metrics
         size = len(analysis.selection.columns)
         gap = _gap(cohorts[name], best, data)
+        expected = (analysis.test or cohorts[name]).performance.metrics[metric]
         row = {
             "method": name,
             "rank": place,
             "size": size,
             "metric": metric,
-            "estimate": found[metric].value,
-            "low": found[metric].low,
-            "high": found[metric].high,
+            "estimate": expected.value,
+            "low": expected.low,
+            "high": expected.high,
             "difference": gap.value,
             "difference_low": gap.low,
             "difference_high": gap.high,
@@ -75,6 +77,10 @@ def compare(
             "search_score": analysis.selection.search_score,
             "seconds": (seconds or {}).get(name, np.nan),
             **{other: estimate.value for other, estimate in found.items()},
+            "cross_validated": found[metric].value,
+            "in_test_set": analysis.test is not None,
+            "optimistic": analysis.recipe.picked,
+            "positive": data.positive,
         }
         if "auc" in found:
             row["lcm"] = lcm(found["auc"].value, size, len(data.features), TABLE_THETA)

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from fslib.arrays import Floats, Ints, Mask
+from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.encoder import Encoder, with_covariates
 from fslib.dataset.preparation import Preparation
+from fslib.errors import spoken
 from fslib.models.splitter import one_outcome_per_unit, units
 from fslib.outcomes.each_feature.design import Design
 from fslib.rank.columns import filled, unit_columns
@@ -57,7 +58,7 @@ class _Comparison:
 
 
 def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFrame:
-    """A row for each feature. Each FDR is Benjamini and Hochberg's, among the usable features.
+    """A row for each feature. There is one test, and Benjamini and Hochberg's FDR among the usable features.
 
     Args:
         prepared: The transformed data.
@@ -71,7 +72,9 @@ def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFram
 
     def tested(values: Floats) -> pd.DataFrame:
         rows = comparison.rows(values)
-        return data.kind.test_features(rows, comparison.y, comparison.design, data.model_classes, data.target)
+        return data.kind.test_features(
+            rows, comparison.y, comparison.design, data.model_classes, spoken(data.target)
+        )
 
     blocks = data.blocks(cells=_CELLS // max(1, len(data.class_counts)))
     tests = pd.concat([tested(block.values) for block in blocks], ignore_index=True)
@@ -81,17 +84,19 @@ def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFram
         tests.loc[j] = _most_telling(tested(indicators), names)
 
     table = tests[_COLUMNS].rename(columns={"difference": data.kind.difference_name(logged)})
-    table["fdr"] = _discovery_rates(table["p_value"], prepared.usable)
     measured = prepared.usable.copy()
     measured[list(data.categories)] = False
-    table = table.join(data.kind.moderate(tests[measured], trend))
-    table["moderated_fdr"] = _discovery_rates(table["moderated_p"], measured)
-    return table
+    moderated = data.kind.moderate(tests[measured], trend)
+    # A category has no variance to moderate, and a feature that was set aside is not tested.
+    table.loc[~prepared.usable, ["statistic", "p_value"]] = np.nan
+    table.update(moderated.rename(columns={"moderated_t": "statistic", "moderated_p": "p_value"}))
+    table["fdr"] = _discovery_rates(table["p_value"])
+    return table.join(moderated).assign(moderated_fdr=table["fdr"])
 
 
-def count_differing(table: pd.DataFrame) -> int:
-    """How many features of `gene_statistics` pass a false discovery rate of 5%."""
-    return int((table["moderated_fdr"].fillna(table["fdr"]) <= DISCOVERY_RATE).sum())
+def differing(table: pd.DataFrame) -> pd.Series:
+    """Whether each feature of `gene_statistics` passes a false discovery rate of 5%."""
+    return table["fdr"] <= DISCOVERY_RATE
 
 
 def panel_ratios(prepared: Prepared, columns: Ints) -> pd.DataFrame:
@@ -150,6 +155,6 @@ def _most_telling(levels: pd.DataFrame, names: tuple[str, ...]) -> pd.Series:
     return row
 
 
-def _discovery_rates(p_values: pd.Series, counted: Mask) -> pd.Series:
-    tested = p_values[counted].dropna()
+def _discovery_rates(p_values: pd.Series) -> pd.Series:
+    tested = p_values.dropna()
     return pd.Series(stats.false_discovery_control(tested.to_numpy(float)), tested.index)

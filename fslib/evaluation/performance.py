@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
-from fslib.evaluation.batches import DISAGREEMENT, across_batches
+from fslib.evaluation.batches import across_batches, disagreement
 from fslib.evaluation.cohorts.left_out import across_cohorts
 from fslib.models.series import independent_rows
 from fslib.models.splitter import units
@@ -35,9 +36,23 @@ def tested_on(
     panel: Panel, data: Dataset, rows: Ints, classes: Sequence[str], name: str, repeat: int = 0
 ) -> Tested:
     """The panel's answers for these rows of the data."""
-    answers = panel.answers(data.take(rows), classes)
-    horizon = panel.prognosis.horizon if panel.prognosis else None
-    return Tested(repeat, name, rows, answers.predictions, answers.called, horizon=horizon)
+    part = data.take(rows)
+    answers = panel.answers(part, classes)
+    tested = Tested(repeat, name, rows, answers.predictions, answers.called)
+    if panel.prognosis is None:
+        return tested
+    tested = replace(tested, horizon=panel.prognosis.horizon)
+    if not (panel.features and panel.covariates):
+        return tested
+    unknown = pd.DataFrame(np.nan, range(len(rows)), list(panel.covariates))
+    return replace(tested, features_risk=panel.predict(replace(part, covariates=unknown))[:, 0])
+
+
+def covariates_only(folds: Sequence[Tested]) -> list[Tested]:
+    """The folds with the predictions that the covariates gave without the panel."""
+    return [
+        replace(fold, predictions=fold.covariates_only) for fold in folds if fold.covariates_only is not None
+    ]
 
 
 def fold_scores(y: np.ndarray, folds: Sequence[Tested]) -> Floats:
@@ -72,20 +87,17 @@ def performance(
         found = _with_summary(across_batches(y, unit, classes, folds, widening), data, folds)
     elif folds[0].whole_batch:
         found = across_batches(y, unit, classes, folds, widening)
+        notes += disagreement(y, folds, data.kind.performance(y, unit, classes, folds, widening), found)
     else:
         found = data.kind.performance(y, unit, classes, folds, widening)
     return replace(found, notes=(*found.notes, *notes))
 
 
 def _with_summary(found: Performance, data: Dataset, folds: Sequence[Tested]) -> Performance:
-    """From three cohorts on, the default metric is their random-effects summary.
-
-    The report shows each cohort, so it needs no note on how they disagree.
-    """
+    """From three cohorts on, the default metric is their random-effects summary."""
     summary = across_cohorts(data, folds).summary
     average = {summary.average.metric: summary.average} if summary else {}
-    notes = tuple(note for note in found.notes if not note.startswith(DISAGREEMENT))
-    return replace(found, metrics=found.metrics | average, notes=notes)
+    return replace(found, metrics=found.metrics | average)
 
 
 def _in_row_order(folds: Sequence[Tested]) -> Floats:

@@ -1,68 +1,124 @@
 """What held-out survival predictions show beyond their metrics."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
-from fslib.arrays import Floats, Mask
+from fslib.arrays import Floats, Ints, Mask
+from fslib.dataset.clinical import linear_terms
+from fslib.evaluation.assessment import Assessment
+from fslib.evaluation.curves import Curve
+from fslib.evaluation.performance import performance
 from fslib.outcomes.cox import RiskSets
-from fslib.outcomes.follow_up import events, kaplan_meier, log_rank, times
-from fslib.outcomes.records import Tested
-from fslib.outcomes.times import time_dependent_auc
+from fslib.outcomes.follow_up import events, log_rank, round_times, survival_band, times
+from fslib.outcomes.records import Estimate
 
-EVENTS_PER_BIN = 15  # of a calibration plot
+EVENTS_PER_GROUP = 15  # of a calibration plot
+EVENTS_PER_TERM = 5  # of an adjusted Cox model
+LEAST_EVENTS = 5  # before a time, for an AUC at it
+LEAST_FOLLOWED = 0.1  # the share of the patients who are followed beyond it
+MOST_TIMES = 4
+WIDEST = 10  # of a log hazard ratio's interval. A wider one means that the score orders the events perfectly.
 
 
 class HeldOutRisks(NamedTuple):
-    """Each patient once, from the first repeat."""
+    """Each sample once, from the first repeat."""
 
+    rows: Ints
     y: Floats
     risk: Floats
     survival: Floats
     high: Mask
+    features_risk: Floats | None  # if the model has covariates
 
     @classmethod
-    def of(cls, y: Floats, folds: Sequence[Tested]) -> "HeldOutRisks":
-        first = [fold for fold in folds if fold.repeat == 0]
-        predictions = np.concatenate([fold.predictions for fold in first])
-        high = np.concatenate([np.asarray(fold.called) == 1 for fold in first])
-        rows = np.concatenate([fold.rows for fold in first])
-        return cls(y[rows], predictions[:, 0], predictions[:, 1], high)
-
-    @property
-    def log_rank(self) -> float:
-        return log_rank(self.y, self.high)
+    def of(cls, assessment: Assessment) -> Self:
+        folds = assessment.first_repeat
+        rows = np.concatenate([fold.rows for fold in folds])
+        risk, survival = np.concatenate([fold.predictions for fold in folds]).T
+        high = np.concatenate([np.asarray(fold.called) == 1 for fold in folds])
+        own = [
+            fold.features_risk - fold.features_risk.mean() for fold in folds if fold.features_risk is not None
+        ]
+        return cls(
+            rows, assessment.cohort.y[rows], risk, survival, high, np.concatenate(own) if own else None
+        )
 
     @property
     def log_rank_p(self) -> float:
         """Valid only for a separate cohort: the folds of a validation share their training samples."""
-        return float(2 * stats.norm.sf(abs(self.log_rank)))
+        return float(2 * stats.norm.sf(abs(log_rank(self.y, self.high))))
 
     @property
     def proportional_hazards_p(self) -> float:
         return RiskSets(self.y).proportional_hazards_p(self.risk)
 
 
-class Point(NamedTuple):
-    x: float
-    y: float
-
-
-def calibration(held_out: HeldOutRisks, horizon: float) -> Iterator[Point]:
-    """Mean predicted survival against Kaplan-Meier's, in equal groups that were followed to the horizon."""
-    bins = int(np.clip(events(held_out.y).sum() // EVENTS_PER_BIN, 2, 5))
-    for rows in np.array_split(held_out.survival.argsort(), bins):
-        if not len(rows):
-            continue
-        observed = float(kaplan_meier(held_out.y[rows]).at(horizon))
+def calibration_groups(assessment: Assessment, horizon: float) -> Curve | None:
+    """Kaplan-Meier's share with the event against the mean prediction, in groups followed to the horizon."""
+    held_out = HeldOutRisks.of(assessment)
+    count = min(len(held_out.y), np.clip(events(held_out.y).sum() // EVENTS_PER_GROUP, 2, 5))
+    points = []
+    for rows in np.array_split((-held_out.survival).argsort(kind="stable"), count):
+        observed, low, high = (float(curve.at(horizon)) for curve in survival_band(held_out.y[rows]))
         if times(held_out.y[rows]).max() >= horizon or observed == 0:
-            yield Point(float(held_out.survival[rows].mean()), observed)
+            points.append([held_out.survival[rows].mean(), observed, high, low])
+    return Curve(*(1 - np.array(points)).T) if points else None
 
 
-def auc_over_time(y: Floats, folds: Sequence[Tested]) -> Iterator[Point]:
-    """From the first tenth of the events to the last fifth, where there are patients on both sides."""
-    for time in np.unique(np.quantile(times(y)[events(y)], np.linspace(0.1, 0.8, 12))):
-        if not np.isnan(value := time_dependent_auc(y, folds, time)):
-            yield Point(float(time), value)
+def auc_at_times(assessment: Assessment, horizon: float) -> dict[float, Estimate]:
+    """The time-dependent AUC at the horizon, and at a few other round times that enough patients reach."""
+    y = assessment.cohort.y
+    others = [
+        time
+        for time in round_times(times(y).max())
+        if (events(y) & (times(y) <= time)).sum() >= LEAST_EVENTS
+        and (times(y) > time).mean() >= LEAST_FOLLOWED
+    ]
+    nearest = sorted({horizon, *others}, key=lambda time: abs(np.log(time / horizon)))[:MOST_TIMES]
+    found = {}
+    for time in sorted(nearest):
+        folds = [replace(fold, horizon=time) for fold in assessment.cohort.folds]
+        metrics = performance(assessment.data, (), folds, assessment.widening).metrics
+        if "auc_at_horizon" in metrics:
+            found[time] = metrics["auc_at_horizon"]
+    return found
+
+
+def adjusting_columns(assessment: Assessment) -> pd.DataFrame:
+    """The covariates, or else the clinical columns from the first, as far as the events support them."""
+    if assessment.clinical is None:
+        return pd.DataFrame()
+    clinical = assessment.clinical
+    if assessment.panel.covariates:
+        return clinical
+    terms = [1 if cells.dtype.kind == "f" else max(cells.nunique() - 1, 1) for _, cells in clinical.items()]
+    return clinical.loc[:, EVENTS_PER_TERM * (1 + np.cumsum(terms)) <= events(assessment.cohort.y).sum()]
+
+
+def hazard_ratio(assessment: Assessment, score: np.ndarray, adjusted: bool = False) -> Estimate | None:
+    """Of one of `HeldOutRisks`: per standard deviation, or between the groups. None unless it is finite.
+
+    Batches and cohorts are strata. The Wald interval is widened as the estimate's is, and for patients who
+    gave several samples.
+    """
+    held_out = HeldOutRisks.of(assessment)
+    if not np.ptp(score.astype(float)) or events(held_out.y).sum() < 2:
+        return None
+    batches = np.unique(assessment.data.batches or [""] * len(score), return_inverse=True)[1]
+    risk_sets = RiskSets(np.c_[held_out.y[:, :2], batches[held_out.rows]])
+    columns = adjusting_columns(assessment).items() if adjusted else ()
+    terms = np.hstack([np.empty((len(score), 0)), *(linear_terms(cells) for _, cells in columns)])
+    low, high = risk_sets.log_hazard_limits(score.astype(float), terms[held_out.rows])
+    if not 0 < high - low < WIDEST:
+        return None
+    if score.dtype == bool:
+        low, high = low / score.std(), high / score.std()
+    value = (low + high) / 2
+    half = (high - value) * np.sqrt(len(score) / assessment.independent)
+    widening = assessment.widening
+    logs = [value, value - widening.worse * half, value + widening.better * half]
+    return Estimate("hazard_ratio", *np.exp(logs).tolist())

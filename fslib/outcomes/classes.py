@@ -32,6 +32,7 @@ class Classes(Kind):
     why_fewer_folds = 'the class "{name}" has only {count}'
     scarcest_phrase = '{count} in the smallest class, "{name}"'
     least_to_validate = 6
+    effect_name = "Cohen's d"
     effect_size = "Cohen's d, with the pooled standard deviation that the design leaves"
     feature_test = "moderated t test (moderated F for several classes)"
 

@@ -4,6 +4,7 @@
 one, numbers strata such as cohorts: samples are then compared only within their stratum.
 """
 
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,6 +67,22 @@ def kaplan_meier(y: Floats) -> Steps:
     return Steps(curve.quantiles, curve.probabilities)
 
 
+def survival_band(y: Floats) -> tuple[Steps, Steps, Steps]:
+    """Kaplan and Meier's curve, and the lower and upper ends of its 95% interval (Greenwood's, log-log)."""
+    curve = scipy.stats.ecdf(_censored(y)).sf
+    with warnings.catch_warnings(action="ignore"):  # SciPy warns that a survival of 0 or 1 has no interval.
+        interval = curve.confidence_interval(method="log-log")
+    low, high = (
+        np.where(np.isnan(end.probabilities), curve.probabilities, end.probabilities)
+        for end in (interval.low, interval.high)
+    )
+    return (
+        Steps(curve.quantiles, curve.probabilities),
+        Steps(curve.quantiles, low),
+        Steps(curve.quantiles, high),
+    )
+
+
 def still_followed(y: Floats) -> Steps:
     """The reverse Kaplan-Meier curve: the chance of not yet being censored."""
     return kaplan_meier(np.c_[times(y), ~events(y)])
@@ -84,13 +101,13 @@ def default_horizon(y: Floats) -> float:
     latest = float(np.quantile(times(y), 1 - LEAST_AT_RISK))
     wanted = min(still_followed(y).median or latest, latest)
     first_event = float(times(y)[events(y)].min(initial=times(y).max()))
-    fitting = [time for time in _round_times(times(y).max()) if first_event <= time <= latest]
+    fitting = [time for time in round_times(times(y).max()) if first_event <= time <= latest]
     if not fitting:
         return max(wanted, first_event)
     return min(fitting, key=lambda time: abs(time - wanted))
 
 
-def _round_times(longest: float) -> list[float]:
+def round_times(longest: float) -> list[float]:
     """Whole years if the times run like days or months, and otherwise round numbers."""
     years = (1, 2, 3, 5, 10, 15, 20)
     if 700 <= longest <= 15_000:

@@ -38,7 +38,8 @@ class Kind(ABC):
 
     least_to_validate: int  # with fewer of the scarcest units, hardly any score could be told from chance
     refitting_error = 1.0  # divided by the units: how far the gain of one model over another varies by luck
-    effect_size: str  # the variant that `test_features` gives
+    effect_name: str  # of the effect size that `test_features` gives
+    effect_size: str  # its variant, in full
     feature_test: str  # the name of the test that `moderate` gives
 
     def outputs(self, y: np.ndarray) -> int:

@@ -25,6 +25,7 @@ class Numbers(Kind):
     scarcest_phrase = "{count}"
     least_to_validate = 15
     refitting_error = 5.0  # R² has no floor, so a model that is fitted to noise can lose a lot
+    effect_name = "Pearson's r"
     effect_size = "Pearson's r, which is partial if there are covariates, batches or repeated patients"
     feature_test = "moderated t test"
 

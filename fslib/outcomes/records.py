@@ -49,6 +49,7 @@ class Tested:
     covariates_only: np.ndarray | None = None
     horizon: float | None = None
     whole_batch: bool = False
+    features_risk: np.ndarray | None = None  # for survival with covariates: the risk with those held fixed
 
     @property
     def weight(self) -> int:

@@ -35,6 +35,7 @@ class Times(Kind):
     why_fewer_folds = "the event was seen in only {count}"
     scarcest_phrase = "{count} with the event"
     least_to_validate = 10
+    effect_name = "Log hazard ratio per SD"
     effect_size = "the logarithm of the hazard ratio per standard deviation"
     feature_test = "Cox score test"
 
@@ -162,11 +163,6 @@ class Times(Kind):
 
 def failed_by(y: Floats, horizon: float) -> Mask:
     return events(y) & (times(y) <= horizon)
-
-
-def time_dependent_auc(y: Floats, folds: Sequence[Tested], horizon: float) -> float:
-    """The chance that a patient who failed by the horizon had a higher risk than one who survived to it."""
-    return _weighted_concordance(_horizon_pairs(y, horizon), folds)
 
 
 def _horizon_pairs(y: Floats, horizon: float) -> Floats:

@@ -120,7 +120,7 @@ def _assemble(table: Table, reading: Reading) -> Dataset:
         data = _documents(data, table, text, rows)
     else:
         data = _measurements(data, table, reading)
-        data = _noting(data, *_left_out(table, {*roles, *included}), *_chosen_finding(reading))
+        data = _noting(data, *_left_out(table, {*roles, *included}), *_chosen_finding(reading, outcome))
         data = _noting(data, *_later_finding(table, later), *series_finding(times, clocks, reading.ordered))
     if outcome:
         data = _with_outcome(data, table, reading, outcome, rows)
@@ -193,10 +193,14 @@ def _require_measurements(data: Dataset) -> None:
         raise InputError(f"Every cell of the features is empty: {listed(data.features)}. {advice}")
 
 
-def _chosen_finding(reading: Reading) -> Iterator[Finding]:
+def _chosen_finding(reading: Reading, outcome: Outcome | None) -> Iterator[Finding]:
     if reading.drop_classes or reading.drop_samples or reading.exclude:
         yield note(
-            "chosen", classes=reading.drop_classes, samples=reading.drop_samples, columns=reading.exclude
+            "chosen",
+            classes=reading.drop_classes,
+            in_classes=outcome.dropped if outcome else 0,
+            samples=reading.drop_samples,
+            columns=reading.exclude,
         )
 
 

@@ -30,6 +30,7 @@ class Outcome:
     findings: list[Finding] = field(default_factory=list)
     follow_up: FollowUp | None = None
     time_columns: tuple[str, ...] = ()
+    dropped: int = 0  # samples of the classes that were left out
 
 
 def obvious_target(table: Table, reading: Reading | None = None) -> str | None:
@@ -89,6 +90,8 @@ def read_outcome(table: Table, reading: Reading) -> Outcome | None:
     if blank := [s for s, y in zip(table.samples, outcome.labels, strict=True) if not y and s not in chosen]:
         outcome.findings.append(warning("missing_outcome", target=outcome.name, samples=blank))
     _regroup(outcome, reading)
+    unlabelled = [s for s, y in zip(table.samples, outcome.labels, strict=True) if not y and s not in chosen]
+    outcome.dropped = len(unlabelled) - len(blank)
     return outcome
 
 

@@ -9,6 +9,7 @@ from fslib.errors import counted, listed
 from fslib.evaluation.biology import LARGEST_SET, SHUFFLES, SMALLEST_BACKGROUND, SMALLEST_SET, Enrichment
 from fslib.genes.enrichment import LEVEL
 from fslib.genes.reference import NAMES_CREDIT, SETS_CREDIT
+from fslib.report.prose import verb
 
 MOST_SHOWN = 15
 SET_HEADINGS = {
@@ -35,8 +36,7 @@ def repeated_genes(data: Dataset, columns: Sequence[int]) -> list[str]:
         return []
     return [
         f"The panel's {len(columns):,} features measure {counted(data.genes.count(columns), 'gene')}, "
-        f"since it holds more than one for {listed(repeated, 4)}. "
-        "To avoid that, keep one feature for each gene."
+        f"since it holds more than one for {listed(repeated, 4)}."
     ]
 
 
@@ -78,45 +78,29 @@ def standing_out(found: Enrichment) -> pd.DataFrame:
 
 def conclusion(found: Enrichment) -> str:
     enriched = int((found.table["fdr"] < LEVEL).sum())
+    if not enriched:
+        return "No gene set was over-represented."
+    opening = f"The usual test found {counted(enriched, 'gene set')} over-represented"
     firm = standing_out(found).sort_values(["shuffled_p", "p_value"])
-    if enriched == 0:
-        return "No gene set is over-represented at an FDR of 5%."
     if firm.empty:
         return (
-            f"No gene set stands out. The usual test passes {counted(enriched, 'set')} at an FDR of 5%, but "
-            "shuffled outcomes often do as well, because the genes of a set rise and fall together. "
-            "Take them as leads, not findings."
+            f"{opening}, but no gene set stands out: shuffled outcomes often did as well, because the genes "
+            "of a set rise and fall together. That is a lead, not a finding."
         )
-    leaders = firm[~firm["repeats"].isin(firm["set"])]
-    titles = [f'"{title}"' for title in leaders["title"].head(3)]
-    subject = listed(titles) + " stands"
-    if len(firm) > 1:
-        subject = f"{len(firm):,} gene sets, led by {listed(titles)}, stand"
-    sentences = [f"{subject} out beyond what shuffled outcomes give."]
-    if enriched > len(firm):
-        sentences.append(
-            f"The usual test passes {enriched - len(firm):,} more at an FDR of 5%: leads, not findings."
-        )
-    return " ".join(sentences)
+    titles = listed(f'"{title}"' for title in firm[~firm["repeats"].isin(firm["set"])]["title"].head(3))
+    standing = f"{len(firm):,} {verb('stand', len(firm))} out beyond what shuffled outcomes gave"
+    return f"{opening}, and {standing}{', led by' if len(firm) > 1 else ':'} {titles}."
 
 
 def what_was_tested(found: Enrichment, data: Dataset) -> str:
     noun = "gene" if data.genes.species else "feature"
-    if found.listed == found.differing:
-        tested = f"the {counted(found.listed, noun)} that follow the outcome at an FDR of 5%"
-    elif found.listed < found.differing:
-        tested = (
-            f"the strongest {found.listed:,} of the {counted(found.differing, noun)} that follow the outcome "
-            "at an FDR of 5%"
-        )
-    else:
-        tested = (
-            f"the {counted(found.listed, noun)} with the smallest p-values, since too few "
-            f"({found.differing}) follow the outcome at an FDR of 5%"
-        )
+    tested = f"the {counted(found.listed, noun)} that followed the outcome most strongly"
+    passing = "all of which passed" if found.all_differ else "since too few passed"
+    sets = len(found.table)
     return (
-        f"A panel is too short to test, so {counted(len(found.table), 'set')} were tested among {tested}. "
-        f"The background is the {counted(found.background, f'measured {noun}')}."
+        f"A panel is too short to test, so {counted(sets, 'set')} {verb('were', sets)} tested among "
+        f"{tested}, {passing} the false discovery rate. The background was the "
+        f"{counted(found.background, f'measured {noun}')}."
     )
 
 
@@ -133,20 +117,6 @@ def method(found: Enrichment, data: Dataset) -> str:
     if data.genes.species == "mouse":
         sentences.append("Mouse genes took the sets of their human orthologues.")
     return " ".join(sentences)
-
-
-def for_report(found: Enrichment | None, data: Dataset) -> list[str]:
-    """The report's paragraphs on biology. There are none for a table of other things than genes."""
-    paragraphs = []
-    if found:
-        paragraphs += [f"{conclusion(found)} {what_was_tested(found, data)}", method(found, data)]
-    return [*paragraphs, *filter(None, [credit(data)])]
-
-
-def sets_for_report(found: Enrichment | None) -> pd.DataFrame | None:
-    if found is None or leading_sets(found).empty:
-        return None
-    return leading_sets(found)[list(SET_HEADINGS)].rename(columns=SET_HEADINGS)
 
 
 def credit(data: Dataset) -> str:

@@ -3,10 +3,6 @@
 from fslib.evaluation.analysis import Analysis
 from fslib.selection.recipe import KEEP_RULES, Recipe
 
-PICKED = (
-    "This panel was picked after seeing scores on these same samples, so its figure is optimistic, "
-    "and can look good on pure noise. Only new samples can confirm it."
-)
 PICKED_IN_METHODS = (
     "The settings were picked from among the candidates of an earlier run, after seeing their scores on "
     "the same samples. The estimate is not corrected for that pick, and is therefore optimistic."
@@ -32,10 +28,7 @@ def choice_caveats(analysis: Analysis) -> list[str]:
     recipe = analysis.recipe
     sentences = []
     if recipe.picked:
-        sentences.append(
-            "These settings were picked from an earlier run's table. Report that run's estimate, "
-            "which was made before the pick."
-        )
+        sentences.append("The estimate to report is that of the earlier run, which was made before the pick.")
     if cutoff_set_by_hand(recipe):
         sentences.append(
             f"The cutoff ({recipe.keep}) was held fixed in every fold. "
@@ -43,7 +36,7 @@ def choice_caveats(analysis: Analysis) -> list[str]:
         )
     if recipe.force or recipe.only:
         sentences.append(
-            "The features that you listed were held fixed. If they were chosen by looking at these samples, "
-            "the estimate is optimistic, and only new samples can validate them."
+            "The listed features were held fixed in every fold. If they were chosen by looking at these "
+            "samples, the estimate is optimistic, and only new samples can validate them."
         )
     return sentences

@@ -1,96 +1,66 @@
-"""One HTML file that opens offline and prints well."""
+"""A result as one HTML file that opens offline, and as a notebook shows it."""
 
-import numpy as np
+from dataclasses import replace
+
 import plotly.graph_objects as go
 
-from fslib.evaluation.calibration import decision_curve_of
-from fslib.report import review
-from fslib.report.biology import for_report, sets_for_report
-from fslib.report.cohorts import cohort_notes, cohorts_table, effects_table
-from fslib.report.figures import evidence, panel, search
-from fslib.report.figures.biology import figures as set_figures
-from fslib.report.figures.cohorts import figures as cohort_figures
-from fslib.report.figures.review import decision, volcano
-from fslib.report.figures.style import texts
+from fslib.errors import spoken
+from fslib.report import outline
+from fslib.report.blocks import Paragraph, Section, Table
+from fslib.report.figures import search
 from fslib.report.figures.totals import totals_figures
-from fslib.report.findings import unnamed_message
-from fslib.report.methods import route, titled_methods
-from fslib.report.model import describe
-from fslib.report.page import embedded, render
+from fslib.report.findings import as_keywords
+from fslib.report.methods import appendices, methods_sections, references_section
+from fslib.report.methods.bibliography import Bibliography
+from fslib.report.methods.checklists import checklists_section
+from fslib.report.render.html import to_fragment, to_html
+from fslib.report.render.screen import on_screen
 from fslib.report.result import Result
-from fslib.report.tables import metrics_table
-from fslib.report.verdict import caveats, checks, is_reassuring, noun, summary
-
-LONGEST_TABLE = 200
+from fslib.report.sections.limitations import data_checks_section, limitations_section, review_section
+from fslib.report.verdict import is_good_news, lead
 
 
 def html_report(result: Result) -> str:
-    analysis = result.reported
-    data = result.data
-    cohort = analysis.evidence
-    effects = result.cohort_effects
-    sections, references = titled_methods(result)
-    return render(
-        "report.html.jinja",
-        embedded([_unnamed(figure, result) for figure in report_figures(result)]),
-        data=data,
-        findings=[(finding.warning, unnamed_message(finding)) for finding in data.findings],
-        analysis=analysis,
-        noun=noun(data),
-        summary=summary(data),
-        signal=is_reassuring(analysis, data) and not review.may_be_false(result),
-        verdict=review.reviewed_verdict(result),
-        review=review.review_table(result),
-        overstated=review.OVERSTATED,
-        baselines=review.baselines_in_words(result.baselines),
-        baselines_note=review.BASELINES_NOTE,
-        calibration=review.calibration_table(result.calibration) if result.calibration else None,
-        study_mix=review.STUDY_MIX if data.class_counts else "",
-        cohorts=cohorts_table(analysis.cohorts) if analysis.cohorts else None,
-        cohort_effects=effects_table(effects) if effects else None,
-        cohort_notes=cohort_notes(data, analysis.cohorts, effects) if effects else [],
-        remarks=[route(result), *checks(analysis)],
-        caveats=list(filter(None, [*caveats(analysis), review.not_computed(result)])),
-        panel=result.panel.head(LONGEST_TABLE),
-        omitted=len(result.panel) - LONGEST_TABLE,
-        metrics=metrics_table(cohort.performance) if cohort else None,
-        formula=_formula(result),
-        biology=for_report(result.enrichment, data),
-        gene_sets=sets_for_report(result.enrichment),
-        methods=sections,
-        references=references,
-    )
+    bibliography = Bibliography()
+    methods = Section("Methods")
+    for part in methods_sections(result, bibliography):
+        methods.say(
+            f"{part.title}.",
+            *(text for block in part.blocks if isinstance(block, Paragraph) for text in block.parts),
+        )
+    further = [*appendices(result, bibliography), checklists_section(result)]
+    sections = [*_findings(result), methods, references_section(bibliography), *further]
+    return to_html(_title(result), _lead(result), sections, is_good_news(result))
+
+
+def notebook_html(result: Result) -> str:
+    """It stays with its user, so its findings name their samples, and the keywords that answer them."""
+    findings = Section("How the study was understood")
+    for finding in result.data.findings:
+        findings.say("Warning." if finding.warning else "", as_keywords([finding]))
+    sections = outline.filled([*outline.in_brief(result), review_section(result), findings])
+    return to_fragment(_title(result), _lead(result), sections)
 
 
 def report_figures(result: Result) -> list[go.Figure]:
-    analysis = result.reported
-    figures = [*cohort_figures(result)]
-    if analysis.evidence:
-        figures += evidence.figures(analysis.evidence, analysis.selection.panel)
-    if curve := decision_curve_of(analysis):
-        figures.append(decision(curve))
-    return [
-        *figures,
-        *panel.figures(result),
-        volcano(result.data, result.genes, result.columns),
-        *set_figures(result.enrichment),
-        *search.figures(result),
-        *totals_figures(result.data, analysis.recipe.preparation),
-    ]
+    blocks = [block for section in _findings(result) for block in section.on_screen]
+    return [on_screen(block) for block in blocks if not isinstance(block, Paragraph | Table)]
 
 
-def _unnamed(figure: go.Figure, result: Result) -> go.Figure:
-    """The report goes to other people, so a point does not say whose it is."""
-    tested = result.analysis.test.samples if result.analysis.test else ()
-    names = set(texts([*result.data.samples, *tested]))
-    for trace in figure.data:
-        labels = np.ravel(trace["text"] if "text" in trace and trace["text"] is not None else [])
-        if labels.size and names.issuperset(labels):
-            trace.update(text=None, hovertemplate=None)
-    return figure
+def _title(result: Result) -> str:
+    return f"A panel for {spoken(result.data.target)}"
 
 
-def _formula(result: Result) -> str | None:
-    if len(result.panel) > LONGEST_TABLE:
-        return None
-    return describe(result.analysis.selection.panel, undetected=bool(result.data.limits))
+def _lead(result: Result) -> list[Paragraph]:
+    return [Paragraph([text]) for text in lead(result)]
+
+
+def _findings(result: Result) -> list[Section]:
+    checks = data_checks_section(result)
+    unnamed = replace(result.data, samples=("",) * len(result.data.samples))
+    checks.extras += totals_figures(unnamed, result.recipe.preparation)
+    sections = outline.results(result)
+    if len(result.candidates) > 1:
+        others = Section("Other panels that the search found", extras=[search.candidates(result)])
+        sections.append(others.say("These scores are for choosing, not for reporting."))
+    return [*sections, review_section(result), limitations_section(result), checks]

@@ -1,9 +1,7 @@
-"""The files of a finished run. The app's zip and ``select --out`` hold the same ones."""
+"""The files of a finished run. ``select --out`` writes them all."""
 
-import io
 import json
 import platform
-import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from importlib.metadata import version
@@ -14,14 +12,18 @@ import pandas as pd
 
 from fslib import __version__
 from fslib.report.biology import every_set
+from fslib.report.choices import choice_caveats
 from fslib.report.cohorts import cohorts_table, effects_table
 from fslib.report.document import html_report
+from fslib.report.findings import without_names
 from fslib.report.methods import route
 from fslib.report.model import write_panel
 from fslib.report.result import Result
-from fslib.report.review import baselines_table, review_records, reviewed_verdict
-from fslib.report.tables import metrics_table, to_csv, to_xlsx
-from fslib.report.verdict import caveats, checks
+from fslib.report.review import alignment_sentences, baselines_table, before_and_after
+from fslib.report.sections.panel import panel_remarks
+from fslib.report.sections.performance import further_evidence
+from fslib.report.tables import inert, metrics_table, to_csv, to_xlsx
+from fslib.report.verdict import concern, verdict
 from fslib.selection.recipe_file import recipe_record
 from fslib.serial import plain
 
@@ -66,11 +68,9 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
     return files
 
 
-def to_zip(result: Result) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, make in exports(result).items():
-            archive.writestr(name, make())
-    return buffer.getvalue()
+def shared_recipe(result: Result) -> bytes:
+    """recipe.json for other people."""
+    return _json(_unnamed(_provenance(result), result))
 
 
 def _summary(result: Result) -> dict[str, Any]:
@@ -84,16 +84,40 @@ def _summary(result: Result) -> dict[str, Any]:
         "estimate": result.estimate,
         "picked_by_score": analysis.recipe.picked,
         "stability": analysis.stability,
-        "verdict": reviewed_verdict(result),
-        "review": review_records(result.review),
+        "verdict": verdict(result),
+        "concern": concern(result),
+        "out_of_date": result.is_outdated,
+        "review": [{"id": item.id, "status": item.status, "message": item.message} for item in result.review],
         "calibration": result.calibration,
         "cohorts": analysis.cohorts,
-        "notes": [route(result), *checks(analysis), *caveats(analysis)],
+        "alignment": analysis.alignment,
+        "notes": list(filter(None, _notes(result))),
         "threshold": analysis.selection.panel.threshold,
         **{name: cohort and asdict(cohort.performance) for name, cohort in evidence.items()},
         **{name: getattr(analysis, name) for name in further},
-        **_provenance(result),
+        **_unnamed(_provenance(result), result),
     }
+
+
+def _notes(result: Result) -> list[str]:
+    analysis = result.reported
+    notes = [route(result), *panel_remarks(result), *further_evidence(analysis), *alignment_sentences(result)]
+    notes += [before_and_after(result), *choice_caveats(analysis), *analysis.notes]
+    return notes + [
+        note for cohort in (analysis.nested, analysis.test) if cohort for note in cohort.performance.notes
+    ]
+
+
+def _unnamed(recipe: dict[str, Any], result: Result) -> dict[str, Any]:
+    """With a blank for each sample that the user named. Run as it is, such a recipe asks for them again."""
+    naming = ["drop_samples"]
+    if len(recipe["files"]["joined"]) + 1 >= len(result.data.samples):  # a file for each sample
+        naming += ["table", "joined"]
+    unnamed = without_names(recipe, naming)
+    for reading in [unnamed["reading"], *(cohort["reading"] for cohort in unnamed.get("pooled", ()))]:
+        classes = sorted(set(dict(reading["assigned"]).values()))
+        reading["assigned"] = [[f"[names of the class {name}]", name] for name in classes]
+    return unnamed
 
 
 def _provenance(result: Result) -> dict[str, Any]:
@@ -113,7 +137,8 @@ def _identifiers(result: Result) -> pd.Series:
     """One symbol for each feature, which enrichment tools know better than a probe, or else its name."""
     pairs = zip(result.data.genes.leading, result.data.features, strict=True)
     names = pd.Series([symbol or name for symbol, name in pairs])
-    return names.str.replace(r"[\t\r\n]", " ", regex=True)
+    # These files have no quoting, so a spreadsheet would take off a name's opening quotation mark.
+    return names.str.replace(r"[\t\r\n]", " ", regex=True).str.replace('^"', "'\"", regex=True).map(inert)
 
 
 def _rnk(result: Result) -> bytes:

@@ -22,7 +22,6 @@ HEADINGS = {
     "selection_frequency": "Re-chosen",
     "p_value": "p-value",
     "fdr": "FDR",
-    "moderated_fdr": "Moderated FDR",
     "odds_ratio": "Odds ratio per SD",
     "stand_ins": "Stand-ins",
     "omega": "Weight on cost (ω)",

@@ -9,7 +9,6 @@ from fslib.selection.panel import Panel
 from fslib.selection.training_scale import TrainingScale
 
 CITATIONS = {"pqn": references.DIETERLE, "tmm": references.ROBINSON, "clr": references.AITCHISON}
-AS_MEASURED = "Values were taken as measured."
 _SIZES = {
     "total": "the sample's total",
     "median": "the median of the sample's values above zero",
@@ -119,8 +118,6 @@ def methods_sentences(
         )
     if preparation.normalise != "clr" and preparation.transform != "none":
         sentences.append(f"Values were taken as {TRANSFORMS[preparation.transform]}.")
-    elif panel.normaliser is None:
-        sentences.append(AS_MEASURED)
     return sentences
 
 

@@ -1,7 +1,8 @@
 """An analysis together with its data, as the tables that are shown and saved."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +12,12 @@ from fslib.arrays import Mask
 from fslib.catalogue import SEARCHES
 from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.feature_kinds import noun
 from fslib.dataset.preparation import usable_features
 from fslib.evaluation.analysis import Analysis
+from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.biology import Enrichment, can_test, enrichment
-from fslib.evaluation.calibration import calibration_of
 from fslib.evaluation.cohorts.effects import CohortEffects, cohort_effects
 from fslib.evaluation.conclusion import Conclusion, conclude, withholds_estimate
 from fslib.evaluation.gene_statistics import gene_statistics, panel_ratios, stand_ins
@@ -23,6 +25,7 @@ from fslib.evaluation.performance import Cohort
 from fslib.evaluation.review.answers import Item
 from fslib.evaluation.review.checks import concerns, review
 from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.signal import has_signal, is_too_small
 from fslib.execution.cores import steady_numerics
 from fslib.genes.sets import GeneSet
 from fslib.outcomes.records import Calibration, Estimate
@@ -30,10 +33,18 @@ from fslib.reading.origin import Origin
 from fslib.report.kinds import wording_for
 from fslib.report.tables import named
 from fslib.search.problem import Candidate
+from fslib.selection.panel import Panel
 from fslib.selection.preflight import hold_out
+from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, prepare
 
 ONLY_AMONG_ALL = ["statistic", "moderated_t", "moderated_f", "moderated_p"]
+
+
+@dataclass(frozen=True)
+class AppliedRemedy:
+    label: str
+    before: "Result"  # of the run whose review offered it
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,19 +54,39 @@ class Result:
     origin: Origin | None = None  # how the data were read, if they came from files
     gene_sets: tuple[GeneSet, ...] = ()  # the user's own
     other_runs: tuple[float, ...] | None = None  # the estimates of the study's other runs, if it has a record
+    test_set: Dataset | None = None  # from a separate file
+    remedy: AppliedRemedy | None = None  # that this run came from
+    is_outdated: bool = False  # an earlier step of its study has changed since
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "data", with_findings_under(self.data, self.analysis.recipe.preparation))
 
+    @property
+    def recipe(self) -> Recipe:
+        return self.analysis.recipe
+
+    @property
+    def model(self) -> Panel:
+        """The fitted panel."""
+        return self.analysis.selection.panel
+
     @cached_property
+    def noun(self) -> str:
+        return noun(self.data)
+
+    @property
     def prepared(self) -> Prepared:
         """The samples that the panel was chosen on, transformed."""
-        return prepare(self.analysis.recipe, hold_out(self.analysis.recipe, self.data)[0])
+        return self.evidence.prepared
 
     @cached_property
     def evidence(self) -> Evidence:
-        chosen_on = hold_out(self.analysis.recipe, self.data)[0]
-        return Evidence(self.analysis, chosen_on, self.prepared, self.other_runs)
+        chosen_on, share = hold_out(self.recipe, self.data)
+        if self.test_set:
+            chosen_on = self.data
+        return Evidence(
+            self.analysis, chosen_on, prepare(self.recipe, chosen_on), self.other_runs, self.test_set or share
+        )
 
     @cached_property
     def review(self) -> tuple[Item, ...]:
@@ -86,6 +117,23 @@ class Result:
         """The performance to expect in new samples. None if it was not validated, or is withheld."""
         return self.reported.estimate
 
+    @cached_property
+    def is_too_small(self) -> bool:
+        """Whether no signal was shown by a study that could hardly have shown one."""
+        return is_too_small(self.analysis, self.data)
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Whether cross-validation was clear of chance, and the test set was not."""
+        if self.conclusion != "no_signal" or not self.analysis.test or self.recipe.picked:
+            return False
+        return bool(has_signal(replace(self.analysis, test=None), self.data))
+
+    @property
+    def assessment(self) -> Assessment | None:
+        """The held-out predictions, if there is more to show of them than the estimate."""
+        return None if self.is_withheld or self.is_too_small else self.evidence.assessment
+
     @property
     def concerns(self) -> list[Item]:
         """The review's failures and warnings, the gravest first."""
@@ -100,15 +148,25 @@ class Result:
         clinical = (clinic.baseline,) if clinic else ()
         return (*clinical, *self.analysis.baselines)
 
-    @cached_property
+    @property
     def calibration(self) -> Calibration | None:
-        return calibration_of(self.reported, self.data)
+        return self.assessment.calibration if self.assessment else None
 
     @property
     def columns(self) -> list[int]:
         """The panel, in the order of the ranking."""
         selection = self.analysis.selection
         return [j for _, j in sorted(zip(selection.ranks, selection.columns, strict=True))]
+
+    @cached_property
+    def brief_names(self) -> dict[int, str]:
+        """The panel's members by position, each under its gene's symbol if no other member shares that."""
+        symbols = self.data.genes.symbols
+        uses = Counter(symbols[j] for j in self.columns)
+        return {
+            j: symbols[j] if symbols[j] and uses[symbols[j]] == 1 else self.data.labels[j]
+            for j in self.columns
+        }
 
     @cached_property
     def genes(self) -> pd.DataFrame:
@@ -152,8 +210,7 @@ class Result:
     def enrichment(self) -> Enrichment | None:
         if not self.has_gene_sets:
             return None
-        p_values = self.genes["p_value"].to_numpy()
-        return enrichment(self.prepared.data, self.measured, p_values, self.columns, self.gene_sets)
+        return enrichment(self.prepared.data, self.measured, self.genes, self.columns, self.gene_sets)
 
     @property
     def candidates_name(self) -> str:

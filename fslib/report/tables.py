@@ -11,6 +11,7 @@ from fslib.catalogue import METRICS
 from fslib.catalogue.metrics import MEANING_FOR_SEVERAL_CLASSES
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.performance import Performance
+from fslib.evaluation.wording import calls_behind
 from fslib.genes.finding import candidates
 from fslib.rank.ranking import Ranking
 from fslib.report.text import printable
@@ -56,21 +57,26 @@ def corner(data: Dataset, rows: int = 6, columns: int = 10) -> pd.DataFrame:
     return table
 
 
-def metrics_table(performance: Performance) -> pd.DataFrame:
+def meaning_of(metric: str, performance: Performance) -> str:
     meanings = MEANING_FOR_SEVERAL_CLASSES if len(performance.classes) > 2 else {}
-    rows = []
-    for name, estimate in performance.metrics.items():
-        meaning = meanings.get(name, METRICS[name].description)
-        rows.append((METRICS[name].title, estimate.value, estimate.low, estimate.high, meaning))
-    return pd.DataFrame(rows, columns=["metric", "value", "95% from", "to", "meaning"])
+    return meanings.get(metric, METRICS[metric].description)
+
+
+def metrics_table(performance: Performance) -> pd.DataFrame:
+    """As ``performance.csv`` has it."""
+    rows = [
+        (METRICS[name].title, estimate.value, estimate.low, estimate.high, calls_behind(performance, name))
+        for name, estimate in performance.metrics.items()
+    ]
+    return pd.DataFrame(rows, columns=["metric", "value", "95% from", "to", "calls"])
+
+
+def inert(cell: str) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-
-    def inert(cell: str) -> str:
-        return f"'{cell}" if _FORMULA.match(cell) else cell
-
     return _with_text(table, inert).to_csv(index=False, lineterminator="\n").encode()
 
 

@@ -15,3 +15,12 @@ def printable(text: str) -> str:
 def on_one_line(text: str) -> str:
     """The same, without tabs and line breaks either."""
     return re.sub(r"[\t\n\r]", " ", printable(text))
+
+
+def shortened(name: str, most: int = 24) -> str:
+    """A name as a figure can show it. The middle goes, since names often differ only at their ends."""
+    name = on_one_line(name)
+    if len(name) <= most:
+        return name
+    half = (most - 1) // 2
+    return f"{name[:half]}…{name[-half:]}"

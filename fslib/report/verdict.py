@@ -1,264 +1,243 @@
-"""What the results mean, in sentences that a clinician could repeat."""
+"""What a result means, in under 50 words that a clinician could repeat, and what must stand beside that."""
 
-from fslib.catalogue import METRICS
-from fslib.checks.doubts import doubts
-from fslib.dataset.dataset import Dataset
-from fslib.errors import counted, listed
-from fslib.evaluation.analysis import Analysis
-from fslib.evaluation.comparison import Comparison
-from fslib.evaluation.gene_statistics import count_differing, gene_statistics
-from fslib.evaluation.signal import has_signal, is_clear_of_chance, is_too_small, what_limits
-from fslib.evaluation.wording import figure, metric_title, with_interval
-from fslib.report.biology import repeated_genes
-from fslib.report.choices import PICKED, choice_caveats, is_untouched
-from fslib.report.cohorts import each_cohort, spread_between
-from fslib.report.findings import unnamed_message
+from dataclasses import dataclass
+
+from fslib.errors import counted, listed, spoken
+from fslib.evaluation.cohorts.left_out import LeftOut
+from fslib.evaluation.gene_statistics import differing
+from fslib.evaluation.review.answers import Item
+from fslib.evaluation.signal import what_limits
+from fslib.evaluation.wording import figure, metric_title, with_ends, with_interval
+from fslib.report.choices import choice_caveats, is_untouched
 from fslib.report.kinds import wording_for
-from fslib.report.overview import noun, summary  # noqa: F401
-from fslib.selection.stages import prepare
+from fslib.report.prose import verb, with_article
+from fslib.report.result import Result
+from fslib.report.review import (
+    FLAWS,
+    OUT_OF_DATE,
+    WHY_WITHHELD,
+    alignment_sentences,
+    before_and_after,
+    explanations,
+    mistakes,
+    not_computed,
+)
+from fslib.report.sections.estimate import MOST_COHORTS_NAMED
 
-NO_SIGNAL = "No reliable signal was found. There may be none, or too few samples to show it."
+MOST_WORDS = 49
+
+# Concerns that would change what the user does. With a grave one, the verdict is no good news.
+_GRAVE = (*FLAWS, "external", "threshold", "added_value")
+_MILD = ("choices", "baseline", "subgroups")
+_WITHHELD_FOR = ("prefiltered.yes", "batch_confounded.inseparable", "recipe.unsafe")
 
 
-def is_reassuring(analysis: Analysis, data: Dataset) -> bool:
-    """Whether the verdict is good news throughout, and so may be shown in green."""
-    added = analysis.added_by_features
-    if added and added.low <= 0:
-        return False
-    if analysis.recipe.picked or _missed_sensitivity(analysis) or doubts(data):
-        return False
-    if analysis.is_as_unstable_as_chance and not analysis.is_always_rechosen:
-        return False
-    each = analysis.cohorts.each if analysis.cohorts else ()
-    if any(one.estimate.low <= data.kind.chance for one in each):
-        return False
-    return is_clear_of_chance(analysis, data)
+@dataclass(frozen=True)
+class _Detail:
+    """How much of a result a verdict spells out."""
+
+    intervals: bool  # of each cohort
+    names: bool  # of classes, cohorts and covariates
 
 
-def verdict(analysis: Analysis, data: Dataset) -> str:
-    sentences = why_withheld(data) if analysis.evidence is None else []
-    if is_too_small(analysis, data):
-        sentences.append(_too_small(analysis, data))
-    elif has_signal(analysis, data) is False:
-        sentences.append(NO_SIGNAL)
-    if analysis.recipe.picked:
-        sentences.append(PICKED)
-    sentences += [
-        _performance(analysis, data),
-        _between_cohorts(analysis, data),
-        *_warnings(data),
-        _added_to_covariates(analysis, data),
-        _missed_sensitivity(analysis),
-        _search_score(analysis, data),
-        _stability(analysis, data),
-        *repeated_genes(data, analysis.selection.columns),
+def lead(result: Result, *, named: bool = False) -> list[str]:
+    """What every form of a result opens with. Samples are `named` only on the user's own screen."""
+    outdated = OUT_OF_DATE if result.is_outdated else ""
+    parts = [
+        outdated,
+        verdict(result),
+        concern(result, named=named),
+        before_and_after(result),
+        not_computed(result),
     ]
-    return " ".join(filter(None, sentences))
+    return list(filter(None, parts))
 
 
-def why_withheld(data: Dataset) -> list[str]:
-    reasons = ("prefiltered.yes", "batch_confounded.inseparable", "recipe.unsafe")
-    return [finding.message for finding in data.findings if finding.id in reasons][:1]
+def verdict(result: Result) -> str:
+    """It follows the conclusion. Where the user's names would make it long, it does without them."""
+    write = {
+        "signal": _signal,
+        "no_signal": _no_signal,
+        "explained_otherwise": _explained,
+        "not_validated": _not_validated,
+    }[result.conclusion]
+    if result.is_too_small and result.conclusion != "explained_otherwise":
+        write = _too_small
+    for detail in (_Detail(True, True), _Detail(False, True), _Detail(False, False)):
+        text = " ".join(filter(None, write(result, detail)))
+        if len(text.split()) <= MOST_WORDS:
+            break
+    return text
 
 
-def explained_verdict(analysis: Analysis, data: Dataset, by: str, is_withheld: bool) -> str:
-    """For a panel that did better than chance, when something else accounts for that."""
-    sentences = [f"No signal can be claimed for these {noun(data)}s: {by} can account for the result."]
-    if is_withheld:
-        sentences.append("No estimate is given, since it would measure how the samples were handled.")
-    elif analysis.estimate:
-        score = f"{metric_title(analysis.estimate)} of {with_interval(analysis.estimate)}"
-        sentences += [f"That includes the panel's {score}.", _added_to_covariates(analysis, data)]
-    return " ".join(filter(None, [*sentences, *_warnings(data)]))
+def concern(result: Result, *, named: bool = False) -> str:
+    """The gravest thing that the verdict leaves unsaid, if it would change what the user does."""
+    if grave := _grave_concerns(result, named):
+        return grave[0]
+    mild = [_worded(item) for item in result.concerns if item.id in _MILD and not result.recipe.picked]
+    if result.conclusion != "signal":
+        return next(iter(result.analysis.notes), "")
+    return next(iter([*choice_caveats(result.analysis), *result.analysis.notes, *mild]), "")
 
 
-def _too_small(analysis: Analysis, data: Dataset) -> str:
-    model = wording_for(data.task).MODEL
-    opening = f"With {what_limits(data)}, this study is too small to validate a {model}"
-    statistics = gene_statistics(prepare(analysis.recipe, data), analysis.recipe.preparation)
-    if differing := count_differing(statistics):
+def is_good_news(result: Result) -> bool:
+    """Whether the verdict may be shown in green."""
+    added = result.analysis.added_by_features
+    if result.recipe.picked or result.is_outdated or (added and added.low <= 0):
+        return False
+    return result.conclusion == "signal" and not _grave_concerns(result)
+
+
+def _grave_concerns(result: Result, named: bool = False) -> list[str]:
+    analysis = result.analysis
+    has_signal = result.conclusion == "signal"
+    relevant = set(_GRAVE if has_signal else FLAWS)
+    if analysis.added_by_features:  # The verdict itself says what they add.
+        relevant.discard("added_value")
+    items = [item for item in result.concerns if item.id in relevant]
+    found = [
+        one.shared_message
+        for one in result.data.findings
+        if one.id in _WITHHELD_FOR and not analysis.evidence
+    ]
+    found += [_worded(item) for item in items if item.id in FLAWS]
+    found += [f"Warning: {one.message if named else one.shared_message}" for one in mistakes(result)]
+    found.append(" ".join(alignment_sentences(result)))
+    found += [_worded(item) for item in items if item.id not in FLAWS]
+    if has_signal and analysis.is_as_unstable_as_chance and not analysis.is_always_rechosen:
+        found.append(
+            f"The {result.noun}s were chosen again no more steadily than by chance: do not rely on this list."
+        )
+    return list(filter(None, found))
+
+
+def _worded(item: Item) -> str:
+    return f"Main concern: {item.message}"
+
+
+def _signal(result: Result, detail: _Detail) -> list[str]:
+    size = len(result.columns)
+    if result.recipe.picked:
+        return [
+            f"{_subject(result, detail)} {verb('have', size)} an optimistic {_score(result)} "
+            f"{_where(result)}.",
+            "The settings were picked after seeing scores on these same samples, so only new samples can "
+            "confirm it.",
+        ]
+    wording = wording_for(result.data.task)
+    claim = f"{verb(wording.VERB, size)} {wording.predicted(result.data)}"
+    if not detail.names:
+        claim = f"{verb('predict', size)} the outcome"
+    return [f"{_subject(result, detail)} {claim}.", _performance(result, detail), _added(result)]
+
+
+def _no_signal(result: Result, detail: _Detail) -> list[str]:
+    seen = f"The {_score(result)} {_where(result)} is not clear of chance."
+    if result.is_unconfirmed:
+        nested = result.evidence.estimate
+        promise = (
+            f"Cross-validation gave {figure(nested.metric, nested.value)}, so test the panel on more "
+            "patients."
+        )
+        return ["No reliable signal was found in testing.", seen, promise]
+    if _cohorts(result):
+        seen = _performance(result, detail)
+    elif result.recipe.picked:
+        seen = f"Even an optimistic {_score(result)} is not clear of chance."
+    return ["No reliable signal was found.", seen, "There may be none, or too few samples to show it."]
+
+
+def _explained(result: Result, detail: _Detail) -> list[str]:
+    by = explanations(result) or "the batch"
+    claim = f"No signal can be claimed for these {result.noun}s: {by} can account for the result."
+    if result.estimate is None:
+        return [claim, "No estimate is given, since it would measure how the samples were handled."]
+    return [claim, f"That includes the {_score(result)}."]
+
+
+def _not_validated(result: Result, detail: _Detail) -> list[str]:
+    size = len(result.columns)
+    return [
+        f"{_subject(result, detail)} {verb('were', size)} not validated, so nothing is known about new "
+        "samples.",
+        WHY_WITHHELD.get(result.data.withheld, ""),
+    ]
+
+
+def _too_small(result: Result, detail: _Detail) -> list[str]:
+    model = with_article(wording_for(result.data.task).MODEL)
+    limit = f"With {what_limits(result.data)}, this" if detail.names else "This"
+    opening = f"{limit} study is too small to validate {model}."
+    count = int(differing(result.genes).sum())
+    if not count or result.data.withheld:
+        unproven = (
+            "The panel was not validated." if result.estimate is None else "No reliable signal was found."
+        )
+        return [opening, unproven]
+    passing = f"{counted(count, result.noun)} {verb('pass', count)} a false discovery rate of 5%"
+    return [opening, f"It can show differences: {passing}. Report those, not the panel."]
+
+
+def _subject(result: Result, detail: _Detail) -> str:
+    size = len(result.columns)
+    noun = "feature" if result.data.genes.count(result.columns) < size else result.noun
+    subject = f"This {noun}" if size == 1 else f"These {counted(size, noun)}"
+    if covariates := result.model.covariates:
+        subject += f", with {listed(map(spoken, covariates), 4) if detail.names else 'the covariates'},"
+    return subject
+
+
+def _score(result: Result) -> str:
+    assert result.estimate
+    return f"{metric_title(result.estimate)} of {with_interval(result.estimate)}"
+
+
+def _cohorts(result: Result) -> tuple[LeftOut, ...]:
+    """Those that the verdict rests on."""
+    analysis = result.analysis
+    return analysis.cohorts.each if analysis.cohorts and not analysis.test else ()
+
+
+def _performance(result: Result, detail: _Detail) -> str:
+    each = _cohorts(result)
+    if result.analysis.test:
+        return f"The model reached {with_article(_score(result))} {_where(result)}."
+    if not each:
+        return f"Expect {with_article(_score(result))} {_where(result)}."
+    metric = each[0].estimate.metric
+    title = metric_title(each[0].estimate)
+    values = [figure(metric, one.estimate.value) for one in each]
+    clear = sum(one.estimate.low > result.data.kind.chance for one in each)
+    tally = "each" if clear == len(each) else f"{clear or 'none'} of them"
+    if len(each) > MOST_COHORTS_NAMED:
         return (
-            f"{opening}, but it can show differences: {counted(differing, noun(data))} "
-            f"{_verb('pass', differing)} a false discovery rate of 5%. Report those (all_features.csv), not "
-            "the panel."
+            f"Over {len(each)} cohorts left out in turn, {tally} clear of chance, the average was "
+            f"{with_article(_score(result))}."
         )
-    return f"{opening}, and no {noun(data)} passes a false discovery rate of 5%. {NO_SIGNAL}"
+    if detail.intervals:
+        gave = listed(f'{with_ends(one.estimate)} in "{one.cohort}"' for one in each)
+        return f"In cohorts left out in turn, the {title} (95% interval) was {gave}."
+    if detail.names:
+        values = [f'{value} in "{one.cohort}"' for value, one in zip(values, each, strict=True)]
+    return f"In cohorts left out in turn, the {title} was {listed(values)}, {tally} clear of chance."
 
 
-def _warnings(data: Dataset) -> list[str]:
-    """What the checks found that could account for the estimate."""
-    return [f"Warning: {unnamed_message(finding)}" for finding in doubts(data)]
-
-
-def checks(analysis: Analysis) -> list[str]:
-    """The further evidence that was asked for."""
-    found, details = [], analysis.selection.candidates[0].details
-    if "cost" in details:
-        found.append(f"The panel costs {details['cost']:,.10g}.")
-    elif "deflate_bytes" in details:
-        found.append(f"The panel's values compress to {details['deflate_bytes']:,} bytes.")
-    if analysis.test and analysis.nested:
-        estimate = analysis.nested.performance.metrics[analysis.recipe.metric]
-        found.append(f"Nested validation on the other samples gave {with_interval(estimate)}.")
-    if test := analysis.permutations:
-        found.append(
-            f"Against {counted(len(test.scores), 'run')} of the whole pipeline on shuffled outcomes, p "
-            f"= {test.p:.3g}."
-        )
-    if test := analysis.random_panels:
-        found.append(
-            f"{counted(len(test.scores), 'random panel')} of the same size scored "
-            f"{sum(test.scores) / len(test.scores):.2f} on average (p = {test.p:.3g} that one does as "
-            "well as this)."
-        )
-    return found + wording_for(analysis.selection.panel.kind.task).remarks(analysis)
-
-
-def caveats(analysis: Analysis) -> list[str]:
-    """What qualifies this particular estimate."""
-    found = [*choice_caveats(analysis), *analysis.notes]
-    for cohort in (analysis.nested, analysis.test):
-        if cohort:
-            found += cohort.performance.notes
-    return found
-
-
-def best_of_several(comparison: Comparison) -> str:
-    """Whether the methods differ, and what to expect of the best."""
-    best = comparison.table.iloc[0]
-    winner = comparison.winner
-    return (
-        f"{best['method']} scored highest: {METRICS[winner.metric].title} {best['estimate']:.2f}. "
-        f"{_differences(comparison)} "
-        f"Picking the best is a selection too: corrected for that, expect {with_interval(winner)}."
-    )
-
-
-def _differences(comparison: Comparison) -> str:
-    others = comparison.table.iloc[1:]
-    clearly_worse = others["difference_high"] < 0
-    if not clearly_worse.any():
-        return "The methods cannot be told apart on these samples."
-    sentence = f"It did clearly better than {listed(others['method'][clearly_worse])}"
-    if clearly_worse.all():
-        return f"{sentence}."
-    return f"{sentence}, but cannot be told apart from {listed(others['method'][~clearly_worse])}."
-
-
-def _performance(analysis: Analysis, data: Dataset) -> str:
-    size = len(analysis.selection.columns)
-    subject = f"This {noun(data)}" if size == 1 else f"These {counted(size, noun(data))}"
-    if data.genes.count(analysis.selection.columns) < size:
-        subject = f"These {counted(size, 'feature')}"
-    if covariates := analysis.selection.panel.covariates:
-        subject += f", with {listed(covariates)},"
-    estimate = analysis.estimate
-    if estimate is None:
-        return f"{subject} {_verb('were', size)} not validated, so nothing is known about new samples."
-    score = f"{METRICS[estimate.metric].title} of {with_interval(estimate)} {_where(analysis, data)}"
-    across = analysis.cohorts
-    if across and across.each and not across.summary and not analysis.test:
-        title = metric_title(across.each[0].estimate)
-        score = f"{title} of {each_cohort(across)}, each a cohort that the panel had not seen"
-    if analysis.recipe.picked:
-        return f"{subject} {_verb('have', size)} an optimistic {score}."
-    if not has_signal(analysis, data):
-        return f"{subject} {_verb('have', size)} an expected {score}."
-    return f"{subject} {_claim(data, size)} with an expected {score}."
-
-
-def _between_cohorts(analysis: Analysis, data: Dataset) -> str:
-    if analysis.cohorts is None or analysis.test:
-        return ""
-    return spread_between(analysis.cohorts, data.kind.chance)
-
-
-def _verb(plural: str, subjects: int) -> str:
-    if subjects > 1:
-        return plural
-    return {"were": "was", "have": "has", "pass": "passes"}.get(plural, f"{plural}s")
-
-
-def _claim(data: Dataset, size: int) -> str:
-    wording = wording_for(data.task)
-    return f"{_verb(wording.VERB, size)} {wording.predicted(data)}"
-
-
-def _where(analysis: Analysis, data: Dataset) -> str:
+def _where(result: Result) -> str:
+    analysis = result.analysis
     if analysis.test:
         sample = "untouched sample" if is_untouched(analysis) else "sample"
-        return f"in a test set of {counted(len(analysis.test.samples), sample)}"
-    if analysis.recipe.picked:
+        test_set = "rescaled test set" if analysis.alignment else "test set"
+        return f"in a {test_set} of {counted(len(analysis.test.samples), sample)}"
+    if result.recipe.picked or result.conclusion != "signal":
         return "in cross-validation"
-    if data.cohorts:
-        return "in cohorts that the panel has not seen"
-    if data.batches:
-        return "in a new batch"
-    if data.ordered:
-        return "in other stretches of the series"
-    return "in new samples like these"
+    if result.data.batches:
+        return f"in a new {result.data.batch_noun}"
+    return "in other stretches of the series" if result.data.ordered else "in new samples like these"
 
 
-def _added_to_covariates(analysis: Analysis, data: Dataset) -> str:
-    alone = analysis.covariates_alone
-    added = analysis.added_by_features
-    if not (alone and added):
+def _added(result: Result) -> str:
+    added = result.analysis.added_by_features
+    if added is None:
         return ""
-    sentence = (
-        f"Without the {noun(data)}s the {METRICS[added.metric].title} is {alone.value:.2f}; "
-        f"they add {with_interval(added)}"
-    )
-    if added.low > 0:
-        return f"{sentence}."
-    return f"{sentence}, which could be nothing."
-
-
-def _missed_sensitivity(analysis: Analysis) -> str:
-    wanted = analysis.recipe.sensitivity
-    if wanted is None or analysis.evidence is None:
-        return ""
-    reached = analysis.evidence.performance.metrics.get("sensitivity")
-    if reached is None or round(reached.value, 2) >= round(wanted, 2):
-        return ""
-    return f"The required sensitivity of {wanted:g} was missed: it was {with_interval(reached)}."
-
-
-def _search_score(analysis: Analysis, data: Dataset) -> str:
-    """It is called optimistic only where it is the better of the two figures."""
-    if analysis.recipe.own_panel or data.withheld:
-        return ""
-    metric = analysis.recipe.metric
-    score = analysis.selection.search_score
-    opening = f"The search itself scored {figure(metric, score)}"
-    if analysis.estimate is None:
-        return f"{opening}; do not report that, as it tends to be optimistic."
-    estimate = analysis.estimate.value
-    looks_different = figure(metric, score) != figure(metric, estimate)
-    if looks_different and METRICS[metric].sign * (score - estimate) > 0:
-        return f"{opening}; do not report that, as it is optimistic."
-    return f"{opening}; that is not the figure to report."
-
-
-def _stability(analysis: Analysis, data: Dataset) -> str:
-    stability, chance = analysis.stability, analysis.shuffled_stability
-    if stability is None:
-        return ""
-    figures = f"stability {stability:.2f}"
-    if chance is not None:
-        figures += f", against {chance:.2f} on shuffled outcomes"
-    if analysis.is_as_unstable_as_chance and analysis.is_always_rechosen and has_signal(analysis, data):
-        return (
-            f"Every repeat chose this panel again, but the whole lists agreed only as by chance ({figures})."
-        )
-    if analysis.is_as_unstable_as_chance:
-        return (
-            f"The {noun(data)}s were re-chosen no more steadily than by chance ({figures}): do not rely "
-            "on this list."
-        )
-    if (stability - (chance or 0)) / (1 - (chance or 0)) < 0.5:
-        return (
-            f"The {noun(data)}s changed a good deal between repeats ({figures}): treat them as "
-            "one of several "
-            "possible panels."
-        )
-    return f"Mostly the same {noun(data)}s were chosen in each repeat ({figures})."
+    gain = f"To the covariates the panel adds {figure(added.metric, added.value)}"
+    return f"{gain}." if added.low > 0 else f"{gain}, which could be nothing."

@@ -1,6 +1,6 @@
 """What the ``--out`` folder of a selection keeps beside its run, so that its result can be opened again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from fslib.errors import InputError
@@ -18,7 +18,6 @@ from fslib.study.study import Study
 class _Extras:
     """What a Result has beyond its analysis and its data."""
 
-    notes: tuple[str, ...]
     gene_sets: tuple[GeneSet, ...]
 
 
@@ -34,12 +33,13 @@ def run_in(folder: Path, order: Order, origin: Origin | None = None) -> Run:
 
 
 def keep_result(run: Run, result: Result, seconds: float) -> None:
-    """Save the analysis, and the whole dataset under ``work/data``, as a study does."""
+    """Save the analysis, and the data that it needs under ``work/data``, as a study does."""
     if not run.done:
         with run.held():
             run.finish(result.analysis, seconds)
-    save_dataset(run.work / "data", result.data)
-    write(run.work / "extras.json", to_json(_Extras(result.analysis.notes, result.gene_sets)))
+    for data in filter(None, (result.data, result.test_set)):
+        save_dataset(run.work / "data", data)
+    write(run.work / "extras.json", to_json(_Extras(result.gene_sets)))
 
 
 def open_result(folder: Path) -> Result:
@@ -63,6 +63,9 @@ def open_result(folder: Path) -> Result:
 
 def _kept_result(run: Run) -> Result:
     extras = read(run.work / "extras.json", _Extras)
-    analysis = replace(run.analysis(), notes=extras.notes)
+    analysis = run.analysis()
     data = load_dataset(run.work / "data", run.order.data)
-    return Result(analysis, data, run.record.origin, extras.gene_sets)
+    test = None
+    if (run.work / "data" / f"{run.order.test}.json").is_file():
+        test = load_dataset(run.work / "data", str(run.order.test))
+    return Result(analysis, data, run.record.origin, extras.gene_sets, test_set=test)

@@ -1,24 +1,13 @@
 """Applying a remedy of the review, and the record that links the rerun to the run it mends."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
-
-from msgspec import Meta
+from dataclasses import replace
 
 from fslib.errors import InputError
 from fslib.evaluation.analysis import plan
 from fslib.evaluation.review.answers import Remedy
 from fslib.reading.read import Table, assemble
-from fslib.serial import to_json
 from fslib.study.run import Run
-from fslib.study.storage import read, write
 from fslib.study.study import Study
-
-
-@dataclass(frozen=True)
-class Applied:
-    label: str
-    before: Annotated[str, Meta(pattern=r"\Aselect-[0-9a-f]+\Z")]  # the name of the run that it mends
 
 
 def apply_remedy(study: Study, table: Table, run: Run, remedy: Remedy) -> Run:
@@ -50,19 +39,13 @@ def apply_remedy(study: Study, table: Table, run: Run, remedy: Remedy) -> Run:
         study.update(reading=reading, preparation=preparation)
     rerun = study.select(recipe, data, test, run.record.steps)
     if rerun != run:
-        write(rerun.work / "remedy.json", to_json(Applied(remedy.label, run.folder.name)))
+        rerun.follow(run, remedy.label)
     return rerun
 
 
-def applied_to(run: Run) -> Applied | None:
-    """The remedy that this run came from, if it did."""
-    path = run.work / "remedy.json"
-    return read(path, Applied) if path.exists() else None
-
-
 def review_key(study: Study, run: Run) -> str:
-    """It changes whenever the run's review would: with the study's other runs, and its clinical columns."""
+    """It changes with all that a result shows: the study's other runs, clinical columns and gene sets."""
     finished = sorted(other.folder.name for other in study.runs() if other.done)
     description = study.folder / "data" / f"{run.order.data}.json"
     saved_at = description.stat().st_mtime_ns if description.exists() else 0
-    return f"{run.folder} {saved_at} {finished}"
+    return f"{run.folder} {saved_at} {finished} {study.record.gene_sets}"

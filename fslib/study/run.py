@@ -45,6 +45,14 @@ class _Record:
     format: int = FORMAT
 
 
+@dataclass(frozen=True)
+class Applied:
+    """A remedy of the review."""
+
+    label: str
+    before: Annotated[str, Meta(pattern=r"\Aselect-[0-9a-f]+\Z")]  # the name of the run that it mends
+
+
 class Run(Job):
     @classmethod
     def ensure(cls, folder: Path, order: Order, steps: str = "", origin: Origin | None = None) -> Self:
@@ -72,6 +80,15 @@ class Run(Job):
     @property
     def order(self) -> Order:
         return self.record.order
+
+    @property
+    def remedy(self) -> Applied | None:
+        """The one that this run came from, if it did."""
+        path = self.work / "remedy.json"
+        return read(path, Applied) if path.exists() else None
+
+    def follow(self, earlier: "Run", remedy: str) -> None:
+        write(self.work / "remedy.json", to_json(Applied(remedy, earlier.folder.name)))
 
     @property
     def pieces(self) -> Pieces:

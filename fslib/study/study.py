@@ -27,7 +27,7 @@ from fslib.reading.gene_lists import read_gene_sets
 from fslib.reading.opening import Opening
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
 from fslib.reading.read import Reading, Table, load
-from fslib.report.result import Result
+from fslib.report.result import AppliedRemedy, Result
 from fslib.search.problem import Candidate
 from fslib.selection.curve import check_curve
 from fslib.selection.recipe import Recipe
@@ -259,12 +259,27 @@ class Study:
         return read_gene_sets([self.path(upload) for upload in self.record.gene_sets])
 
     def result(self, run: Run) -> Result:
-        data = load_dataset(self.folder / "data", run.order.data)
+        result = self._own_result(run)
+        applied = run.remedy
+        if applied is None or not self.run(applied.before).done:
+            return result
+        return replace(
+            result, remedy=AppliedRemedy(applied.label, self._own_result(self.run(applied.before)))
+        )
+
+    def _own_result(self, run: Run) -> Result:
+        data, test = self.data_of(run)
         analysis = run.analysis()
         rivals = self.rivals_of(run)
         # A remedy may change the data's design, and its rerun is still one more look at the same outcome.
         others = estimates_for(data, [other for other in self.runs() if other.order != run.order])
-        return Result(replace(analysis, has_rivals=bool(rivals)), data, run.record.origin, other_runs=others)
+        return Result(
+            replace(analysis, has_rivals=bool(rivals)),
+            data,
+            run.record.origin,
+            other_runs=others,
+            test_set=test,
+        )
 
     def rivals_of(self, run: Run) -> list[Run]:
         """The finished runs of the same data with other settings, among which the user may have picked."""

@@ -78,14 +78,9 @@ def curve(digest: str, recipe: Recipe, _data: Dataset) -> Curve:
         return drawn_curve(recipe, _data, progress)
 
 
-def result(folder: str, study: Study, run: Run) -> Result:
-    """Its review changes when another run of the same data finishes, and its biology with the gene sets."""
-    return _result(folder, len(study.rivals_of(run)), study.record.gene_sets, study, run)
-
-
 @st.cache_resource(max_entries=4, show_spinner="Opening the results…")
-def _result(folder: str, rivals: int, gene_sets: tuple[str, ...], _study: Study, _run: Run) -> Result:
-    return replace(_study.result(_run), gene_sets=_study.gene_sets())
+def result(key: str, _study: Study, _run: Run, is_outdated: bool = False) -> Result:
+    return replace(_study.result(_run), gene_sets=_study.gene_sets(), is_outdated=is_outdated)
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)

@@ -8,11 +8,11 @@ from dataclasses import replace
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.feature_kinds import noun
 from fslib.dataset.preparation import Preparation, after_pooling
 from fslib.errors import InputError
 from fslib.reading.demos import DEMOS
 from fslib.reading.read import Reading
-from fslib.report.verdict import noun
 from fslib.serial import plain, to_json
 from fslib.study.guide import Guide, require_analysable
 from fslib.study.run import Run

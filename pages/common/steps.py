@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
-from fslib.report.verdict import noun
 from fslib.study.guide import Guide
 from fslib.study.study import Study
 from pages.common.widgets import guarded

@@ -17,8 +17,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fslib.errors import InputError
 from fslib.findings import OpenQuestions
-from fslib.report.figures.style import CONFIG
 from fslib.report.names import column_title
+from fslib.report.render.screen import CONFIG
 
 PAGES = {
     "data": "1 Data",
@@ -121,7 +121,7 @@ def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any]
     st.plotly_chart(figure, key=key, config=CONFIG, on_select=guarded(clicked), selection_mode="points")
 
 
-def charts(figures: Sequence[go.Figure], key: str) -> None:
+def charts(figures: Sequence[go.Figure], key: str, legends: Sequence[str] = ()) -> None:
     """Two to a row, or one if it is wide."""
     free_columns: list[DeltaGenerator] = []
     for number, figure in enumerate(figures):
@@ -131,6 +131,8 @@ def charts(figures: Sequence[go.Figure], key: str) -> None:
             free_columns = list(st.columns(2))
         with free_columns.pop(0):
             chart(figure, f"{key}-{number}")
+            if legends and legends[number]:
+                st.caption(literal(legends[number]))
 
 
 def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings: Any) -> Any:
@@ -142,15 +144,12 @@ def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings:
     columns = {}
     for name, dtype in frame.dtypes.items():
         title = (titles or {}).get(name) or column_title(str(name))
-        if name == "selection_frequency":
-            columns[name] = st.column_config.NumberColumn(title, format="percent", step=0.01)
-        elif dtype.kind == "f":
+        if dtype.kind == "f":
             columns[name] = st.column_config.NumberColumn(title, format=_number_format(str(name)))
         elif name == "feature":
             columns[name] = st.column_config.Column(title, width=_width_of_names(frame[name]))
         else:
             columns[name] = st.column_config.Column(title)
-    frame = frame.round({"selection_frequency": 2})  # Streamlit would cut the digits off, not round them.
     hide_index = frame.index.name is None
     return st.dataframe(frame, column_config=columns, placeholder="", hide_index=hide_index, **settings)
 

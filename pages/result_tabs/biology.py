@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from fslib.evaluation.biology import Enrichment
 from fslib.report import biology
-from fslib.report.figures.biology import figures
+from fslib.report.sections.features import gene_sets_section
 from fslib.study.gene_sets import add_gene_sets
-from pages.common.widgets import charts, guarded, literal, table, without_repeated_symbols
+from pages.common import sections
+from pages.common.widgets import guarded, literal, without_repeated_symbols
 from pages.result_tabs.view import View
 
 MOST_GENES = 200
@@ -23,7 +23,8 @@ def show(view: View) -> None:
     if found is None:
         st.info(biology.why_untested(result.data, bool(result.gene_sets)))
     else:
-        show_sets(view, found)
+        sections.show([gene_sets_section(result)], "biology")
+        view.download("Download every set (CSV)", "enrichment.csv")
     show_own_sets(view, expanded=found is None)
     if credit := biology.credit(result.data):
         st.caption(literal(credit))
@@ -41,24 +42,6 @@ def show_genes(view: View) -> None:
     links = without_repeated_symbols(links)
     st.dataframe(links, column_config=columns, hide_index=True, placeholder="", row_height=28)
     st.caption("A link opens another site, and tells it only which gene you clicked.")
-
-
-def show_sets(view: View, found: Enrichment) -> None:
-    st.subheader("Gene sets", anchor=False)
-    st.write(f"**{literal(biology.conclusion(found))}**")
-    st.write(literal(biology.what_was_tested(found, view.result.data)))
-    leading = biology.leading_sets(found)
-    if not leading.empty:
-        charts(figures(found), "biology")
-        table(
-            leading[list(biology.SET_HEADINGS)], titles=biology.SET_HEADINGS, row_height=28, height="content"
-        )
-        st.caption(
-            "The list is the genes that were tested. A set that mostly "
-            "repeats a stronger one is folded into it. The p-value against shuffles allows for genes that "
-            "move together and for the number of sets: trust it over the FDR."
-        )
-    view.download("Download every set (CSV)", "enrichment.csv")
 
 
 def show_own_sets(view: View, expanded: bool) -> None:

@@ -1,28 +1,18 @@
-"""The Genes tab: each member of the panel, and the other panels that the search found."""
+"""The Genes tab: each member of the panel, every feature alone, and the search's other panels."""
 
-import streamlit as st
-
-from fslib.report.figures import panel
-from fslib.report.figures.review import volcano
-from fslib.report.review import OVERSTATED
-from fslib.report.verdict import noun
-from pages.common.glossary import GLOSSARY
-from pages.common.widgets import charts, table
+from fslib.report.figures.panel import heat_map
+from fslib.report.sections.features import features_section
+from fslib.report.sections.panel import panel_section, panel_table
+from pages.common import sections
+from pages.common.widgets import charts
 from pages.result_tabs import other_panels
 from pages.result_tabs.view import View
-
-MOST_ROWS = 1000
 
 
 def show(view: View) -> None:
     result = view.result
-    table(result.panel.head(MOST_ROWS))
-    st.write(
-        f"**Effect size.** {GLOSSARY['Effect size']} **FDR.** {GLOSSARY['FDR']} "
-        f"**Stand-ins** follow a {noun(result.data)} closely, and could replace it."
-    )
-    st.caption(f"{OVERSTATED} Here the effect size is {result.data.kind.effect_size}.")
-    plot = view.kept("volcano", lambda: volcano(result.data, result.genes, result.columns))
-    charts([*view.kept("panel", lambda: panel.figures(result)), plot], "panel")
-    view.download(f"Download the statistics of every {noun(result.data)} (CSV)", "all_features.csv")
+    sections.show([view.kept("panel", lambda: panel_section(result))], "panel", without=panel_table(result))
+    charts([view.kept("heat map", lambda: heat_map(result))], "heat-map")
+    sections.show([view.kept("features", lambda: features_section(result))], "features")
+    view.download(f"Download the statistics of every {result.noun} (CSV)", "all_features.csv")
     other_panels.show(view)

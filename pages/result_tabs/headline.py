@@ -1,66 +1,44 @@
-"""What shows without scrolling: the verdict, the worst open concern, the panel and its download."""
+"""What shows without scrolling: the verdict, its main concern, the panel and the downloads."""
 
 import streamlit as st
 
-from fslib.report.exports import to_zip
+from fslib.report.bundle import everything
 from fslib.report.methods import route
 from fslib.report.preparation import prediction_needs
-from fslib.report.review import (
-    before_and_after,
-    concern_sentences,
-    may_be_false,
-    not_computed,
-    verdict_before_concern,
-)
-from fslib.report.verdict import caveats, is_reassuring
-from fslib.study.remedies import applied_to
+from fslib.report.review import OUT_OF_DATE, before_and_after, not_computed
+from fslib.report.sections.panel import panel_table
+from fslib.report.verdict import concern, is_good_news, verdict
 from pages.common import runs, session
-from pages.common.widgets import download, guarded, literal, table
+from pages.common.sections import show_table
+from pages.common.widgets import guarded, literal
 from pages.result_tabs.review import offer_remedy
 from pages.result_tabs.view import View
 
-BRIEF_COLUMNS = ["feature", "symbol", "direction", "effect_size", "hazard_ratio", "selection_frequency"]
 ROWS_IN_SIGHT = 10
 ROW_HEIGHT = 28
 HEADER_HEIGHT = 36
-MOST_ROWS = 1000
 
 
 def show(view: View) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         show_verdict(view)
-        show_worst_concern(view)
         show_downloads(view)
     with right:
         show_not_computed(view)
-        show_remedy(view)
+        if change := view.kept("remedy", lambda: before_and_after(view.result)):
+            st.info(literal(change))
         show_panel(view)
 
 
 def show_verdict(view: View) -> None:
     result = view.result
-    if view.out_of_date:
-        st.error("**Out of date.** An earlier step has changed. Search again for current results.")
-    sentences = literal(verdict_before_concern(result))
-    if is_reassuring(result.analysis, result.data) and not (may_be_false(result) or view.out_of_date):
-        st.success(sentences)
-    else:
-        st.warning(sentences)
-
-
-def show_worst_concern(view: View) -> None:
-    """One concern only. The tabs have the rest."""
-    result = view.result
-    qualifications = caveats(result.reported)
-    if may_be_false(result):
-        st.warning(literal(concern_sentences(result)))
-        if result.is_withheld:
-            offer_remedy(view, result.concerns[0], "headline")
-    elif qualifications:
-        st.warning(literal(qualifications[0]))
-    elif sentences := concern_sentences(result):
-        st.info(literal(sentences))
+    if result.is_outdated:
+        st.error(literal(OUT_OF_DATE))
+    is_good = is_good_news(result)
+    (st.success if is_good else st.warning)(literal(verdict(result)))
+    if sentences := concern(result, named=True):
+        (st.info if is_good else st.warning)(literal(sentences))
 
 
 def show_not_computed(view: View) -> None:
@@ -76,36 +54,39 @@ def run_again(view: View) -> None:
     """The study's present data are taken if they are the run's, since they have every clinical column."""
     study = view.study
     recipe = view.run.order.recipe
-    if view.out_of_date:
+    if view.result.is_outdated:
         again = study.repeat(view.run, recipe)
     else:
-        _, test = study.data_of(view.run)
-        again = study.select(recipe, session.data_of(study), test, view.run.record.steps)
+        again = study.select(recipe, session.data_of(study), view.result.test_set, view.run.record.steps)
     runs.open_on(study, again)
 
 
-def show_remedy(view: View) -> None:
-    """What changed, if this run came from a button of the review."""
-    applied = applied_to(view.run)
-    if applied is None or not view.study.run(applied.before).done:
-        return
-    before = view.study.run(applied.before)
-    change = view.kept("remedy", lambda: before_and_after(view.study.result(before), view.result))
-    st.info(f"**Remedy: {literal(applied.label)}.** {literal(change)}")
-
-
 def show_downloads(view: View) -> None:
+    """The main button offers what is worth having: without a signal, that is not the gene list."""
+    result = view.result
+    explained = next((item for item in result.concerns if item.explains and item.remedy), None)
+    can_mend = explained is not None and view.can_apply(explained.remedy)
+    is_worth_having = result.conclusion in ("signal", "not_validated") and not result.is_too_small
     with st.container(horizontal=True):
-        view.download("Download gene list (CSV)", "panel.csv", primary=True)
-        view.download("Report (HTML)", "report.html")
-        download("Everything (zip)", "fslib-results.zip", lambda: to_zip(view.result))
+        if explained and can_mend:
+            offer_remedy(view, explained, "headline", primary=True)
+        elif not is_worth_having and result.conclusion != "explained_otherwise":
+            view.download(
+                f"Download every {result.noun}'s statistics (CSV)", "all_features.csv", primary=True
+            )
+        view.download("Download gene list (CSV)", "panel.csv", primary=is_worth_having)
+        view.download(
+            "Report (HTML)",
+            "report.html",
+            primary=result.conclusion == "explained_otherwise" and not can_mend,
+        )
+        view.download("Everything (zip)", "fslib-results.zip", lambda: everything(result))
 
 
 def show_panel(view: View) -> None:
-    panel = view.result.panel.head(MOST_ROWS).filter(BRIEF_COLUMNS).dropna(axis="columns", how="all")
-    if "hazard_ratio" in panel:  # The effect size is its logarithm, and there is little room.
-        panel = panel.drop(columns="effect_size")
-    height = HEADER_HEIGHT + ROW_HEIGHT * min(len(panel), ROWS_IN_SIGHT)
-    table(panel, height=height, row_height=ROW_HEIGHT)
-    needs = prediction_needs(view.result.analysis.selection.panel) or ""
-    st.caption(literal(f"{route(view.result)} {needs}"))
+    table = panel_table(view.result)
+    show_table(
+        table, height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table.rows), ROWS_IN_SIGHT), row_height=ROW_HEIGHT
+    )
+    needs = prediction_needs(view.result.model) or ""
+    st.caption(literal(f"{route(view.result)} {needs}"), help=literal(table.note))

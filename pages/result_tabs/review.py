@@ -7,9 +7,10 @@ import streamlit as st
 from fslib.errors import counted
 from fslib.evaluation.review.answers import Item, Remedy
 from fslib.report.review import STATUS_WORDS
+from fslib.report.sections.limitations import data_checks_section, limitations_section
 from fslib.study.datasets import save_dataset
 from fslib.study.remedies import apply_remedy
-from pages.common import cached, runs, session
+from pages.common import cached, runs, sections, session
 from pages.common.widgets import bound, literal
 from pages.result_tabs.view import View
 
@@ -28,6 +29,7 @@ def show(view: View) -> None:
                 for item in items:
                     show_item(view, item)
     mark_columns(view)
+    sections.show([limitations_section(result), data_checks_section(result, named=True)], "limitations")
 
 
 def show_item(view: View, item: Item) -> None:
@@ -36,17 +38,20 @@ def show_item(view: View, item: Item) -> None:
     offer_remedy(view, item, "remedy")
 
 
-def offer_remedy(view: View, item: Item, place: str) -> None:
+def offer_remedy(view: View, item: Item, place: str, primary: bool = False) -> None:
     if item.remedy is None:
         return
-    hint = "Changes this one thing and runs the search again. This run is kept."
-    if view.out_of_date:
-        hint = "An earlier step has changed since this run, so search again first."
-    if view.result.data.cohorts and (item.remedy.reading or item.remedy.preparation):
-        st.caption(literal(f"{item.remedy.label}: do that for each cohort on the Data page."))
-        return
-    key = view.key(f"{place}-{item.id}")
-    if st.button(literal(item.remedy.label), key=key, help=hint, disabled=view.out_of_date):
+    label = literal(item.remedy.label)
+    if view.result.is_outdated:
+        st.caption(f"{label}: an earlier step has changed since this run, so search again first.")
+    elif not view.can_apply(item.remedy):
+        st.caption(f"{label}: do that for each cohort on the Data page.")
+    elif st.button(
+        label,
+        key=view.key(f"{place}-{item.id}"),
+        help="Changes this one thing and runs the search again. This run is kept.",
+        type="primary" if primary else "secondary",
+    ):
         rerun_with(view, item.remedy)
 
 
@@ -59,7 +64,7 @@ def rerun_with(view: View, remedy: Remedy) -> None:
 def mark_columns(view: View) -> None:
     """The review follows at once, unless the column was in the model."""
     study = view.study
-    if view.out_of_date or view.result.data.cohorts:
+    if view.result.is_outdated or view.result.data.cohorts:
         return
     data = session.data_of(study)
     if data.clinical is None or data.clinical.columns.empty:

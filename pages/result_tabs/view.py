@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from fslib.evaluation.review.answers import Remedy
 from fslib.report.exports import exports
 from fslib.report.result import Result
 from fslib.study.run import Run
@@ -21,16 +22,25 @@ class View:
     study: Study
     run: Run
     result: Result
-    out_of_date: bool
+    result_key: str  # It changes whenever the result does.
 
     def kept(self, name: str, make: Callable[[], T]) -> T:
         """A figure or a table that depends on this run alone, made once."""
-        return cached.kept(make, name, str(self.run.folder), self.result.other_runs)
+        return cached.kept(make, name, self.result_key)
 
     def key(self, name: str) -> str:
         """A widget's key, so that its state does not pass to another run."""
         return f"{name}-{self.study.id}-{self.run.folder.name}"
 
-    def download(self, label: str, file: str, *, primary: bool = False) -> None:
-        """A button for one of the run's exports."""
-        download(label, file, exports(self.result)[file], primary=primary)
+    def download(
+        self, label: str, file: str, make: Callable[[], bytes] | None = None, *, primary: bool = False
+    ) -> None:
+        """A button for one of the run's exports, or for what `make` gives. An outdated run's name says so."""
+        name = f"out-of-date-{file}" if self.result.is_outdated else file
+        download(label, name, make or exports(self.result)[file], primary=primary)
+
+    def can_apply(self, remedy: Remedy | None) -> bool:
+        """Each of several cohorts is read and prepared in its own way, which no one button can change."""
+        if remedy is None or self.result.is_outdated:
+            return False
+        return not (self.result.data.cohorts and (remedy.reading or remedy.preparation))

@@ -6,9 +6,9 @@ import streamlit as st
 
 from fslib.catalogue import SEARCHES
 from fslib.catalogue.grid import MODES
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
 from fslib.evaluation.duration import analysis_seconds, in_words
-from fslib.report.verdict import noun
 from fslib.spec import NO_LIMIT, CurveOptions, RankingOptions, Spec
 from pages.common import session
 from pages.common.glossary import GLOSSARY

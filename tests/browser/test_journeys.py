@@ -33,8 +33,12 @@ def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, serv
     user.go("Results")  # which waits for the search by itself
     user.results()
     user.sees("the 70 genes retained")
+    user.sees("not for reporting")
     estimate, searched = map(
-        float, re.search(r"AUC of (\d\.\d+).*itself scored (\d\.\d+)", user.main.inner_text()).groups()
+        float,
+        re.search(
+            r"AUC of (\d\.\d+).*?not for reporting\)\s+(\d\.\d+)", user.main.inner_text(), re.S
+        ).groups(),
     )
     assert 0.7 < estimate < 0.93 < searched
     panel = pd.read_csv(user.download("Download gene list"))
@@ -85,7 +89,7 @@ def test_awkward_names_are_shown_literally_on_every_page(user, cases, visit):
     offline = user.page.context.new_page()
     offline.context.set_offline(True)
     offline.goto(report.rename(report.with_suffix(".html")).as_uri())
-    shown(offline.locator("table").first)
+    shown(offline.locator("table", has_text="Direction").first)
     shown(offline.locator("svg.main-svg", has_text="HLA").first)
     assert not [url for url in user.requests if "y.png" in url]
 
@@ -129,7 +133,7 @@ def test_a_run_is_cancelled_and_another_is_compared_and_applied(user, saved, coh
     user.go("Predict")
     new = cohort(seed=1)
     user.upload("New samples", saved(new, "new.csv"))
-    user.sees("Performance in 40 samples")
+    user.sees("In 40 samples with a known outcome")
     assert np.mean(pd.read_csv(user.download("Download predictions"))["prediction"] == new["class"]) > 0.75
 
 
@@ -144,7 +148,7 @@ def test_a_point_on_the_cost_plot_becomes_a_validated_panel(user):
     user.click_point(0, 0, chart="Performance against cost")
     selected = user.main.get_by_text("Selected: ").inner_text().removeprefix("Selected: ").split(", ")
     user.click("Validate this row")
-    user.sees("This panel was picked")
+    user.sees("The settings were picked")
     assert set(pd.read_csv(user.download("Download gene list"))["feature"]) == set(selected)
 
 

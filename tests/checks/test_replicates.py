@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from fslib import Dataset
-from fslib.checks.doubts import doubts
 from fslib.dataset.near_identical import near_identical_sets
+from fslib.evaluation.review.design import REPEATS
 from fslib.reading.read import read_dataset
 
 
@@ -49,6 +49,10 @@ def test_classes_and_correlated_features_are_not_sets(factors, seed):
     rng = np.random.default_rng(seed)
     hidden = rng.normal(size=(60, factors)) + 5 * rng.normal(size=(3, factors)).repeat(20, axis=0)
     assert sets_in(hidden @ rng.normal(size=(factors, 100)) + rng.normal(0, 0.3, (60, 100))) == []
+
+
+def doubts(data):
+    return [finding for finding in data.findings if finding.warning and finding.kind in REPEATS]
 
 
 def test_near_identical_sets_are_grouped_unasked(write, said):

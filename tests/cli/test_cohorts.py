@@ -38,7 +38,7 @@ def test_each_cohort_is_left_out_and_the_recipe_repeats_the_run(cli, files, tmp_
     assert list(table.columns) == ["cohort", "samples", "value", "low", "high"]
     assert list(table["cohort"]) == ["a", "b", "c"]
     assert (table["value"] > 0.95).all()
-    assert "in cohorts that the panel has not seen" in out
+    assert "In cohorts left out in turn" in out
     assert "prediction interval" in out
     result = json.loads((tmp_path / "run" / "result.json").read_text())
     assert result["estimate"] == result["cohorts"]["summary"]["average"]
@@ -107,7 +107,7 @@ def test_predict_reports_on_a_new_cohort_and_spares_the_report_of_the_selection(
     for words in (
         "In 40 samples with a known outcome",
         "95% interval",
-        "Calibration slope",
+        "calibration slope",
         "research use only",
     ):
         assert words in report
@@ -120,7 +120,9 @@ def test_an_average_that_includes_chance_is_not_said_to_be_clear_of_it(cli, tmp_
     (signal,) = (item["message"] for item in result["review"] if item["id"] == "signal")
     assert result["estimate"]["low"] < 0.5
     assert "for the average cohort. In each cohort on its own, it is clear of chance" in signal
-    assert '<p class="verdict">' in (tmp_path / "run" / "report.html").read_text("utf-8")  # not as good news
+    assert f"{result['estimate']['low']:.2f}" not in result["verdict"]
+    for one in result["cohorts"]["each"]:
+        assert f"{one['estimate']['value']:.2f} ({one['estimate']['low']:.2f} to" in result["verdict"]
 
 
 def test_cohorts_whose_times_may_be_in_different_units_stop_until_they_are_named(cli, cohort, saved):

@@ -25,7 +25,7 @@ def test_a_mistyped_cell_is_named_beside_the_marker_that_holds_it(select):
     result = select("one-mistyped-cell")
     assert "G3" in result["panel"]
     assert result["estimate"]["value"] > 0.9
-    assert "G3 is 30 in sample" in result["verdict"]
+    assert "G3 is 30 in sample" in result["concern"]
 
 
 def test_drifting_noise_is_no_signal(select):
@@ -40,7 +40,7 @@ def test_copies_replicates_and_batches_of_noise_are_no_signal_unasked(select, na
 def test_one_mistyped_outcome_gives_no_estimate(select):
     result = select("one-mistyped-outcome")
     assert (result["conclusion"], result["estimate"]) == ("not_validated", None)
-    assert "perhaps mistyped" in result["verdict"]
+    assert "perhaps mistyped" in result["concern"]
 
 
 def test_probes_get_their_panel_without_validation(select):

@@ -7,15 +7,14 @@ import pytest
 
 from fslib import load
 from fslib.report import manuscript
-from fslib.report.manuscript.draft import Paragraph
-from fslib.report.manuscript.outline import write_draft
-from fslib.report.methods.material import Material
+from fslib.report.blocks import Paragraph
+from fslib.report.manuscript import write_draft
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-1"
 
 
 def prose(folder):
-    blocks = write_draft(Material(load(folder))).blocks
+    blocks = [block for section in write_draft(load(folder)) for block in section.blocks]
     return " ".join(str(part) for block in blocks if isinstance(block, Paragraph) for part in block.parts)
 
 
@@ -33,18 +32,18 @@ def test_an_out_folder_alone_gives_the_manuscript_and_an_edited_one_is_kept(
     table.unlink()
     out = tmp_path / "paper"
     cli("manuscript", tmp_path / "run", "--out", out)
-    names = ["1-flow", "2-panel", "3-roc", "4-calibration", "5-decision-curve", "6-volcano"]
+    names = ["1-flow", "2-panel", "3-roc", "4-calibration", "5-decision-curve", "6-volcano", "7-nomogram"]
     expected = {f"figure-{name}.{extension}" for name in names for extension in ("pdf", "svg", "png")}
     assert {path.name for path in (out / "figures").iterdir()} == expected
     document = docx.Document(out / "manuscript.docx")
-    assert [round(shape.width.mm) for shape in document.inline_shapes] == [85] * 5 + [170]
+    assert [round(shape.width.mm) for shape in document.inline_shapes] == [85] * 5 + [170] * 2
     estimate = json.loads((tmp_path / "run" / "result.json").read_text("utf-8"))["estimate"]
     assert any(f"AUC was {estimate['value']:.2f}" in paragraph.text for paragraph in document.paragraphs)
 
     (out / "manuscript.docx").write_bytes(b"my edits")
     (out / "figures" / "mine.png").write_bytes(b"my figure")
     fewer = {manuscript.DOCUMENT: b"new", "figures/figure-1-flow.pdf": b"new"}
-    monkeypatch.setattr("fslib.api.manuscript.manuscript_files", lambda material: fewer)
+    monkeypatch.setattr("fslib.api.manuscript.manuscript_files", lambda result: fewer)
     cli("manuscript", tmp_path / "run", "--out", out)
     assert (out / "manuscript.earlier-1.docx").read_bytes() == b"my edits"
     assert {path.name for path in (out / "figures").iterdir()} == {"figure-1-flow.pdf", "mine.png"}

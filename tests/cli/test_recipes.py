@@ -39,7 +39,11 @@ def first(cli, saved, replicated, tmp_path):
 
 @pytest.mark.parametrize("name", ["recipe.json", "result.json"])
 def test_the_table_and_the_recipe_alone_repeat_the_job(cli, first, tmp_path, name):
-    printed = cli("select", tmp_path / "data.csv", "--recipe", first / name, "--out", tmp_path / "again")
+    command = ["select", tmp_path / "data.csv", "--recipe", first / name, "--out", tmp_path / "again"]
+    if name == "result.json":  # It names no sample, so the one that was left out must be named again.
+        assert "made to be shared" in cli(*command, status=2).err
+        command += ["--drop-samples", "array07"]
+    printed = cli(*command)
     assert json_in(tmp_path / "again") == json_in(first)
     assert "The recipe" not in printed.err
 

@@ -99,7 +99,7 @@ def test_features_picked_by_the_outcome_get_a_panel_and_no_estimate(select):
     result = select("prefiltered", "t.csv", "--prefiltered", "yes", "--test-share", 0.3)
     assert result["panel"]
     assert (result["conclusion"], result["estimate"], result["nested"]) == ("not_validated", None, None)
-    assert "whole table" in result["verdict"]
+    assert "whole table" in result["concern"]
     assert select("prefiltered", "t.csv", "--prefiltered", "no", "--repeats", 1)["estimate"]
 
 

@@ -269,7 +269,7 @@ def test_a_cohort_with_a_plate_for_each_class_gives_no_estimate(study):
     plates = study.assign(plate=np.repeat(["P1", "P2"], 30))
     result = fslib.select([plates[::2], plates[1::2]], target="class")
     assert (result.conclusion, result.estimate) == ("explained_otherwise", None)
-    assert "plate" in result.verdict
+    assert "plate" in result.concern
 
 
 def test_a_number_for_each_patient_is_not_asked_about_as_a_batch(study):
@@ -283,3 +283,9 @@ def test_the_training_samples_alone_get_predictions_and_no_performance(study, tm
     for model in (tmp_path / "out", tmp_path / "lone.json"):
         found = fslib.predict(model, study)
         assert (len(found.table), found.cohort) == (60, None)
+
+
+def test_a_protein_that_is_named_like_a_batch_stays_a_feature(cohort, saved):
+    table = cohort().rename(columns={"G7": "CHIP"})
+    assert "CHIP" in fslib.read_dataset(saved(table)).features
+    assert "CHIP" not in fslib.read_dataset(saved(table.assign(CHIP=[7.1, 7.2, 8.1, 8.2] * 10))).features

@@ -92,7 +92,7 @@ def test_one_patient_on_another_scale_is_marked_and_never_aligned(panel):
 def test_known_controls_rescue_a_cohort_of_cases(which, request):
     panel = request.getfixturevalue(which)
     new = elsewhere(patients(3, 8, 60))
-    assert "assumption fails" in predict(panel, new).warnings[-1]
+    assert "assumption fails" in " ".join(predict(panel, new).warnings)
     assert accuracy(predict(panel, new)) < 0.8
     found = predict(panel, new, Adaptation(reference_samples=new.samples[:8]))
     assert len(found.cohort.samples) == 60

@@ -99,3 +99,19 @@ def test_across_unequal_batches_two_methods_differ_by_the_difference_of_their_es
     analyses = {size: run(data, max_features=int(size)) for size in "13"}
     best, other = compare(analyses, data).table.itertuples()
     assert other.difference == pytest.approx(other.estimate - best.estimate)
+
+
+@pytest.mark.parametrize("lists", [{"never": ("g0000",)}, {"only": tuple(f"g{j:04}" for j in range(1, 30))}])
+def test_no_baseline_uses_a_feature_that_the_user_kept_out(table, run, lists):
+    data = table((30, 30), planted=1, effect=4)
+    assert min(baseline.estimate.value for baseline in run(data).baselines) > 0.9
+    assert max(baseline.estimate.value for baseline in run(data, **lists).baselines) < 0.7
+
+
+def test_one_far_value_does_not_sink_a_baseline(table, run):
+    data = table(60, planted=10, effect=1)
+    values = data.values.copy()
+    values[7, 3] = 500
+    clean, spoilt = (run(one).baselines for one in (data, replace(data, values=values)))
+    for before, after in zip(clean, spoilt, strict=True):
+        assert after.estimate.value == pytest.approx(before.estimate.value, abs=0.1)

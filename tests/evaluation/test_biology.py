@@ -24,7 +24,8 @@ def members(name):
 def enriched(values, names, own_sets=(), y=SICK, task="classification"):
     data = replace(Dataset.from_arrays(values, y, task=task), features=tuple(names))
     p_values = stats.ttest_ind(values[SICK == 0], values[SICK == 1]).pvalue
-    return enrichment(data, np.ones(len(names), bool), p_values, [0, len(names) - 1], own_sets)
+    statistics = pd.DataFrame({"p_value": p_values, "fdr": stats.false_discovery_control(p_values)})
+    return enrichment(data, np.ones(len(names), bool), statistics, [0, len(names) - 1], own_sets)
 
 
 @pytest.fixture(scope="module")

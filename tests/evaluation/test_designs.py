@@ -4,18 +4,19 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.signal import lfilter
 from sklearn.metrics import roc_auc_score
 
 from fslib import Dataset
 from fslib.evaluation.performance import performance
+from fslib.evaluation.signal import has_signal
 from fslib.evaluation.validation import mean_score, outer_folds
 from fslib.models.series import independent_rows
 from fslib.outcomes import records
 from fslib.outcomes.intervals import EXTERNAL, NESTED, count_interval
-from fslib.report.tables import metrics_table
-from fslib.report.verdict import has_signal
+from fslib.report.tables import meaning_of
 from fslib.selection.recipe import make_recipe
 
 TASKS = ["classification", "regression", "survival"]
@@ -145,5 +146,6 @@ def test_with_several_classes_the_interval_lies_on_both_sides_of_the_estimate(me
 
 
 def test_with_several_classes_no_meaning_speaks_of_cases_and_controls(table, run):
-    meanings = metrics_table(run(table((10, 10, 10))).nested.performance)["meaning"]
+    performance = run(table((10, 10, 10))).nested.performance
+    meanings = pd.Series([meaning_of(name, performance) for name in performance.metrics])
     assert not meanings.str.contains("case|control|positive").any()

@@ -10,6 +10,16 @@ from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare
 
 
+@pytest.fixture(autouse=True)
+def unmoderated(monkeypatch):
+    """The ordinary tests, which SciPy has too. test_moderated.py holds their moderation against limma."""
+
+    def ordinary(tests, trend):
+        return tests[["statistic", "p_value"]].set_axis(["moderated_t", "moderated_p"], axis=1)
+
+    monkeypatch.setattr("fslib.outcomes.each_feature.tables.moderate_linear", ordinary)
+
+
 def described(data, transform="none"):
     """The values count as already transformed."""
     prepared = prepare(make_recipe(data, preparation=Preparation()), data)
@@ -83,7 +93,7 @@ def test_gaps_are_left_out_and_dead_genes_do_not_count_in_the_fdr(table):
     found = described(table(values=values))
     p = stats.ttest_ind(values[20:, :28], values[:20, :28], nan_policy="omit").pvalue
     assert found["fdr"][:28] == pytest.approx(stats.false_discovery_control(p))
-    assert found["statistic"][28:].tolist() == [0, 0]
+    assert np.isnan(found["p_value"][28:]).all()
     assert np.isnan(found["fdr"][28:]).all()
 
 

@@ -132,12 +132,15 @@ def test_several_classes_get_the_moderated_f():
     )
 
 
-def test_the_ordinary_p_value_and_the_difference_allow_for_covariates():
+def test_there_is_one_test_and_the_difference_allows_for_covariates():
     found = described(with_design(study(gaps=True)))
+    for name, moderated in {
+        "statistic": "moderated_t",
+        "p_value": "moderated_p",
+        "fdr": "moderated_fdr",
+    }.items():
+        assert found[name].tolist() == found[moderated].tolist()
     # coef(summary(lm(gene ~ y + age + sex + batch)))["y", ]
-    assert found["p_value"].tolist() == pytest.approx(
-        [0.0235559, 0.0006749135, 0.6245667, 0.7330185], rel=1e-5
-    )
     assert found["mean_difference"].tolist() == pytest.approx(
         [0.8983669, -0.614222, 0.176444, -0.08470273], rel=1e-5
     )

@@ -5,13 +5,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import fslib
 from fslib import Dataset, read_dataset
 from fslib.dataset.clinical import Role, clinical_columns
 from fslib.errors import InputError
+from fslib.evaluation.assessment import Assessment
+from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.review.checks import CHECKS
-from fslib.outcomes.records import Estimate
+from fslib.outcomes.records import Calibration, Estimate
 from fslib.report.result import Result
-from fslib.report.review import reviewed_verdict
+from fslib.report.sections.limitations import data_checks_section
+from fslib.report.sections.panel import panel_remarks
+from fslib.report.verdict import concern, verdict
 
 FLAWS = {"patients", "batch", "total_signal", "missingness", "confounder"}
 SAMPLES = 72
@@ -86,7 +91,9 @@ def test_a_sound_study_answers_every_question_and_raises_no_flaw(reviewed, task)
     items = reviewed(sound(*study(task)))
     assert list(items) == list(CHECKS) and len(items) == 15
     assert flaws_in(items) == set()
-    assert {items[name].status for name in ("signal", "added_value", "batch", "confounder")} == {"pass"}
+    assert {items[name].status for name in ("signal", "batch", "confounder")} == {"pass"}
+    assert items["added_value"].status == "not_checked"
+    assert "clinical model is not clear of chance" in items["added_value"].message
 
 
 @pytest.mark.parametrize(
@@ -154,9 +161,9 @@ def test_a_study_too_small_to_validate_is_told_so_and_gets_its_differences(run, 
     result = Result(run(data), data)
     differing = (result.genes["moderated_fdr"] <= 0.05).sum()
     assert 20 <= differing <= 24
-    assert "too small to validate a classifier, but it can show differences" in reviewed_verdict(result)
-    assert f"{differing} features pass" in reviewed_verdict(result)
-    assert "No reliable signal" not in reviewed_verdict(result)
+    assert "too small to validate a classifier. It can show differences" in verdict(result)
+    assert f"{differing} features pass" in verdict(result)
+    assert "No reliable signal" not in verdict(result)
 
 
 def test_clinical_columns_are_read_with_their_roles_and_leave_the_digest_alone(cohort, saved):
@@ -194,14 +201,14 @@ def test_two_probes_that_vary_together_are_named_when_their_genes_are_unknown(ru
     data = shifted(shifted(data, 3 * np.sign(risk)), rng.normal(0, 2, SAMPLES), slice(0, 2))
     data = replace(data, features=tuple(f"2000{j:02}_at" for j in range(40)))
     result = Result(run(data, force=data.features[:2]), data)
-    assert "200000_at and 200001_at vary together" in reviewed_verdict(result)
+    assert "200000_at and 200001_at vary together" in " ".join(panel_remarks(result))
 
 
 def test_follow_up_taken_as_a_plain_number_is_said_beside_the_verdict(run, cohort, saved):
     table = cohort().drop(columns="class").assign(_OS_MONTHS=np.arange(40) + 1.5)
     data = read_dataset(saved(table), "_OS_MONTHS").in_order()
     warning = next(finding.message for finding in data.findings if finding.kind == "censored")
-    assert warning in reviewed_verdict(Result(run(data), data))
+    assert warning in concern(Result(run(data), data))
 
 
 def test_a_covariate_that_the_panel_adds_to_is_no_confounder(run):
@@ -216,9 +223,52 @@ def test_a_covariate_that_the_panel_adds_to_is_no_confounder(run):
     assert (status(-0.02), status(0.02)) == ("fail", "pass")
 
 
-def test_a_panel_that_adds_nothing_to_the_clinic_is_said_so_beside_a_graver_concern(run):
-    data = confounder(*study())
-    assert "not shown to add to the clinical columns" in reviewed_verdict(Result(run(data, folds=5), data))
+@pytest.mark.parametrize(
+    ("leads", "status"),
+    [
+        ({"best_single": 0.1, "lasso": 0, "all_features": 0}, "pass"),
+        ({"best_single": 0.1, "lasso": 0, "all_features": -0.1}, "warn"),
+        ({"best_single": 0.1, "lasso": -0.1, "all_features": 0}, "warn"),
+        ({"best_single": 0, "lasso": 0, "all_features": 0}, "warn"),
+        ({"best_single": 0.03, "lasso": 0, "all_features": 0}, "not_checked"),
+    ],
+)
+def test_the_baseline_check_passes_only_if_one_marker_is_worse_and_nothing_better(table, run, leads, status):
+    data = table()
+    baselines = tuple(
+        Baseline(name, Estimate("auc", 0.85, 0.7, 0.95), Estimate("auc", lead, lead - 0.05, lead + 0.05))
+        for name, lead in leads.items()
+    )
+    result = Result(replace(run(data, force=("g0000", "g0001")), baselines=baselines), data)
+    assert next(item.status for item in result.review if item.id == "baseline") == status
+
+
+@pytest.mark.parametrize(
+    ("slope", "status"),
+    [
+        ((0.46, 0.2, 0.7), "warn"),
+        ((2.31, 1.5, 3.1), "warn"),
+        ((2.31, 0.9, 3.7), "not_checked"),
+        ((0.46, -0.2, 1.1), "not_checked"),
+        ((1.1, 0.7, 1.5), "pass"),
+    ],
+)
+def test_calibration_passes_only_near_a_slope_of_one(table, run, monkeypatch, slope, status):
+    found = Calibration(
+        Estimate("calibration_slope", *slope), Estimate("calibration_intercept", 0, -1, 1), 0.01
+    )
+    monkeypatch.setattr(Assessment, "calibration", found)
+    data = table()
+    assert next(item.status for item in Result(run(data), data).review if item.id == "calibration") == status
+
+
+@pytest.mark.parametrize("validate", [True, False])
+def test_a_warning_from_before_the_run_is_the_reviews_own_item(shared, validate):
+    file = shared / "data" / "formats" / "metabolomics" / "human_cachexia.csv"
+    result = fslib.select(file, target="Muscle loss", validate=validate, repeats=1)
+    assert "totals" in [finding.id for finding in result.findings]
+    assert next(item for item in result.review if item.id == "total_signal").is_concern
+    assert not any("totals follow" in block.text for block in data_checks_section(result).blocks)
 
 
 @pytest.mark.parametrize(("low", "said"), [(0.503, "is only just clear"), (0.6, "is clear")])

@@ -17,7 +17,7 @@ def test_a_comparison_is_in_plain_words_replaces_no_run_and_is_never_stale(study
     open_page("compare", study, compare=METHODS).click("Run the comparison")
     tab = open_page("compare", study, compare=METHODS)
     assert "cannot be told apart" in tab.said("info")
-    assert set(tab.tables[0]["method"]) == {"Top of F statistic", "Top of Information gain"}
+    assert set(tab.tables[0]["Run"]) == {"Top of F statistic", "Top of Information gain"}
 
     assert open_page("results", study).control("Run").value == own.folder.name
 

@@ -53,7 +53,7 @@ def test_biology_links_the_panels_genes_and_tests_a_users_sets(study, finish, op
     tab = open_page("results", study, tab="Biology")
     links = tab.tables[1].set_index("feature")
     assert links.loc["ESR1", "NCBI Gene"] == "https://www.ncbi.nlm.nih.gov/gene/2099"
-    assert "The background is the 64 measured genes" in tab.text
+    assert "The background was the 64 measured genes" in tab.text
     assert "MSigDB 7.5.1" in tab.text
 
     tested = len(study.result(run).enrichment.table)

@@ -32,7 +32,7 @@ def test_the_opening_screen_says_what_the_tool_does_and_what_you_get(open_page):
 def test_one_click_and_the_accepted_defaults_are_both_the_recommended_method(study, open_page):
     tab = open_page("data", study).click("Find a panel")
     assert tab.page == "results"
-    assert "separate tumour from normal" in tab.said("success")
+    assert "tell tumour from normal" in tab.said("success")
     assert latest(study) == recommended(study)
 
     tab.go("data").click("Next: rank")

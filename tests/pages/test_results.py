@@ -1,8 +1,16 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+from tests.report.reading import read_word
+
+
 def test_the_verdict_the_panel_and_its_download_come_before_the_tabs(study, finish, open_page):
     finish(study)
     tab = open_page("results", study)
-    assert "separate tumour from normal" in tab.said("success")
-    assert {"G0", "G1"} <= set(tab.tables[0]["feature"])
+    assert "tell tumour from normal" in tab.said("success")
+    assert {"G0", "G1"} <= set(tab.tables[0]["Feature"])
     assert tab.downloads[0] == "Download gene list (CSV)"
 
 
@@ -13,7 +21,7 @@ def test_only_the_open_tab_is_drawn_and_the_address_names_it(study, finish, open
     assert "Stand-ins" in tab.open_tab("Genes").text
     tab = open_page("results", study, tab="Manuscript and files")
     assert "were analysed with fslib" in tab.text
-    assert "**Validation.**" in tab.text
+    assert "Validation" in tab.said("subheader")
     assert "Download the manuscript (zip)" in tab.downloads
 
 
@@ -37,7 +45,7 @@ def test_a_ticked_row_is_validated_as_that_very_panel_and_called_optimistic(stud
     tab.run().button("Validate this row").click()
     tick_the_largest()
     tab.run()
-    assert set(tab.tables[0]["feature"]) == set(rows["panel"].iloc[largest].split(", "))
+    assert set(tab.tables[0]["Feature"]) == set(rows["panel"].iloc[largest].split(", "))
     assert "These 5 features have an optimistic AUC" in tab.said("warning")
     assert not tab.said("success")
 
@@ -49,3 +57,31 @@ def test_a_test_set_is_no_longer_untouched_once_another_run_has_been_scored_on_i
     second = finish(study, test_share=0.3, validate=False, max_features=1)
     assert "untouched samples" not in tab.run().text
     assert study.result(first).other_runs == (second.analysis().estimate.value,)
+
+
+def test_every_download_of_an_outdated_run_says_so(study, finish, open_page, monkeypatch):
+    made = {}
+    monkeypatch.setattr(
+        "pages.result_tabs.view.download", lambda label, name, make, **_: made.update({name: make})
+    )
+    finish(study)
+    open_page("results", study)
+    assert b"Out of date" not in made["report.html"]()
+    made.clear()
+    study.update(reading=replace(study.reading, exclude=("G5",)))
+    assert "Out of date" in open_page("results", study).said("error")
+    assert all(name.startswith("out-of-date-") for name in made)
+    files = zipfile.ZipFile(io.BytesIO(made["out-of-date-fslib-results.zip"]()))
+    assert b"Out of date" in files.read("report.html")
+    assert files.read("README.txt").startswith(b"Out of date")
+    assert "Out of date" in read_word(files.read("manuscript.docx")).text
+    assert json.loads(files.read("result.json"))["out_of_date"]
+
+
+def test_without_a_signal_the_main_button_is_not_the_gene_list(new_study, cohort, finish, open_page):
+    study = new_study(cohort(shift=0))
+    finish(study)
+    tab = open_page("results", study)
+    assert tab.said("warning").startswith("No reliable signal")
+    main = [button.label for button in tab.app.download_button if button.proto.type == "primary"]
+    assert main == ["Download every feature's statistics (CSV)"]

@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from fslib.report.document import html_report
+from fslib.study.archive import export_study, import_study
+
 
 @pytest.fixture
 def confounded(new_study, finish, cohort):
@@ -15,11 +18,11 @@ def confounded(new_study, finish, cohort):
 
 def test_a_remedy_reruns_and_shows_the_estimate_before_and_after(open_page, confounded):
     tab = open_page("results", confounded, tab="Review")
-    assert 'Main concern: The outcome follows "_age"' in tab.said("warning")
+    assert 'Main concern: The outcome follows "age"' in tab.said("warning")
     assert not tab.said("success")
     tab.click('Adjust for "_age"')
     assert confounded.reading.covariates == ("_age",)
-    assert 'Adjust for "_age".** The AUC was' in tab.said("info")
+    assert 'Adjust for "_age". The AUC was' in tab.said("info")
     assert "That includes the covariates" in tab.said("info")
     assert "The study has 2 validated runs" in tab.text
 
@@ -35,5 +38,12 @@ def test_marking_a_column_as_after_the_outcome_needs_no_rerun(open_page, confoun
 def test_performance_shows_the_baselines_and_calibration_with_its_caveat(open_page, confounded):
     tab = open_page("results", confounded, tab="Performance")
     cells = " ".join(str(table.to_numpy().tolist()) for table in tab.tables)
-    assert "The clinical columns alone" in cells and "Brier score" in cells
+    assert "The clinical model" in cells and "Brier score" in tab.text
     assert "as common as in this study" in tab.text
+
+
+def test_an_exported_study_keeps_its_before_and_after_and_so_does_its_report(open_page, confounded):
+    open_page("results", confounded, tab="Review").click('Adjust for "_age"')
+    copy = import_study(export_study(confounded))
+    assert "before, and is" in open_page("results", copy).said("info")
+    assert "before, and is" in html_report(copy.result(copy.runs()[0]))

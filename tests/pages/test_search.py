@@ -36,7 +36,7 @@ def test_a_table_of_costs_and_a_test_table_survive_a_reload(study, open_page, wr
     tab.upload("column of costs", costs).upload("second table", saved(cohort(seed=1), "second.csv"))
     tab = tab.set("At most this many", 2).set("Weights on cost", [0.0]).reloaded().click("Start the search")
     assert "test set of 40 untouched samples" in tab.text
-    assert "The panel costs 1." in tab.text
+    assert "The panel costs 1." in tab.open_tab("Genes").text
 
 
 def test_one_studys_form_does_not_pass_to_another(study, new_study, open_page):
@@ -78,9 +78,9 @@ def test_a_gene_can_be_kept_out(study, open_page):
 
 def test_a_symbol_that_rank_finds_is_accepted_on_search(open_page):
     tab = open_page("rank", demo="golub").set("Find a gene", "CD33")
-    probe = tab.tables[0]["feature"].iloc[0]
+    probe = tab.tables[0].iloc[:, 0].iloc[0]
     tab.go("search").set("Validate the whole", False).set("exactly this panel", "CD33")
-    assert tab.click("Evaluate your panel").tables[0]["feature"].tolist() == [probe]
+    assert tab.click("Evaluate your panel").tables[0].iloc[:, 0].tolist() == [probe]
 
 
 def test_runs_of_one_search_are_told_apart(study, finish, open_page):

@@ -2,7 +2,8 @@ import json
 
 from fslib.dataset.preparation import Preparation
 from fslib.evaluation.gene_statistics import gene_statistics
-from fslib.report.figures.review import MOST_POINTS, volcano
+from fslib.report.render.screen import to_plotly
+from fslib.report.sections.features import MOST_POINTS, volcano
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare
 from pages.common import session
@@ -23,9 +24,9 @@ def test_rank_has_a_volcano_plot_whose_clicked_point_is_shown_by_class(open_page
 
 def test_a_large_volcano_keeps_the_strongest_genes_and_each_point_knows_its_gene(table):
     data = table(genes=10_000)
-    figure = volcano(data, gene_statistics(prepare(make_recipe(data), data), Preparation()))
+    figure = to_plotly(volcano(data, gene_statistics(prepare(make_recipe(data), data), Preparation())))
     points = {
-        j: label for trace in figure.data for j, label in zip(trace.customdata, trace.text, strict=True)
+        j: label for trace in figure.data for j, label in zip(trace.customdata, trace.hovertext, strict=True)
     }
     assert len(points) <= MOST_POINTS
     assert {0, 1, 2} <= set(figure.data[1].customdata)

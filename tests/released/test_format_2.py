@@ -103,7 +103,8 @@ def test_each_run_of_a_study_from_the_app_keeps_its_figures_and_an_interrupted_o
         assert list(result.panel["feature"]) == then["panel"]
         assert vars(result.analysis.estimate) == pytest.approx(then["estimate"])
         assert result.analysis.stability == pytest.approx(then["stability"])
-        assert not result.analysis.not_computed
+        # That release let its baselines use the genes that the user had kept out.
+        assert result.analysis.not_computed == (("allowed",) if result.recipe.never else ())
 
 
 def test_a_stored_finding_keeps_its_sentence_and_its_remedy():

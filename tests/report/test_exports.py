@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import re
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -12,11 +11,11 @@ import pytest
 import fslib
 from fslib.evaluation.analysis import analyse
 from fslib.report.candidates import pareto_front
-from fslib.report.exports import exports, to_zip
-from fslib.report.methods import methods
+from fslib.report.exports import exports
 from fslib.report.model import describe, holds_patient_data, read_panel
 from fslib.report.result import Result
 from fslib.selection.recipe import make_recipe, own_panel
+from tests.report.reading import methods
 
 NAMES = ["=1+1", "SEPT2", "@SUM(A1)", "<script>alert(1)</script>", "007", "-2+3"]
 
@@ -30,8 +29,7 @@ def result_of(data, **choices):
 def files(cohort):
     table = cohort(d=8).rename(columns={f"G{j}": name for j, name in enumerate(NAMES)})
     data = fslib.Dataset.from_arrays(table.iloc[:, 1:-1], table["class"].replace("tumour", "=cmd"))
-    archive = zipfile.ZipFile(io.BytesIO(to_zip(result_of(data, **own_panel(NAMES)))))
-    return {name: archive.read(name) for name in archive.namelist()}
+    return {name: make() for name, make in exports(result_of(data, **own_panel(NAMES))).items()}
 
 
 def test_no_spreadsheet_runs_a_name(files):
@@ -39,6 +37,10 @@ def test_no_spreadsheet_runs_a_name(files):
     cells = {cell for text in tables.values() for row in csv.reader(io.StringIO(text)) for cell in row}
     assert {"'=1+1", "'-2+3", "'=cmd", "SEPT2"} <= cells
     assert not [cell for cell in cells if re.match(r"[=@+]|-(?![\d.e-]+$)", cell)]
+    for name in ("panel.txt", "background.txt", "ranking.rnk", "panel.gmt"):
+        fields = set(re.split(r"[\t\n]", files[name].decode()))
+        assert {"'=1+1", "'@SUM(A1)", "SEPT2"} <= fields
+        assert not fields & {"=1+1", "@SUM(A1)", "-2+3"}
     column = openpyxl.load_workbook(io.BytesIO(files["panel.xlsx"]))["panel"]["A"][1:]
     assert {(cell.value, cell.data_type) for cell in column} == {(name, "s") for name in NAMES}
 
@@ -119,7 +121,7 @@ def test_the_methods_and_notes_say_what_ran(saved, cohort):
         assert said in paragraph
     assert set(re.findall(r"\[(\d+)\]", paragraph)) == {str(number + 1) for number in range(len(references))}
     summary = json.loads(exports(result)["result.json"]())
-    assert "they add" in summary["verdict"]
+    assert "the panel adds" in summary["verdict"]
     assert "after seeing the curve" in " ".join(summary["notes"])
 
 

@@ -13,13 +13,13 @@ from fslib.dataset.preparation import Preparation, suggest_preparation
 from fslib.errors import InputError
 from fslib.reading.read import read_dataset
 from fslib.report.figures.totals import totals_figures
-from fslib.report.methods import methods
 from fslib.report.model import describe, read_panel, write_panel
 from fslib.report.result import Result
 from fslib.report.verdict import verdict
 from fslib.selection.curve import compute_curve
 from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe, own_panel
+from tests.report.reading import methods
 
 QUICK = {"ranker": "f_statistic", "keep": "3", "search": "none", "model": "logistic"}
 
@@ -40,7 +40,7 @@ def test_salmons_fractional_counts_get_log_cpm_and_depth_is_no_signal(cases, run
     data = read_dataset(cases / "lab/salmon-depth.tsv", labels=cases / "lab/samples.csv").in_order()
     assert suggest_preparation(data).transform == "log_cpm"
     result = Result(run(data), data)
-    assert "no reliable signal" in verdict(result.analysis, result.data).lower()
+    assert "no reliable signal" in verdict(result).lower()
     assert [finding.warning for finding in result.data.findings if finding.kind == "totals"] == [False]
 
 
@@ -50,7 +50,7 @@ def test_dilution_is_warned_of_and_is_no_signal_once_normalised(cases, run, said
     assert 'times as high in "case" as in "control", and 100% of the 60' in said(data)
     assert {"normalise": "pqn"} in [answer for found in data.findings for answer in found.answers]
     analysis = run(data, preparation=Preparation("log2", normalise=method))
-    assert "no reliable signal" in verdict(analysis, data).lower()
+    assert "no reliable signal" in verdict(Result(analysis, data)).lower()
 
 
 def test_a_cachexia_panel_of_five_loses_much_of_its_signal_under_pqn(shared, run, said):

@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from fslib.dataset.wild_values import tame, usual_range
-from fslib.report.verdict import has_signal, verdict
+from fslib.evaluation.signal import has_signal
+from fslib.evaluation.wording import figure
+from fslib.report.result import Result
+from fslib.report.verdict import lead
 
 
 def with_cell(data, row, column, value):
@@ -51,6 +54,7 @@ def test_a_column_of_vanishing_values_does_no_harm(table, run, method, other):
 def test_no_sentence_quotes_an_r2_in_the_millions(table, run):
     data = table(40)
     data = replace(data, outcome=np.r_[1e6, data.y[1:]])
-    sentences = verdict(run(data), data)
-    assert "scored far below 0" in sentences
+    analysis = run(data)
+    sentences = " ".join(lead(Result(analysis, data)))
+    assert figure("r2", analysis.selection.search_score) == "far below 0"
     assert len(max(sentences.split(), key=len)) < 12

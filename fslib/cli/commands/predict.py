@@ -5,9 +5,8 @@ from argparse import Namespace
 import fslib
 from fslib.cli.flags import spec_of
 from fslib.cli.terminal import SHOWN_ROWS, note, note_saved, progress_bar, say, show
-from fslib.errors import counted
-from fslib.report.external import performance_table
-from fslib.report.kinds import cohort_remarks
+from fslib.report.render.text import to_lines
+from fslib.report.sections.prediction import assessment_sections
 
 
 def main(options: Namespace) -> None:
@@ -18,9 +17,6 @@ def main(options: Namespace) -> None:
     show(found.table, most_rows=SHOWN_ROWS if options.out else None)
     for remark in filter(None, [found.scale, *found.notes]):
         note(f"Note: {remark}")
-    if found.cohort:
-        say("", f"Performance in the {counted(len(found.cohort.samples), 'sample')} with a known outcome:")
-        show(performance_table(found.cohort))
-        for remark in cohort_remarks(found.cohort):
-            say(remark)
+    if sections := assessment_sections(found):
+        say(*to_lines(sections))
     note_saved(options.out, "predictions.csv and a report")

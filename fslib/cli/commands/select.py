@@ -4,33 +4,39 @@ from argparse import Namespace
 
 import fslib
 from fslib.cli.flags import spec_of
-from fslib.cli.terminal import note, note_saved, progress_bar, say, show
-from fslib.report.cohorts import cohort_notes, cohorts_table
+from fslib.cli.terminal import note, note_saved, progress_bar, say
+from fslib.report import outline
+from fslib.report.choices import choice_caveats
 from fslib.report.methods import route
 from fslib.report.model import PATIENT_DATA, holds_patient_data
+from fslib.report.render.text import to_lines
 from fslib.report.result import Result
-from fslib.report.review import concern_sentences, review_lines, verdict_before_concern
-from fslib.report.verdict import caveats, checks
+from fslib.report.review import STATUS_WORDS
+from fslib.report.verdict import lead
 
 
 def main(options: Namespace) -> None:
     with progress_bar() as progress:
         result = fslib.select(spec_of(options), progress=progress)
-    if options.out and holds_patient_data(result.analysis.selection.panel):
+    if options.out and holds_patient_data(result.model):
         note(PATIENT_DATA)
-    _print(result)
+    remarks = [route(result), *choice_caveats(result.analysis), *result.analysis.notes]
+    say(
+        *dict.fromkeys([*lead(result, named=True), *remarks]),
+        *to_lines(outline.in_brief(result)),
+        "",
+        *_review(result),
+    )
     note_saved(options.out, "the panel, the report and more")
 
 
-def _print(result: Result) -> None:
-    analysis = result.reported
-    say(verdict_before_concern(result))
-    if concerns := concern_sentences(result):
-        say(concerns)
-    say(route(result), *checks(analysis), *caveats(analysis), "")
-    if analysis.cohorts:
-        show(cohorts_table(analysis.cohorts))
-    if result.cohort_effects:
-        say(*cohort_notes(result.data, analysis.cohorts, result.cohort_effects), "")
-    show(result.panel.drop(columns=["stand_ins", "description"], errors="ignore"))
-    say("", *review_lines(result))
+def _review(result: Result) -> list[str]:
+    """Each concern with the flags of its remedy, and then only the names of the other checks."""
+    lines = ["Review:"]
+    for item in result.concerns:
+        remedy = f" Remedy: {item.remedy.option}" if item.remedy and item.remedy.option else ""
+        lines.append(f"  {STATUS_WORDS[item.status]}, {item.id}: {item.message}{remedy}")
+    for status in ("pass", "not_checked"):
+        if names := [item.id for item in result.review if item.status == status]:
+            lines.append(f"  {STATUS_WORDS[status]}: {', '.join(names)}.")
+    return lines

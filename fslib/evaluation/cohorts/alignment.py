@@ -37,12 +37,22 @@ Done = Literal["nothing", "training cohort", "cohort", "references"]
 
 
 @dataclass(frozen=True)
+class Rescaling:
+    """How new values of the panel's features were moved: from these means and deviations to those."""
+
+    own: Moments
+    training: Moments
+    preparation: Preparation | None = None  # what was done first, if not what the panel does
+
+
+@dataclass(frozen=True)
 class OnScale:
     panel: Panel  # without its preparation, if `data` has had that already
     data: Dataset
     done: Done = "nothing"
     differs: bool | None = None  # whether the samples came on another scale; None if that cannot be judged
     like: str = ""  # the training cohort whose scale they were taken to be on
+    rescaling: Rescaling | None = None
 
 
 @dataclass(frozen=True)
@@ -106,15 +116,24 @@ def _as_asked(panel: Panel, data: Dataset, align: str, references: Sequence[str]
 
 def as_cohort(panel: Panel, data: Dataset) -> OnScale:
     """Give each of the panel's features the mean and the spread that it had in training."""
-    return from_standardised(panel, standardised(own_preparation(panel, data)))
+    prepared, preparation = own_preparation(panel, data)
+    own = Moments.of(prepared.values[:, panel.columns_in(prepared)])
+    placed = from_standardised(panel, standardised(prepared))
+    return replace(placed, rescaling=Rescaling(own, _taken_by(panel), preparation))
 
 
 def from_standardised(panel: Panel, data: Dataset) -> OnScale:
-    if not (panel.scale and panel.scale.aligned):
-        training = _in_training(panel)
-        columns = panel.columns_in(data)
-        data = _with_values(data, columns, data.values[:, columns] * training.deviation + training.mean)
+    training = _taken_by(panel)
+    columns = panel.columns_in(data)
+    data = _with_values(data, columns, data.values[:, columns] * training.deviation + training.mean)
     return OnScale(_bare(panel), data, "cohort")
+
+
+def _taken_by(panel: Panel) -> Moments:
+    """The mean and the spread that the panel expects of a cohort."""
+    if panel.scale and panel.scale.aligned:
+        return Moments(np.zeros(len(panel.features)), np.ones(len(panel.features)), 0)
+    return _in_training(panel)
 
 
 def _by_references(panel: Panel, data: Dataset, is_reference: Mask) -> OnScale:
@@ -126,7 +145,7 @@ def _by_references(panel: Panel, data: Dataset, is_reference: Mask) -> OnScale:
             "samples. Select the panel again, or align the whole cohort (--align cohort)."
         )
     wanted = wanted or _in_training(panel)
-    prepared = own_preparation(panel, data)
+    prepared, _ = own_preparation(panel, data)
     columns = panel.columns_in(prepared)
     values = prepared.values[:, columns]
     own = Moments.of(values[is_reference])
@@ -142,18 +161,18 @@ def _by_references(panel: Panel, data: Dataset, is_reference: Mask) -> OnScale:
     return OnScale(_bare(panel), _with_values(prepared, columns, aligned), "references")
 
 
-def own_preparation(panel: Panel, data: Dataset) -> Dataset:
-    """The panel's preparation if the values look like its own kind; otherwise the one that suits them."""
+def own_preparation(panel: Panel, data: Dataset) -> tuple[Dataset, Preparation | None]:
+    """The values, prepared as the panel's were if they look alike. Any other preparation is given too."""
     suggested = suggest_preparation(data)
     if panel.scale is not None and panel.scale.aligned:
-        return prepared_alone(data, suggested)
+        return prepared_alone(data, suggested), suggested
     raw = suggested.transform != "none" or np.fmax.reduce(data.values, axis=None) > 100
     negative = np.fmin.reduce(data.values, axis=None) < 0
     takes_raw = panel.transform != "none"
     if (takes_raw and raw and not negative) or not (takes_raw or suggested.transform != "none"):
         with suppress(InputError):  # They lack what the panel's normalisation needs.
-            return panel.preparation.apply(data)
-    return prepared_alone(data, suggested)
+            return panel.preparation.apply(data), None
+    return prepared_alone(data, suggested), suggested
 
 
 def _find_witnesses(scale: TrainingScale, data: Dataset) -> Ints:
@@ -208,7 +227,11 @@ def _like_training_cohort(panel: Panel, nearest: _Likeness, witnesses: Ints) -> 
     others = nearest.cohort.witnesses.pick(found).standardise(data.values[:, witnesses[found]])
     aligned = _with_values(data, witnesses[found], others)
     aligned = _with_values(aligned, own, nearest.cohort.panel.standardise(data.values[:, own]))
-    return OnScale(panel, aligned, "training cohort", nearest.differs, nearest.cohort.name)
+    cohort = nearest.cohort
+    rescaling = Rescaling(
+        cohort.panel, _taken_by(panel), Preparation(cohort.transform, normalise=cohort.normalise)
+    )
+    return OnScale(panel, aligned, "training cohort", nearest.differs, cohort.name, rescaling)
 
 
 def _in_training(panel: Panel) -> Moments:

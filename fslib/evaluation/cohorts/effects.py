@@ -7,6 +7,7 @@ import pandas as pd
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
+from fslib.errors import spoken
 from fslib.outcomes.each_feature.design import Design
 
 MOST_FEATURES = 200
@@ -57,4 +58,4 @@ def _tested(
     data: Dataset, values: Floats, y: np.ndarray, classes: tuple[str, ...], blocks: np.ndarray
 ) -> pd.Series:
     design = Design(blocks, np.empty((len(y), 0)))
-    return data.kind.test_features(values, y, design, classes, data.target).iloc[0]
+    return data.kind.test_features(values, y, design, classes, spoken(data.target)).iloc[0]

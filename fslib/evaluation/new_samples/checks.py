@@ -25,22 +25,11 @@ def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
     ]
     if panel.transform != "none" and not data.text and (data.values < 0).any():
         warnings.append("The new file has negative values, but the panel expects them before any logarithm.")
-    return warnings + training_samples_among(panel, data)
+    return warnings
 
 
 def training_rows(panel: Panel, data: Dataset) -> list[int]:
     return _training_rows(panel, data, panel.encoder.apply(panel.inputs(data)))
-
-
-def training_samples_among(panel: Panel, data: Dataset) -> list[str]:
-    warnings = []
-    if rows := training_rows(panel, data):
-        warnings.append(
-            f"{len(rows):,} of the {counted(len(data.samples), 'sample')} helped to train this panel: "
-            f"{listed(data.samples[i] for i in rows)}. Their predictions are too good, so they "
-            "count in no performance."
-        )
-    return warnings
 
 
 def _refuse_unusable(panel: Panel, inputs: Dataset) -> None:

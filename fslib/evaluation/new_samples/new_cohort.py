@@ -11,7 +11,7 @@ from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, counted, listed
 from fslib.evaluation.new_samples.prediction import Adaptation, Prediction, predict
 from fslib.evaluation.overlap import unseen_rows
-from fslib.findings import OpenQuestions
+from fslib.findings import OpenQuestions, warning
 from fslib.reading.assemble import open_questions
 from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
@@ -76,14 +76,13 @@ def _predicted(
     follow_up = panel.prognosis.follow_up if panel.prognosis else None
     with_outcome = _outcome_like(table, reading, panel.target, panel.kind.task, follow_up)
     labelled = assemble(table, with_outcome) if with_outcome else None
-    warnings = [finding.message for finding in data.findings if finding.warning]
+    findings = [finding for finding in data.findings if finding.warning]
     if labelled and study:
         labelled, about_patients = _new_patients(study, labelled)
-        warnings += about_patients
+        findings += [warning("prediction", remark=text) for text in about_patients]
     found = predict(panel, data, adaptation, labelled)
-    warnings += found.warnings
-    about_events = [f.message for f in labelled.findings if f.kind == "event"] if labelled else []
-    return replace(found, warnings=tuple(dict.fromkeys(warnings)), notes=(*found.notes, *about_events))
+    about_events = [finding for finding in labelled.findings if finding.kind == "event"] if labelled else []
+    return replace(found, findings=(*findings, *found.findings, *about_events))
 
 
 def _new_patients(study: Dataset, labelled: Dataset) -> tuple[Dataset | None, list[str]]:

@@ -1,8 +1,8 @@
 """A saved panel applied to new samples."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,41 +10,45 @@ import pandas as pd
 from fslib.arrays import Ints
 from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, listed
+from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.cohorts.alignment import OnScale, put_on_scale, with_absent_microbes
 from fslib.evaluation.cohorts.assumptions import scale_remark, unlike_mix
 from fslib.evaluation.new_samples.checks import (
     check_new_samples,
     scale_advice,
     training_rows,
-    training_samples_among,
 )
 from fslib.evaluation.new_samples.other_platform import follow
 from fslib.evaluation.new_samples.time_units import in_training_unit
 from fslib.evaluation.performance import Cohort, performance, tested_on
+from fslib.findings import Finding, note, warning
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.records import Calibration, Tested
+from fslib.outcomes.records import Tested
 from fslib.selection.panel import Panel
-
-RECALIBRATED = (
-    "The predictions were recalibrated on {samples} with a known outcome, and so hold for patients like "
-    "those. The performance is from before recalibration, since afterwards it would be optimistic."
-)
 
 
 @dataclass(frozen=True)
 class Prediction:
     table: pd.DataFrame  # a row for each sample
-    warnings: tuple[str, ...]
-    cohort: Cohort | None  # for the samples whose outcome is known
-    notes: tuple[str, ...] = ()  # on how to read the table
+    findings: tuple[Finding, ...]
+    assessment: Assessment | None  # of the samples whose outcome is known
+    placed: OnScale
     scale: str = ""  # what was found about the samples' scale, if that is no warning
 
-    @cached_property
-    def calibration(self) -> Calibration | None:
-        cohort = self.cohort
-        return cohort.kind.calibration(cohort.y, cohort.folds, len(cohort.samples)) if cohort else None
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(finding.message for finding in self.findings if finding.warning))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """On how to read the table."""
+        return tuple(finding.message for finding in self.findings if not finding.warning)
+
+    @property
+    def cohort(self) -> Cohort | None:
+        return self.assessment.cohort if self.assessment else None
 
 
 @dataclass(frozen=True)
@@ -75,13 +79,16 @@ def predict(
     placed = put_on_scale(panel, data, adaptation.align, references)
     remark = scale_remark(panel, placed, adaptation.align, len(set(references)))
     warnings = [*followed.notes, *_other_quantity(panel, data), *_checks(panel, data, placed)]
+    findings = []
+    if trained := _trained_on(panel, data, placed):
+        findings.append(warning("trained_on", samples=trained, total=len(data.samples)))
     if remark and remark.warning:
-        warnings.append(remark.text)
+        findings.append(
+            warning("prediction.aligned" if placed.done == "cohort" else "prediction", remark=remark.text)
+        )
     everyone = tested_on(
         placed.panel, placed.data, np.arange(len(data.samples)), panel.classes, "This cohort"
     )
-    notes = [*zeros, *_unexpected_calls(panel, everyone, data.samples)]
-
     labelled = _spelled_as(panel.classes, labelled or data)
     labelled, about_times = in_training_unit(panel.prognosis, labelled)
     warnings += about_times
@@ -91,29 +98,30 @@ def predict(
         known = _taken(labelled, known_outcomes(labelled, panel.kind, panel.classes))
     if known and placed.done == "cohort" and not adaptation.recalibrate:
         warnings += unlike_mix(panel, known)
-    unscored = [*references, *_trained_on(panel, data, placed)]
-    scored = known and _taken(known, np.flatnonzero(~np.isin(known.samples, unscored)))
-    cohort = _scored(panel, everyone, _rows_of(scored, data), scored) if scored else None
-
+    scored = known and _taken(known, np.flatnonzero(~np.isin(known.samples, [*references, *trained])))
+    assessment = _scored(panel, everyone, _rows_of(scored, data), scored) if scored else None
     mark = remark.mark if remark else ""
     if adaptation.recalibrate:
         if known is None:
             raise InputError(f'Recalibration needs some known outcomes. Give them as "{panel.target}".')
         everyone = panel.kind.recalibrated(everyone, _rows_of(known, data), known.coded(panel.classes))
-        notes = [*zeros, RECALIBRATED.format(samples=counted(len(known.samples), "sample"))]
+        findings.append(note("recalibrated", count=len(known.samples)))
         mark = f"{mark}; recalibrated" if mark else "recalibrated"
+    else:
+        findings += _unexpected_calls(panel, everyone, data.samples)
     table = pd.DataFrame({"sample": data.samples, **panel.kind.prediction_columns(everyone, panel.classes)})
     if mark:
         table["alignment"] = mark
+    said = [warning("prediction", remark=text) for text in warnings]
+    said += [note("prediction", remark=text) for text in zeros]
     scale = remark.text if remark and not remark.warning else ""
-    return Prediction(table, tuple(warnings), cohort, tuple(notes), scale)
+    return Prediction(table, (*said, *findings), assessment, placed, scale)
 
 
 def _checks(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
     warnings = check_new_samples(placed.panel, placed.data)
     if placed.done in ("cohort", "references") and not (panel.scale and panel.scale.aligned):
-        with suppress(InputError):  # Aligning hides a training sample and a slip, so look before it too.
-            warnings += training_samples_among(panel, data)
+        with suppress(InputError):  # Aligning hides a slip, so look before it too.
             for advice in scale_advice(panel, data):
                 warnings.append(f"{advice}; until then, the predictions rest on an alignment.")
     return list(dict.fromkeys(warnings))
@@ -136,11 +144,17 @@ def _rows_of(part: Dataset, data: Dataset) -> Ints:
     return np.array([row[name] for name in part.samples])
 
 
-def _scored(panel: Panel, everyone: Tested, rows: Ints, known: Dataset) -> Cohort:
-    called = None if everyone.called is None else everyone.called[rows]
-    fold = replace(everyone, rows=np.arange(len(rows)), predictions=everyone.predictions[rows], called=called)
+def _scored(panel: Panel, everyone: Tested, rows: Ints, known: Dataset) -> Assessment:
+    fold = replace(
+        everyone,
+        rows=np.arange(len(rows)),
+        predictions=everyone.predictions[rows],
+        called=None if everyone.called is None else everyone.called[rows],
+        features_risk=None if everyone.features_risk is None else everyone.features_risk[rows],
+    )
     measured = performance(known, panel.classes, [fold], EXTERNAL)
-    return Cohort(known.samples, known.coded(panel.classes), (fold,), measured)
+    cohort = Cohort(known.samples, known.coded(panel.classes), (fold,), measured)
+    return Assessment(cohort, known, panel, clinical=known.covariates)
 
 
 def _other_quantity(panel: Panel, data: Dataset) -> list[str]:
@@ -161,24 +175,11 @@ def known_outcomes(data: Dataset, kind: Kind, classes: tuple[str, ...]) -> Ints:
     return np.flatnonzero(~np.isin(data.y, unknown)) if unknown else np.arange(len(data.samples))
 
 
-def _unexpected_calls(panel: Panel, tested: Tested, samples: tuple[str, ...]) -> tuple[str, ...]:
+def _unexpected_calls(panel: Panel, tested: Tested, samples: tuple[str, ...]) -> Iterator[Finding]:
     """Why a sample can be called one class while another has the largest probability."""
-    if not panel.classes:
-        return ()
-    rows = np.flatnonzero(tested.called != tested.predictions.argmax(axis=1))
-    if not len(rows):
-        return ()
-    if panel.threshold is not None:
-        rule = f'A sample is called "{panel.classes[1]}" from a probability of {panel.threshold:.3g} up.'
-    else:
-        rule = (
-            "Each probability is first divided by its class's share of the training samples, so that a rare "
-            "class is not outvoted."
-        )
-    return (
-        f"For {counted(len(rows), 'sample')} the call is not the class with the largest probability: "
-        f"{listed(samples[i] for i in rows)}. {rule}",
-    )
+    if panel.classes and len(rows := np.flatnonzero(tested.called != tested.predictions.argmax(axis=1))):
+        named = [samples[i] for i in rows]
+        yield note("unexpected_calls", samples=named, case=panel.classes[1], threshold=panel.threshold)
 
 
 def _outcome_warnings(panel: Panel, data: Dataset) -> list[str]:

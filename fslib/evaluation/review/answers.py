@@ -34,6 +34,7 @@ class Answer:
     message: str
     remedy: Remedy | None = None
     suspicion: Suspicion | None = None
+    advice: str = ""  # to the user, where the message says what was seen
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,14 @@ class Item:
     id: str
     question: str
     status: Status
-    message: str
+    seen: str
+    advice: str = ""
     remedy: Remedy | None = None
     explains: bool = False  # what was checked accounts for the result as well as the panel does
+
+    @property
+    def message(self) -> str:
+        return f"{self.seen} {self.advice}".strip()
 
     @property
     def is_concern(self) -> bool:

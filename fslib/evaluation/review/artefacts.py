@@ -80,12 +80,12 @@ def total_signal(evidence: Evidence) -> Answer:
         sentences.append(f"{total.following:.0%} of the other features shift the same way.")
     if total.suspect.explains_all:
         sentences.append(what_remains(total.suspect, "it"))
-    sentences.append(
+    advice = (
         "That may be dilution, depth or loading, or a disease that shifts everything. "
         "If the panel still works on normalised samples, it is more than the total."
     )
     remedy = Remedy("Normalise the samples", f"--normalise {method}", preparation={"normalise": method})
-    return Answer("warn", " ".join(sentences), remedy, suspicion)
+    return Answer("warn", " ".join(sentences), remedy, suspicion, advice)
 
 
 def missingness(evidence: Evidence) -> Answer:
@@ -119,7 +119,7 @@ def missingness(evidence: Evidence) -> Answer:
         remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation={"max_missing": 0.0})
     follows = p_of_each(indicators, outcome, np.ones((len(outcome), 1))) < 0.05
     suspicion = Suspicion(features=tuple(usable[gappy][follows].tolist()))
-    return Answer("warn", f"{seen} {meaning}{remarks}", remedy, suspicion)
+    return Answer("warn", f"{seen}{remarks}", remedy, suspicion, meaning)
 
 
 def _gaps(data: Dataset, columns: Ints) -> Mask:

@@ -8,6 +8,7 @@ from fslib.evaluation.review.answers import NOT_VALIDATED, Answer, Item
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.review.explanations import explaining
 from fslib.evaluation.signal import has_signal, is_too_small
+from fslib.findings import Finding
 
 ACCOUNTS = "follows the outcome, and once all such things are allowed for, the panel shows nothing clear."
 
@@ -25,26 +26,37 @@ class Check:
     needs_folds: bool = True
     needs_power: bool = True  # it would pass a tiny study whatever the truth
     suspect: str = ""  # what it suspects, for a check that passed until the suspects were taken together
+    findings: tuple[str, ...] = ()  # the kinds of warning that ask the same of the data before the run
 
 
 CHECKS = {
     "signal": Check("Is it better than chance?", strength.signal, needs_folds=False),
     "sample_size": Check("Were there enough patients?", strength.sample_size, needs_folds=False),
     "patients": Check(
-        "Is one person on both sides of a split?", design.patients, needs_folds=False, needs_power=False
+        "Is one person on both sides of a split?",
+        design.patients,
+        needs_folds=False,
+        needs_power=False,
+        findings=design.REPEATS,
     ),
     "batch": Check("Does it hold at another site, plate or date?", design.batch, suspect="A batch"),
     "total_signal": Check(
-        "Is it depth, dilution or loading?", artefacts.total_signal, suspect="The samples' overall level"
+        "Is it depth, dilution or loading?",
+        artefacts.total_signal,
+        suspect="The samples' overall level",
+        findings=("totals",),
     ),
     "missingness": Check(
-        "Is it which values are missing?", artefacts.missingness, suspect="Which values are missing"
+        "Is it which values are missing?",
+        artefacts.missingness,
+        suspect="Which values are missing",
+        findings=("missing_by_class",),
     ),
     "confounder": Check(
         "Is it age, sex or another clinical column?", design.confounder, suspect="A clinical column"
     ),
     "added_value": Check("Does it add to what the clinic knows?", rivals.added_value),
-    "baseline": Check("Would one marker, or the lasso, do as well?", rivals.baseline),
+    "baseline": Check("Would one marker do as well, or another model better?", rivals.baseline),
     "stability": Check("Would another cohort give the same panel?", strength.stability),
     "calibration": Check("Can the predictions be taken at face value?", use.calibration, needs_folds=False),
     "subgroups": Check("Does it work for both sexes, at all ages and sites?", use.subgroups),
@@ -84,6 +96,9 @@ def review(evidence: Evidence) -> tuple[Item, ...]:
         answer = check.answer(evidence) if is_answerable else NOT_VALIDATED
         if too_small and check.needs_power and answer.status == "pass":
             answer = Answer("not_checked", f"There are too few samples to judge. {answer.message}")
+        warned = [found for found in evidence.data.findings if found.warning and found.kind in check.findings]
+        if warned and answer.status == "not_checked":
+            answer = Answer("warn", warned[0].shared_message)
         answers[name] = answer
     explained = explaining(evidence, answers) if has_signal(evidence.analysis, evidence.data) else []
     if set(explained) & set(ARTEFACTS):
@@ -94,7 +109,14 @@ def review(evidence: Evidence) -> tuple[Item, ...]:
 def _item(name: str, answer: Answer, explains: bool) -> Item:
     if explains and answer.status == "pass":
         answer = replace(answer, status="warn", message=f"{CHECKS[name].suspect} {ACCOUNTS}")
-    return Item(name, CHECKS[name].question, answer.status, answer.message, answer.remedy, explains)
+    return Item(
+        name, CHECKS[name].question, answer.status, answer.message, answer.advice, answer.remedy, explains
+    )
+
+
+def is_reviewed(finding: Finding) -> bool:
+    """Whether it is a warning that one of the checks takes further, and so stands for."""
+    return finding.warning and any(finding.kind in check.findings for check in CHECKS.values())
 
 
 def concerns(items: Iterable[Item]) -> list[Item]:

@@ -42,7 +42,7 @@ def _parts(evidence: Evidence) -> dict[str, Mask]:
         for level in batches.cells.dropna().unique():
             members = (batches.cells == level).to_numpy()
             for name, of_class in (classes or {"samples": members}).items():
-                parts[f'{name} whose "{batches.name}" is {level}'] = members & of_class
+                parts[f'{name} whose "{batches.label}" is {level}'] = members & of_class
     return parts
 
 
@@ -53,7 +53,7 @@ def _test(column: ClinicalColumn, name: str, members: Mask) -> LopsidedGaps:
     outside = int(missing.sum()) - inside
     rest = len(members) - size
     sentence = (
-        f'"{column.name}" is missing in {inside} of the {size} {name}, and in {outside} of the other {rest}.'
+        f'"{column.label}" is missing in {inside} of the {size} {name}, and in {outside} of the other {rest}.'
     )
     p = 1.0
     if size and rest and inside / size - outside / rest >= LEAST_EXCESS:

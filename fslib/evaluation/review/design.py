@@ -25,7 +25,7 @@ def patients(evidence: Evidence) -> Answer:
     data = evidence.data
     repeats = [finding for finding in data.findings if finding.warning and finding.kind in REPEATS]
     if repeats:
-        messages = dict.fromkeys(finding.message for finding in repeats)
+        messages = dict.fromkeys(finding.shared_message for finding in repeats)
         return Answer(
             "fail",
             " ".join(messages),
@@ -33,8 +33,8 @@ def patients(evidence: Evidence) -> Answer:
         )
     if data.ordered:
         return Answer("pass", "The rows are a time series, and neighbouring rows were kept together.")
-    if data.groups and len(set(data.groups)) < len(data.groups):
-        kept = f"{counted(len(data.samples), 'sample')} come from {counted(len(set(data.groups)), 'patient')}"
+    if data.patients and (count := len(set(data.patients))) < len(data.samples):
+        kept = f"{counted(len(data.samples), 'sample')} come from {counted(count, 'patient')}"
         return Answer("pass", f"The {kept}, and each patient's samples stayed on one side of every split.")
     return Answer("pass", "No repeated identifier and no set of near-identical samples was found.")
 
@@ -46,14 +46,14 @@ def batch(evidence: Evidence) -> Answer:
         return replace(_undeclared_batch(evidence, suspects[0]), suspicion=_allowing_for(terms))
     if data.batches:
         return _declared_batches(evidence)
-    if names := [column.name for column in evidence.columns(Role.BATCH)]:
+    if names := [column.label for column in evidence.columns(Role.BATCH)]:
         return Answer("pass", f"Neither the outcome nor the panel's score follows {quoted(names, 'or')}.")
     return Answer("not_checked", "No column names a site, plate or date, so none could be checked.")
 
 
 def confounder(evidence: Evidence) -> Answer:
     answer = replace(_confounder(evidence), suspicion=_clinical_suspects(evidence))
-    if outcomes := [column.name for column in evidence.columns(Role.OUTCOME)]:
+    if outcomes := [column.label for column in evidence.columns(Role.OUTCOME)]:
         set_aside = (
             f"Outcomes, and what defined or followed one, were not tried as confounders: {quoted(outcomes)}."
         )
@@ -97,14 +97,14 @@ def _confounder(evidence: Evidence) -> Answer:
     suspects = {column: evidence.scores.suspect(column.terms, declared=column.declared) for column in columns}
     following = [column for column in columns if suspects[column].with_outcome.is_clear]
     if not following:
-        names = quoted([column.name for column in columns], "or")
+        names = quoted([column.label for column in columns], "or")
         return Answer("pass", f"The outcome does not clearly follow {names}.")
 
     following.sort(key=lambda column: suspects[column].remaining)
     guilty = [column for column in following if _confounds(evidence, column, suspects[column])]
     if guilty:
         return _confounded(guilty, suspects[guilty[0]])
-    names = quoted([column.name for column in following])
+    names = quoted([column.label for column in following])
     worst = suspects[following[0]]
     if following[0].declared and worst.explains_all:
         return Answer("pass", f"The outcome follows {names}, but the panel adds to the covariates.")
@@ -113,7 +113,7 @@ def _confounder(evidence: Evidence) -> Answer:
     return Answer(
         "pass",
         f"The outcome follows {names}, but the panel's score still goes with the outcome among samples "
-        f'alike in "{following[0].name}" ({p_value(worst.adjusted.p)}).',
+        f'alike in "{following[0].label}" ({p_value(worst.adjusted.p)}).',
     )
 
 
@@ -133,17 +133,19 @@ def _declared_batches(evidence: Evidence) -> Answer:
 
 def _undeclared_batch(evidence: Evidence, found: SuspectBatch) -> Answer:
     name = found.column.name
+    label = found.column.label
     suspect = found.suspect
     links = {
         "is confounded with the outcome": suspect.with_outcome,
         "moves the panel's score": suspect.with_score,
     }
     clear = [f"{what} ({p_value(link.p)})" for what, link in links.items() if link.is_clear]
-    sentences = [f'The batch "{name}" {listed(clear)}.']
+    sentences = [f'The batch "{label}" {listed(clear)}.']
 
     across = evidence.analysis.across_batches
     measured = across is not None and across.column == name
     falls = False
+    advice = []
     if across and measured:
         usual = evidence.estimate
         falls = across.estimate.value < min(usual.low, usual.value - LEAST_FALL)
@@ -153,26 +155,27 @@ def _undeclared_batch(evidence: Evidence, found: SuspectBatch) -> Answer:
             f"{with_interval(across.estimate)}."
         )
     if suspect.explains_much:
-        sentences.append(what_remains(suspect, f'"{name}"'))
+        sentences.append(what_remains(suspect, f'"{label}"'))
     elif across and measured and _holds(evidence, across.estimate):
-        sentences.append("So the panel seems to hold, but a referee will expect that second figure.")
+        advice.append("So the panel seems to hold, but a referee will expect that second figure.")
 
     remedy = None
     if evidence.data.cohorts:
         sentences.append("Whole cohorts were left out, so batches within a cohort were not.")
     elif by_batches(evidence.analysis.recipe, evidence.data, found.column, None) is None:
-        sentences.append("Its levels cannot be left out in turn, so measure batches that mix the outcomes.")
+        advice.append("Its levels cannot be left out in turn, so measure batches that mix the outcomes.")
     elif not found.column.divided_into_periods:
         remedy = Remedy(f'Validate across "{name}"', f"--batch {shlex.quote(name)}", reading={"batch": name})
 
-    message = " ".join(sentences)
+    status: Status = "pass"
     if suspect.explains_all:
-        return Answer("fail", message, remedy)
-    if suspect.with_outcome.is_clear or falls:
-        return Answer("warn", message, remedy)
-    if measured:
-        return Answer("pass", message, remedy)
-    return Answer("not_checked", f"{message} Whether the panel holds across it needs a rerun.", remedy)
+        status = "fail"
+    elif suspect.with_outcome.is_clear or falls:
+        status = "warn"
+    elif not measured:
+        status = "not_checked"
+        advice.append("Whether the panel holds across it needs a rerun.")
+    return Answer(status, " ".join(sentences), remedy, advice=" ".join(advice))
 
 
 def _holds(evidence: Evidence, across: Estimate) -> bool:
@@ -189,17 +192,18 @@ def _confounds(evidence: Evidence, column: ClinicalColumn, suspect: Suspect) -> 
 
 def _confounded(guilty: list[ClinicalColumn], suspect: Suspect) -> Answer:
     name = guilty[0].name
+    label = guilty[0].label
     sentences = [
-        f'The outcome follows "{name}" ({p_value(suspect.with_outcome.p)}).',
-        what_remains(suspect, f'"{name}"'),
+        f'The outcome follows "{label}" ({p_value(suspect.with_outcome.p)}).',
+        what_remains(suspect, f'"{label}"'),
     ]
-    if others := [column.name for column in guilty[1:]]:
+    if others := [column.label for column in guilty[1:]]:
         sentences.append(f"Much is also lost to {quoted(others)}.")
     status: Status = "fail" if suspect.explains_all else "warn"
     if guilty[0].declared:
         return Answer(status, " ".join(sentences))
-    sentences.append("If the column defined the outcome or came after it, say so: it is then no confounder.")
+    advice = "If the column defined the outcome or came after it, say so: it is then no confounder."
     remedy = Remedy(
         f'Adjust for "{name}"', f"--covariates {shlex.quote(name)}", reading={"covariates": [name]}
     )
-    return Answer(status, " ".join(sentences), remedy)
+    return Answer(status, " ".join(sentences), remedy, advice=advice)

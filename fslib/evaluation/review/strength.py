@@ -12,6 +12,7 @@ from fslib.evaluation.wording import metric_title, with_interval
 PERMUTATIONS = 99
 SHUFFLES = 2
 WANTED_WIDTH = 0.4  # of the distance from chance to a perfect score, so 0.2 for an AUC
+WORTH_RECRUITING = 1.5  # times the samples that the study has, from which the lack of them is a concern
 STEADY = 0.5
 
 
@@ -65,10 +66,12 @@ def sample_size(evidence: Evidence) -> Answer:
     elif is_across_cohorts:
         have = counted(len(set(data.batches or ())), "cohort")
     message = f"{seen}, from {have}."
-    if round(width, 2) <= wanted:
+    if (width / wanted) ** 2 < WORTH_RECRUITING:
         return Answer("pass", message)
     if is_across_cohorts:
-        return Answer("warn", f"{message} It allows for how cohorts differ, so more of them would narrow it.")
+        return Answer(
+            "warn", message, advice="It allows for how cohorts differ, so more of them would narrow it."
+        )
     needed = 10 * math.ceil(size * (width / wanted) ** 2 / 10)
     return Answer(
         "warn", f"{message} About {needed:,} samples like these, not {size:,}, would narrow it to {wanted:g}."
@@ -82,19 +85,19 @@ def stability(evidence: Evidence) -> Answer:
         return Answer("not_checked", "You named the whole panel, so nothing was chosen.")
     remedy = None
     if chance is None:
-        seen = f"The stability is {found:.2f}, where 1 means the same panel every time."
+        seen = f"The stability was {found:z.2f}, where 1 means the same panel every time."
         remedy = Remedy("Compare with shuffled outcomes", "", recipe={"shuffles": SHUFFLES})
     else:
-        seen = f"The stability is {found:.2f}, against {chance:.2f} on shuffled outcomes."
+        seen = f"The stability was {found:z.2f}, against {chance:z.2f} on shuffled outcomes."
     chance = chance or 0.0
     if found < chance + ABOVE_CHANCE and evidence.analysis.is_always_rechosen:
         return Answer(
             "warn", f"{seen} Every repeat chose this panel again, whatever it chose besides.", remedy
         )
     if found < chance + ABOVE_CHANCE:
-        return Answer("warn", f"{seen} Another cohort would give a different list.", remedy)
+        return Answer("warn", seen, remedy, advice="Another cohort would give a different list.")
     if (found - chance) / (1 - chance) < STEADY:
-        return Answer("warn", f"{seen} This is one of several possible panels.", remedy)
+        return Answer("warn", seen, remedy, advice="This is one of several possible panels.")
     return Answer("pass", f"{seen} Mostly the same panel was chosen each time.", remedy)
 
 
@@ -118,5 +121,5 @@ def choices(evidence: Evidence) -> Answer:
     )
     if round(own.value, 2) >= round(max(others), 2) and round(own.value, 2) > round(min(others), 2):
         advice = "This is the highest, so its figure is optimistic if you chose it for that. Report them all."
-        return Answer("warn", f"{seen} {advice}")
+        return Answer("warn", seen, advice=advice)
     return Answer("pass", f"{seen} This one does not outscore the rest. Report them all.")

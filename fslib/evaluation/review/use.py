@@ -9,16 +9,23 @@ from fslib.arrays import Mask
 from fslib.checks.associations import SIGNIFICANT
 from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import ClinicalColumn, Role
-from fslib.evaluation.calibration import calibration_of
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.paired import resampled_weights
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
-from fslib.evaluation.wording import metric_title, quoted, with_interval
+from fslib.evaluation.wording import (
+    calibration_fault,
+    calibration_sentences,
+    calls_behind,
+    metric_title,
+    quoted,
+    with_interval,
+)
 from fslib.models.splitter import units
 
 TOLERABLE_ERROR = 0.1  # the mean distance between a probability and its recalibrated value
+NEAR_SLOPE = 0.8  # from this to its inverse, a calibration slope is near enough to 1
 LEAST_IN_SUBGROUP = 15
 LEAST_SCARCE = 5  # of its smallest class or its events
 MOST_SUBGROUPS = 24
@@ -36,36 +43,22 @@ class _Subgroup:
 
 
 def calibration(evidence: Evidence) -> Answer:
-    if evidence.analysis.evidence is None:
+    if evidence.assessment is None:
         return NOT_VALIDATED
-    found = calibration_of(evidence.analysis, evidence.data)
+    found = evidence.assessment.calibration
     if found is None:
         return Answer("not_checked", "The held-out samples are too alike to draw a calibration line through.")
-    sentences = [
-        f"The calibration slope is {with_interval(found.slope)}, where 1 is ideal, and the intercept is "
-        f"{with_interval(found.intercept)}, where 0 is."
-    ]
-    if found.brier is not None:
-        sentences.append(
-            f"The Brier score is {found.brier:.2f}, against {found.brier_by_chance:.2f} for a guess."
-        )
-    faults = {
-        "The predictions are too extreme": found.slope.high < 1,
-        "The predictions are too cautious": found.slope.low > 1,
-        "The predictions run too low": found.intercept.low > 0,
-        "The predictions run too high": found.intercept.high < 0,
-    }
-    fault = next((text for text, holds in faults.items() if holds), None)
-    is_concern = fault is not None and found.error > TOLERABLE_ERROR
-    if is_concern and found.slope.low <= 0 and found.slope.high < 1:
-        sentences.insert(0, "The predictions do not clearly follow the outcome, so quote none to a patient.")
-    elif is_concern:
-        sentences.insert(0, f"{fault}, so recalibrate them before quoting one to a patient.")
-    elif fault:
-        sentences.append(f"{fault}, but only a little.")
-    if evidence.data.class_counts:
-        sentences.append("These figures hold only for this study's mix of classes.")
-    return Answer("warn" if is_concern else "pass", " ".join(sentences))
+    seen = " ".join(calibration_sentences(found))
+    mix = " These figures hold only for this study's mix of classes." if evidence.data.class_counts else ""
+    is_near = NEAR_SLOPE <= found.slope.value <= 1 / NEAR_SLOPE
+    if calibration_fault(found) and (found.error > TOLERABLE_ERROR or not is_near):
+        advice = "Recalibrate them before quoting one to a patient."
+        if found.slope.low <= 0 and found.slope.high < 1:
+            advice = "So quote none to a patient."
+        return Answer("warn", seen, advice=advice + mix)
+    if not is_near:
+        return Answer("not_checked", f"These samples cannot settle it. {seen}", advice=mix.strip())
+    return Answer("pass", seen, advice=f"The predictions lie close to what was observed.{mix}")
 
 
 def subgroups(evidence: Evidence) -> Answer:
@@ -107,7 +100,8 @@ def threshold(evidence: Evidence) -> Answer:
         return NOT_VALIDATED
     reached = cohort.performance.metrics["sensitivity"]
     message = (
-        f"A sensitivity of {wanted:g} was asked for, and held-out samples gave {with_interval(reached)}."
+        f"A sensitivity of {wanted:g} was asked for, and held-out samples gave {with_interval(reached)}: "
+        f"{calls_behind(cohort.performance, 'sensitivity')}."
     )
     if round(reached.value, 2) >= round(wanted, 2):
         return Answer("pass", message)
@@ -170,4 +164,4 @@ def _scored(evidence: Evidence, column: ClinicalColumn, name: str, members: Mask
     # Perfect scores do not vary under resampling, though more samples would show mistakes.
     error = np.hypot(np.std(inside[1:] - outside[1:]), 1 / min(members.sum(), (~members).sum()))
     p = stats.norm.sf((outside[0] - inside[0]) / error)
-    return _Subgroup(column.name, name, float(inside[0]), float(outside[0]), float(p))
+    return _Subgroup(column.label, name, float(inside[0]), float(outside[0]), float(p))

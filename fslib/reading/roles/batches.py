@@ -25,7 +25,7 @@ from fslib.findings import Finding, note, question, warning
 from fslib.reading.choices import NONE, Reading
 from fslib.reading.labels import tells_the_case
 from fslib.reading.roles.clinical import MOST_COLUMNS
-from fslib.reading.roles.identifiers import is_personal
+from fslib.reading.roles.identifiers import is_personal, pseudonyms
 from fslib.reading.roles.strays import is_profile
 from fslib.reading.table import Table
 
@@ -48,6 +48,8 @@ def with_batches(data: Dataset, table: Table, reading: Reading, rows: Mask) -> D
         if (periods := _periods(cells)) is not None:
             cells = periods.fillna("").to_numpy()
         batches = tuple(cell or "unknown" for cell in cells)
+        if words.matching([name], words.IDENTIFIER) and not words.matching([name], words.BATCH_LIKE):
+            batches = pseudonyms(batches)  # Results name their batches.
         if data.outcome is not None and not table.known_features and _coincide(data, batches):
             return _withheld(data, name, batches)
         return replace(data, batches=batches)

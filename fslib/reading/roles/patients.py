@@ -85,7 +85,8 @@ def with_patients(data: Dataset, table: Table, reading: Reading, rows: Mask, tak
         data = replace(data, settled=settled, findings=(*data.findings, kept))
     if reading.patient_rule == NEAR_IDENTICAL:
         data = replace(data, groups=merged_groups(data, near_identical_sets(data)))
-    return _with_replicates_together(data)
+    together = _with_replicates_together(data)
+    return together if together.groups == data.groups else replace(together, named_patients=data.groups)
 
 
 def _found(data: Dataset, table: Table, rows: Mask, taken: set[str]) -> _Source | None:

@@ -109,6 +109,9 @@ def _unlike_the_rest(data: Dataset) -> Mask:
     is_word = words.matches(names, _WORD) & ~words.matches(names, f"{_SAYS_MEASURED}|{words.FEATURE_ID}")
     is_word &= is_whole | ~words.matches(names, _MOLECULE)
     is_suspect = is_named[places] | is_word
+    for k in np.flatnonzero(words.matches(names, words.BATCH_LIKE) & ~is_odd & ~own.whole):
+        # A batch's values recur, and those of a protein that is called CHIP do not.
+        is_suspect[k] = 2 * len(np.unique(data.values[:, places[k]])) <= len(data.samples)
     may_be_a_gene = is_suspect & ~is_whole & ~(is_odd & words.matches(names, words.CLINICAL_MEASURE))
     is_suspect[may_be_a_gene] = ~_hold_a_symbol([data.features[j] for j in places[may_be_a_gene]])
     found = is_text[places] | (is_suspect & is_named[places] & (is_odd | ~coded[places]))

@@ -13,12 +13,6 @@ LONGEST_TITLE = 70
 LARGEST_DOT = 22  # pixels
 
 
-def figures(found: Enrichment | None) -> list[go.Figure]:
-    if found is None or leading_sets(found).empty:
-        return []
-    return [dot_plot(found)]
-
-
 def dot_plot(found: Enrichment) -> go.Figure:
     sets = leading_sets(found).reset_index(drop=True)
     figure = canvas(

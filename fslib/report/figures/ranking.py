@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 from fslib.arrays import Floats
 from fslib.catalogue import MEASURES, METRICS, MODELS
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.feature_kinds import noun
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures.style import BLUE, GREY, canvas, colour, grid, guide, text, ticks
 from fslib.report.names import capitalised
-from fslib.report.verdict import noun
 from fslib.selection.curve import Curve
 
 TOP = 15

@@ -5,35 +5,14 @@ import plotly.graph_objects as go
 
 from fslib.catalogue import METRICS, MODELS
 from fslib.catalogue.tradeoff import CRITERIA
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
 from fslib.report.candidates import cost_column, pareto_front
-from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, colour, grid, text
+from fslib.report.figures.style import GREY, ORANGE, bars, canvas, colour, grid
 from fslib.report.names import capitalised
 from fslib.report.result import Result
-from fslib.report.verdict import noun
 
 _RING = {"symbol": "circle-open", "size": 18, "color": ORANGE, "line_width": 3}
-
-
-def figures(result: Result) -> list[go.Figure]:
-    if len(result.candidates) > 1:
-        return [candidates(result), *baselines(result)]
-    return baselines(result)
-
-
-def baselines(result: Result) -> list[go.Figure]:
-    analysis = result.reported
-    found = []
-    kinds = {"Shuffled outcomes": analysis.permutations, "Random panels": analysis.random_panels}
-    for name, baseline in kinds.items():
-        if baseline and analysis.nested:
-            real = next(iter(analysis.nested.performance.metrics.values()))
-            figure = canvas(
-                f"{name}, and the real result (line)", f"Validated {METRICS[real.metric].title}", "Runs"
-            )
-            figure.add_histogram(x=baseline.scores, marker_color=GREY, name="")
-            found.append(figure.add_vline(real.value, line={"color": BLUE, "width": 3}))
-    return found
 
 
 def candidates(result: Result) -> go.Figure:
@@ -97,28 +76,6 @@ def appearances(result: Result) -> go.Figure:
         shares,
     )
     return figure.update_xaxes(range=[0, 1], tickformat=".0%")
-
-
-def comparison(table: pd.DataFrame) -> go.Figure:
-    metric = METRICS[table["metric"].iloc[0]].title
-    figure = canvas(
-        "Estimate against panel size",
-        "Features in the panel (log scale)",
-        f"Expected {metric}, with its 95% interval",
-    )
-    for number, row in enumerate(table.itertuples()):
-        interval = {"array": [row.high - row.estimate], "arrayminus": [row.estimate - row.low]}
-        figure.add_scatter(
-            x=[row.size],
-            y=[row.estimate],
-            error_y=interval,
-            name=text(row.method),
-            mode="markers",
-            marker={"color": colour(number), "size": 11},
-        )
-    return figure.update_xaxes(type="log", tickvals=sorted(set(table["size"]))).update_layout(
-        legend={"orientation": "h", "y": -0.25}
-    )
 
 
 def overlap(table: pd.DataFrame) -> go.Figure:

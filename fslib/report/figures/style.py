@@ -8,32 +8,12 @@ import plotly.graph_objects as go
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
+from fslib.report.plots import BLUE, GREY, ORANGE, colour
 from fslib.report.text import printable
 
-# Okabe and Ito's colours, then Tol's, which stay apart under the common kinds of colour blindness.
-PALETTE = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#E69F00",
-    "#56B4E9",
-    "#999933",
-    "#882255",
-    "#44AA99",
-    "#7766BB",
-)
-BLUE = PALETTE[0]
-ORANGE = PALETTE[1]
-GREY = "#868E96"
 MOST_POINTS = 2000
 DIVERGING = [[0, BLUE], [0.5, "#F4F4F4"], [1, ORANGE]]
 SEQUENTIAL = [[0, "#F4F4F4"], [1, BLUE]]
-CONFIG = {
-    "displaylogo": False,
-    "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]],
-    "toImageButtonOptions": {"format": "svg", "filename": "figure"},
-}
 
 
 def text(name: object) -> str:
@@ -50,10 +30,6 @@ def ticks(names: Iterable[object]) -> list[str]:
     return texts(
         name if len(name) <= 45 else f"{name[:36]}… ({k})" for k, name in enumerate(map(str, names), 1)
     )
-
-
-def colour(number: int) -> str:
-    return PALETTE[number % len(PALETTE)]
 
 
 def class_colours(data: Dataset) -> dict[str, str]:

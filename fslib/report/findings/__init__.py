@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from fslib.errors import spoken
 from fslib.findings import Changes, Finding
 from fslib.report.findings import (
     classes,
@@ -17,9 +18,9 @@ from fslib.report.findings import (
     runs,
 )
 from fslib.report.findings.answers import answer_label
-from fslib.report.findings.templates import Wording, filled
+from fslib.report.findings.templates import BLANK, Wording, filled
 
-__all__ = ["answer_label", "as_keywords", "message", "unnamed_message", "with_answers"]
+__all__ = ["answer_label", "as_keywords", "message", "shared_message", "with_answers"]
 
 WORDINGS: dict[str, Wording] = {
     name: wording
@@ -27,7 +28,25 @@ WORDINGS: dict[str, Wording] = {
     for name, wording in topic.WORDINGS.items()
 }
 MOST_ASKED = 3
-SAMPLE_FACTS = ("sample", "samples", "members", "sets")  # the facts that hold the names of samples
+# The facts that hold the names of samples: in any finding, and in particular ones.
+_NAMING = ("sample", "samples", "members", "sets")
+_NAMING_IN = {
+    "encoding": ("example",),
+    "footnote": ("cells",),
+    "passed_over": ("names",),
+    "platform.columns": ("example",),
+    "platform.files": ("file",),
+    "platform.pivoted": (),  # Its "sample" is a heading.
+    "platform.samples_left_out": ("names",),
+    "platform.uneven_files": ("files",),
+}
+# Of the findings that are stored as a sentence, those that can name no sample.
+_NAMELESS = {
+    *("alignment", "cohort_mix", "collapsed", "constant", "event", "event_codings", "genes", "left_out"),
+    *("missing_by_class", "missing_cells", "missing_code", "needs_log", "orientation", "outcome"),
+    *("outcome_names", "positive", "repeated_genes", "shared_features", "time_unit", "totals"),
+    *("batch_confounded", "censored", "ordered", "other_labels", "outcome_copy", "unequal_classes"),
+}
 
 
 def message(finding: Finding) -> str:
@@ -37,21 +56,29 @@ def message(finding: Finding) -> str:
     return where + (facts.get("text") or filled(WORDINGS[finding.id], facts))
 
 
-def unnamed_message(finding: Finding) -> str:
+def shared_message(finding: Finding) -> str:
     """The message for a file that goes to other people. Each sample's name is left out."""
-    numbers: dict[str, str] = {}
+    if "text" in finding.facts and finding.kind not in _NAMELESS:
+        return (
+            f"A {finding.level} on “{spoken(finding.kind)}” is not repeated here, since it may name samples."
+        )
+    return message(replace(finding, facts=without_names(finding.facts, _NAMING_IN.get(finding.id, _NAMING))))
 
-    def hidden(fact: Any, is_sample: bool) -> Any:
+
+def without_names(record: dict[str, Any], naming: Sequence[str]) -> dict[str, Any]:
+    """The record with a numbered blank for each text that stands, however deep, under one of these keys."""
+    blanks: dict[str, str] = {}
+
+    def hidden(fact: Any, is_name: bool) -> Any:
         if isinstance(fact, dict):
-            return {key: hidden(value, is_sample or key in keys) for key, value in fact.items()}
+            return {key: hidden(value, is_name or key in naming) for key, value in fact.items()}
         if isinstance(fact, list | tuple):
-            return [hidden(value, is_sample) for value in fact]
-        if is_sample and isinstance(fact, str):
-            return numbers.setdefault(fact, f"[name {len(numbers) + 1}]")
+            return [hidden(value, is_name) for value in fact]
+        if is_name and isinstance(fact, str):
+            return blanks.setdefault(fact, BLANK.format(len(blanks) + 1))
         return fact
 
-    keys = ("samples",) if finding.kind == "platform" else SAMPLE_FACTS  # there, "sample" is a heading
-    return message(replace(finding, facts=hidden(finding.facts, False)))
+    return hidden(record, False)
 
 
 def with_answers(findings: Sequence[Finding], spell: Callable[[Changes], str]) -> str:

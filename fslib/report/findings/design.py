@@ -84,7 +84,7 @@ def _totals_evened(**facts: Any) -> str:
     return f"{_totals_seen(**facts)} The preparation evens out the samples before any feature is chosen."
 
 
-def _chosen(classes: Sequence[str], samples: Sequence[str], columns: Sequence[str]) -> str:
+def _chosen(classes: Sequence[str], samples: Sequence[str], columns: Sequence[str], **_: Any) -> str:
     names = [*(f'the class "{name}"' for name in classes), *samples, *columns]
     return f"Left out by choice: {listed(names, 20)}."
 

@@ -1,8 +1,51 @@
 """Findings about a run: what it was given, what a saved recipe needs, and what was written."""
 
-from fslib.report.findings.templates import Wording
+from fslib.errors import counted, listed
+from fslib.report.findings.templates import BLANK, Wording, quoted
+
+
+def _unexpected_calls(samples: list[str], case: str, threshold: float | None) -> str:
+    rule = (
+        "Each probability is first divided by its class's share of the training samples, so that a rare "
+        "class is not outvoted."
+    )
+    if threshold is not None:
+        rule = f'A sample is called "{case}" from a probability of {threshold:.3g} up.'
+    return (
+        f"For {counted(len(samples), 'sample')} the call is not the class with the largest probability: "
+        f"{listed(samples)}. {rule}"
+    )
+
+
+def _lacks_name(names: list[str], option: str, table: str, noun: str) -> str:
+    if names[0] == BLANK.format(1):
+        return (
+            "This copy of the recipe was made to be shared, so it lacks the names of the samples that were "
+            "left out. Give the run's own recipe.json, or name them again."
+        )
+    return (
+        f"The recipe names {quoted(names)} under {option}, and {table} has no such {noun}. Mend the table, "
+        "or give that option again with this table's names."
+    )
+
+
+def _trained_on(samples: list[str], total: int) -> str:
+    return (
+        f"{len(samples):,} of the {counted(total, 'sample')} helped to train this panel: {listed(samples)}. "
+        "Their predictions are too good, so they count in no performance."
+    )
+
 
 WORDINGS: dict[str, Wording] = {
+    "prediction": "{remark}",
+    "prediction.aligned": "{remark}",
+    "trained_on": _trained_on,
+    "unexpected_calls": _unexpected_calls,
+    "recalibrated": (
+        "The predictions were recalibrated on {count:counted sample} with a known outcome, and so hold for "
+        "patients like those. The performance is from before recalibration, since afterwards it would be "
+        "optimistic."
+    ),
     "run.study": '{summary}. The outcome is "{target}".',
     "run.preparation": "Preparation: {steps}.",
     "run.transform": "Values are taken as {transform}.",
@@ -24,10 +67,7 @@ WORDINGS: dict[str, Wording] = {
         "estimate, run without the recipe."
     ),
     "recipe.lacks_file": "The recipe's run also read {files:listed}, as its {option}. Give that again.",
-    "recipe.lacks_name": (
-        "The recipe names {names:quoted} under {option}, and {table} has no such {noun}. "
-        "Mend the table, or give that option again with this table's names."
-    ),
+    "recipe.lacks_name": _lacks_name,
     "recipe.lacks_groups": (
         "The recipe kept each patient's samples together, but does not say by which column. Without that, "
         "the estimate would be too good. Give the group, or a patient rule."

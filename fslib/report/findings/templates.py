@@ -8,6 +8,7 @@ from fslib.errors import counted, listed
 
 # A template as for `str.format`, or a function of the facts where the sentence has to branch.
 Wording = str | Callable[..., str]
+BLANK = "[name {}]"  # stands for a sample in a file that goes to other people
 _LONGEST_NAME = 60
 
 

@@ -11,7 +11,6 @@ from fslib.dataset.dataset import Dataset
 
 if TYPE_CHECKING:  # `inspect` needs only the summary, and should not wait for the models to load
     from fslib.evaluation.analysis import Analysis
-    from fslib.evaluation.performance import Cohort
     from fslib.selection.panel import Panel
 
 Cite = Callable[[str], str]  # takes a reference, and gives its mark, such as " [3]"
@@ -23,12 +22,17 @@ class Wording(Protocol):
     VERB: str  # what a good panel's genes do
     MODEL: str  # what to call a model of such an outcome
     POOLING_NOTES: tuple[str, ...]  # on a model that was fitted to several cohorts
+    LIMITATION: str  # of any study with such an outcome
+    GUIDELINES: tuple[str, ...]  # the reporting checklists that apply
 
     def summary(self, data: Dataset) -> str:
         """``40 tumour, 22 normal``."""
 
     def predicted(self, data: Dataset) -> str:
         """What follows the verb: ``tumour from normal``."""
+
+    def purpose(self, panel: Panel) -> str:
+        """What follows "a 5-gene panel" in a title."""
 
     def file_columns(self, data: Dataset) -> dict[str, Any]:
         """The outcome as a table that fslib would read back."""
@@ -38,12 +42,6 @@ class Wording(Protocol):
 
     def formula_ending(self, panel: Panel) -> list[str]:
         """The lines that lead from those sums to a prediction."""
-
-    def remarks(self, analysis: Analysis) -> list[str]:
-        """Further evidence that only this kind of outcome has."""
-
-    def separate_cohort(self, cohort: Cohort) -> list[str]:
-        """The same, for samples that one fixed panel predicted."""
 
     def outcome(self, panel: Panel) -> str:
         """The methods' sentence on what was predicted."""
@@ -58,7 +56,7 @@ class Wording(Protocol):
         """Sentences on how a validated run was scored."""
 
     def feature_test(self, analysis: Analysis, cite: Cite) -> str:
-        """What follows "tested alone, by"."""
+        """What follows "was tested by"."""
 
 
 def module_name(task: str) -> str:
@@ -75,8 +73,3 @@ def moderated_test(statistic: str, analysis: Analysis, cite: Cite) -> str:
     if analysis.recipe.preparation.transform == "log_cpm":
         return f"{test}, whose prior variance followed a trend in the mean"
     return test
-
-
-def cohort_remarks(cohort: Cohort) -> list[str]:
-    """What to say beside the performance in a separate cohort."""
-    return [*cohort.performance.notes, *wording_for(cohort.kind.task).separate_cohort(cohort)]

@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
-from fslib.errors import listed
+from fslib.errors import listed, spoken
+from fslib.evaluation.wording import class_name
 from fslib.report.kinds import Cite, moderated_test
 
 if TYPE_CHECKING:
     from fslib.evaluation.analysis import Analysis
-    from fslib.evaluation.performance import Cohort
     from fslib.selection.panel import Panel
 
-VERB = "separate"
+VERB = "tell"
 MODEL = "classifier"
 POOLING_NOTES = ()
+LIMITATION = (
+    "If cases and controls were sampled separately, the probabilities and predictive values do not hold at "
+    "the prevalence of a clinic."
+)
+GUIDELINES = ("TRIPOD+AI", "STARD")
 MOST_NAMED = 12
 
 
@@ -31,7 +36,13 @@ def predicted(data: Dataset) -> str:
     classes = data.model_classes
     if len(classes) == 2:
         return f"{class_name(classes[1])} from {class_name(classes[0])}"
-    return f"the {len(classes)} classes"
+    return f"the {len(classes)} classes apart"
+
+
+def purpose(panel: Panel) -> str:
+    if len(panel.classes) == 2:
+        return f"to distinguish {class_name(panel.classes[1])} from {class_name(panel.classes[0])}"
+    return f"to distinguish {len(panel.classes)} classes"
 
 
 def file_columns(data: Dataset) -> dict[str, Any]:
@@ -57,19 +68,13 @@ def formula_ending(panel: Panel) -> list[str]:
     ]
 
 
-def remarks(analysis: Analysis) -> list[str]:
-    return []
-
-
-def separate_cohort(cohort: Cohort) -> list[str]:
-    return []
-
-
 def outcome(panel: Panel) -> str:
     names = [class_name(name) for name in panel.classes]
     if len(names) == 2:
-        return f'The outcome was "{panel.target}": {names[1]}, taken as positive, against {names[0]}.'
-    return f'The outcome was "{panel.target}", with {len(names)} classes: {listed(names, MOST_NAMED)}.'
+        return f'The outcome was "{spoken(panel.target)}": {names[1]}, taken as positive, against {names[0]}.'
+    return (
+        f'The outcome was "{spoken(panel.target)}", with {len(names)} classes: {listed(names, MOST_NAMED)}.'
+    )
 
 
 def selection(analysis: Analysis) -> list[str]:
@@ -102,13 +107,10 @@ def methods(analysis: Analysis) -> list[str]:
             "of the training samples."
         ]
     wanted = analysis.recipe.sensitivity
+    positive = class_name(panel.classes[1])
     if not wanted and threshold == panel.shares[1]:
-        positive = class_name(panel.classes[1])
         return [f"Its decision threshold, {threshold:.3g}, was the share of {positive} in training."]
-    aim = f"reach a sensitivity of {wanted:g}" if wanted else "maximise sensitivity plus specificity"
+    aim = "maximise sensitivity plus specificity"
+    if wanted:
+        aim = f"reach a sensitivity of {wanted:g} for {positive}"
     return [f"Its decision threshold, {threshold:.3g}, was set on inner folds to {aim}."]
-
-
-def class_name(name: str) -> str:
-    """Quoted where it would otherwise read as a number or a stray letter."""
-    return name if len(name) > 2 and name[0].isalpha() else f"“{name}”"

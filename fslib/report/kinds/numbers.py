@@ -5,24 +5,30 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from fslib.dataset.dataset import Dataset
+from fslib.errors import spoken
 from fslib.report.kinds import Cite, moderated_test
 
 if TYPE_CHECKING:
     from fslib.evaluation.analysis import Analysis
-    from fslib.evaluation.performance import Cohort
     from fslib.selection.panel import Panel
 
 VERB = "predict"
 MODEL = "model"
 POOLING_NOTES = ()
+LIMITATION = "The model should not be used beyond the range of the outcome that was seen here."
+GUIDELINES = ("TRIPOD+AI",)
 
 
 def summary(data: Dataset) -> str:
-    return f"{data.target} from {data.y.min():.4g} to {data.y.max():.4g}"
+    return f"{spoken(data.target)} from {data.y.min():.4g} to {data.y.max():.4g}"
 
 
 def predicted(data: Dataset) -> str:
-    return data.target
+    return spoken(data.target)
+
+
+def purpose(panel: Panel) -> str:
+    return f"to predict {spoken(panel.target)}"
 
 
 def file_columns(data: Dataset) -> dict[str, Any]:
@@ -30,23 +36,15 @@ def file_columns(data: Dataset) -> dict[str, Any]:
 
 
 def score_names(panel: Panel) -> list[str]:
-    return [panel.target]
+    return [spoken(panel.target)]
 
 
 def formula_ending(panel: Panel) -> list[str]:
     return []
 
 
-def remarks(analysis: Analysis) -> list[str]:
-    return []
-
-
-def separate_cohort(cohort: Cohort) -> list[str]:
-    return []
-
-
 def outcome(panel: Panel) -> str:
-    return f'The outcome was "{panel.target}", taken as a number.'
+    return f'The outcome was "{spoken(panel.target)}", taken as a number.'
 
 
 def selection(analysis: Analysis) -> list[str]:

@@ -8,14 +8,12 @@ import numpy as np
 
 from fslib.catalogue import references
 from fslib.dataset.dataset import Dataset, FollowUp
-from fslib.errors import counted
-from fslib.evaluation.risk_groups import HeldOutRisks
+from fslib.errors import counted, listed, spoken
 from fslib.outcomes.follow_up import events, still_followed, times
 from fslib.report.kinds import Cite
 
 if TYPE_CHECKING:
     from fslib.evaluation.analysis import Analysis
-    from fslib.evaluation.performance import Cohort
     from fslib.selection.panel import Panel
 
 VERB = "order"
@@ -24,7 +22,8 @@ POOLING_NOTES = (
     "The Cox model was stratified by cohort. A cohort that it has not seen is given the baseline survival of "
     "the training cohorts together, so recalibrate before you trust a chance of survival there.",
 )
-ASSUMED = (
+GUIDELINES = ("TRIPOD+AI", "REMARK")
+LIMITATION = (
     "Any competing event counts as censoring, and time is taken to start when the sample was taken. "
     "A prognostic panel does not say who benefits from a treatment."
 )
@@ -41,6 +40,10 @@ def summary(data: Dataset) -> str:
 
 def predicted(data: Dataset) -> str:
     return "patients by their risk of the event"
+
+
+def purpose(panel: Panel) -> str:
+    return "for prognosis"
 
 
 def file_columns(data: Dataset) -> dict[str, Any]:
@@ -61,47 +64,22 @@ def score_names(panel: Panel) -> list[str]:
 def formula_ending(panel: Panel) -> list[str]:
     prognosis = panel.prognosis
     assert prognosis
-    horizon = length(prognosis.horizon, prognosis.follow_up)
     return [
-        f"survival to the horizon ({horizon}) = {prognosis.baseline_at_horizon:.6g} ^ exp(risk)",
+        f"survival to the horizon ({horizon_of(panel)}) = {prognosis.baseline_at_horizon:.6g} ^ exp(risk)",
         f"the group is high above a risk of {prognosis.cut:.6g}, and otherwise low",
-    ]
-
-
-def remarks(analysis: Analysis) -> list[str]:
-    prognosis = analysis.selection.panel.prognosis
-    assert prognosis
-    horizon = length(prognosis.horizon, prognosis.follow_up)
-    if not prognosis.follow_up.unit:
-        horizon += f', in the unit of "{prognosis.follow_up.time}"'
-    found = [f"Survival is stated at a horizon of {horizon}."]
-    if analysis.test:
-        found += separate_cohort(analysis.test)
-    elif analysis.nested:
-        found.append(_held_out_groups(analysis))
-        found += _hazards_not_proportional(analysis.nested)
-    return [*found, ASSUMED]
-
-
-def separate_cohort(cohort: Cohort) -> list[str]:
-    """For samples that one fixed panel predicted, where the ordinary log-rank test is valid."""
-    held_out = HeldOutRisks.of(cohort.y, cohort.folds)
-    if held_out.high.all() or not held_out.high.any() or not events(cohort.y).any():
-        return []
-    worse = "high" if held_out.log_rank >= 0 else "low"
-    return [
-        f"The {worse}-risk group had more events than expected (log-rank p = {held_out.log_rank_p:.2g}).",
-        *_hazards_not_proportional(cohort),
     ]
 
 
 def outcome(panel: Panel) -> str:
     assert panel.prognosis
     follow_up = panel.prognosis.follow_up
-    event = f'"{panel.target}"'
+    event = f'"{spoken(panel.target)}"'
     if follow_up.event:
         event += f" = {' or '.join(follow_up.events)}"
-    return f'The outcome was the time ("{follow_up.time}") to the event ({event}), or to censoring.'
+    censoring = "censoring"
+    if others := [status for status in follow_up.statuses if status not in follow_up.events]:
+        censoring += f" ({listed(others, conjunction='or')})"
+    return f'The outcome was the time ("{spoken(follow_up.time)}") to the event ({event}), or to {censoring}.'
 
 
 def selection(analysis: Analysis) -> list[str]:
@@ -114,9 +92,6 @@ def selection(analysis: Analysis) -> list[str]:
 
 
 def methods(analysis: Analysis) -> list[str]:
-    prognosis = analysis.selection.panel.prognosis
-    assert prognosis
-    horizon = length(prognosis.horizon, prognosis.follow_up)
     scale = analysis.selection.panel.scale
     sentences = []
     if scale and len(scale.cohorts) > 1:
@@ -124,15 +99,16 @@ def methods(analysis: Analysis) -> list[str]:
     return [
         *sentences,
         "Cox models handled tied times by Efron's method, and median follow-up is by reverse Kaplan-Meier.",
-        "Risk groups were cut at the median risk in training, and survival was predicted at a horizon of "
-        f"{horizon}.",
+        "Risk groups were cut at the median risk in training, and survival was predicted at "
+        f"{horizon_of(analysis.selection.panel)} (the horizon).",
     ]
 
 
 def measures(analysis: Analysis, cite: Cite) -> list[str]:
     sentences = [
         f"Discrimination was measured by Harrell's C-index{cite(references.HARRELL)}.",
-        "Measures at the horizon were weighted by the inverse probability of remaining uncensored.",
+        "Measures at a given time were weighted by the inverse probability of remaining uncensored.",
+        "Hazard ratios of the risk score are from Cox models of held-out samples only.",
     ]
     if analysis.test:
         return [*sentences, "The test set's risk groups were compared by the log-rank test."]
@@ -155,20 +131,12 @@ def length(time: float, follow_up: FollowUp | None) -> str:
     return f"{number} {follow_up.unit}" if follow_up and follow_up.unit else number
 
 
-def _held_out_groups(analysis: Analysis) -> str:
-    if test := analysis.log_rank:
-        return f"Between the held-out risk groups, a permutation log-rank test gives p = {test.p:.3g}."
-    return (
-        "An ordinary log-rank test of the held-out risk groups would not be valid, since the folds share "
-        "training samples: ask for permutations to get one that is."
-    )
+def horizon_of(panel: Panel) -> str:
+    """``60 months``, or ``time 60`` if the column's name gave no unit."""
+    assert panel.prognosis
+    return moment(panel.prognosis.horizon, panel.prognosis.follow_up)
 
 
-def _hazards_not_proportional(cohort: Cohort) -> list[str]:
-    p = HeldOutRisks.of(cohort.y, cohort.folds).proportional_hazards_p
-    if p >= 0.05:
-        return []
-    return [
-        f"The risk score's effect seems to change with time (test of proportional hazards, p = {p:.2g}), "
-        "so read hazard ratios as averages over the follow-up."
-    ]
+def moment(time: float, follow_up: FollowUp | None) -> str:
+    """What follows "at" or "by"."""
+    return length(time, follow_up) if follow_up and follow_up.unit else f"time {length(time, None)}"

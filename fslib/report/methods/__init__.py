@@ -1,13 +1,12 @@
 """The methods text, built from what ran. The report, the app and the manuscript all take it from here."""
 
-from dataclasses import dataclass
-
 from fslib.catalogue import RANKERS
 from fslib.errors import counted
+from fslib.report.blocks import Section
 from fslib.report.methods import data, evidence, selection
-from fslib.report.methods.material import Bibliography, Material
+from fslib.report.methods.appendix import intervals_appendix, search_appendix
+from fslib.report.methods.bibliography import Bibliography
 from fslib.report.names import search_title
-from fslib.report.overview import noun
 from fslib.report.result import Result
 
 _WRITERS = {
@@ -19,32 +18,26 @@ _WRITERS = {
     "Measures of performance": evidence.measures,
     "Baselines and checks": evidence.baselines_and_checks,
     "Single features": evidence.single_features,
+    "Gene sets": evidence.gene_sets,
 }
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    text: str
-
-
-def methods_sections(material: Material, bibliography: Bibliography) -> list[Section]:
+def methods_sections(result: Result, bibliography: Bibliography) -> list[Section]:
     """The parts that apply to this run. What they cite is added to `bibliography`."""
-    sections = [Section(title, " ".join(write(material, bibliography))) for title, write in _WRITERS.items()]
-    return [section for section in sections if section.text]
+    sections = [Section(title).say(*write(result, bibliography)) for title, write in _WRITERS.items()]
+    return [section for section in sections if section.blocks]
 
 
-def titled_methods(result: Result) -> tuple[list[Section], list[str]]:
-    """The methods, and the references that their numbers point to."""
-    bibliography = Bibliography()
-    sections = methods_sections(Material(result), bibliography)
-    return sections, bibliography.references
+def appendices(result: Result, bibliography: Bibliography) -> list[Section]:
+    sections = [search_appendix(result, bibliography), intervals_appendix(result)]
+    return [section for section in sections if section.blocks]
 
 
-def methods(result: Result) -> tuple[str, list[str]]:
-    """The same, as one paragraph."""
-    sections, references = titled_methods(result)
-    return " ".join(section.text for section in sections), references
+def references_section(bibliography: Bibliography) -> Section:
+    section = Section("References", 1)
+    for number, reference in enumerate(bibliography.references, 1):
+        section.say(f"{number}. {reference}", style="step")
+    return section
 
 
 def route(result: Result) -> str:
@@ -53,7 +46,7 @@ def route(result: Result) -> str:
     if recipe.own_panel:
         return "Your own panel, with no search."
     count = result.analysis.selection.retained
-    retained = counted(count, noun(result.data))
+    retained = counted(count, result.noun)
     if count >= result.prepared.usable.sum():
         start = f"all {retained} that could be used"
     else:

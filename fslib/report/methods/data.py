@@ -2,13 +2,15 @@
 
 from fslib.dataset.dataset import Cohorts, Dataset
 from fslib.dataset.preparation import DETECTED_READS, IMPUTATIONS, Preparation
-from fslib.errors import counted, listed
+from fslib.errors import counted, listed, spoken
 from fslib.evaluation.wording import quoted
 from fslib.reading.choices import Reading
 from fslib.report import cohorts
 from fslib.report.kinds import wording_for
-from fslib.report.methods.material import Bibliography, Material
-from fslib.report.preparation import AS_MEASURED, methods_sentences, normalisation_citation
+from fslib.report.methods.bibliography import Bibliography
+from fslib.report.preparation import methods_sentences, normalisation_citation
+from fslib.report.prose import samples_of
+from fslib.report.result import Result
 
 TERMS = (
     "The features were the Snowball stems of the words, without e-mail headers, attachments, HTML, "
@@ -28,37 +30,38 @@ _ENCODED = {
 }
 
 
-def samples_and_features(material: Material, bibliography: Bibliography) -> list[str]:
-    data = material.data
-    samples = counted(len(data.samples), "sample")
-    if data.groups and not data.ordered:
-        samples += f" from {counted(len(set(data.groups)), 'patient')}"
+def samples_and_features(result: Result, bibliography: Bibliography) -> list[str]:
+    data = result.data
     sentences = [
-        f"The data comprised {counted(len(data.features), material.noun)} in {samples}, and were analysed "
-        f"with fslib {material.analysis.version} (random seed {material.recipe.seed}).",
-        wording_for(material.panel.kind.task).outcome(material.panel),
+        f"The data comprised {counted(len(data.features), result.noun)} in {samples_of(data)}, and were "
+        f"analysed with fslib {result.analysis.version} (random seed {result.recipe.seed}).",
+        wording_for(result.model.kind.task).outcome(result.model),
     ]
+    if not (data.patients or data.ordered or data.text):
+        sentences.append("Each sample was taken to be from a different patient.")
     if data.ordered:
         sentences.append("The samples formed a time series.")
     if data.cohorts:
         sentences += cohorts.methods_sentences(data)
     sentences += _measurements(data)
-    if material.result.origin:
-        sentences += _left_out(material.result.origin.reading)
+    if result.origin:
+        sentences += _left_out(result.origin.reading)
     return sentences
 
 
-def preparation(material: Material, bibliography: Bibliography) -> list[str]:
-    steps = material.recipe.preparation
-    panel = material.panel
-    data = material.data
+def preparation(result: Result, bibliography: Bibliography) -> list[str]:
+    steps = result.recipe.preparation
+    panel = result.model
+    data = result.data
     citation = bibliography.cite(normalisation_citation(steps))
     sentences = methods_sentences(panel, steps, citation, undetected=bool(data.limits))
-    if material.cohorts and (material.cohorts.prepared or material.cohorts.aligned):
-        sentences = [sentence for sentence in sentences if sentence != AS_MEASURED]
-    if material.cohorts and material.cohorts.prepared:
-        sentences = [*_within_cohorts(material.cohorts, bibliography), *sentences]
-    sentences += _filters(steps, material)
+    if not (sentences or (data.cohorts and (data.cohorts.prepared or data.cohorts.aligned))):
+        sentences = [
+            f"{'In development, values' if result.analysis.alignment else 'Values'} were taken as measured."
+        ]
+    if result.data.cohorts and result.data.cohorts.prepared:
+        sentences = [*_within_cohorts(result.data.cohorts, bibliography), *sentences]
+    sentences += _filters(steps, result)
     if data.missing or _has_missing_covariates(data):
         fill = f"{IMPUTATIONS[steps.impute]} in training"
         if panel.encoder.categories:
@@ -113,17 +116,17 @@ def _left_out(reading: Reading) -> list[str]:
     if reading.drop_classes:
         left_out.append(f"the samples of {quoted(reading.drop_classes)}")
     if reading.exclude:
-        left_out.append(f"the measurements of {quoted(reading.exclude)}")
+        left_out.append(f"the measurements of {quoted(list(map(spoken, reading.exclude)))}")
     if left_out:
         sentences.append(f"Beforehand, we left out {listed(left_out)}.")
     return sentences
 
 
-def _filters(steps: Preparation, material: Material) -> list[str]:
-    if material.recipe.own_panel:
+def _filters(steps: Preparation, result: Result) -> list[str]:
+    if result.recipe.own_panel:
         return []
     reasons = ["did not vary"]
-    if material.panel.text:
+    if result.model.text:
         reasons = ["occurred in only one document"]
     share = f"in under {100 * steps.min_detected:g}% of the samples"
     if steps.min_detected and steps.transform == "log_cpm":
@@ -132,7 +135,7 @@ def _filters(steps: Preparation, material: Material) -> list[str]:
         reasons.append(f"were other than zero {share}")
     if steps.max_missing < 1:
         reasons.append(f"were missing in over {100 * steps.max_missing:g}% of the samples")
-    return [f"We set aside any {material.noun}s that {', or that '.join(reasons)}."]
+    return [f"We set aside any {result.noun}s that {', or that '.join(reasons)}."]
 
 
 def _has_missing_covariates(data: Dataset) -> bool:

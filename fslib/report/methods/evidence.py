@@ -1,16 +1,20 @@
 """The methods' sentences on the validation, its measures, the baselines, and the tests of single features."""
 
 from fslib.catalogue import references
+from fslib.dataset.clinical import Role
 from fslib.errors import counted, listed
 from fslib.evaluation.baselines import LONGEST_LASSO
-from fslib.evaluation.calibration import decision_curve_of
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.performance import Cohort
 from fslib.models.splitter import one_outcome_per_unit
+from fslib.report import biology
 from fslib.report.choices import PICKED_IN_METHODS, is_untouched
 from fslib.report.cohorts import summary_sentence
 from fslib.report.kinds import wording_for
-from fslib.report.methods.material import Bibliography, Material
+from fslib.report.methods.bibliography import Bibliography
+from fslib.report.result import Result
+from fslib.report.review import alignment_sentences
+from fslib.report.sections.panel import one_at_a_time
 
 _CHECKED_FOR = {
     "patients": "repeated patients",
@@ -22,53 +26,54 @@ _CHECKED_FOR = {
 }
 
 
-def validation(material: Material, bibliography: Bibliography) -> list[str]:
-    analysis = material.analysis
+def validation(result: Result, bibliography: Bibliography) -> list[str]:
+    analysis = result.analysis
     sentences = []
     if analysis.nested:
-        sentences += _cross_validation(material, analysis.nested, bibliography)
+        sentences += _cross_validation(result, analysis.nested, bibliography)
     if analysis.test:
-        sentences.append(_test_set(material, analysis.test))
+        sentences += [_test_set(result, analysis.test), *alignment_sentences(result)[:1]]
     if analysis.evidence is None:
         sentences.append("The panel was not validated.")
-    if material.recipe.picked:
+    if result.recipe.picked:
         sentences.append(PICKED_IN_METHODS)
     if analysis.stability is not None:
-        sentences.append(_stability(material, bibliography))
+        sentences.append(_stability(result, bibliography))
     if analysis.permutations:
         permutations = counted(len(analysis.permutations.scores), "permutation")
         sentences.append(f"The whole procedure was repeated on {permutations} of the outcome.")
     if analysis.random_panels:
         panels = counted(len(analysis.random_panels.scores), "random panel")
         sentences.append(f"The same folds were used to score {panels} of the same size.")
+    if result.reported.evidence:
+        sentences.append("The appendix defines the intervals.")
     return sentences
 
 
-def measures(material: Material, bibliography: Bibliography) -> list[str]:
-    analysis = material.analysis
+def measures(result: Result, bibliography: Bibliography) -> list[str]:
+    analysis = result.analysis
     if analysis.evidence is None:
         return []
-    sentences = wording_for(material.panel.kind.task).measures(analysis, bibliography.cite)
-    if material.is_too_small:
+    sentences = wording_for(result.model.kind.task).measures(analysis, bibliography.cite)
+    if result.assessment is None:
         return sentences
     sentences.append("Calibration was summarised by its slope and intercept, from held-out predictions.")
-    if decision_curve_of(analysis):
+    if result.assessment.net_benefit(analysis.evidence.folds):
         citation = bibliography.cite(references.VICKERS)
         sentences.append(f"Net benefit was assessed by a decision curve{citation}.")
     return sentences
 
 
-def baselines_and_checks(material: Material, bibliography: Bibliography) -> list[str]:
-    result = material.result
+def baselines_and_checks(result: Result, bibliography: Bibliography) -> list[str]:
     sentences = []
-    if material.analysis.baselines:
-        sentences.append(_baselines(material, bibliography))
+    if result.analysis.baselines:
+        sentences.append(_baselines(result, bibliography))
     if clinic := result.evidence.clinic:
-        names = listed((f'"{column.name}"' for column in clinic.columns), len(clinic.columns))
+        names = listed((column.label for column in clinic.columns), len(clinic.columns))
         sentences.append(f"A clinical model of {names} was validated on the panel's folds.")
         if not all(column.known.all() for column in clinic.columns):
-            sentences.append(_clinical_gaps(material))
-    if material.analysis.baselines:
+            sentences.append(_clinical_gaps(result))
+    if result.analysis.baselines:
         sentences.append("Intervals of paired differences were based on a Bayesian bootstrap.")
     done = {item.id for item in result.review if item.status != "not_checked"}
     if checked := [fault for name, fault in _CHECKED_FOR.items() if name in done]:
@@ -76,21 +81,16 @@ def baselines_and_checks(material: Material, bibliography: Bibliography) -> list
     return sentences
 
 
-def single_features(material: Material, bibliography: Bibliography) -> list[str]:
-    data = material.data
-    noun = material.noun
-    test = wording_for(data.task).feature_test(material.analysis, bibliography.cite)
-    sentences = [f"Each {noun} was also tested alone, by {test}."]
-    allowed_for = list(material.panel.covariates)
-    if data.batches:
-        allowed_for.append(f"the {data.batch_noun}")
-    if allowed_for:
-        sentences.append(f"The tests allowed for {listed(allowed_for, 30)}.")
+def single_features(result: Result, bibliography: Bibliography) -> list[str]:
+    data = result.data
+    noun = result.noun
+    test = wording_for(data.task).feature_test(result.analysis, bibliography.cite)
+    sentences = [f"We also tested {one_at_a_time(result, 'each')}, by {test}."]
     if data.groups and one_outcome_per_unit(data):
         sentences.append("A patient's samples were averaged first.")
     elif data.groups and not data.ordered:
         sentences.append("Samples were compared within patients.")
-    if material.recipe.test_share:
+    if result.recipe.test_share:
         sentences.append("The test set was not used.")
     citation = bibliography.cite(references.BENJAMINI)
     return [
@@ -100,18 +100,27 @@ def single_features(material: Material, bibliography: Bibliography) -> list[str]
     ]
 
 
-def _cross_validation(material: Material, nested: Cohort, bibliography: Bibliography) -> list[str]:
-    data = material.data
+def gene_sets(result: Result, bibliography: Bibliography) -> list[str]:
+    if result.enrichment is None:
+        return []
+    sentences = [biology.method(result.enrichment, result.data)]
+    if credit := biology.credit(result.data):
+        sentences += [credit, f"MSigDB is described elsewhere{bibliography.cite(references.LIBERZON)}."]
+    return sentences
+
+
+def _cross_validation(result: Result, nested: Cohort, bibliography: Bibliography) -> list[str]:
+    data = result.data
     steps = ["preparation", "selection", "fitting"]
-    if material.cohorts and material.cohorts.prepared:
+    if result.data.cohorts and result.data.cohorts.prepared:
         steps[0] = "further preparation"
-    if material.recipe.own_panel:
+    if result.recipe.own_panel:
         steps.remove("selection")
         method = "cross-validation"
     else:
         method = f"nested cross-validation{bibliography.cite(references.VARMA)}"
     sentences = [
-        f"Performance was estimated by {method}, with {_folds(material, nested)}.",
+        f"Performance was estimated by {method}, with {_folds(result, nested)}.",
         f"All {listed(steps)} were redone in each training part, and the model was scored on the "
         "other samples.",
     ]
@@ -119,10 +128,12 @@ def _cross_validation(material: Material, nested: Cohort, bibliography: Bibliogr
         sentences.append("Rows of one moment were kept together.")
     elif data.groups:
         sentences.append("No patient had samples on both sides of a split.")
-    if across := material.analysis.cohorts:
+    if any(finding.id in ("duplicate_samples", "near_identical") for finding in data.findings):
+        sentences.append("Samples with the same or nearly the same measurements were kept together too.")
+    if across := result.analysis.cohorts:
         return sentences + _across_cohorts(across, bibliography)
     sentences.append("The 95% intervals were widened for the overlap of the training parts.")
-    if "dependence" in material.analysis.not_computed:
+    if "dependence" in result.analysis.not_computed:
         return sentences
     if data.batches:
         sentences.append(
@@ -147,12 +158,14 @@ def _across_cohorts(across: AcrossCohorts, bibliography: Bibliography) -> list[s
     ]
 
 
-def _folds(material: Material, nested: Cohort) -> str:
-    if material.cohorts:
+def _folds(result: Result, nested: Cohort) -> str:
+    if result.data.cohorts:
         return f"each of {len(nested.folds)} cohorts left out in turn"
-    if material.data.batches:
-        return f"each of {len(nested.folds)} batches left out in turn"
-    if material.data.ordered:
+    if result.data.batches:
+        declared = [one.label for one in result.evidence.columns(Role.BATCH) if one.declared]
+        column = f' ("{declared[0]}")' if declared else ""
+        return f"each of {len(nested.folds)} batches{column} left out in turn"
+    if result.data.ordered:
         return f"{len(nested.folds)} contiguous folds"
     repeats = 1 + nested.folds[-1].repeat
     folds = f"{len(nested.folds) // repeats} stratified folds"
@@ -161,41 +174,44 @@ def _folds(material: Material, nested: Cohort) -> str:
     return f"{repeats} repeats of {folds}"
 
 
-def _test_set(material: Material, test: Cohort) -> str:
-    source = "held out beforehand" if material.recipe.test_share else "from a separate file"
+def _test_set(result: Result, test: Cohort) -> str:
+    source = "held out beforehand" if result.recipe.test_share else "from a separate file"
     sentence = f"The final model was tested on {counted(len(test.samples), 'sample')} {source}"
-    if is_untouched(material.analysis):
+    if is_untouched(result.analysis):
         return f"{sentence}, which influenced no choice."
     return f"{sentence}."
 
 
-def _stability(material: Material, bibliography: Bibliography) -> str:
+def _stability(result: Result, bibliography: Bibliography) -> str:
     sentence = (
         f"Stability is Nogueira's index{bibliography.cite(references.NOGUEIRA)} over panels that were each "
         "chosen on about 80% of the samples"
     )
-    if material.analysis.shuffled_stability is None:
+    if result.analysis.shuffled_stability is None:
         return f"{sentence}."
     return f"{sentence}, and was also measured with the outcome shuffled."
 
 
-def _baselines(material: Material, bibliography: Bibliography) -> str:
-    noun = material.noun
-    most = material.recipe.max_features or len(material.panel.features)
+def _baselines(result: Result, bibliography: Bibliography) -> str:
+    noun = result.noun
+    most = result.recipe.max_features or len(result.model.features)
     if most > LONGEST_LASSO:
         size = f"up to {LONGEST_LASSO} {noun}s"
-    elif material.recipe.max_features:
+    elif result.recipe.max_features:
         size = f"up to {counted(most, noun)}"
     else:
         size = "the panel's own size"
-    covariates = ", each with the covariates" if material.panel.covariates else ""
+    covariates = ", each with the covariates" if result.model.covariates else ""
+    candidates = "all the candidates"
+    if result.recipe.own_panel or "allowed" in result.analysis.not_computed:
+        candidates = "the whole profile"
     return (
         f"On the same folds, and with every choice made inside them, the panel was compared with the best "
         f"single {noun}, a lasso selection{bibliography.cite(references.TIBSHIRANI)} of {size}, and ridge "
-        f"regression on the whole profile{covariates}."
+        f"regression on {candidates}{covariates}."
     )
 
 
-def _clinical_gaps(material: Material) -> str:
-    fill = "median" if material.recipe.preparation.impute == "median" else "minimum"
+def _clinical_gaps(result: Result) -> str:
+    fill = "median" if result.recipe.preparation.impute == "median" else "minimum"
     return f"Its missing values took the training {fill}, or the commonest category."

@@ -3,13 +3,14 @@
 from fslib.catalogue import MEASURES, METRICS, MODELS, RANKERS, SEARCHES, references
 from fslib.catalogue.grid import Grid
 from fslib.catalogue.tradeoff import CRITERIA, Tradeoff
-from fslib.errors import counted, listed
+from fslib.errors import counted, listed, spoken
 from fslib.genes.sets import set_named
 from fslib.models.estimators.cautious import CLIP
 from fslib.report.kinds import wording_for
-from fslib.report.methods.material import Bibliography, Material
+from fslib.report.methods.bibliography import Bibliography
 from fslib.report.names import column_title
 from fslib.report.preparation import prediction_needs
+from fslib.report.result import Result
 from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
 from fslib.selection.fit import most_searched
@@ -32,21 +33,21 @@ _COX_DETAILS = (
 )
 
 
-def selection(material: Material, bibliography: Bibliography) -> list[str]:
-    recipe = material.recipe
-    size = counted(len(material.analysis.selection.columns), material.noun)
+def selection(result: Result, bibliography: Bibliography) -> list[str]:
+    recipe = result.recipe
+    size = counted(len(result.analysis.selection.columns), result.noun)
     if recipe.own_panel:
         return [f"The panel of {size} was specified by the authors, and no search was made."]
-    sentences = _lists(material)
+    sentences = _lists(result)
     if recipe.max_features and len(recipe.force) >= recipe.max_features:
         return [*sentences, f"The limit of {recipe.max_features} left no room for others."]
-    if material.cohorts:
+    if result.data.cohorts:
         sentences.append("The selection used only the differences within cohorts.")
-    sentences += _ranking(material, bibliography)
+    sentences += _ranking(result, bibliography)
     if recipe.search in _PATHS:
-        sentences += [_path(material, bibliography), _path_length(material)]
+        sentences += [_path(result, bibliography), _path_length(result)]
     elif recipe.search != "none":
-        sentences.append(_search(material, bibliography))
+        sentences.append(_search(result, bibliography))
     elif recipe.max_features:
         sentences.append(f"The best ranked formed the panel, which could hold {recipe.max_features}.")
     else:
@@ -55,37 +56,40 @@ def selection(material: Material, bibliography: Bibliography) -> list[str]:
         sentences.append(_grid(recipe.grid))
     if recipe.tradeoff:
         sentences += _tradeoff(recipe.tradeoff)
-    return sentences + wording_for(material.panel.kind.task).selection(material.analysis)
+    sentences += wording_for(result.model.kind.task).selection(result.analysis)
+    return [*sentences, "The appendix gives every step."] if recipe.search == "stable" else sentences
 
 
-def model(material: Material, bibliography: Bibliography) -> list[str]:
-    panel = material.panel
-    voters = [found.model for found in material.analysis.selection.candidates[: len(panel.members)]]
+def model(result: Result, bibliography: Bibliography) -> list[str]:
+    panel = result.model
+    voters = [found.model for found in result.analysis.selection.candidates[: len(panel.members)]]
     if len(voters) == 1:
         sentences = [f"The final model was {_model_name(voters[0], bibliography)}."]
     else:
         names = listed((bibliography.name(MODELS[name]) for name in dict.fromkeys(voters)), MOST_NAMED)
         sentences = [
             f"The final model was the mean prediction of {len(voters)} of the best candidates ({names}), "
-            f"each with its own {material.noun}s."
+            f"each with its own {result.noun}s."
         ]
     if panel.covariates:
-        sentences.append(f"It always included {listed(panel.covariates, MOST_NAMED)}.")
-    if material.recipe.test_share:
-        sentences.append(f"It was fitted to the {material.training_samples:,} samples outside the test set.")
+        sentences.append(f"It always included {listed(map(spoken, panel.covariates), MOST_NAMED)}.")
+    if result.recipe.test_share:
+        sentences.append(
+            f"It was fitted to the {len(result.evidence.data.samples):,} samples outside the test set."
+        )
     else:
-        sentences.append(f"It was fitted to all {material.training_samples:,} samples.")
-    sentences += wording_for(panel.kind.task).methods(material.analysis)
+        sentences.append(f"It was fitted to all {len(result.evidence.data.samples):,} samples.")
+    sentences += wording_for(panel.kind.task).methods(result.analysis)
     if needs := prediction_needs(panel):
         sentences.append(needs)
     return sentences
 
 
-def _lists(material: Material) -> list[str]:
-    recipe = material.recipe
+def _lists(result: Result) -> list[str]:
+    recipe = result.recipe
     sentences = []
     if recipe.only:
-        allowed = find_features(material.data, recipe.only)[0]
+        allowed = find_features(result.data, recipe.only)[0]
         sentences.append(f"The search was restricted to {counted(len(allowed), 'listed feature')}.")
     if sets := [name for name in map(set_named, recipe.only) if name]:
         sentences.append(f"The list was taken from {listed(sets)} (MSigDB 7.5.1).")
@@ -102,27 +106,27 @@ def _list_in_words(names: tuple[str, ...]) -> str:
     return listed((set_named(name) or name for name in names), MOST_NAMED)
 
 
-def _ranking(material: Material, bibliography: Bibliography) -> list[str]:
-    recipe = material.recipe
-    chosen = material.analysis.selection
-    retained = counted(chosen.retained, material.noun)
-    is_uncut = chosen.retained + len(chosen.columns) < most_searched(material.training_samples)
+def _ranking(result: Result, bibliography: Bibliography) -> list[str]:
+    recipe = result.recipe
+    chosen = result.analysis.selection
+    retained = counted(chosen.retained, result.noun)
+    is_uncut = chosen.retained + len(chosen.columns) < most_searched(len(result.evidence.data.samples))
     if recipe.search in _PATHS and recipe.ranker == "f_statistic" and recipe.keep == "all" and is_uncut:
         return [f"The search could choose among {retained}."]
     ranker = bibliography.name(RANKERS[recipe.ranker]) + _RANKER_VARIANTS.get(recipe.ranker, "")
     if recipe.ranker == "ufs":
         measures = [bibliography.name(MEASURES[name]) for name in recipe.measures]
         ranker = f"the {ranker} of {listed(measures, MOST_NAMED)}"
-    return [f"The {material.noun}s were ranked by {ranker}.", f"{_cutoff(material)} retained {retained}."]
+    return [f"The {result.noun}s were ranked by {ranker}.", f"{_cutoff(result)} retained {retained}."]
 
 
-def _cutoff(material: Material) -> str:
-    recipe = material.recipe
+def _cutoff(result: Result) -> str:
+    recipe = result.recipe
     if recipe.keep == "informative":
         return "A threshold on their score, where enough of them passed it,"
     if recipe.keep not in ("all", "suggested"):
         return f"A cutoff at the best {recipe.keep}, the same in every fold,"
-    is_short = recipe.search != "none" and material.analysis.selection.retained < WIDE
+    is_short = recipe.search != "none" and result.analysis.selection.retained < WIDE
     if recipe.keep == "all" or is_short:
         return "This step"
     curve = f"A cutoff taken from a cross-validated curve of {METRICS[recipe.curve_metric].title}"
@@ -131,22 +135,22 @@ def _cutoff(material: Material) -> str:
     return f"{curve}, but of no fewer than {WIDE},"
 
 
-def _path(material: Material, bibliography: Bibliography) -> str:
-    if material.recipe.search == "lasso":
+def _path(result: Result, bibliography: Bibliography) -> str:
+    if result.recipe.search == "lasso":
         sentence = "They were ordered as they entered the least-squares lasso"
         sentence += bibliography.cite(references.TIBSHIRANI)
     else:
         sentence = "They were ordered as they entered a least-angle path"
         sentence += f"{bibliography.cite(references.EFRON)} with a ridge term"
-        if material.panel.kind.damps_factors:
+        if result.model.kind.damps_factors:
             sentence += ", after the strongest factors that they share had been damped"
-    if material.panel.covariates:
+    if result.model.covariates:
         sentence += ", allowing for the covariates"
     return f"{sentence}."
 
 
-def _path_length(material: Material) -> str:
-    recipe = material.recipe
+def _path_length(result: Result) -> str:
+    recipe = result.recipe
     if recipe.picked_size:
         return f"The panel's size was fixed at {recipe.picked_size}."
     if recipe.max_features:
@@ -157,8 +161,8 @@ def _path_length(material: Material) -> str:
     return f"Inner cross-validation chose how many to take, up to {LARGEST}."
 
 
-def _search(material: Material, bibliography: Bibliography) -> str:
-    recipe = material.recipe
+def _search(result: Result, bibliography: Bibliography) -> str:
+    recipe = result.recipe
     search = SEARCHES[recipe.search]
     sentence = f"The panel was chosen by the method “{search.title}”{bibliography.cite(search.citation)}"
     if not (recipe.grid or recipe.tradeoff):
@@ -166,7 +170,7 @@ def _search(material: Material, bibliography: Bibliography) -> str:
     if recipe.picked_size:
         return f"{sentence}, with its size fixed at {recipe.picked_size}."
     if recipe.max_features:
-        return f"{sentence}, with at most {counted(recipe.max_features, material.noun)}."
+        return f"{sentence}, with at most {counted(recipe.max_features, result.noun)}."
     return f"{sentence}."
 
 

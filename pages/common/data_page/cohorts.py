@@ -10,7 +10,7 @@ from fslib.dataset.scales import ALIGNMENTS
 from fslib.errors import InputError
 from fslib.report.cohorts import mix_table
 from fslib.report.figures.cohorts import before_and_after
-from fslib.report.verdict import summary
+from fslib.report.overview import summary
 from fslib.study.choices import classes_to_offer
 from fslib.study.cohorts import OneCohort, choose_positive, each_cohort, match_class, remove_cohort
 from fslib.study.study import Study

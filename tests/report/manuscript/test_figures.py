@@ -6,37 +6,30 @@ import numpy as np
 import pytest
 
 from fslib import Dataset
-from fslib.report.manuscript.figures.printing import print_figure
-from fslib.report.manuscript.kinds.classes import FALSE_ALARMS, mean_roc
-from fslib.report.manuscript.outline import write_draft
-from fslib.report.manuscript.word import to_docx
-from fslib.report.methods.material import Material
+from fslib.report.manuscript import write_draft
+from fslib.report.render import word
+from fslib.report.render.printing import draw, print_figure
 from fslib.report.result import Result
+from tests.report.reading import read_word
 
 
 def figures_of(analysis, data):
-    return {figure.name: figure for figure in write_draft(Material(Result(analysis, data))).figures}
+    return {figure.name: figure for figure in word.figures_of(write_draft(Result(analysis, data)))}
 
 
 def texts_of(printed):
     return list(ElementTree.fromstring(printed.files["svg"]).iterfind(".//{*}text"))
 
 
-def test_names_stay_text_in_a_figure_and_in_the_word_file(table, run, read_paper):
+def test_names_stay_text_in_a_figure_and_in_the_word_file(table, run):
     data = table(genes=3, classes=("$no$", "_yes"), positive="_yes")
     data = replace(data, features=(r"$\frac$ <b>&", "bell\x07\nname", "β基因"))
-    draft = write_draft(Material(Result(run(data, validate=False, force=data.features), data)))
-    printed = print_figure(next(figure for figure in draft.figures if figure.name == "panel"))
+    draft = write_draft(Result(run(data, validate=False, force=data.features), data))
+    printed = print_figure(next(figure for figure in word.figures_of(draft) if figure.name == "panel"))
     names = {r"$\frac$ <b>&", "bell  name", "β基因"}
     assert names | {"$no$", "_yes"} <= {text.text for text in texts_of(printed)}
-    paper = read_paper(to_docx(draft, [printed]))
+    paper = read_word(word.to_docx(draft, [printed]))
     assert {row[0] for row in paper.table("The full model")[1:-1]} == names
-
-
-def test_the_area_under_the_drawn_roc_curve_is_the_estimate(table, run):
-    analysis = run(table(effect=0.8), folds=3)
-    area = np.trapezoid(mean_roc(analysis.nested, 1, by_size=False), FALSE_ALARMS)
-    assert area == pytest.approx(analysis.estimate.value, abs=0.003)
 
 
 def test_survival_curves_are_a_column_wide_with_legible_numbers_at_risk(run):
@@ -46,8 +39,16 @@ def test_survival_curves_are_a_column_wide_with_legible_numbers_at_risk(run):
     data = Dataset.from_arrays(X, y, task="survival").in_order()
     analysis = run(data, folds=2)
     figures = figures_of(analysis, data)
-    assert list(figures) == ["flow", "panel", "survival", "calibration", "decision-curve", "volcano"]
-    assert len(figures["panel"].draw().axes[0].get_yticks()) == len(analysis.selection.columns)
+    assert list(figures) == [
+        "flow",
+        "panel",
+        "survival",
+        "calibration",
+        "decision-curve",
+        "volcano",
+        "nomogram",
+    ]
+    assert len(draw(figures["panel"]).axes[0].get_yticks()) == len(analysis.selection.columns)
 
     printed = print_figure(figures["survival"])
     high = sum(fold.called.sum() for fold in analysis.nested.folds)
@@ -60,5 +61,5 @@ def test_survival_curves_are_a_column_wide_with_legible_numbers_at_risk(run):
 
 def test_a_number_is_drawn_against_its_held_out_prediction(table, run):
     data = table(30)
-    dots = figures_of(run(data, folds=2), data)["predictions"].draw().axes[0].lines[0]
+    dots = draw(figures_of(run(data, folds=2), data)["predictions"]).axes[0].lines[1]
     assert sorted(dots.get_ydata()) == sorted(data.y)

@@ -10,11 +10,11 @@ from fslib.catalogue import MODELS, RANKERS, SEARCHES, references
 from fslib.dataset.preparation import Preparation
 from fslib.evaluation.review.checks import CHECKS
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
-from fslib.report.manuscript.limitations import MEANINGS
-from fslib.report.manuscript.participants import table_one
-from fslib.report.methods import methods
 from fslib.report.result import Result
+from fslib.report.review import MEANINGS
+from fslib.report.sections.participants import table_one
 from fslib.selection.recipe import own_panel
+from tests.report.reading import methods
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def test_references_and_tables_are_numbered_as_they_are_first_mentioned(validate
     _, paper = validated
     body, listed = paper.text.split("\nReferences\n")
     cited = list(dict.fromkeys(re.findall(r" \[(\d+)\]", body)))
-    assert cited == re.findall(r"^(\d+)\. ", listed, re.M)
+    assert cited == re.findall(r"^(\d+)\. ", listed.partition("Appendix")[0], re.M)
     mentioned = list(dict.fromkeys(re.findall(r"Table (\d+)", body)))
     assert mentioned == [str(number + 1) for number in range(len(mentioned))]
 
@@ -87,13 +87,13 @@ def test_table_one_counts_each_patient_once_and_says_what_is_missing(table):
         }
     )
     data = table((6, 6), groups=tuple("aabbccddeeff"), clinical=clinical)
-    rows = table_one(data, {"well": data.y == 0, "ill": data.y == 1}).rows
+    rows = table_one({"All": data, "well": data.take(np.arange(6)), "ill": data.take(np.arange(6, 12))}).rows
     assert [[cell.strip() for cell in row] for row in rows] == [
         ["Samples", "12", "6", "6"],
         ["Patients", "6", "3", "3"],
-        ["age", "50 (40 to 60)", "40 (35 to 45)", "65 (62.5 to 67.5)"],
+        ["Age", "50 (40 to 60)", "40 (35 to 45)", "65 (62.5 to 67.5)"],
         ["Missing", "1", "0", "1"],
-        ["sex", "", "", ""],
+        ["Sex", "", "", ""],
         ["F", "2 (33%)", "2 (67%)", "0 (0%)"],
         ["M", "4 (67%)", "1 (33%)", "3 (100%)"],
     ]

@@ -7,9 +7,7 @@ import plotly.graph_objects as go
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
-from fslib.evaluation.performance import Cohort
 from fslib.report.kinds import module_name
-from fslib.selection.panel import Panel
 
 
 class Drawing(Protocol):
@@ -26,9 +24,6 @@ class Drawing(Protocol):
 
     def against_outcome(self, data: Dataset, values: Floats, title: str, axis: str) -> go.Figure:
         """One value for each sample, such as a gene's level, against the outcome."""
-
-    def evidence(self, cohort: Cohort, panel: Panel) -> list[go.Figure]:
-        """Held-out predictions, the most telling figure first."""
 
 
 def drawing_for(task: str) -> Drawing:

@@ -1,0 +1,101 @@
+"""A topic as data: paragraphs, tables and figures. The modules of `render` and the pages draw them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from fslib.report.plots import Flow, Plot
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+# A step is numbered by its text. A note is to the author of a manuscript, and stands nowhere else.
+Style = Literal["body", "bullet", "step", "code", "note", "help"]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that only the author of a manuscript knows."""
+
+    request: str
+
+    def __str__(self) -> str:
+        return f"[Author: {self.request}]"
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str | Gap]]
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    name: str  # for its files
+    legend: str
+    plot: Plot | Sequence[Plot] | Flow  # a screen draws only a single Plot
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A sentence, without its full stop, that tables or figures bear out. A paper adds their numbers."""
+
+    sentence: str
+    exhibits: Sequence[Table | Figure | None]
+
+    def __str__(self) -> str:
+        return f"{self.sentence}."
+
+
+Text = str | Gap | Cited
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    parts: Sequence[Text]
+    style: Style = "body"
+
+    @property
+    def text(self) -> str:
+        """Without what is meant for an author."""
+        if self.style == "note":
+            return ""
+        return " ".join(str(part) for part in self.parts if not isinstance(part, Gap))
+
+
+Block: TypeAlias = Paragraph | Table | Figure
+Extra: TypeAlias = "Block | go.Figure"
+
+
+@dataclass
+class Section:
+    title: str
+    level: int = 2  # of its heading in a paper
+    is_appendix: bool = False
+    blocks: list[Block] = field(default_factory=list)
+    extras: list[Extra] = field(default_factory=list)  # what a screen has room for, and a paper has not
+
+    def say(self, *parts: Text, style: Style = "body") -> "Section":
+        """Add a paragraph, and after it the tables and figures that it cites. Empty parts are dropped."""
+        if kept := [part for part in parts if part]:
+            self.blocks.append(Paragraph(kept, style))
+        for part in parts:
+            if isinstance(part, Cited):
+                self.blocks += filter(None, part.exhibits)
+        return self
+
+    def explain(self, *sentences: str) -> None:
+        """Add help for the reader of a screen."""
+        self.extras.append(Paragraph(sentences, "help"))
+
+    @property
+    def on_screen(self) -> list[Extra]:
+        return [block for block in (*self.blocks, *self.extras) if _suits_a_screen(block)]
+
+
+def _suits_a_screen(block: Extra) -> bool:
+    if isinstance(block, Paragraph):
+        return bool(block.text)
+    return not isinstance(block, Figure) or isinstance(block.plot, Plot)

@@ -1,1 +1,0 @@
-"""The manuscript's figures, drawn by matplotlib because it needs no browser."""

@@ -1,0 +1,175 @@
+"""A Plot on a matplotlib canvas. `printing` sets the look and saves it."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import NullLocator
+
+from fslib.arrays import Floats
+from fslib.report.plots import GREY, Axis, Plot, Series
+from fslib.report.text import shortened
+
+ONE_COLUMN = 85 / 25.4  # inches
+TWO_COLUMNS = 170 / 25.4
+KEY_ROW = 0.15  # inches
+PLOTS_ACROSS = 4
+MOST_VECTOR_DOTS = 5000  # more are drawn as a picture, under text that stays text
+LABEL_HEIGHT = 0.047  # of the plot's height
+LETTER_WIDTH = 0.011  # of a wide plot's width
+
+_LINES = {"line": "-", "dashes": "--", "guide": ":", "steps": "-"}
+
+
+def canvas(width: float, height: float) -> Canvas:
+    """Sizes are in inches."""
+    return Canvas((width, height), layout="constrained")
+
+
+def draw_plot(plot: Plot) -> Canvas:
+    names = [series.name for series in plot.series if series.name]
+    columns = max(1, (90 if plot.is_wide else 44) // (8 + max(map(len, names), default=0)))
+    height = 3.1
+    if plot.has_rows:
+        height = 0.7 + (0.36 if plot.is_wide else 0.22) * len(plot.y.ticks or ())
+    height += KEY_ROW * (math.ceil(len(names) / columns) + 2 * len(plot.at_risk))
+    drawn = canvas(TWO_COLUMNS if plot.is_wide else ONE_COLUMN, height)
+    if plot.at_risk:
+        axes, below = drawn.subplots(2, sharex=True, height_ratios=[7, 1])
+        axes.tick_params(labelbottom=True)
+        _at_risk(below, plot)
+    else:
+        axes = drawn.add_subplot()
+    if keyed := _draw(axes, plot):
+        labels = [shortened(name, 42) for name in names]
+        drawn.legend(keyed, labels, loc="outside upper center", ncols=columns, columnspacing=1)
+    return drawn
+
+
+def draw_grid(plots: Sequence[Plot]) -> Canvas:
+    """Small plots, each under its title. They share the title of the vertical axis."""
+    down = math.ceil(len(plots) / PLOTS_ACROSS)
+    across = math.ceil(len(plots) / down)
+    names = plots[0].x.ticks or {}
+    is_crowded = len(names) > 3
+    drawn = canvas(ONE_COLUMN if across <= 2 else TWO_COLUMNS, 0.3 + (2.2 if is_crowded else 1.7) * down)
+    for place, plot in enumerate(plots):
+        axes = drawn.add_subplot(down, across, place + 1, title=shortened(plot.title, 84 // max(across, 3)))
+        _draw(axes, plot)
+        axes.set_ylabel("")
+        if is_crowded:
+            axes.set_xticks(list(names), [shortened(name, 14) for name in names.values()], rotation=90)
+        elif names:
+            axes.set_xticks(
+                list(names), [textwrap.fill(shortened(name), 22 // len(names)) for name in names.values()]
+            )
+    drawn.supylabel(plots[0].y.title)
+    return drawn
+
+
+def _draw(axes: Axes, plot: Plot) -> list[Artist]:
+    """Gives what stands in the key."""
+    lines = [_series(axes, series, plot.has_rows) for series in plot.series]
+    axes.set(xlim=plot.x.limits, ylim=plot.y.limits)
+    if plot.x.is_log:
+        axes.set_xscale("log")
+        axes.xaxis.set_minor_locator(NullLocator())
+    for side, axis in ((axes.xaxis, plot.x), (axes.yaxis, plot.y)):
+        side.set_label_text(shortened(axis.title, 48))
+        if axis.ticks is not None:
+            side.set_ticks(list(axis.ticks), [shortened(name, 30) for name in axis.ticks.values()])
+    if plot.has_rows:
+        axes.tick_params(axis="y", length=0)
+        axes.spines[["left"] if plot.x.ticks != {} else ["left", "bottom"]].set_visible(False)
+    for series in plot.series:
+        if series.labels and series.mark == "dots":
+            _label_in_margins(axes, series, plot.x)
+    return [line for line, series in zip(lines, plot.series, strict=True) if series.name]
+
+
+def _series(axes: Axes, series: Series, has_rows: bool) -> Artist:
+    x, y = np.asarray(series.x, float), np.asarray(series.y, float)
+    colour = series.colour
+    if series.mark == "box":
+        return axes.boxplot(
+            y,
+            positions=x[:1],
+            widths=0.6,
+            showfliers=False,
+            medianprops={"color": "black"},
+            manage_ticks=False,
+        )["boxes"][0]
+    if series.low is not None and series.high is not None:
+        if series.mark == "steps":
+            axes.fill_between(x, series.low, series.high, step="post", color=colour, alpha=0.15, linewidth=0)
+        elif has_rows:
+            axes.hlines(y, series.low, series.high, color=colour, linewidth=0.8)
+        else:
+            axes.vlines(x, series.low, series.high, color=colour, linewidth=0.8)
+    if series.mark == "dots":
+        size = min(4.0, max(2.0, 20 / max(len(x), 1) ** 0.4))
+        look: dict[str, Any] = {
+            "markeredgewidth": 0,
+            "alpha": 1 if len(x) <= 20 else 0.7,
+            "rasterized": len(x) > MOST_VECTOR_DOTS,
+        }
+        return axes.plot(x, y, "o", color=colour, markersize=size, **look)[0]
+    if series.mark in _LINES:
+        style = "steps-post" if series.mark == "steps" else "default"
+        return axes.plot(x, y, _LINES[series.mark], color=colour, drawstyle=style)[0]
+    for across, up, label in zip(x, y, series.labels, strict=False):
+        axes.annotate(shortened(label), (across, up), (0, 4), textcoords="offset points", ha="center")
+    line = "-" if series.mark == "scale" else ""
+    return axes.plot(x, y, f"|{line}", color=colour, markersize=4, markeredgewidth=0.6, linewidth=0.8)[0]
+
+
+def _at_risk(axes: Axes, plot: Plot) -> None:
+    for row, counts in enumerate(plot.at_risk.values()):
+        for tick, count in zip(plot.x.ticks or (), counts, strict=True):
+            axes.text(tick, row, f"{count:,}", ha="center", va="center")
+    axes.set_title("Number at risk", loc="left")
+    axes.set_yticks(range(len(plot.at_risk)), list(plot.at_risk))
+    axes.set_ylim(len(plot.at_risk) - 0.5, -0.5)
+    axes.tick_params(length=0, labelbottom=False, pad=6)
+    axes.spines[:].set_visible(False)
+
+
+def _label_in_margins(axes: Axes, series: Series, across: Axis) -> None:
+    """Names stand in a column beyond each end of the axis, with a line to their points."""
+    assert across.limits
+    labels = np.array([shortened(label) for label in series.labels])
+    x, y = np.asarray(series.x), np.asarray(series.y)
+    left, right = across.limits
+    share = 0.02 + LETTER_WIDTH * max(map(len, labels))
+    margin = (right - left) * share / (1 - 2 * share)
+    axes.set_xlim(left - margin, right + margin)
+    axes.spines["bottom"].set_bounds(left, right)
+    bottom, top = axes.get_ylim()
+    highest_first = np.argsort(-y)
+    for is_left, edge, align in ((True, share, "right"), (False, 1 - share, "left")):
+        points = highest_first[(x[highest_first] < 0) == is_left]
+        line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.4, "relpos": (is_left, 0.5)}
+        for i, height in zip(points, _spread((y[points] - bottom) / (top - bottom)), strict=True):
+            place: dict[str, Any] = {
+                "xytext": (edge, height),
+                "textcoords": "axes fraction",
+                "ha": align,
+                "va": "center",
+            }
+            axes.annotate(labels[i], (x[i], y[i]), arrowprops=line, **place)
+
+
+def _spread(wanted: Floats) -> list[float]:
+    """Descending heights from 0 to 1, moved only as far as keeps one label off the next."""
+    heights = []
+    ceiling = 1.0
+    for place, height in enumerate(wanted):
+        floor = LABEL_HEIGHT * (len(wanted) - place)
+        heights.append(max(min(height, ceiling), floor))
+        ceiling = heights[-1] - LABEL_HEIGHT
+    return heights

@@ -1,0 +1,1 @@
+"""Each topic of a result, built once for the pages, the report, the manuscript and the terminal."""

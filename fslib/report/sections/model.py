@@ -1,0 +1,163 @@
+"""The final model, in enough detail for a reader to apply it."""
+
+from fslib.report.blocks import Cited, Gap, Section, Table
+from fslib.report.model import (
+    PATIENT_DATA,
+    WILD_RULE,
+    Formula,
+    Term,
+    describe,
+    formula_of,
+    holds_patient_data,
+    preparation_steps,
+)
+from fslib.report.names import capitalised
+from fslib.report.preparation import describe_preparation, prediction_needs
+from fslib.report.prose import NO_VALUE
+from fslib.report.result import Result
+from fslib.report.sections.nomogram import nomogram
+
+MOST_TERMS = 200
+SCORES_ACROSS = 5
+LONGEST_EQUATION = 20  # terms
+IN_THE_FILE = "The file model.json holds the fitted model, and the command “fslib predict” applies it."
+
+
+def model_section(result: Result) -> Section:
+    panel = result.model
+    undetected = bool(result.data.limits)
+    section = Section("The final model")
+    if len(panel.features) > MOST_TERMS:
+        section.say("The model is too large to print.", IN_THE_FILE)
+    elif formula := formula_of(panel):
+        needs = prediction_needs(panel) or ""
+        exhibits = [*_tables(formula), *_rescaling_table(result), nomogram(result)]
+        section.say(Cited("The model is given in full", exhibits))
+        section.say("It is applied to a new sample by these steps.")
+        steps = [step for step in preparation_steps(panel, undetected=undetected) if step != needs]
+        steps = [
+            *(steps or ["Take each value as it was measured."]),
+            *_rescaling_step(result),
+            *_steps(formula),
+        ]
+        for number, step in enumerate(steps, 1):
+            section.say(f"{number}. {step}", style="step")
+        section.say(_worked_example(formula), needs, IN_THE_FILE)
+    elif rules := describe(panel, undetected=undetected):
+        section.say(IN_THE_FILE, "It reads:")
+        for line in rules.splitlines():
+            section.say(line, style="code")
+    else:
+        section.say("This kind of model has no short formula.", IN_THE_FILE)
+    if holds_patient_data(panel):
+        section.say(PATIENT_DATA, Gap("share model.json only as you would the data"))
+    return section
+
+
+def _rescaling_step(result: Result) -> list[str]:
+    alignment = result.analysis.alignment
+    if alignment is None or (result.model.scale and result.model.scale.aligned):
+        return []  # Such a panel's own steps standardise every cohort.
+    step = (
+        "For the test set only, which was on another scale: subtract the test mean from each value, divide "
+        "by the test SD, multiply by the training SD and add the training mean."
+    )
+    if alignment.rescaling and (own := alignment.rescaling.preparation):
+        step += f" In place of the steps above, its values were first taken as {describe_preparation(own)}."
+    return [step]
+
+
+def _rescaling_table(result: Result) -> list[Table]:
+    alignment = result.analysis.alignment
+    if alignment is None or alignment.rescaling is None:
+        return []
+    own, training = alignment.rescaling.own, alignment.rescaling.training
+    moments = zip(
+        result.model.features, own.mean, own.deviation, training.mean, training.deviation, strict=True
+    )
+    rows = [
+        [name, *(f"{moment:z.6g}" for moment in four)]
+        for j, (name, *four) in enumerate(moments)
+        if j not in result.model.encoder.categories
+    ]
+    headings = ["Input", "Test mean", "Test SD", "Training mean", "Training SD"]
+    note = "SD is the standard deviation, with n as its divisor."
+    if alignment.like:
+        note += f' The test mean and SD are those of the cohort "{alignment.like}", which it resembled.'
+    return [Table("How the test set was put on the training scale", headings, rows, note)]
+
+
+def _steps(formula: Formula) -> list[str]:
+    steps = []
+    if any(term.input.name.startswith("[") for term in formula.terms):
+        steps.append("An input in square brackets is 1 if it is true, and otherwise 0.")
+    steps.append("Replace a missing value by the one under “If missing”.")
+    if any(term.input.usual for term in formula.terms):
+        steps.append(f"{WILD_RULE} of that range.")
+    if any(term.limits for term in formula.terms):
+        steps.append("Then move any value outside “Clipped to” to the nearer of those limits.")
+    return [*steps, _sum_step(formula), *(f"{capitalised(line)}." for line in formula.ending)]
+
+
+def _sum_step(formula: Formula) -> str:
+    step = "Multiply each value by its weight, and add the products to the intercept"
+    if len(formula.scores) > 1:
+        return f"{step}. Each column of weights gives one score."
+    if len(formula.terms) > LONGEST_EQUATION:
+        return f"{step}. The sum is “{formula.scores[0]}”."
+    products = [
+        f"{'-' if term.weights[0] < 0 else '+'} {abs(term.weights[0]):.6g} × {term.input.name}"
+        for term in formula.terms
+    ]
+    return f"{step}: {formula.scores[0]} = {formula.intercepts[0]:.6g} {' '.join(products)}."
+
+
+def _tables(formula: Formula) -> list[Table]:
+    """One score's weights fit beside the inputs. Those of several get tables of their own."""
+    inputs = _input_columns(formula.terms)
+    note = "All figures are on the scale that the inputs have after any normalisation and transform."
+    if len(formula.scores) == 1:
+        return [_table("The full model", inputs | {"Weight": _weights(formula, 0)}, note)]
+    without_intercept = {heading: cells[:-1] for heading, cells in inputs.items()}
+    tables = [_table("The full model: its inputs", without_intercept, note)]
+    for start in range(0, len(formula.scores), SCORES_ACROSS):
+        scores = formula.scores[start : start + SCORES_ACROSS]
+        weights = {f"Weight in {name}": _weights(formula, place) for place, name in enumerate(scores, start)}
+        caption = f"The full model: the weights of classes {start + 1} to {start + len(scores)}"
+        if len(scores) == 1:
+            caption = "The full model: the weights of the last class"
+        tables.append(_table(caption, {"Input": inputs["Input"]} | weights))
+    return tables
+
+
+def _input_columns(terms: tuple[Term, ...]) -> dict[str, list[str]]:
+    """Each ends with the intercept's row."""
+    columns = {
+        "Input": [*(term.input.name for term in terms), "Intercept"],
+        "If missing": [*(f"{term.input.if_missing:.6g}" for term in terms), ""],
+    }
+    if any(term.input.usual for term in terms):
+        columns["Usual range"] = [*(str(term.input.usual or NO_VALUE) for term in terms), ""]
+    if any(term.limits for term in terms):
+        columns["Clipped to"] = [*(str(term.limits or NO_VALUE) for term in terms), ""]
+    return columns
+
+
+def _weights(formula: Formula, score: int) -> list[str]:
+    weights = [*(term.weights[score] for term in formula.terms), formula.intercepts[score]]
+    return [f"{weight:.6g}" for weight in weights]
+
+
+def _table(caption: str, columns: dict[str, list[str]], note: str = "") -> Table:
+    return Table(caption, list(columns), list(zip(*columns.values(), strict=True)), note)
+
+
+def _worked_example(formula: Formula) -> str:
+    """It lets a reader check their arithmetic, and shows no patient's values."""
+    total = formula.intercepts[0]
+    for term in formula.terms:
+        value = term.input.if_missing
+        if term.limits:
+            value = min(max(value, term.limits.low), term.limits.high)
+        total += term.weights[0] * value
+    return f"As a check, the values under “If missing” give {formula.scores[0]} = {total:z.4g}."

@@ -1,0 +1,217 @@
+"""The panel: its members, their effects, and how steadily they were chosen."""
+
+import numpy as np
+import pandas as pd
+
+from fslib.errors import counted, listed, spoken
+from fslib.evaluation.review.probes import probes_of_unknown_genes
+from fslib.evaluation.signal import what_limits
+from fslib.models.splitter import one_outcome_per_unit
+from fslib.report.biology import repeated_genes
+from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.report.kinds import wording_for
+from fslib.report.names import capitalised
+from fslib.report.plots import BLUE, GREY, Axis, Plot, Row, Series, colour, forest
+from fslib.report.preparation import describe_preparation
+from fslib.report.prose import NO_VALUE, number, with_article
+from fslib.report.result import Result
+
+MOST_NAMED = 12
+MOST_ROWS = 200
+MOST_RATIOS = 30
+MOST_SHARES = 16
+MOST_PLOTS = 12
+MOST_DOTS = 150  # of one class in a small plot
+
+_EFFECTS = {
+    "log2_fold_change": "log2 fold change",
+    "mean_difference": "Mean difference",
+    "slope": "Slope",
+    "odds_ratio": "Odds ratio per SD",
+    "hazard_ratio": "Hazard ratio per SD",
+}
+
+
+def panel_section(result: Result) -> Section:
+    section = Section("The panel")
+    names = [result.data.labels[j] for j in result.columns]
+    holding = f"The panel held {counted(len(names), result.noun)}"
+    if len(names) <= MOST_NAMED:
+        holding += f": {listed(names, MOST_NAMED)}"
+    figure = _hazard_ratios(result) if result.model.prognosis else _members(result)
+    caution = f"{too_small(result)} The panel is given for exploration only." if result.is_too_small else ""
+    section.say(caution, Cited(holding, [panel_table(result), figure]), *panel_remarks(result))
+    section.extras.append(_details(result))
+    if result.analysis.frequency:
+        section.extras.append(_frequencies(result, result.analysis.frequency))
+    return section
+
+
+def too_small(result: Result) -> str:
+    model = with_article(wording_for(result.data.task).MODEL)
+    return f"With {what_limits(result.data)}, the study was too small to validate {model}."
+
+
+def panel_remarks(result: Result) -> list[str]:
+    analysis = result.analysis
+    remarks = [*repeated_genes(result.data, result.columns), probes_of_unknown_genes(result.evidence)]
+    details = analysis.selection.candidates[0].details
+    if "cost" in details:
+        remarks.append(f"The panel costs {details['cost']:,.10g}.")
+    elif "deflate_bytes" in details:
+        remarks.append(f"The panel's values compress to {details['deflate_bytes']:,} bytes.")
+    if analysis.stability is not None:
+        remarks.append(next(item.seen for item in result.review if item.id == "stability"))
+    return list(filter(None, remarks))
+
+
+def panel_table(result: Result) -> Table:
+    noun = result.noun
+    cells = described(result.panel, noun)
+    notes = [f"Each effect is that of {one_at_a_time(result)}, on the scale that the model uses."]
+    if len(result.model.classes) == 2:
+        notes.append("Odds ratios are by Firth's logistic regression, per standard deviation (SD).")
+    if len(result.model.classes) > 2:
+        notes.append("A difference is between the named class and the rest.")
+    caption = "The panel"
+    if result.recipe.own_panel:
+        notes.append("If the panel was picked by looking at these samples, the effects are overstated.")
+    else:
+        caption += ", with effects estimated after selection"
+        notes.append(
+            f"The {noun}s were picked for being extreme in these samples, so their effects are overstated."
+        )
+    if result.analysis.frequency and not result.recipe.own_panel:
+        cells["Chosen again"] = result.panel["selection_frequency"].map("{:.0%}".format)
+        notes.append("“Chosen again” is the share of the training parts whose own panel held it.")
+    if len(cells) > MOST_ROWS:
+        notes.append(f"Only the first {MOST_ROWS} are shown here, and all are in panel.csv.")
+    return Table(caption, list(cells.columns), cells.head(MOST_ROWS).to_numpy().tolist(), " ".join(notes))
+
+
+def one_at_a_time(result: Result, which: str = "one") -> str:
+    """What the statistics of single features describe: ``one gene alone``."""
+    allowed_for = [*map(spoken, result.model.covariates)]
+    if result.data.batches:
+        allowed_for.append(f"the {result.data.batch_noun}")
+    if result.data.patients and not one_outcome_per_unit(result.data):
+        allowed_for.append("the patient")
+    if allowed_for:
+        return f"{which} {result.noun}, adjusted for {listed(allowed_for, 30)}"
+    return f"{which} {result.noun} alone"
+
+
+def described(statistics: pd.DataFrame, noun: str) -> pd.DataFrame:
+    """The names, directions and effects of these features, as text."""
+    cells = pd.DataFrame({capitalised(noun): statistics["feature"]})
+    if "symbol" in statistics and not statistics["symbol"].isin(["", *statistics["feature"]]).all():
+        cells["Symbol"] = statistics["symbol"].replace("", NO_VALUE)
+    cells["Direction"] = statistics["direction"].replace("", NO_VALUE)
+    for name, heading in _EFFECTS.items():
+        if name in statistics:
+            cells[heading] = statistics[name].map(number)
+    return cells
+
+
+def _details(result: Result) -> Table:
+    panel = result.panel.head(MOST_ROWS)
+    columns = {
+        capitalised(result.noun): panel["feature"],
+        "Description": panel.get("description"),
+        "Rank": panel["rank"].map("{:,}".format),
+        result.data.kind.effect_name: panel["effect_size"].map(number),
+        "FDR": panel["fdr"].map(number),
+        "Stand-ins": panel["stand_ins"],
+    }
+    cells = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+    note = (
+        f"Each figure is that of {one_at_a_time(result)}. The false discovery rate (FDR) is the share of "
+        f"false findings among {result.noun}s that do as well. Stand-ins follow a member closely, and could "
+        "replace it."
+    )
+    return Table("More about each member", list(cells.columns), cells.to_numpy().tolist(), note)
+
+
+def _frequencies(result: Result, shares: dict[int, float]) -> Figure:
+    panel = result.columns
+    shown = [*panel[: MOST_SHARES - 2], *(j for j in shares if j not in panel)][:MOST_SHARES]
+    shown.sort(key=lambda j: -shares.get(j, 0))
+    rows = [
+        Row(result.data.labels[j], shares.get(j, 0), 0, shares.get(j, 0), BLUE if j in panel else GREY)
+        for j in shown
+    ]
+    across = Axis("Share of the validation's panels", (0, 1.02), {0: "0%", 0.5: "50%", 1: "100%"})
+    return Figure(
+        "frequency", "Those in grey are not in the panel.", forest("How often each was chosen", rows, across)
+    )
+
+
+def _hazard_ratios(result: Result) -> Figure | None:
+    ratios = result.panel[["hazard_ratio", "hazard_ratio_low", "hazard_ratio_high"]].set_axis(result.columns)
+    shown = ratios[(np.isfinite(ratios) & (ratios > 0)).all(axis=1)].head(MOST_RATIOS)
+    if shown.empty:
+        return None
+    rows = [Row(result.brief_names[j], *ends) for j, *ends in shown.itertuples()]
+    powers = np.arange(np.floor(np.log2(shown.min(axis=None))), np.log2(shown.max(axis=None)) + 1)
+    ticks = {2**power: f"{2**power:.3g}" for power in powers[:: 1 + len(powers) // 7]}
+    legend = (
+        f"Hazard ratios of {_some(len(shown), result)}, per standard deviation (SD). Each is that of "
+        f"{one_at_a_time(result)}. The 95% intervals take no account of the selection, so they test nothing."
+    )
+    plot = forest(
+        "Hazard ratios, overstated by the selection", rows, Axis("Hazard ratio per SD", None, ticks, True), 1
+    )
+    return Figure("panel", legend, plot)
+
+
+def _members(result: Result) -> Figure | None:
+    """A small plot for each numeric member, against the outcome."""
+    data = result.prepared.data
+    shown = [j for j in result.columns if j not in data.categories][:MOST_PLOTS]
+    if not shown:
+        return None
+    across = Axis(spoken(data.target))
+    against = "against the outcome. Dots are samples"
+    if classes := data.model_classes:
+        across = Axis("", (-0.5, len(classes) - 0.5), dict(enumerate(classes)))
+        against = (
+            f"by class. Boxes give the median and quartiles, and dots are samples, at most {MOST_DOTS} of a "
+            "class"
+        )
+    plots = []
+    for j, values in zip(shown, data.select(np.array(shown)).values.T, strict=True):
+        series = (
+            _by_class(values, data.truth, len(classes)) if classes else [Series("", data.y, values, "dots")]
+        )
+        plots.append(Plot(result.brief_names[j], across, Axis("Value"), series))
+    legend = (
+        f"Values of {_some(len(shown), result)}, {against}. They are {_scale(result)}, in the samples that "
+        "the model was fitted to."
+    )
+    return Figure("panel", legend, plots)
+
+
+def _by_class(values: np.ndarray, y: np.ndarray, classes: int) -> list[Series]:
+    rng = np.random.default_rng(0)
+    series = []
+    for c in range(classes):
+        own = values[(y == c) & ~np.isnan(values)]
+        dots = rng.permutation(own)[:MOST_DOTS]
+        series.append(Series("", c + rng.uniform(-0.2, 0.2, len(dots)), dots, "dots", colour(c)))
+        series.append(Series("", [c], own, "box"))
+    return series
+
+
+def _some(shown: int, result: Result) -> str:
+    if shown < len(result.columns):
+        return f"{shown} of the panel's {len(result.columns):,} members"
+    return "the panel's members" if shown > 1 else "the panel's member"
+
+
+def _scale(result: Result) -> str:
+    pooled = result.data.cohorts
+    if pooled and pooled.aligned:
+        return "standard deviations from the cohort's mean"
+    if pooled and pooled.prepared:
+        return "as prepared in each cohort"
+    return describe_preparation(result.recipe.preparation)

@@ -1,0 +1,56 @@
+"""Sections, drawn on a page."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fslib.report.blocks import Extra, Figure, Paragraph, Section, Table
+from fslib.report.render.screen import on_screen
+from pages.common.widgets import charts, literal
+
+MOST_ROWS_UNSCROLLED = 30
+
+
+def show(sections: Sequence[Section], key: str, without: Table | None = None) -> None:
+    """`without` is a table that the page shows already."""
+    for number, section in enumerate(sections):
+        if section.title:
+            st.subheader(literal(section.title), anchor=False)
+        blocks = [block for block in section.on_screen if not (isinstance(block, Table) and block == without)]
+        # The figures stand together after the first paragraph, so that two fit in a row.
+        figures = [block for block in blocks if not isinstance(block, Paragraph | Table)]
+        others = [block for block in blocks if isinstance(block, Paragraph | Table)]
+        _show_text(others[:1])
+        legends = [block.legend if isinstance(block, Figure) else "" for block in figures]
+        charts(list(map(on_screen, figures)), f"{key}-{number}", legends)
+        _show_text(others[1:])
+
+
+def show_table(table: Table, **settings: Any) -> None:
+    """Other keywords go to ``st.dataframe``."""
+    cells = pd.DataFrame([list(map(str, row)) for row in table.rows], columns=table.headings)
+    # A class may be called what another column is, and a grid needs distinct headings.
+    cells.columns += [" " * copy for copy in cells.columns.to_series().groupby(level=0).cumcount()]
+    settings = {"height": "content" if len(cells) <= MOST_ROWS_UNSCROLLED else "auto"} | settings
+    st.dataframe(cells, hide_index=True, **settings)
+
+
+def _show_text(blocks: Sequence[Extra]) -> None:
+    for style, alike in groupby(blocks, lambda block: getattr(block, "style", "")):
+        run = list(alike)
+        lines = [block.text for block in run if isinstance(block, Paragraph)]
+        if style == "code":
+            st.code("\n".join(lines), language=None, wrap_lines=True)
+        elif style in ("help", "step"):
+            (st.caption if style == "help" else st.write)("  \n".join(map(literal, lines)))
+        elif lines:
+            st.write("\n\n".join(f"{'- ' if style == 'bullet' else ''}{literal(line)}" for line in lines))
+        for table in run:
+            if isinstance(table, Table):
+                st.caption(f"**{literal(table.caption)}**")
+                show_table(table)
+                if table.note:
+                    st.caption(literal(table.note))
