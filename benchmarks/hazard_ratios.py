@@ -66,7 +66,8 @@ def main() -> None:
     draws = parser.parse_args().draws
     with steady_numerics():
         rows = [row for setting in SETTINGS for seed in range(draws) for row in draw(seed, *setting)]
-    print_table(pd.DataFrame(rows).groupby(["patients", "effect", "adjusted"], as_index=False).mean())
+    table = pd.DataFrame(rows).groupby(["patients", "effect", "adjusted"], as_index=False).mean().round(2)
+    print_table(list(table), table.itertuples(index=False))
 
 
 if __name__ == "__main__":

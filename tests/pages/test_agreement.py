@@ -39,7 +39,8 @@ STUDIES = [
 ]
 INTERVAL = re.compile(r"-?[\d.]+ \((?:95% interval )?-?[\d.]+ to -?[\d.]+\)")
 SLIPS = re.compile(
-    r"\b1 \w+ (were|are|have)\b|\ba (8|11|18)\b|\b[Aa] [aeio]\w|\bnan\b|\bNone\b|\w_\w|\.\.(?!\.)| \.|  "
+    r"\b1 \w+ (were|are|have)\b|\ba (8|11|18)\b|\b[Aa] (?!and |et )[aeio]\w"
+    r"|\bnan\b|\bNone\b|\w_\w|\.\.(?!\.)| \.|  "
 )
 
 

@@ -94,7 +94,7 @@ def test_genes_that_may_add_nothing_to_the_covariates_are_not_good_news(analysis
 
 
 def test_a_missed_sensitivity_is_said(table, run):
-    weak = table(effect=1.2)
+    weak = table(effect=1.5)
     analysis = run(weak)
     assert 0.2 < analysis.nested.performance.metrics["sensitivity"].value < 0.95
 

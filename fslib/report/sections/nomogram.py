@@ -20,7 +20,7 @@ from fslib.selection.panel import Panel
 MOST_INPUTS = 20
 MOST_CODES = 4  # an input with no more numbers than this gets a tick for each
 POINTS_PER_LETTER = 1.1
-CHANCES = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99])
+CHANCES = np.array([1, 2, *range(5, 100, 5), 98, 99]) / 100
 
 Scale = list[tuple[float, str]]  # the place and the label of each tick
 
@@ -29,59 +29,32 @@ def nomogram(result: Result) -> Figure | None:
     """None unless the model is linear, short, and gives the probability of one event."""
     panel = result.model
     model = panel.members[0].model
-    inputs = panel.inputs(result.evidence.data)
     has_one_event = panel.prognosis or len(panel.classes) == 2
-    if (
-        len(panel.members) > 1
-        or not isinstance(model, Linear)
-        or not has_one_event
-        or len(inputs.features) > MOST_INPUTS
-    ):
+    is_short = len(panel.members) == 1 and len(panel.features) + len(panel.covariates) <= MOST_INPUTS
+    if not (isinstance(model, Linear) and has_one_event and is_short):
         return None
+    inputs = panel.inputs(result.evidence.data)
     scales = [_contributions(panel, model, inputs, j) for j in range(len(inputs.features))]
     least = [min(place for place, _ in scale) for scale in scales]
     spans = [max(place for place, _ in scale) - low for scale, low in zip(scales, least, strict=True)]
     if not max(spans) > 0:
         return None
-    names = [
-        *(result.brief_names[j] for j in result.analysis.selection.columns),
-        *map(spoken, panel.covariates),
-    ]
     per_point = max(spans) / 100
-    rows = [("Points", list(round_ticks(0, 100, 11).items()))]
-    for name, scale, low in zip(names, scales, least, strict=True):
-        rows.append((name, [((place - low) / per_point, label) for place, label in scale]))
-    # The last two scales share a line of their own, on which the greatest total reaches the right edge.
+    series = [_series(list(round_ticks(0, 100, 11).items()), 0, BLACK)]
+    for j, (scale, low) in enumerate(zip(scales, least, strict=True)):
+        points = [((place - low) / per_point, label) for place, label in scale]
+        series.append(_series(points, len(series), BLUE, j in inputs.categories))
+    # The last two scales are drawn so that the greatest total reaches the right edge.
     most = sum(spans) / per_point
-    rows.append(
-        (
-            "Total points",
-            [(100 * total / most, label) for total, label in round_ticks(0, most, 11).items()] + [(100, "")],
-        )
-    )
+    totals = [(100 * total / most, label) for total, label in round_ticks(0, most, 11).items()]
+    series.append(_series([*totals, (100, "")], len(series), BLACK))
     event, scores = _scores_at_chances(panel)
     places = 100 * (scores - model.intercepts[0] - sum(least)) / sum(spans)
-    rows.append(
-        (
-            "Probability",
-            [
-                (place, f"{chance:g}")
-                for place, chance in zip(places, CHANCES, strict=True)
-                if 0 <= place <= 100
-            ],
-        )
-    )
-    series = [
-        _series(scale, row, BLUE if 0 < row <= len(names) else BLACK) for row, (_, scale) in enumerate(rows)
-    ]
-    plot = Plot(
-        "Nomogram",
-        Axis("", (-6, 106), {}),
-        rows_axis([name for name, _ in rows]),
-        series,
-        has_rows=True,
-        is_wide=True,
-    )
+    chances = [(place, f"{chance:g}") for place, chance in zip(places, CHANCES, strict=True)]
+    series.append(_series([tick for tick in chances if 0 <= tick[0] <= 100], len(series), BLACK))
+    features = [result.brief_names[j] for j in result.analysis.selection.columns]
+    names = ["Points", *features, *map(spoken, panel.covariates), "Total points", "Probability"]
+    plot = Plot("Nomogram", Axis("", (-6, 106), {}), rows_axis(names), series, has_rows=True, is_wide=True)
     legend = (
         "Nomogram of the final model. Find each input on its line, and read its points straight above, on "
         f"the top line. Find their sum under “Total points”, and read the probability of {event} below it. "
@@ -131,25 +104,28 @@ def _scores_at_chances(panel: Panel) -> tuple[str, Floats]:
     return f"the event by {horizon_of(panel)}", scores
 
 
-def _series(scale: Scale, row: int, colour: str) -> Series:
-    """A tick between the ends goes if its label has no room. Ends that are too close share a label."""
+def _thinned(scale: Scale) -> Scale:
+    """Of a number's ticks, those whose labels have room, and both ends."""
     ticks = sorted(scale)
     kept = ticks[:1]
     for tick in ticks[1:-1]:
         if _has_room(kept[-1], tick) and _has_room(tick, ticks[-1]):
             kept.append(tick)
-    kept += ticks[1:][-1:]
-    if len(kept) == 2 and not _has_room(*kept):
-        (start, first), (end, last) = kept
-        kept = [(start, ""), ((start + end) / 2, f"{first} to {last}"), (end, "")]
-    return Series(
-        "",
-        [place for place, _ in kept],
-        [row] * len(kept),
-        "scale",
-        colour,
-        labels=[label for _, label in kept],
-    )
+    return kept + ticks[1:][-1:]
+
+
+def _series(scale: Scale, row: int, colour: str, is_categorical: bool = False) -> Series:
+    """Ticks that are still too close share one label."""
+    ticks = sorted(scale) if is_categorical else _thinned(scale)
+    labelled = ticks[:1]
+    for place, label in ticks[1:]:
+        if _has_room(labelled[-1], (place, label)):
+            labelled.append((place, label))
+        else:
+            before, earlier = labelled.pop()
+            labelled.append(((before + place) / 2, f"{earlier}{', ' if is_categorical else ' to '}{label}"))
+    marks = {place: "" for place, _ in ticks} | dict(labelled)
+    return Series("", list(marks), [row] * len(marks), "scale", colour, labels=list(marks.values()))
 
 
 def _has_room(left: tuple[float, str], right: tuple[float, str]) -> bool:
