@@ -89,14 +89,15 @@ def auc_at_times(assessment: Assessment, horizon: float) -> dict[float, Estimate
 
 
 def adjusting_columns(assessment: Assessment) -> pd.DataFrame:
-    """The covariates, or else the clinical columns from the first, as far as the events support them."""
+    """The covariates, or else as many clinical columns as the events support, the simplest first."""
     if assessment.clinical is None:
         return pd.DataFrame()
     clinical = assessment.clinical
     if assessment.panel.covariates:
         return clinical
-    terms = [1 if cells.dtype.kind == "f" else max(cells.nunique() - 1, 1) for _, cells in clinical.items()]
-    return clinical.loc[:, EVENTS_PER_TERM * (1 + np.cumsum(terms)) <= events(assessment.cohort.y).sum()]
+    terms = pd.Series({name: linear_terms(cells).shape[1] for name, cells in clinical.items()})
+    needed = EVENTS_PER_TERM * (1 + terms.sort_values(kind="stable").cumsum())
+    return clinical.loc[:, needed <= events(assessment.cohort.y).sum()]
 
 
 def hazard_ratio(assessment: Assessment, score: np.ndarray, adjusted: bool = False) -> Estimate | None:

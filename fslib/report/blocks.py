@@ -49,6 +49,10 @@ class Cited:
         return f"{self.sentence}."
 
 
+class Pointer(Cited):
+    """It says only that its tables and figures exist. A paper must cite them; a screen just shows them."""
+
+
 Text = str | Gap | Cited
 
 
@@ -59,10 +63,10 @@ class Paragraph:
 
     @property
     def text(self) -> str:
-        """Without what is meant for an author."""
+        """Without what only a paper needs."""
         if self.style == "note":
             return ""
-        return " ".join(str(part) for part in self.parts if not isinstance(part, Gap))
+        return " ".join(str(part) for part in self.parts if not isinstance(part, Gap | Pointer))
 
 
 Block: TypeAlias = Paragraph | Table | Figure

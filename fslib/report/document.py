@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import plotly.graph_objects as go
 
-from fslib.errors import spoken
 from fslib.report import outline
 from fslib.report.blocks import Paragraph, Section, Table
 from fslib.report.figures import search
 from fslib.report.figures.totals import totals_figures
 from fslib.report.findings import as_keywords
+from fslib.report.kinds import wording_for
 from fslib.report.methods import appendices, methods_sections, references_section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.methods.checklists import checklists_section
@@ -48,7 +48,7 @@ def report_figures(result: Result) -> list[go.Figure]:
 
 
 def _title(result: Result) -> str:
-    return f"A panel for {spoken(result.data.target)}"
+    return f"A panel {wording_for(result.data.task).purpose(result.model)}"
 
 
 def _lead(result: Result) -> list[Paragraph]:

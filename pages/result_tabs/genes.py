@@ -11,7 +11,8 @@ from pages.result_tabs.view import View
 
 def show(view: View) -> None:
     result = view.result
-    sections.show([view.kept("panel", lambda: panel_section(result))], "panel", without=panel_table(result))
+    above = panel_table(result, brief=True)
+    sections.show([view.kept("panel", lambda: panel_section(result))], "panel", without=above)
     charts([view.kept("heat map", lambda: heat_map(result))], "heat-map")
     sections.show([view.kept("features", lambda: features_section(result))], "features")
     view.download(f"Download the statistics of every {result.noun} (CSV)", "all_features.csv")

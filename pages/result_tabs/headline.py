@@ -84,7 +84,7 @@ def show_downloads(view: View) -> None:
 
 
 def show_panel(view: View) -> None:
-    table = panel_table(view.result)
+    table = panel_table(view.result, brief=True)
     show_table(
         table, height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table.rows), ROWS_IN_SIGHT), row_height=ROW_HEIGHT
     )

@@ -5,7 +5,7 @@ import streamlit as st
 from fslib.evaluation.wording import figure, metric_title, with_ends
 from fslib.report import outline
 from fslib.report.result import Result
-from fslib.report.sections.estimate import where_tested
+from fslib.report.sections.estimate import MOST_COHORTS_NAMED, where_tested
 from fslib.report.sections.performance.calibration import use_at_prevalence
 from pages.common import sections
 from pages.common.glossary import GLOSSARY
@@ -40,8 +40,13 @@ def show_key_figures(result: Result) -> None:
     if result.estimate is None:
         return
     first, second, third = st.columns([3, 2, 2])
+    across = None if result.analysis.test else result.analysis.cohorts
     label = f"Expected {metric_title(result.estimate)}{' (optimistic)' if result.recipe.picked else ''}"
-    first.metric(label, with_ends(result.estimate), help=GLOSSARY["Estimate"])
+    shown = with_ends(result.estimate)
+    if across and 0 < len(across.each) <= MOST_COHORTS_NAMED:
+        label = label.replace("Expected", "Each cohort's")
+        shown = ", ".join(figure(one.estimate.metric, one.estimate.value) for one in across.each)
+    first.metric(label, shown, help=GLOSSARY["Estimate"])
     if not result.recipe.own_panel:
         score = figure(result.recipe.metric, result.analysis.selection.search_score)
         second.metric("Search score (not for reporting)", score, help=GLOSSARY["Search score"])

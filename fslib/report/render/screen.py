@@ -49,7 +49,7 @@ def to_plotly(plot: Plot) -> go.Figure:
     key = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
     return figure.update_layout(
         showlegend=bool(keyed),
-        legend=key,
+        legend={"traceorder": "normal", **key},
         title={"y": 1, "pad_t": 12, "yanchor": "top"},
         margin_t=60 + ROW_HEIGHT * ((len(keyed) + 1) // 2),
     )

@@ -1,6 +1,6 @@
 """The final model, in enough detail for a reader to apply it."""
 
-from fslib.report.blocks import Cited, Gap, Section, Table
+from fslib.report.blocks import Gap, Pointer, Section, Table
 from fslib.report.model import (
     PATIENT_DATA,
     WILD_RULE,
@@ -32,8 +32,8 @@ def model_section(result: Result) -> Section:
     elif formula := formula_of(panel):
         needs = prediction_needs(panel) or ""
         exhibits = [*_tables(formula), *_rescaling_table(result), nomogram(result)]
-        section.say(Cited("The model is given in full", exhibits))
-        section.say("It is applied to a new sample by these steps.")
+        section.say(Pointer("The model is given in full", exhibits))
+        section.say("The model is applied to a new sample by these steps.")
         steps = [step for step in preparation_steps(panel, undetected=undetected) if step != needs]
         steps = [
             *(steps or ["Take each value as it was measured."]),

@@ -65,11 +65,12 @@ def panel_remarks(result: Result) -> list[str]:
     return list(filter(None, remarks))
 
 
-def panel_table(result: Result) -> Table:
+def panel_table(result: Result, *, brief: bool = False) -> Table:
     noun = result.noun
-    cells = described(result.panel, noun)
+    statistics = result.panel.drop(columns="odds_ratio", errors="ignore") if brief else result.panel
+    cells = described(statistics, noun)
     notes = [f"Each effect is that of {one_at_a_time(result)}, on the scale that the model uses."]
-    if len(result.model.classes) == 2:
+    if "odds_ratio" in statistics:
         notes.append("Odds ratios are by Firth's logistic regression, per standard deviation (SD).")
     if len(result.model.classes) > 2:
         notes.append("A difference is between the named class and the rest.")

@@ -10,7 +10,7 @@ from fslib.evaluation.analysis import Analysis, ByChance
 from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.performance import Performance
 from fslib.evaluation.wording import calls_behind, class_name, figure, metric_title, with_ends, with_interval
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.report.blocks import Figure, Pointer, Section, Table
 from fslib.report.kinds import module_name
 from fslib.report.names import capitalised
 from fslib.report.plots import BLUE, GREY, Axis, Plot, Series
@@ -56,7 +56,7 @@ def add_measures(
     performance = assessment.cohort.performance
     table = _measures_table(columns)
     section.say(
-        *performance.notes, Cited("Each measure is given with its interval", [table]) if table.rows else ""
+        *performance.notes, Pointer("Each measure is given with its interval", [table]) if table.rows else ""
     )
     import_module(f"{__name__}.{module_name(assessment.cohort.kind.task)}").add_to(section, assessment, where)
     for name in performance.metrics:

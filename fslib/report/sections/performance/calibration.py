@@ -6,7 +6,7 @@ from fslib.evaluation import curves, risk_groups
 from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.wording import calibration_sentences, class_name
 from fslib.outcomes.intervals import predictive_values
-from fslib.report.blocks import Cited, Figure, Section
+from fslib.report.blocks import Cited, Figure, Pointer, Section
 from fslib.report.kinds.times import horizon_of
 from fslib.report.plots import BLUE, GREEN, ORANGE, ZERO_TO_ONE, Axis, Plot, Series, guide
 from fslib.selection.panel import Panel
@@ -25,9 +25,9 @@ def calibration_section(assessment: Assessment, where: str) -> Section:
         )
         decision = decision_figure(assessment, where)
         benefit = (
-            Cited("A decision curve gives the net benefit of acting on it", [decision]) if decision else ""
+            Pointer("A decision curve gives the net benefit of acting on it", [decision]) if decision else ""
         )
-        section.say(Cited(compared, [figure]), benefit)
+        section.say(Pointer(compared, [figure]), benefit)
     return section
 
 
