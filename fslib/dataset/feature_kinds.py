@@ -51,7 +51,10 @@ _HEADINGS = {
     "methylation": "cpg.*",
     "genes": "(gene|hugo_symbol|ensgene|transcript).*",
 }
-_NOT_A_GENE = r"(v|f|a|feat(ure)?|att(r|ribute)?|var(iable)?|col(umn)?|pixel|unnamed)[-_. ]?\d+|x?\d+[.,]\d+"
+_NOT_A_GENE = (
+    r"(v|f|a|feat(ure)?|att(r|ribute)?|var(iable)?|col(umn)?|pixel|unnamed)[-_. ]?\d+|x?\d+[.,]\d+"
+    r"|\pL.*_\pL.*_\pL.*"  # several words, as in a cytometer's readouts
+)
 _GLANCE = 1000
 _FEW = 5  # fewer names than this prove nothing by their share
 _WIDE = 200  # a table of more numbers than this, with nothing against it, is taken for one of genes

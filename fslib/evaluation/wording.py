@@ -20,7 +20,13 @@ def with_ends(estimate: Estimate) -> str:
 
 
 def ends(estimate: Estimate) -> str:
-    return f"{figure(estimate.metric, estimate.low)} to {figure(estimate.metric, estimate.high)}"
+    return " to ".join(_end(estimate.metric, value) for value in (estimate.low, estimate.high))
+
+
+def _end(metric: str, value: float) -> str:
+    """One that would round to 0.00 gets a digit more, which shows on which side of zero it lies."""
+    shown = figure(metric, value)
+    return f"{value:.1g}" if shown == "0.00" and abs(value) >= 1e-4 else shown
 
 
 def figure(metric: str, value: float) -> str:

@@ -85,7 +85,7 @@ def conclusion(found: Enrichment) -> str:
     if firm.empty:
         return (
             f"{opening}, but no gene set stands out: shuffled outcomes often did as well, because the genes "
-            "of a set rise and fall together. That is a lead, not a finding."
+            "of a set rise and fall together."
         )
     titles = listed(f'"{title}"' for title in firm[~firm["repeats"].isin(firm["set"])]["title"].head(3))
     standing = f"{len(firm):,} {verb('stand', len(firm))} out beyond what shuffled outcomes gave"

@@ -17,7 +17,7 @@ from fslib.report.render.printing import print_figure
 from fslib.report.render.word import figures_of, to_docx
 from fslib.report.result import Result
 from fslib.report.review import FLAWS, MEANINGS, OUT_OF_DATE, before_and_after, not_computed
-from fslib.report.sections.estimate import estimate_sentences
+from fslib.report.sections.estimate import estimate_sentences, where_tested
 from fslib.report.sections.features import how_many_differ
 from fslib.report.sections.limitations import limitations_section, review_section
 from fslib.report.sections.panel import too_small
@@ -108,7 +108,11 @@ def _abstract(result: Result) -> Section:
         made = "specified" if result.recipe.own_panel else "selected"
         sentences.append(f"A panel of {counted(len(result.columns), result.noun)} was {made}.")
         sentences += estimate_sentences(result)
-    if result.assessment and result.model.prognosis and (ratios := ratio_sentence(result.assessment)):
+    if (
+        result.assessment
+        and result.model.prognosis
+        and (ratios := ratio_sentence(result.assessment, where_tested(result)))
+    ):
         sentences.append(f"{ratios}.")
     if result.assessment and result.evidence.clinic:
         sentences += result.evidence.clinic.sentences

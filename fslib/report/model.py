@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fslib.dataset.preparation import LEAST_RANGE
+from fslib.errors import spoken
 from fslib.models.registry import make_model
 from fslib.models.saved import Linear, Refitted
 from fslib.report.kinds import wording_for
@@ -116,16 +117,24 @@ def formula_of(panel: Panel) -> Formula | None:
     centre = panel.encoder.centre[list(member.columns)]
     spread = panel.encoder.spread[list(member.columns)]
     weights = model.weights / spread
+    intercepts = model.intercepts - weights @ centre
     terms = []
     for place, one in enumerate(inputs_of(panel, member)):
         limits = None
         if model.limits is not None:
             limits = Range(*(model.limits[:, place] * spread[place] + centre[place]).tolist())
+        if (
+            limits and panel.encoder.indicates[member.columns[place]] >= 0
+        ):  # Clipping 0 or 1 only rescales it.
+            no, yes = np.clip([0, 1], limits.low, limits.high)
+            intercepts += no * weights[:, place]
+            weights[:, place] *= yes - no
+            limits = None
         terms.append(Term(one, limits, tuple(weights[:, place].tolist())))
     wording = wording_for(panel.kind.task)
     return Formula(
         scores=tuple(wording.score_names(panel)),
-        intercepts=tuple((model.intercepts - weights @ centre).tolist()),
+        intercepts=tuple(intercepts.tolist()),
         terms=tuple(terms),
         ending=tuple(wording.formula_ending(panel)),
     )
@@ -151,7 +160,9 @@ def _input(panel: Panel, column: int) -> Input:
     encoder = panel.encoder
     owner = int(encoder.owners[column])
     name = (*panel.features, *panel.covariates)[owner]
-    if owner < len(panel.features) and panel.copies[owner]:
+    if owner >= len(panel.features):
+        name = spoken(name)
+    elif panel.copies[owner]:
         name += f" (number {panel.copies[owner] + 1} of that name)"
     fill = float(encoder.fill[owner])
 

@@ -225,7 +225,7 @@ def _performance(result: Result, detail: _Detail) -> str:
 def _where(result: Result) -> str:
     analysis = result.analysis
     if analysis.test:
-        sample = "untouched sample" if is_untouched(analysis) else "sample"
+        sample = "untouched sample" if is_untouched(analysis) and not analysis.alignment else "sample"
         test_set = "rescaled test set" if analysis.alignment else "test set"
         return f"in a {test_set} of {counted(len(analysis.test.samples), sample)}"
     if result.recipe.picked or result.conclusion != "signal":

@@ -93,7 +93,7 @@ def test_a_sound_study_answers_every_question_and_raises_no_flaw(reviewed, task)
     assert flaws_in(items) == set()
     assert {items[name].status for name in ("signal", "batch", "confounder")} == {"pass"}
     assert items["added_value"].status == "not_checked"
-    assert "clinical model is not clear of chance" in items["added_value"].message
+    assert "so weak a clinical model" in items["added_value"].message
 
 
 @pytest.mark.parametrize(

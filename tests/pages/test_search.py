@@ -78,7 +78,7 @@ def test_a_gene_can_be_kept_out(study, open_page):
 
 def test_a_symbol_that_rank_finds_is_accepted_on_search(open_page):
     tab = open_page("rank", demo="golub").set("Find a gene", "CD33")
-    probe = tab.tables[0].iloc[:, 0].iloc[0]
+    probe = tab.tables[0]["feature"].iloc[0]
     tab.go("search").set("Validate the whole", False).set("exactly this panel", "CD33")
     assert tab.click("Evaluate your panel").tables[0].iloc[:, 0].tolist() == [probe]
 

@@ -13,6 +13,7 @@ import pytest
 import fslib
 from fslib.findings import Finding
 from fslib.report.bundle import everything
+from fslib.report.document import html_report
 from fslib.study.datasets import load_dataset, save_dataset
 
 QUICK = {"max_features": 2, "repeats": 1, "folds": 2}
@@ -110,3 +111,11 @@ def test_a_stored_sentence_is_repeated_only_if_it_can_name_no_sample():
     stored = Finding("outliers", "warning", {"text": "Far from the other samples: Zzname01."})
     assert "Zzname" not in stored.shared_message
     assert "Zzname" in replace(stored, id="genes").shared_message
+
+
+def test_a_national_number_among_the_features_and_a_doctors_name_are_identifiers(cohort):
+    table = cohort().assign(CHI=1203456007 + 911 * np.arange(40)[::-1], seen_by=["Dr Qqa", "Dr Qqb"] * 20)
+    table = table.sample(frac=1, random_state=0).assign(consultant=["Qqa", "Qqb"] * 20)
+    result = fslib.select(table, target="class", **QUICK)
+    assert "CHI" not in result.data.features
+    assert not naming({"report": html_report(result).encode()}, b"Qqa")

@@ -1,5 +1,6 @@
 """One extreme cell must cost the recommended method neither its marker nor its run."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -57,4 +58,4 @@ def test_no_sentence_quotes_an_r2_in_the_millions(table, run):
     analysis = run(data)
     sentences = " ".join(lead(Result(analysis, data)))
     assert figure("r2", analysis.selection.search_score) == "far below 0"
-    assert len(max(sentences.split(), key=len)) < 12
+    assert not re.search(r"\d[\d,]{3}", sentences)

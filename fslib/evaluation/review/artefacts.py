@@ -119,7 +119,7 @@ def missingness(evidence: Evidence) -> Answer:
         remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation={"max_missing": 0.0})
     follows = p_of_each(indicators, outcome, np.ones((len(outcome), 1))) < 0.05
     suspicion = Suspicion(features=tuple(usable[gappy][follows].tolist()))
-    return Answer("warn", f"{seen}{remarks}", remedy, suspicion, meaning)
+    return Answer("warn", seen + (remarks if status == "warn" else ""), remedy, suspicion, meaning)
 
 
 def _gaps(data: Dataset, columns: Ints) -> Mask:

@@ -34,15 +34,20 @@ class Clinic:
     baseline: Baseline
     gain: Estimate
     folds: Sequence[Tested]  # of the clinical model
+    chance: float
+
+    @property
+    def is_guess(self) -> bool:
+        return self.baseline.estimate.low <= self.chance
 
     @property
     def sentences(self) -> list[str]:
         alone = self.baseline.estimate
-        names = listed(column.label for column in self.columns)
+        names = listed((column.label for column in self.columns), MOST_CLINICAL_COLUMNS)
         differs = self.gain.low > 0 or self.gain.high < 0
         return [
             f"In cross-validation, the {metric_title(alone)} of a clinical model ({names}) was "
-            f"{with_interval(alone)}.",
+            f"{with_interval(alone)}{', which is not clear of chance' if self.is_guess else ''}.",
             f"Adding the panel changed it by {with_interval(self.gain)}, which "
             f"{'differs' if differs else 'cannot be told'} from zero.",
         ]
@@ -101,13 +106,21 @@ class Evidence:
         gain = self.analysis.added_by_features
         if alone and gain:
             folds = covariates_only(self.cohort.folds)
-            return Clinic(self.clinic_columns, Baseline("clinical", alone, gain), gain, folds)
+            return Clinic(
+                self.clinic_columns, Baseline("clinical", alone, gain), gain, folds, self.data.kind.chance
+            )
         everything = replace(self.prepared.data, covariates=_frame(self.clinic_columns))
         folds = self.validated(lambda split, fold: everything.select(np.empty(0, int)))
         together = self.validated(lambda split, fold: everything.select(np.array(fold.columns, int)))
         difference = paired_gain(self.data, self.cohort.folds, folds)
         baseline = Baseline("clinical", validated_estimate(self.data, folds), difference)
-        return Clinic(self.clinic_columns, baseline, paired_gain(self.data, together, folds), folds)
+        return Clinic(
+            self.clinic_columns,
+            baseline,
+            paired_gain(self.data, together, folds),
+            folds,
+            self.data.kind.chance,
+        )
 
     @cached_property
     def assessment(self) -> Assessment | None:

@@ -26,7 +26,7 @@ def added_value(evidence: Evidence) -> Answer:
         opening = "Neither the panel nor the clinical model is clear of chance."
         return Answer("not_checked", " ".join([opening, *sentences]))
     if alone.low <= chance and clinic.gain.low > 0:
-        opening = "The clinical model is not clear of chance, so beating it shows little."
+        opening = "Beating so weak a clinical model shows little."
         advice = "Add what the clinic uses to judge this outcome."
         return Answer("not_checked", " ".join([opening, *sentences]), advice=advice)
     telling = sorted(clinic.columns, key=lambda column: _with_outcome(evidence, column).p)
@@ -61,9 +61,8 @@ def baseline(evidence: Evidence) -> Answer:
         return Answer("pass", message)
     if single.estimate.low > evidence.data.kind.chance and single.difference.value < AS_GOOD:
         remedy = Remedy("Use one marker", "--max-features 1", recipe={"max_features": 1})
-        return Answer(
-            "warn", f"One marker does as well. {message}", None if analysis.recipe.force else remedy
-        )
+        one = "One marker" if evidence.data.covariates is None else "With the covariates, one marker"
+        return Answer("warn", f"{one} does as well. {message}", None if analysis.recipe.force else remedy)
     return Answer("not_checked", f"These samples cannot settle it. {message}")
 
 

@@ -16,12 +16,14 @@ _PERSONAL = (
     rf"|(hospital|insurance|(medical{_GAP})?record|chart|social{_GAP}security|national|fall){_GAP}{_NUMBER})"
     rf"({_GAP}{_NUMBER})?"
     rf"|_?((full|first|last|family|given|sur|patient|vor|nach){_GAP})?name|_?(pr[eé])?nom|_?nombre|_?apellidos?"
+    rf"|_?(\pL+{_GAP})?(consultant|surgeon|physician|doctor|clinician|pathologist|oncologist|arzt|m[eé]decin)"
     "|姓名|氏名|出生日期|生年月日|住院号|фио|дата рождения"
 )
 _TELLING_VALUES = (
     r"\d{3}-\d\d-\d{4}|\d{3} \d{3} \d{4}|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|[^@ ]+@[^@ ]+[.]\pL+"
-    r"|\+\d[\d ()-]{7,}|0\d{2,4}[ /-][\d -]{5,}"
+    r"|\+\d[\d ()-]{7,}|0\d{2,4}[ /-][\d -]{5,}|(dr|prof|mrs?|ms)[.]? \pL.*"
 )
+_NATIONAL_NUMBER = "_?(chi|nhi|hcn|urn?|cpr|ahv|pnr|pesel|amka)"  # which are also names of genes
 _COUNTED = r".*(reads|counts?|size|depth|total|cells|platelets?|plt|load|copies|cost|income|days).*"
 
 
@@ -30,6 +32,8 @@ def is_personal(name: str, cells: Sequence[str]) -> bool:
     filled = list(filter(None, cells[:500]))
     if words.matching([name], _PERSONAL):
         return not words.matching(filled, r"-?\d{1,3}[.,]\d+")  # NHS and NIR are also a gene and an assay
+    if words.matching([name], _NATIONAL_NUMBER) and filled and _are_serial_numbers(filled):
+        return True
     return bool(filled) and words.matches(filled, _TELLING_VALUES).mean() > 0.8
 
 

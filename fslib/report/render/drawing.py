@@ -66,7 +66,11 @@ def draw_grid(plots: Sequence[Plot]) -> Canvas:
             axes.set_xticks(list(names), [shortened(name, 14) for name in names.values()], rotation=90)
         elif names:
             axes.set_xticks(
-                list(names), [textwrap.fill(shortened(name), 22 // len(names)) for name in names.values()]
+                list(names),
+                [
+                    textwrap.fill(shortened(name), 22 // len(names), break_long_words=len(names) > 4)
+                    for name in names.values()
+                ],
             )
     drawn.supylabel(plots[0].y.title)
     return drawn

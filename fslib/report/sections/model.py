@@ -123,9 +123,7 @@ def _tables(formula: Formula) -> list[Table]:
     for start in range(0, len(formula.scores), SCORES_ACROSS):
         scores = formula.scores[start : start + SCORES_ACROSS]
         weights = {f"Weight in {name}": _weights(formula, place) for place, name in enumerate(scores, start)}
-        caption = f"The full model: the weights of classes {start + 1} to {start + len(scores)}"
-        if len(scores) == 1:
-            caption = "The full model: the weights of the last class"
+        caption = f"The full model: its weights{', continued' if start else ''}"
         tables.append(_table(caption, {"Input": inputs["Input"]} | weights))
     return tables
 

@@ -84,7 +84,9 @@ def panel_table(result: Result, *, brief: bool = False) -> Table:
         )
     if result.analysis.frequency and not result.recipe.own_panel:
         cells["Chosen again"] = result.panel["selection_frequency"].map("{:.0%}".format)
-        notes.append("“Chosen again” is the share of the training parts whose own panel held it.")
+        notes.append(
+            "“Chosen again” is the share that held it, of panels chosen on random parts of the samples."
+        )
     if len(cells) > MOST_ROWS:
         notes.append(f"Only the first {MOST_ROWS} are shown here, and all are in panel.csv.")
     return Table(caption, list(cells.columns), cells.head(MOST_ROWS).to_numpy().tolist(), " ".join(notes))

@@ -27,7 +27,7 @@ _LEFT_OUT = {
     "unmatched_samples": {"samples": "not in every table"},
     "no_data": {"samples": "without measurements"},
     "missing_outcome": {"samples": "without a known outcome"},
-    "chosen": {"samples": "by the authors' choice", "in_classes": "of classes that were not studied"},
+    "chosen": {"samples": "by the authors' choice", "in_classes": "in a class that was not studied"},
     "shared_samples": {"left_out": "of patients who were in another cohort too"},
 }
 
@@ -41,6 +41,7 @@ def participants_section(result: Result) -> Section:
     section.say(
         Cited(f"The analysis included {everyone(data)}: {outcomes_of(data)}", [flow, table]),
         _exclusions(data),
+        _test_exclusions(result),
         _missing_values(data),
         ""
         if _characteristics(data)
@@ -199,6 +200,15 @@ def _exclusions(data: Dataset) -> str | Gap:
         return f"Another {counted(total, 'sample')} ({next(iter(counts))}) {verb('were', total)} left out."
     reasons = listed(f"{count:,} {reason}" for reason, count in counts.items())
     return f"Another {counted(total, 'sample')} {verb('were', total)} left out: {reasons}."
+
+
+def _test_exclusions(result: Result) -> str:
+    tested = result.evidence.assessment
+    counts = (
+        _left_out(tested.data) if tested and result.analysis.test and not result.recipe.test_share else {}
+    )
+    reasons = listed(f"{counted(count, 'sample')} {reason}" for reason, count in counts.items())
+    return reasons and f"The test file had {reasons}, which did not count."
 
 
 def _missing_values(data: Dataset) -> str:

@@ -55,7 +55,7 @@ def scores_by_hand(paper, prepared):
         if " to " in term.get("Usual range", ""):
             low, high = map(float, term["Usual range"].split(" to "))
             value = value.mask(value < low - (high - low), low).mask(value > high + (high - low), high)
-        if "Clipped to" in term:
+        if " to " in term.get("Clipped to", ""):
             value = value.clip(*map(float, term["Clipped to"].split(" to ")))
         scores += np.outer(value, weights.loc[name])
     return scores

@@ -18,7 +18,8 @@ def calibration_section(assessment: Assessment, where: str) -> Section:
     section = Section("Calibration")
     if assessment.calibration is None:
         return section.say("The held-out samples were too alike for calibration to be estimated.")
-    section.say(*calibration_sentences(assessment.calibration), STUDY_MIX if assessment.panel.classes else "")
+    first, *others = calibration_sentences(assessment.calibration)
+    section.say(f"In {where}, t{first[1:]}", *others, STUDY_MIX if assessment.panel.classes else "")
     if figure := _calibration_figure(assessment, where):
         compared = (
             f"The predicted probability of {_event(assessment.panel)} was set against what was observed"

@@ -24,9 +24,9 @@ def add_to(section: Section, assessment: Assessment, where: str) -> None:
     if len(performance.classes) > 2 or not {"sensitivity", "specificity"} <= metrics.keys():
         assert performance.confusion is not None
         right = f"{mean_count(performance.confusion.trace())} of {mean_count(performance.confusion.sum())}"
-        section.say(Cited(f"The right class was called for {right} samples", exhibits))
+        section.say(Cited(f"In {where}, the right class was called for {right} samples", exhibits))
         return
-    threshold = f"At the threshold of {assessment.panel.threshold:.3g}"
+    threshold = f"In {where}, at the threshold of {assessment.panel.threshold:.3g}"
     if assessment.is_cross_validated:
         threshold = "With the threshold set anew in each training part"
     rates = [

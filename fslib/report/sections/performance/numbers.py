@@ -28,7 +28,7 @@ def add_to(section: Section, assessment: Assessment, where: str) -> None:
     figure = Figure("predictions", f"{legend} Perfect predictions lie on the dotted line.", plot)
     section.say(
         Cited(
-            f"In the unit of the outcome, the mean absolute error was {with_interval(metrics['mae'])}",
+            f"In {where}, the mean absolute error was {with_interval(metrics['mae'])}, in the outcome's unit",
             [figure],
         )
     )

@@ -17,12 +17,12 @@ from fslib.report.survival_plot import survival_plot
 def add_to(section: Section, assessment: Assessment, where: str) -> None:
     held_out = HeldOutRisks.of(assessment)
     _add_groups(section, assessment, held_out, where)
-    if sentence := ratio_sentence(assessment):
+    if sentence := ratio_sentence(assessment, where):
         section.say(Cited(sentence, [_ratios_table(assessment, held_out, where)]), _proportionality(held_out))
     _add_times(section, assessment, where)
 
 
-def ratio_sentence(assessment: Assessment) -> str:
+def ratio_sentence(assessment: Assessment, where: str) -> str:
     """Without its full stop. Empty if no hazard ratio can be estimated."""
     held_out = HeldOutRisks.of(assessment)
     score, name = held_out.risk, "the risk score"
@@ -31,9 +31,7 @@ def ratio_sentence(assessment: Assessment) -> str:
     alone = hazard_ratio(assessment, score)
     if alone is None:
         return ""
-    sentence = (
-        f"In held-out samples, the hazard ratio per standard deviation of {name} was {with_interval(alone)}"
-    )
+    sentence = f"In {where}, the hazard ratio per standard deviation of {name} was {with_interval(alone)}"
     columns = adjusting_columns(assessment).columns
     if len(columns) and (adjusted := hazard_ratio(assessment, score, adjusted=True)):
         sentence += f" alone, and {with_interval(adjusted)} adjusted for {listed(map(spoken, columns))}"
@@ -60,7 +58,7 @@ def _add_groups(section: Section, assessment: Assessment, held_out: HeldOutRisks
     log_rank = ""
     if len(tallies) == 2 and events(held_out.y).any() and not assessment.is_cross_validated:
         log_rank = f"The log-rank test gave {p_value(held_out.log_rank_p)}."
-    section.say(Cited(f"The {'; the '.join(tallies)}", [figure]), log_rank)
+    section.say(Cited(f"In {where}, the {'; the '.join(tallies)}", [figure]), log_rank)
     if assessment.is_cross_validated:
         section.explain(
             "An ordinary log-rank test of held-out risk groups would not be valid, since the folds share "
