@@ -24,8 +24,9 @@ from fslib.evaluation.paired import paired_gain
 from fslib.evaluation.validation import outer_folds, validate_fold
 from fslib.execution.cores import steady_numerics
 from fslib.progress import SILENT
-from fslib.selection.fit import fit, train_panel
+from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe
+from fslib.selection.training import train_panel
 
 FEATURES = 150
 MODULE = 10
@@ -78,7 +79,7 @@ def one_draw(name: str, number: int) -> list[float]:
     gain = paired_gain(data, folds, [replace(fold, predictions=fold.covariates_only) for fold in folds])
 
     selection = fit(recipe, data)
-    alone = train_panel(recipe, data, [replace(selection.candidates[0], features=())])
+    alone = train_panel(recipe, data, [replace(selection.candidates[0], features=(), rechosen=((),) * 5)])
     fresh = draw(setting, FRESH, rng)
     predictions = np.array([panel.predict(fresh) for panel in (selection.panel, alone)])
     scores = data.kind.fold_scores(recipe.metric, fresh.y, np.arange(FRESH), predictions)

@@ -22,6 +22,14 @@ class InputError(ValueError):
     """
 
 
+class LackingFeatures(InputError):
+    """New samples lack some of a panel's features. `offered` is the `Genes` that they have."""
+
+    def __init__(self, message: str, offered: object = None) -> None:
+        super().__init__(message)
+        self.offered = offered
+
+
 def listed(names: Iterable[object], most: int = 6, conjunction: str = "and") -> str:
     """Names for a message: ``a, b and c``, or the first few and a count of the rest."""
     items = [str(name) for name in names]

@@ -12,11 +12,14 @@ from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from fslib.dataset.encoder import Encoder
 from fslib.errors import InputError
 from fslib.genes.recognition import recognise, recognise_few
 from fslib.reading.read import Table, load
 from fslib.reading.roles.identifiers import is_identifier
-from fslib.serial import FORMAT, from_json, to_json
+from fslib.serial import FORMAT, from_json, plain, to_json
 from fslib.spec import NO_LIMIT, Spec
 
 Json = dict[str, Any]
@@ -197,10 +200,23 @@ def _present_label(label: str, described: Json) -> str:
 
 def _panel(panel: Json) -> None:
     """Format 1 saved no genes, so they are worked out from the names, with those of the whole library."""
+    _ranges(panel)
     if panel.get("genes") is not None or panel.get("text"):
         return
     genes = recognise_few(recognise([*panel["features"], *(panel.get("library") or ())]))
     panel.update(genes=genes.members[: len(panel["features"])], species=genes.species)
+
+
+def _ranges(panel: Json) -> None:
+    """Only each input's mean and deviation were saved, so its range is taken to be a normal variable's."""
+    if panel.get("typical") is None:
+        return
+    encoder = from_json(to_json(panel["encoder"]), Encoder)
+    first = np.searchsorted(encoder.owners, np.arange(len(panel["features"])))
+    mean, deviation = from_json(to_json(panel["typical"]), np.ndarray)[:, first] * encoder.spread[first]
+    ranges = mean + encoder.centre[first] + np.outer([-3, -2, 2, 3], deviation)
+    ranges[:, [j for j in encoder.categories if j < len(first)]] = np.nan
+    panel["ranges"] = plain(ranges)
 
 
 def _forms_as_options(record: Json) -> None:

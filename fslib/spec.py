@@ -185,7 +185,10 @@ class CohortOptions(Options):
         choices=("auto", "none", "cohort"),
         default="auto",
     )
-    reference_samples: Names = option("align on these known controls", NAMES)
+    reference_samples: Names = option(
+        "align on these samples; of two classes, they must be of the one that is not detected", NAMES
+    )
+    prevalence: float | None = option("of two classes: the share of cases among the new samples", SHARE)
     recalibrate: bool = option("correct the predictions by the outcomes that are known", SWITCH)
 
 

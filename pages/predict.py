@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 import fslib
-from fslib.dataset.scales import ALIGNMENTS
-from fslib.errors import listed
+from fslib.errors import LackingFeatures, listed
 from fslib.findings import OpenQuestions
 from fslib.options import names
+from fslib.report.kinds.times import horizon_of
 from fslib.report.model import read_panel
 from fslib.report.prediction import prediction_report
 from fslib.report.preparation import prediction_needs
@@ -20,29 +20,36 @@ from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY, assessment_sections
 from fslib.report.tables import to_csv
 from fslib.selection.panel import Panel
+from fslib.study.remedies import among_measured
+from fslib.study.run import Run
 from fslib.study.study import Study
 from pages.common import cached, findings, runs, sections, session
-from pages.common.widgets import download, heading, literal, next_step, table
+from pages.common.widgets import download, go_to, heading, literal, next_step, table
 
 
-def trained(study: Study | None) -> tuple[Panel | Result, Any] | None:
-    """What is to predict, and a key for the cache."""
+class Trained(NamedTuple):
+    model: Panel | Result
+    key: Any  # for the cache
+    run: Run | None = None
+
+
+def trained(study: Study | None) -> Trained | None:
     finished = study and any(run.done for run in study.runs())
     with st.expander("Use a model.json from elsewhere", not finished, key="other-model"):
         file = st.file_uploader("A model saved from the Results page or by fslib select", key="model-file")
     if file:
-        return read_panel(file.getvalue()), file.file_id
+        return Trained(read_panel(file.getvalue()), file.file_id)
     if study is None or not finished:
         st.info("There is no panel yet. Run a search first, or drop a saved model above.")
         next_step("search" if study else "data", "Go to Search" if study else "Go to Data")
         return None
     run = runs.pick_finished(study, "The panel of")
     result = cached.result(str(run.folder), study, run)
-    return replace(result, origin=result.origin or study.origin), str(run.folder)
+    return Trained(replace(result, origin=result.origin or study.origin), str(run.folder), run)
 
 
 def predict_files(model: Panel | Result, spec: fslib.Spec, new: Any, sheets: list[Any], platform: Any) -> Any:
-    """They belong to no study, so they are not kept."""
+    """The files themselves are not kept."""
     with TemporaryDirectory() as folder:
         place = Study(Path(folder))
 
@@ -53,29 +60,46 @@ def predict_files(model: Panel | Result, spec: fslib.Spec, new: Any, sheets: lis
         return fslib.predict(model, fslib.Spec(saved(new), **spec.given | files))
 
 
-def choose_adaptation() -> dict[str, Any]:
-    with st.expander("If they are on another scale", key="other-scale"):
-        st.write(
-            "A cohort on another scale is aligned for you, which assumes a mix of patients like the study's. "
-            "For cases only, or for one patient, name known controls that were measured with them."
-        )
-        left, right = st.columns(2)
-        align = left.selectbox("Alignment", list(ALIGNMENTS), format_func=ALIGNMENTS.__getitem__)
-        named = right.text_input("Reference samples", placeholder="Their names, with commas between")
-        recalibrate = st.checkbox("Recalibrate on the samples whose outcome is known")
-    return {"align": align, "reference_samples": names(named), "recalibrate": recalibrate}
+def choose_adaptation(panel: Panel, key: str) -> dict[str, Any]:
+    """What is known of who the new samples are."""
+    known = {"nothing": "I do not know", "cohort": "A mix of patients like the study's"}
+    if len(panel.classes) == 2:
+        known["prevalence"] = f"I know about what share are {literal(panel.classes[1])}"
+    known |= {
+        "references": "Some are reference samples",
+        "recalibrate": "Recalibrate on the outcomes in the file",
+    }
+    known["none"] = "Whoever they are, they were measured exactly as in the study"
+    answer = st.radio(
+        "Who are these samples?", known, format_func=known.__getitem__, horizontal=True, key=f"who-{key}"
+    )
+    if answer == "prevalence":
+        label = f"The share that are {literal(panel.classes[1])} (%)"
+        percent = st.number_input(label, 0.0, 100.0, None, 1.0, width=320, key=f"share-{key}")
+        return {"prevalence": None if percent is None else percent / 100}
+    if answer == "references":
+        label = literal(f"Reference samples, which must be like {panel.reference_class}")
+        named = st.text_input(label, placeholder="Their names, with commas between", key=f"references-{key}")
+        return {"reference_samples": names(named)}
+    if answer == "recalibrate":
+        return {"recalibrate": True}
+    return {} if answer == "nothing" else {"align": answer}
 
 
-def apply(model: Panel | Result, key: Any) -> None:
+def offer_to_select_again(study: Study, run: Run, error: LackingFeatures) -> None:
+    recipe = among_measured(study, run, error)
+    if recipe.only and st.button(f"Select again among the {len(recipe.only):,} that it has", type="primary"):
+        runs.open_on(study, study.repeat(run, recipe))
+        go_to("results")
+
+
+def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None) -> None:
     panel = model if isinstance(model, Panel) else model.analysis.selection.panel
     needs = listed([*panel.features, *panel.covariates], 25)
-    st.write(literal(f"It predicts {panel.target} from {needs}."))
+    when = f" by {horizon_of(panel)}" if panel.prognosis else ""
+    st.write(literal(f"It predicts {panel.target}{when} from {needs}."))
     if also_needed := prediction_needs(panel):
         st.info(literal(also_needed))
-    if panel.threshold is not None:
-        st.write(
-            literal(f"A sample is called {panel.classes[1]} from a probability of {panel.threshold:.3g} up.")
-        )
     left, right = st.columns(2)
     new = left.file_uploader("New samples")
     sheets = right.file_uploader("Their sample sheet, if there is one", accept_multiple_files=True)
@@ -89,10 +113,10 @@ def apply(model: Panel | Result, key: Any) -> None:
             origin = model.origin if isinstance(model, Result) else None
             one_each = st.checkbox(label, origin is not None and origin.reading.collapse == "genes")
             options["collapse"] = "genes" if one_each else "none"
-    if not panel.text:
-        options |= choose_adaptation()
     if new is None:
         return
+    if not panel.text:
+        options |= choose_adaptation(panel, new.file_id)
     uploads = [file and file.file_id for file in (new, *sheets, platform)]
     answers = st.session_state.setdefault(f"answers-{uploads}", [])
     spec = reduce(fslib.Spec.answered, answers, fslib.Spec(**options))
@@ -102,6 +126,11 @@ def apply(model: Panel | Result, key: Any) -> None:
         )
     except OpenQuestions as error:
         findings.ask(error.questions, answers.append, "predict")
+        return
+    except LackingFeatures as error:
+        st.error(literal(str(error)))
+        if study and run:
+            offer_to_select_again(study, run, error)
         return
     for warning in found.warnings:
         st.warning(literal(warning))
@@ -116,10 +145,14 @@ def apply(model: Panel | Result, key: Any) -> None:
             literal(f'To test it, give the outcomes of new patients in a column called "{panel.target}".')
         )
         return
+    if run and (validation := found.validation(panel, new.name)):
+        run.keep_validation(validation)
+        st.info("This result is now kept with the search, and stands in its review and its manuscript.")
     sections.show(assessment_sections(found), "external")
 
 
 heading("Predict", "Apply a finished panel to new samples, even to one.")
-if chosen := trained(session.current()):
-    apply(*chosen)
+study = session.current()
+if chosen := trained(study):
+    apply(study, *chosen)
 next_step("studies", "Your studies", primary=False)

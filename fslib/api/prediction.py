@@ -7,6 +7,7 @@ from typing import Any
 
 from fslib.api.inputs import file_bytes
 from fslib.errors import InputError
+from fslib.evaluation.new_samples import validations
 from fslib.evaluation.new_samples.new_cohort import Training, predict_new
 from fslib.evaluation.new_samples.prediction import Prediction
 from fslib.progress import SILENT, Progress
@@ -15,9 +16,10 @@ from fslib.report.tables import metrics_table, to_csv
 from fslib.selection.model_file import read_model_file
 from fslib.selection.panel import Panel
 from fslib.selection.recipe_file import read_recipe_file
+from fslib.serial import to_json
 from fslib.spec import spec_for
 from fslib.study.datasets import load_dataset
-from fslib.study.outputs import reserve, save_files
+from fslib.study.outputs import remove_outdated, reserve, save_files
 
 
 def predict(run: Any, data: Any, *, progress: Progress = SILENT, **options: Any) -> Prediction:
@@ -44,14 +46,16 @@ def predict(run: Any, data: Any, *, progress: Progress = SILENT, **options: Any)
     spec = spec_for("predict", data, options)
     # In the folder of a selection, report.html is that selection's own.
     report = "prediction_report.html" if spec.out and (spec.out / "model.json").exists() else "report.html"
-    reserve(spec.out, ["predictions.csv", "performance.csv", report], spec)
+    reserve(spec.out, ["predictions.csv", "performance.csv", validations.FILE, report], spec)
     panel, training = _trained(run)
     found = predict_new(panel, training, spec)
     if spec.out:
         files = {"predictions.csv": to_csv(found.table), report: prediction_report(panel, found).encode()}
         if found.cohort:
             files["performance.csv"] = to_csv(metrics_table(found.cohort.performance))
+            files[validations.FILE] = to_json(found.validation(panel, spec.data[0].name))
         save_files(spec.out, files, progress)
+        remove_outdated(spec.out, ["performance.csv", validations.FILE], files)
     return found
 
 

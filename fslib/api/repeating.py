@@ -11,6 +11,7 @@ from functools import partial, reduce
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.findings import warning
+from fslib.reading.choices import NONE
 from fslib.reading.read import Reading, Table, assemble
 
 RECIPE = "recipe"  # the reason for withholding
@@ -44,6 +45,8 @@ def _finding_the_batch(table: Table, reading: Reading) -> Dataset:
 def _overlooking(ids: tuple[str, ...], table: Table, reading: Reading) -> Dataset:
     found = assemble(table, reading, best_guess=True).findings
     undoing = [finding.answers[0] for finding in found if finding.id in ids and finding.answers]
+    if any(finding.id == "event.competing" for finding in found):
+        undoing.append({"competing": NONE})
     data = assemble(table, reduce(Reading.answered, undoing, reading), best_guess=True)
     kept = [one for one in data.findings if one.level != "question" and one.kind != "repeated_patients"]
     return replace(data, findings=tuple(kept), settled={})

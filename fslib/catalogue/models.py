@@ -154,6 +154,7 @@ _VARIANTS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "xgboost_30": ("xgboost", "30 rounds", {"rounds": 30}),
     "neural_net_32": ("neural_net", "32 units", {"hidden_layer_sizes": (32,)}),
     "ridge_10": ("ridge", "alpha = 10", {"alpha": 10.0}),
+    "cox_5": ("cox", "alpha = 5", {"alpha": 5.0}),
 }
 for _name, (_base, _how, _settings) in _VARIANTS.items():
     MODELS[_name] = replace(

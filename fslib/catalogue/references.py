@@ -72,6 +72,10 @@ EFRON = (
     "Efron B, Hastie T, Johnstone I and Tibshirani R (2004). Least angle regression. Annals of Statistics "
     "32, 407–499. doi:10.1214/009053604000000067"
 )
+PREVALIDATION = (
+    "Tibshirani RJ and Efron B (2002). Pre-validation and inference in microarrays. Statistical Applications "
+    "in Genetics and Molecular Biology 1, 1. doi:10.2202/1544-6115.1000"
+)
 LECLERCQ = (
     "Leclercq M et al. (2019). Large-scale automatic feature selection for biomarker discovery in "
     "high-dimensional OMICs data. Frontiers in Genetics 10, 452. doi:10.3389/fgene.2019.00452"

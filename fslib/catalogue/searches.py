@@ -17,6 +17,7 @@ class Search(Entry):
     max_features: int | None = None  # the default limit; a paper's search has none, as in its paper
     shuffles: int = 0  # validations on shuffled outcomes that are cheap enough to run unasked
     tames_wild_values: bool = False  # a paper's search takes the values as they are
+    path: str = ""  # the function that gives its features' order of entry, if it has one
     settings: str = ""  # the field of a Recipe that its function takes as `settings`, if any
     table: str = "candidates"  # what its candidates are saved as
 
@@ -69,6 +70,7 @@ SEARCHES = Catalogue(
             "Picks genes that add to one another and tend to be picked again in another cohort, and "
             "chooses the size itself. Use it unless you have a reason not to.",
             function="fslib.search.stable:search",
+            path="fslib.search.least_angle:entry_order",
             max_features=USUAL_SIZE,
             citation=references.EFRON,
             models=_models("cautious_logistic", "ridge"),
@@ -121,6 +123,7 @@ SEARCHES = Catalogue(
             "Lasso",
             "Adds genes as the lasso does, and refits them. The usual yardstick for other searches.",
             function="fslib.search.lasso:search",
+            path="fslib.search.lasso:lasso_order",
             max_features=USUAL_SIZE,
             citation=references.TIBSHIRANI,
             models=_models("cautious_logistic", "ridge"),

@@ -60,6 +60,14 @@ def parser() -> ArgumentParser:
     add = command("manuscript", "RUN --out DIR", "write a run up as a Word file, with figures").add_argument
     add("run", type=Path, metavar="RUN", help="the --out folder of a select")
     add("--out", type=Path, required=True, metavar="DIR", help="a folder for manuscript.docx and figures/")
+    add(
+        "--validation",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="the --out folder of a predict with outcomes; repeat it for every cohort that was tried",
+    )
     return top
 
 

@@ -30,6 +30,7 @@ class FollowUp:
     unit: str = ""  # days, weeks, months or years, if the column's name says so
     statuses: tuple[str, ...] = ()  # all the values of the status column
     other_events: tuple[str, ...] = ()  # further statuses that mean the event
+    competing: tuple[str, ...] = ()  # the statuses that forestall it
 
     @property
     def events(self) -> tuple[str, ...]:
@@ -269,7 +270,7 @@ class Dataset:
         design = [outcome, self.classes, self.positive, self.target, self.groups, self.batches, self.ordered]
         if self.follow_up:
             columns = asdict(self.follow_up)
-            del columns["other_events"]  # The outcome itself shows them.
+            del columns["other_events"], columns["competing"]  # The outcome itself shows them.
             design.append(columns)
         if self.limits:
             design.append({name: vars(self.limits[name]) for name in sorted(self.limits)})

@@ -24,7 +24,8 @@ from fslib.evaluation.cohorts.alignment import (
 )
 from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
 from fslib.evaluation.cohorts.witnesses import learn_scale
-from fslib.evaluation.new_samples.prediction import Adaptation, known_outcomes, predict
+from fslib.evaluation.new_samples.placing import Adaptation
+from fslib.evaluation.new_samples.prediction import known_outcomes, predict
 from fslib.evaluation.overlap import unseen_rows
 from fslib.evaluation.paired import paired_gain, validated_estimate
 from fslib.evaluation.performance import Cohort, covariates_only, performance
@@ -38,11 +39,12 @@ from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import SILENT, Progress
 from fslib.search.problem import Candidate
 from fslib.selection.fingerprints import take_fingerprints
-from fslib.selection.fit import Selection, fit, train_panel
+from fslib.selection.fit import Selection, fit
 from fslib.selection.panel import read_shares
 from fslib.selection.preflight import check_selection, hold_out
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features
+from fslib.selection.training import train_panel
 from fslib.serial import from_json
 
 LARGEST_PILOT = 9  # patients
@@ -253,7 +255,7 @@ def _final_selection(
 
 def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
     panel = analysis.selection.panel
-    found = predict(panel, test)
+    found = predict(panel, test, Adaptation(is_test_set=True))
     notes = [one.shared_message for one in found.findings if one.warning and one.id != "prediction.aligned"]
     analysis = replace(analysis, test=found.cohort, notes=(*analysis.notes, *notes))
     if found.placed.rescaling is None:

@@ -24,10 +24,11 @@ from fslib.progress import Progress
 from fslib.rank.columns import filled, unit_columns
 from fslib.search.lasso import lasso_order
 from fslib.search.problem import Candidate
-from fslib.selection.fit import most_searched, train_panel
+from fslib.selection.fit import most_searched
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features
+from fslib.selection.training import train_panel
 
 TITLES = {
     "clinical": "the clinical model",

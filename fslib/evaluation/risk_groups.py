@@ -13,7 +13,8 @@ from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.curves import Curve
 from fslib.evaluation.performance import performance
 from fslib.outcomes.cox import RiskSets
-from fslib.outcomes.follow_up import events, log_rank, round_times, survival_band, times
+from fslib.outcomes.follow_up import events, is_known_at, log_rank, round_times, times
+from fslib.outcomes.incidence import cumulative_incidence
 from fslib.outcomes.records import Estimate
 
 EVENTS_PER_GROUP = 15  # of a calibration plot
@@ -30,7 +31,7 @@ class HeldOutRisks(NamedTuple):
     rows: Ints
     y: Floats
     risk: Floats
-    survival: Floats
+    chance: Floats  # of the event by the horizon
     high: Mask
     features_risk: Floats | None  # if the model has covariates
 
@@ -38,13 +39,13 @@ class HeldOutRisks(NamedTuple):
     def of(cls, assessment: Assessment) -> Self:
         folds = assessment.first_repeat
         rows = np.concatenate([fold.rows for fold in folds])
-        risk, survival = np.concatenate([fold.predictions for fold in folds]).T
+        risk, survival = np.concatenate([fold.predictions for fold in folds]).T[:2]
         high = np.concatenate([np.asarray(fold.called) == 1 for fold in folds])
         own = [
             fold.features_risk - fold.features_risk.mean() for fold in folds if fold.features_risk is not None
         ]
         return cls(
-            rows, assessment.cohort.y[rows], risk, survival, high, np.concatenate(own) if own else None
+            rows, assessment.cohort.y[rows], risk, 1 - survival, high, np.concatenate(own) if own else None
         )
 
     @property
@@ -58,15 +59,14 @@ class HeldOutRisks(NamedTuple):
 
 
 def calibration_groups(assessment: Assessment, horizon: float) -> Curve | None:
-    """Kaplan-Meier's share with the event against the mean prediction, in groups followed to the horizon."""
+    """The cumulative incidence against the mean prediction, in groups that were followed to the horizon."""
     held_out = HeldOutRisks.of(assessment)
     count = min(len(held_out.y), np.clip(events(held_out.y).sum() // EVENTS_PER_GROUP, 2, 5))
     points = []
-    for rows in np.array_split((-held_out.survival).argsort(kind="stable"), count):
-        observed, low, high = (float(curve.at(horizon)) for curve in survival_band(held_out.y[rows]))
-        if times(held_out.y[rows]).max() >= horizon or observed == 0:
-            points.append([held_out.survival[rows].mean(), observed, high, low])
-    return Curve(*(1 - np.array(points)).T) if points else None
+    for rows in np.array_split(held_out.chance.argsort(kind="stable"), count):
+        if is_known_at(held_out.y[rows], horizon):
+            points.append([held_out.chance[rows].mean(), *cumulative_incidence(held_out.y[rows]).at(horizon)])
+    return Curve(*np.array(points).T) if points else None
 
 
 def auc_at_times(assessment: Assessment, horizon: float) -> dict[float, Estimate]:

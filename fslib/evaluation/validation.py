@@ -15,10 +15,11 @@ from fslib.outcomes.records import Tested
 from fslib.progress import Progress
 from fslib.search.problem import Candidate
 from fslib.selection.curve import WIDE
-from fslib.selection.fit import fit, train_panel
+from fslib.selection.fit import fit
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import find_features, prepare
+from fslib.selection.training import train_panel
 
 STABILITY_PARTS = 5  # stability rises with the overlap of the training parts, so they are always 80%
 
@@ -67,7 +68,8 @@ def validate_fold(recipe: Recipe, data: Dataset, outer: Outer, progress: Progres
     tested = replace(_tested(selection.panel, data, outer), columns=selection.columns)
     if data.covariates is None:
         return tested
-    alone = train_panel(recipe, train, [replace(selection.candidates[0], features=())])
+    chosen = selection.candidates[0]
+    alone = train_panel(recipe, train, [replace(chosen, features=(), rechosen=((),) * len(chosen.rechosen))])
     return replace(tested, covariates_only=_tested(alone, data, outer).predictions)
 
 
@@ -129,7 +131,7 @@ def validate_random_panels(recipe: Recipe, data: Dataset, like: Candidate, progr
         for columns, results in zip(draws, tested, strict=True):
             progress(number / len(folds), "Random panels")
             part = prepared.select(columns)
-            candidate = replace(like, features=tuple(range(len(columns))))
+            candidate = replace(like, features=tuple(range(len(columns))), rechosen=())
             panel = train_panel(recipe, part.take(fold.split.train), [candidate], LearntPreparation())
             results.append(_tested(panel, part, fold))
     return [mean_score(data, results) or 0.0 for results in tested]

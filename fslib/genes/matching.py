@@ -1,7 +1,7 @@
 """The same gene under two names: a panel and a new platform, or two cohorts."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,9 +26,9 @@ class Match:
 def match_features(wanted: Genes | Sequence[str], offered: Genes | Sequence[str]) -> list[Match]:
     """For each wanted feature, the offered features that measure the same thing.
 
-    The same name comes first, then the same Ensembl identifier in another version, then the same gene, then
-    a protein group or a shared probe that includes the gene. Human and mouse genes never match. Two wanted
-    probes of one gene may both match one offered feature.
+    The same name comes first, then the same Ensembl identifier in another version, then the same name as R
+    would spell it, then the same gene, then a protein group or a shared probe that includes the gene. Human
+    and mouse genes never match. Two wanted probes of one gene may both match one offered feature.
 
     wanted, offered: each a table's `Dataset.genes`, which brings its annotation along, or all of its names.
     """
@@ -42,6 +42,7 @@ def match_features(wanted: Genes | Sequence[str], offered: Genes | Sequence[str]
         by_name[name].append(j)
         by_unversioned[_unversioned(name)].append(j)
     species = {wanted.species, offered.species} - {None}
+    respelled = respellings(wanted.features, offered.features)
     matches = []
     for name, members in zip(wanted.features, wanted.members, strict=True):
         places = by_name.get(name) or by_unversioned.get(_unversioned(name), [])
@@ -49,9 +50,32 @@ def match_features(wanted: Genes | Sequence[str], offered: Genes | Sequence[str]
             matches.append(Match(tuple(places)))
         elif len(species) > 1:
             matches.append(Match(()))
+        elif name in respelled:
+            matches.append(Match((respelled[name],)))
         else:
             matches.append(_by_gene(members, offered))
     return matches
+
+
+def respellings(wanted: Sequence[str], offered: Sequence[str]) -> dict[str, int]:
+    """The place of each wanted name that is offered once, but in other capitals or punctuation."""
+    own, theirs = set(wanted), set(offered)
+    lacking = [name for name in own if name not in theirs]
+    places = defaultdict(list)
+    for j, name in enumerate(offered if lacking else ()):
+        if name not in own:
+            places[_plain(name)].append(j)
+    uses = Counter(map(_plain, lacking))
+    return {
+        name: places[_plain(name)][0]
+        for name in lacking
+        if len(places[_plain(name)]) == uses[_plain(name)] == 1
+    }
+
+
+def _plain(name: str) -> str:
+    """R turns each sign into a dot, and puts an X before a name that starts with no letter."""
+    return re.sub(r"^x(?=[\d.])", "", re.sub(r"[\W_]", ".", name.casefold()))
 
 
 def _by_gene(members: tuple[str, ...], offered: Genes) -> Match:

@@ -1,12 +1,15 @@
 """Classes, numbered from 0 with the positive one last."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import METRICS
+from fslib.errors import InputError
 from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_probabilities
 from fslib.outcomes.each_feature import tables as feature_tables
@@ -14,8 +17,17 @@ from fslib.outcomes.each_feature.design import Design
 from fslib.outcomes.each_feature.odds import odds_ratios
 from fslib.outcomes.intervals import auc_interval, count_interval
 from fslib.outcomes.kind import Kind, Scarcest, count_units
-from fslib.outcomes.recalibration import recalibrate_classes
-from fslib.outcomes.records import Calibration, Estimate, Forecasts, Performance, Tested, Widening, by_metric
+from fslib.outcomes.recalibration import recalibrated_scores
+from fslib.outcomes.records import (
+    Calibration,
+    Estimate,
+    Forecasts,
+    Moments,
+    Performance,
+    Tested,
+    Widening,
+    by_metric,
+)
 
 LEAST_PROBABILITY = 1e-3  # so that one confident mistake does not decide a comparison of losses
 
@@ -163,7 +175,19 @@ class Classes(Kind):
         return calibrate_probabilities(self.forecasts(y, folds), units)
 
     def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
-        return recalibrate_classes(tested, rows, y)
+        """A sample is called the class whose odds it has raised most."""
+        counts = np.bincount(y, minlength=tested.predictions.shape[1])
+        if counts.min() < 2:
+            raise InputError("Recalibration needs at least two samples of every class with a known outcome.")
+        probabilities = probabilities_of(recalibrated_scores(self, tested, rows, y))
+        return replace(tested, predictions=probabilities, called=(probabilities / counts).argmax(axis=1))
+
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+        chances = probabilities_of(scores)[:, 1:]
+        errors = self.targets(y, scores.shape[1] + 1)[:, 1:] - chances
+        means = np.einsum("ic,ict->it", chances, terms)
+        squares = np.einsum("ic,ict,icu->tu", chances, terms, terms, optimize=scores.shape[1] > 1)
+        return Moments(np.einsum("ic,ict->t", errors, terms), squares - means.T @ means)
 
     def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
         return {"outcome": np.array(classes)[y]}
@@ -171,6 +195,11 @@ class Classes(Kind):
     def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
         probabilities = {f"p_{name}": tested.predictions[:, c] for c, name in enumerate(classes)}
         return {"prediction": np.array(classes)[tested.called], **probabilities}
+
+
+def probabilities_of(log_odds: Floats) -> Floats:
+    """Of every class, from the log odds of each other one against the first."""
+    return scipy.special.softmax(np.c_[np.zeros(len(log_odds)), log_odds], axis=1)
 
 
 def _guessing_variance(y: Ints) -> float:

@@ -1,23 +1,19 @@
 """Cox's proportional hazards model, with Efron's handling of ties. `y` is as in `follow_up.py`."""
 
 from types import ModuleType
-from typing import NamedTuple
 
 import numpy as np
 import scipy
 
 from fslib.arrays import Floats, Ints
 from fslib.outcomes.follow_up import Steps, comparable, events, kaplan_meier, strata, times
+from fslib.outcomes.records import Moments
 
 # Too slight to shrink a standardised covariate, but it keeps a category without events from diverging.
 SLIGHT_PENALTY = 0.01
-
-
-class Moments(NamedTuple):
-    """The likelihood's slope and curvature at some risks."""
-
-    gradient: Floats
-    information: Floats
+# A feature that all but orders the events has no finite hazard ratio. Past this one, per SD, it is penalised.
+LARGEST_LOG_RATIO = 5.0
+ENDLESS_PENALTY = 1.0
 
 
 class RiskSets:
@@ -80,14 +76,21 @@ class RiskSets:
         count = X.shape[1]
         Z = _standardised(X if covariates is None else np.c_[X, covariates])
         subsets = np.c_[np.arange(count), np.tile(np.arange(count, Z.shape[1]), (count, 1))]
-        penalty = np.r_[1e-8, np.full(Z.shape[1] - count, SLIGHT_PENALTY)]
-        return self.fit_subsets(self.sorted(Z), subsets, penalty)[:, 0]
+        covariates_penalty = np.full(Z.shape[1] - count, SLIGHT_PENALTY)
+        ratios = self.fit_subsets(self.sorted(Z), subsets, np.r_[1e-8, covariates_penalty])[:, 0]
+        endless = np.abs(ratios) > LARGEST_LOG_RATIO
+        penalty = np.r_[ENDLESS_PENALTY, covariates_penalty]
+        ratios[endless] = self.fit_subsets(self.sorted(Z), subsets[endless], penalty)[:, 0]
+        return ratios
 
     def log_hazard_limits(self, feature: Floats, covariates: Floats) -> Floats:
         """The 95% Wald interval around one of `log_hazard_ratios`."""
         Z = _standardised(np.c_[feature, covariates])
         penalty = np.r_[1e-8, np.full(covariates.shape[1], SLIGHT_PENALTY)]
         weights = self.fit(Z, penalty)
+        if abs(weights[0]) > LARGEST_LOG_RATIO:
+            penalty[0] = ENDLESS_PENALTY
+            weights = self.fit(Z, penalty)
         information = self.moments(Z, Z @ weights).information + np.diag(penalty)
         error = np.sqrt(np.abs(np.linalg.inv(information)[0, 0]))
         return np.clip(weights[0] + 1.96 * error * np.array([-1, 1]), -20, 20)

@@ -1,10 +1,10 @@
 """Censored follow-up, and what can be said of it without a model.
 
-`y` has a column of times, and one that is 1 for an event and 0 for censoring. A third column, if there is
-one, numbers strata such as cohorts: samples are then compared only within their stratum.
+`y` has a column of times, and one that is 1 for an event, 0 for censoring and -1 for a competing event. A
+model of the event's own hazard takes the last as censoring. A third column, if there is one, numbers
+strata such as cohorts: samples are then compared only within their stratum.
 """
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import scipy
 from fslib.arrays import Floats, Mask
 from fslib.errors import InputError
 
+COMPETING = -1
 LEAST_AT_RISK = 0.2  # the share of the patients who must still be followed at the default horizon
 DAYS = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 SUSPECT_RATIO = 6  # between two cohorts' lengths of follow-up; years against months gives 12
@@ -21,10 +22,12 @@ SUSPECT_RATIO = 6  # between two cohorts' lengths of follow-up; years against mo
 def survival_outcome(y: Any) -> Floats:
     """Columns of time and event, from those or from a structured array of (event, time)."""
     y = np.asarray(y)
+    statuses: tuple[int, ...] = (0, 1, COMPETING)
     if y.dtype.names and len(y.dtype.names) == 2:
+        statuses = (0, 1)
         event, time = y.dtype.names
         y = np.c_[y[time], y[event]]
-    if y.ndim != 2 or y.shape[1] < 2 or y.dtype.kind not in "fiu" or not np.isin(y[:, 1], (0, 1)).all():
+    if y.ndim != 2 or y.shape[1] < 2 or y.dtype.kind not in "fiu" or not np.isin(y[:, 1], statuses).all():
         raise InputError("For survival, y is a structured array of (event, time), the event True or False.")
     if not np.isfinite(y).all() or (y[:, 0] < 0).any():
         raise InputError("y has missing or negative times. Leave those samples out.")
@@ -37,6 +40,19 @@ def times(y: Floats) -> Floats:
 
 def events(y: Floats) -> Mask:
     return y[:, 1] > 0
+
+
+def competing(y: Floats) -> Mask:
+    return y[:, 1] == COMPETING
+
+
+def censored(y: Floats) -> Mask:
+    return y[:, 1] == 0
+
+
+def other_cause(y: Floats) -> Floats:
+    """With the event and the competing one swapped."""
+    return np.c_[times(y), -y[:, 1], y[:, 2:]]
 
 
 def strata(y: Floats) -> Floats:
@@ -67,25 +83,14 @@ def kaplan_meier(y: Floats) -> Steps:
     return Steps(curve.quantiles, curve.probabilities)
 
 
-def survival_band(y: Floats) -> tuple[Steps, Steps, Steps]:
-    """Kaplan and Meier's curve, and the lower and upper ends of its 95% interval (Greenwood's, log-log)."""
-    curve = scipy.stats.ecdf(_censored(y)).sf
-    with warnings.catch_warnings(action="ignore"):  # SciPy warns that a survival of 0 or 1 has no interval.
-        interval = curve.confidence_interval(method="log-log")
-    low, high = (
-        np.where(np.isnan(end.probabilities), curve.probabilities, end.probabilities)
-        for end in (interval.low, interval.high)
-    )
-    return (
-        Steps(curve.quantiles, curve.probabilities),
-        Steps(curve.quantiles, low),
-        Steps(curve.quantiles, high),
-    )
-
-
 def still_followed(y: Floats) -> Steps:
     """The reverse Kaplan-Meier curve: the chance of not yet being censored."""
-    return kaplan_meier(np.c_[times(y), ~events(y)])
+    return kaplan_meier(np.c_[times(y), censored(y)])
+
+
+def is_known_at(y: Floats, time: float) -> bool:
+    """Whether someone was followed that long, or those who were followed longest all had an event."""
+    return bool(times(y).max() >= time or not censored(y)[times(y) == times(y).max()].any())
 
 
 def log_rank(y: Floats, group: Mask) -> float:
@@ -120,13 +125,13 @@ def round_times(longest: float) -> list[float]:
 def censoring_weights(y: Floats, horizon: float) -> Floats:
     """How many patients each one stands for at the horizon; 0 for one who was censored before it.
 
-    The share that is free of the event is divided among those still at risk. As in Kaplan and Meier's
+    The share that is free of any event is divided among those still at risk. As in Kaplan and Meier's
     curve, an event comes before a censoring at the same time, so the weights add up to the sample size.
     """
     last_seen = np.minimum(times(y), horizon)
     at_risk = len(y) - np.searchsorted(np.sort(times(y)), last_seen)
-    weights = len(y) * kaplan_meier(y).before(last_seen) / at_risk
-    censored_early = ~events(y) & (times(y) < horizon)
+    weights = len(y) * kaplan_meier(np.c_[times(y), ~censored(y)]).before(last_seen) / at_risk
+    censored_early = censored(y) & (times(y) < horizon)
     return np.where(censored_early, 0.0, weights)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.records import Calibration, Forecasts, Performance, Tested, Widening
+from fslib.outcomes.records import Calibration, Forecasts, Moments, Performance, Tested, Widening
 
 
 class Scarcest(NamedTuple):
@@ -29,6 +29,7 @@ class Kind(ABC):
     metric: str  # the default one, by which folds are scored
     chance: float  # what a guess scores on that metric
     units_per_fold = 2  # of the scarcest samples
+    has_level = True  # whether a score has an intercept
     damps_factors = True  # whether the least-angle path plays down factors that many features share
 
     # Templates for messages about the scarcest samples.
@@ -144,6 +145,10 @@ class Kind(ABC):
     def linear_scores(self, predictions: Floats) -> Floats:
         """Predictions on the scale on which the effects of features add up."""
         return predictions[:, :1]
+
+    @abstractmethod
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+        """Of the weights of samples × scores × terms, where those give these `linear_scores`."""
 
     def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
         """The held-out probabilities of events, if the predictions hold any."""

@@ -1,19 +1,21 @@
 """A measurement."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from fslib.arrays import Floats, Ints
+from fslib.errors import InputError
 from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_numbers
 from fslib.outcomes.each_feature import tables
 from fslib.outcomes.each_feature.design import Design
 from fslib.outcomes.intervals import numeric_intervals
 from fslib.outcomes.kind import Kind, Scarcest
-from fslib.outcomes.recalibration import recalibrate_numbers
-from fslib.outcomes.records import Calibration, Performance, Tested, Widening, by_metric
+from fslib.outcomes.recalibration import recalibrated_scores
+from fslib.outcomes.records import Calibration, Moments, Performance, Tested, Widening, by_metric
 
 
 class Numbers(Kind):
@@ -84,7 +86,14 @@ class Numbers(Kind):
         return calibrate_numbers(truth, np.concatenate([fold.predictions[:, 0] for fold in folds]), units)
 
     def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
-        return recalibrate_numbers(tested, rows, y)
+        if len(y) < 3:
+            raise InputError("Recalibration needs at least three samples with a known outcome.")
+        return replace(tested, predictions=recalibrated_scores(self, tested, rows, y))
+
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+        errors = y - scores[:, 0]
+        variance = max(errors.var(), 1e-12 * y.var()) or 1.0
+        return Moments(errors @ terms[:, 0] / variance, terms[:, 0].T @ terms[:, 0] / variance)
 
     def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
         return {"outcome": y}

@@ -1,72 +1,68 @@
-"""A fixed panel's predictions, corrected in level and slope from a few known outcomes.
+"""The level and the slopes at which scores fit known outcomes.
 
-The slope is drawn towards 1, since a few samples cannot estimate it. It stays positive, so that the order of
-the samples is kept. In each function, `y` is the outcome of the samples in `rows`.
+A slope is drawn towards 1, since a few samples cannot estimate it. It stays positive, so that the order of
+the samples is kept.
 """
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-import scipy
 
-from fslib.arrays import Floats, Ints
-from fslib.errors import InputError
-from fslib.outcomes.cox import RiskSets, baseline_survival
-from fslib.outcomes.follow_up import times
+from fslib.arrays import Floats, Ints, Mask
+from fslib.outcomes.kind import Kind
 from fslib.outcomes.records import Tested
 
-SLOPE_PRECISION = 4.0  # beforehand, the slope is taken to be 1 with a standard deviation of a half
 LEAST_SLOPE = 0.05
-LEAST_PROBABILITY = 1e-12
+FEW_SAMPLES_DEVIATION = 1.0  # of the slope beforehand, when a finished panel is corrected in a new cohort
+MOST_STEPS = 100
+LONGEST_STEP = 1.0  # of a slope, since Newton's full step can overshoot
 
 
-def recalibrate_classes(tested: Tested, rows: Ints, y: Ints) -> Tested:
-    """Each class gets a new intercept, and a sample is called the class whose odds it has raised most."""
-    counts = np.bincount(y, minlength=tested.predictions.shape[1])
-    if counts.min() < 2:
-        raise InputError("Recalibration needs at least two samples of every class with a known outcome.")
-    logs = np.log(np.maximum(tested.predictions, LEAST_PROBABILITY))
+class Line(NamedTuple):
+    slopes: Floats  # one for each part of the scores
+    levels: Floats  # one for each score, or none for an outcome without a level
 
-    def corrected(line: Floats) -> Floats:
-        return scipy.special.log_softmax(line[0] * logs + np.r_[0, line[1:]], axis=1)
-
-    def loss(line: Floats) -> float:
-        return float(SLOPE_PRECISION * (line[0] - 1) ** 2 / 2 - corrected(line)[rows, y].sum())
-
-    start = np.r_[1.0, np.zeros(len(counts) - 1)]
-    bounds = [(LEAST_SLOPE, None)] + [(None, None)] * (len(counts) - 1)
-    probabilities = np.exp(corrected(scipy.optimize.minimize(loss, start, bounds=bounds).x))
-    return replace(tested, predictions=probabilities, called=(probabilities / counts).argmax(axis=1))
+    def apply(self, parts: Floats) -> Floats:
+        return parts @ self.slopes + (self.levels if len(self.levels) else 0)
 
 
-def recalibrate_numbers(tested: Tested, rows: Ints, y: Floats) -> Tested:
-    if len(y) < 3:
-        raise InputError("Recalibration needs at least three samples with a known outcome.")
-    predicted = tested.predictions[rows, 0]
-    centred = predicted - predicted.mean()
-    prior = SLOPE_PRECISION * np.var(y - predicted, ddof=1)
-    slope = 1.0
-    if centred.any():
-        slope = max((centred @ y + prior) / (centred @ centred + prior), LEAST_SLOPE)
-    return replace(tested, predictions=y.mean() + slope * (tested.predictions - predicted.mean()))
+def recalibrated_scores(kind: Kind, tested: Tested, rows: Ints, y: np.ndarray) -> Floats:
+    """Every sample's `Kind.linear_scores`, corrected by the known outcomes `y` of those in `rows`."""
+    scores = kind.linear_scores(tested.predictions)
+    parts = (scores - scores[rows].mean(axis=0))[:, :, None]
+    return fit_line(kind, y, parts[rows], FEW_SAMPLES_DEVIATION).apply(parts)
 
 
-def recalibrate_times(tested: Tested, rows: Ints, y: Floats) -> Tested:
-    """The cohort gets its own baseline survival. The risks and their groups stay as they are."""
-    if y[:, 1].sum() < 3 or tested.horizon is None or times(y).max() < tested.horizon:
-        raise InputError(
-            "Recalibration needs at least three events, and some follow-up that reaches the horizon of "
-            f"{tested.horizon:g}. Check that the times are in the training unit."
-        )
-    risk = tested.predictions[:, 0] - tested.predictions[rows, 0].mean()
-    risk_sets = RiskSets(y)
+def fit_line(kind: Kind, y: np.ndarray, parts: Floats, deviation: float) -> Line:
+    """The most probable line, if each slope is 1 beforehand with this standard deviation.
 
-    def loss(slope: float) -> float:
-        return float(
-            SLOPE_PRECISION * (slope - 1) ** 2 / 2 + risk_sets.losses(slope * risk[None, rows]).sum()
-        )
+    `parts` is samples × scores × parts, on the scale of `Kind.linear_scores`.
+    """
+    samples, scores, count = parts.shape
+    levels = np.tile(np.eye(scores), (samples, 1, 1))[:, :, : scores * kind.has_level]
+    terms = np.concatenate([parts, levels], axis=2)
+    is_slope = np.arange(terms.shape[2]) < count
+    precision = is_slope / deviation**2
+    is_held = np.zeros(len(is_slope), bool)
+    while True:
+        found = _most_probable(kind, y, terms, is_slope, precision, is_held)
+        too_low = is_slope & (found < LEAST_SLOPE)
+        if not too_low.any():
+            return Line(found[:count], found[count:])
+        is_held |= too_low
 
-    slope = scipy.optimize.minimize_scalar(loss, bounds=(LEAST_SLOPE, 10)).x
-    baseline = baseline_survival(y, slope * risk[rows]).at(tested.horizon)
-    survival = baseline ** np.exp(np.minimum(slope * risk, 50))
-    return replace(tested, predictions=np.c_[tested.predictions[:, 0], survival])
+
+def _most_probable(
+    kind: Kind, y: np.ndarray, terms: Floats, is_slope: Mask, precision: Floats, is_held: Mask
+) -> Floats:
+    """By Newton's method, from flat scores."""
+    found = np.where(is_held, LEAST_SLOPE, 0.0)
+    free = np.flatnonzero(~is_held)
+    for _ in range(MOST_STEPS):
+        gradient, information = kind.moments(y, terms, terms @ found)
+        gradient = (gradient - precision * (found - 1))[free]
+        step = np.linalg.solve((information + np.diag(precision))[np.ix_(free, free)], gradient)
+        found[free] += step / max(1, np.abs(step[is_slope[free]]).max(initial=0) / LONGEST_STEP)
+        if step @ gradient < 1e-10:
+            break
+    return found

@@ -1,7 +1,7 @@
 """Held-out predictions, and what they show."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +14,13 @@ class Estimate:
     value: float
     low: float
     high: float
+
+
+class Moments(NamedTuple):
+    """A log likelihood's slope and curvature."""
+
+    gradient: np.ndarray
+    information: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,8 @@ class Tested:
     """One panel's predictions for one set of untouched samples.
 
     A row of `predictions` is each class's probability, or the predicted number, or a risk followed by the
-    chance of surviving to the `horizon`. `called` is a position in the classes, or 1 for the high-risk group.
+    chance of not having had the event by the `horizon`, and that of a competing one if there are any.
+    `called` is a position in the classes, or 1 for the high-risk group.
     """
 
     repeat: int

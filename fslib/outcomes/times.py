@@ -8,17 +8,36 @@ import pandas as pd
 import scipy
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.errors import listed
+from fslib.errors import InputError, listed
 from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_probabilities
 from fslib.outcomes.cox import RiskSets
 from fslib.outcomes.each_feature import tables
 from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.follow_up import censoring_weights, comparable, default_horizon, events, log_rank, times
+from fslib.outcomes.follow_up import (
+    censoring_weights,
+    comparable,
+    competing,
+    default_horizon,
+    events,
+    is_known_at,
+    log_rank,
+    times,
+)
+from fslib.outcomes.incidence import Baselines
 from fslib.outcomes.intervals import auc_interval
 from fslib.outcomes.kind import Kind, Scarcest, count_units
-from fslib.outcomes.recalibration import recalibrate_times
-from fslib.outcomes.records import Calibration, Estimate, Forecasts, Performance, Tested, Widening, by_metric
+from fslib.outcomes.recalibration import recalibrated_scores
+from fslib.outcomes.records import (
+    Calibration,
+    Estimate,
+    Forecasts,
+    Moments,
+    Performance,
+    Tested,
+    Widening,
+    by_metric,
+)
 
 RISK_GROUPS = ("low", "high")
 
@@ -27,6 +46,7 @@ class Times(Kind):
     task = "survival"
     metric = "c_index"
     chance = 0.5
+    has_level = False
     damps_factors = False  # prognosis mostly lies in broad programmes, such as proliferation
     too_few = (
         "The event was seen in {count}, and {purpose} needs at least {least}: it is events that carry the "
@@ -97,7 +117,7 @@ class Times(Kind):
         found = [_pair_interval("c_index", harrell, comparable(y[rows]), unit[rows], widening)]
         if horizon := folds[0].horizon:
             found += _at_horizon(y, unit, folds, horizon, widening)
-            if times(y).max() < horizon:
+            if not is_known_at(y, horizon):
                 notes.append(
                     f"Follow-up ends before the horizon ({horizon:g}), so nothing was measured there."
                 )
@@ -148,17 +168,38 @@ class Times(Kind):
         return calibrate_probabilities(forecasts, round(units * np.mean(forecasts.weight > 0)))
 
     def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
-        return recalibrate_times(tested, rows, y)
+        """The cohort gets its own slope and baselines. The risks and their groups stay as they are."""
+        if events(y).sum() < 3 or tested.horizon is None or times(y).max() < tested.horizon:
+            raise InputError(
+                "Recalibration needs at least three events, and some follow-up that reaches the horizon of "
+                f"{tested.horizon:g}. Check that the times are in the training unit."
+            )
+        risks = np.c_[recalibrated_scores(self, tested, rows, y), np.zeros(len(tested.rows))]
+        chances = Baselines.learn(y, risks[rows]).chances(risks, tested.horizon)
+        return replace(tested, predictions=forecast_columns(tested.predictions[:, 0], chances))
+
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+        return RiskSets(y).moments(terms[:, 0], scores[:, 0])
 
     def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
-        return {"time": times(y), "event": events(y).astype(int)}
+        columns = {"time": times(y), "event": events(y).astype(int)}
+        return columns | ({"competing_event": competing(y).astype(int)} if competing(y).any() else {})
 
     def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
-        return {
-            "risk": tested.predictions[:, 0],
+        risk, without_event, *others = tested.predictions.T
+        columns = {
+            "risk": risk,
             "group": np.array(RISK_GROUPS)[tested.called],
-            "survival": tested.predictions[:, 1],
+            "survival": np.maximum(without_event - sum(others), 0),
+            "horizon": np.full(len(risk), tested.horizon),
+            "event_chance": 1 - without_event,
         }
+        return columns | ({"competing_chance": others[0]} if others else {})
+
+
+def forecast_columns(risk: Floats, chances: Floats) -> Floats:
+    """The `predictions` of a `Tested`, from each cause's chance by the horizon."""
+    return np.c_[risk, 1 - chances[:, 0], chances[:, 1:]]
 
 
 def failed_by(y: Floats, horizon: float) -> Mask:

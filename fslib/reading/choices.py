@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fslib.options import NAMES, NUMBER, PAIRS, SWITCH, TEXT, Kind, Names, Options, Pairs, option
 
-NONE = "none"  # as the group, the batch or the missing code, it undoes what would be done unasked
+NONE = "none"  # as an option's value, it undoes what would be done unasked
 
 
 def missing_code(text: str) -> float | str:
@@ -63,6 +63,12 @@ class Reading(Options):
         "keep one feature for each gene, by its highest mean", choices=("genes", "none")
     )
     time: str | None = option("for survival: the follow-up time; the target is then the status")
+    competing: str | None = option(
+        "the statuses that forestall the event, such as other deaths; none takes them as censored "
+        "(default: recognised)",
+        TEXT,
+        "A,B",
+    )
     after_outcome: Names = option(
         "columns that defined the outcome or came after it: neither confounders nor a baseline", NAMES
     )

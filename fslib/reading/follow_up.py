@@ -12,10 +12,18 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import FollowUp
 from fslib.errors import InputError, listed
 from fslib.findings import Changes, Finding, note, question, warning
-from fslib.reading.choices import Reading
+from fslib.outcomes.follow_up import COMPETING
+from fslib.reading.choices import NONE, Reading
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.labels import tells_the_case
-from fslib.reading.statuses import are_statuses, event_values, say_what_happened
+from fslib.reading.statuses import (
+    are_statuses,
+    chosen_among,
+    competing_values,
+    event_values,
+    named_among,
+    say_what_happened,
+)
 from fslib.reading.table import Column, Table
 from fslib.reading.values import refuse_mixed_units, units_in, without_unit
 
@@ -148,27 +156,45 @@ def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Readi
         for status, number in zip(statuses, parse_numbers(statuses), strict=True)
         if number != reading.missing_code
     ]
-    meaning_event = event_values(pair.status, statuses, reading.positive)
+    competing = []
+    if reading.competing not in (None, NONE):
+        competing = chosen_among(pair.status, statuses, reading.competing)
+    if both := named_among(competing, reading.positive or ""):
+        raise InputError(f'In "{pair.status}", {listed(both)} cannot be both the event and a competing one.')
+    possible = [status for status in statuses if status not in competing]
+    meaning_event = event_values(pair.status, possible, reading.positive)
     is_guess = meaning_event is None
     if meaning_event is None:
-        meaning_event = statuses[-1:]
+        meaning_event = possible[-1:]
+    others = [status for status in statuses if status not in meaning_event]
+    unclear: list[str] = []
+    if reading.competing is None:
+        competing, unclear = competing_values(pair.status, others)
     event = np.where(np.isin(cells, statuses), np.isin(cells, meaning_event), np.nan)
+    event[np.isin(cells, competing)] = COMPETING
     columns = _with_partner(table, pair.time)
     if len(columns) == 1:
         time = _times(table, pair.time, reading)
     else:
         of_event, of_contact = (_times(table, name, reading) for name in columns)
-        time = np.where((event == 1) & ~np.isnan(of_event), of_event, of_contact)
+        time = np.where((np.abs(event) == 1) & ~np.isnan(of_event), of_event, of_contact)
     counts = Counter(cells)
     events = {status: counts[status] for status in meaning_event}
-    censored = {status: counts[status] for status in statuses if status not in meaning_event}
-    finding = note("event", status=pair.status, times=columns, events=events, censored=censored)
+    censored = {status: counts[status] for status in others if status not in competing}
+    facts = {"competing": {status: counts[status] for status in competing}} if competing else {}
+    finding = note("event", status=pair.status, times=columns, events=events, censored=censored, **facts)
+    if unclear:
+        choices = dict.fromkeys(",".join([*competing, *some]) for some in (*zip(unclear), unclear))
+        answers = [{"competing": choice} for choice in (*choices, ",".join(competing) or NONE)]
+        finding = question("event.competing", *answers, status=pair.status, statuses=unclear)
     if is_guess:
         answers = survival_answers(table, pair)
         finding = question("event.unclear", *answers, status=pair.status, statuses=statuses)
     first_event = next(iter(meaning_event), "")
     unit = _unit(pair.time) or _unit(" ".join(units_in(table.column(pair.time))))
-    follow_up = FollowUp(pair.time, first_event, unit, tuple(statuses), tuple(meaning_event[1:]))
+    follow_up = FollowUp(
+        pair.time, first_event, unit, tuple(statuses), tuple(meaning_event[1:]), tuple(competing)
+    )
     return Survival(np.c_[time, event], follow_up, columns, [finding])
 
 

@@ -1,6 +1,7 @@
 """Which values of a status column mean that the event happened."""
 
 import re
+from itertools import compress
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError, listed
@@ -11,6 +12,10 @@ _EVENT = (
     r"1:.*|(dead|deceased|died|death|dod|event|relapsed?|recurred|recurrence|progressed|progression"
     r"|metastasis|failed|failure)([^a-z].*)?"
 )
+_OTHER_CAUSE = (
+    r"(doc|dooc|doo|nrm|trm|competing|.*other.*(death|cause|disease)|(dea(d|th)|died).*other)([^a-z].*)?"
+)
+_DEATH = r"(\d:)?(dead|deceased|died|death|dod)([^a-z].*)?|.*[-_ ](death|mortality)"
 _YES = r"1([.,]0+)?|y|yes|t|true|ja|oui|s[iíì]|sim|tak|да|是"
 _NO = r"0([.,]0+)?|n|no|f|false|nein|nee|non|não|nie|нет|否"
 _ASKS_IF_CENSORED = r"(.*[^a-z])?(censored|cnsr|alive|living|survived|survivor)|.*free"
@@ -41,12 +46,7 @@ def event_values(column: str, statuses: list[str], chosen: str | None) -> list[s
     `chosen` is the user's word on it: one status, or several with commas between them.
     """
     if chosen is not None:
-        named = named_among(statuses, chosen)
-        if not named or _between_commas(",".join(named)) != _between_commas(chosen):
-            raise InputError(
-                f'"{column}" has no value "{chosen}". Choose the event from: {listed(statuses)}.'
-            )
-        return named
+        return chosen_among(column, statuses, chosen)
     key = _key_in(column)
     meanings = [key.get(status, status) for status in statuses]
     question = re.split(r"[(\[]", column)[0].strip()
@@ -54,6 +54,25 @@ def event_values(column: str, statuses: list[str], chosen: str | None) -> list[s
     if events is None:
         return None
     return [status for status, meaning in zip(statuses, meanings, strict=True) if meaning in events]
+
+
+def competing_values(column: str, others: list[str]) -> tuple[list[str], list[str]]:
+    """Of the statuses that are not the event, those that plainly forestall it, and those that might."""
+    key = _key_in(column)
+    meanings = [key.get(status, status) for status in others]
+    is_alone = len(others) == 1  # The only other status is censoring, unless it says otherwise.
+    competes = words.matches(meanings, _OTHER_CAUSE if is_alone else f"{_OTHER_CAUSE}|{_DEATH}")
+    is_unclear = ~competes & ~words.matches(meanings, f"{_CENSORED}|{_NO}")
+    if (~competes).sum() == 1:
+        is_unclear[:] = False
+    return list(compress(others, competes)), list(compress(others, is_unclear))
+
+
+def chosen_among(column: str, statuses: list[str], chosen: str) -> list[str]:
+    named = named_among(statuses, chosen)
+    if not named or _between_commas(",".join(named)) != _between_commas(chosen):
+        raise InputError(f'"{column}" has no value "{chosen}". Choose from: {listed(statuses)}.')
+    return named
 
 
 def named_among(statuses: list[str], chosen: str) -> list[str]:

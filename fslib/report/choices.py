@@ -1,8 +1,12 @@
 """Choices made after seeing a score, which spend that score. Every sentence about them is here."""
 
-from fslib.evaluation.analysis import Analysis
+from fslib.report.result import Result
 from fslib.selection.recipe import KEEP_RULES, Recipe
 
+LEAST_ON_PLATFORM = 20  # features
+LEAST_UNRELATED = (
+    0.15  # their share with p > 0.5. Chance gives a half, and a list picked by the outcome none.
+)
 PICKED_IN_METHODS = (
     "The settings were picked from among the candidates of an earlier run, after seeing their scores on "
     "the same samples. The estimate is not corrected for that pick, and is therefore optimistic."
@@ -13,19 +17,19 @@ def cutoff_set_by_hand(recipe: Recipe) -> bool:
     return recipe.keep not in KEEP_RULES and recipe.method == "custom"
 
 
-def is_untouched(analysis: Analysis) -> bool:
+def is_untouched(result: Result) -> bool:
     """Whether no choice can have been made by looking at the samples that the panel was tested on."""
-    recipe = analysis.recipe
-    if recipe.picked or analysis.has_rivals:
+    recipe = result.recipe
+    if recipe.picked or result.analysis.has_rivals:
         return False
     # The curve and the ranking show a held-out share along with the other samples.
-    chosen_by_hand = cutoff_set_by_hand(recipe) or recipe.force or recipe.only
+    chosen_by_hand = cutoff_set_by_hand(recipe) or _may_be_picked(result)
     return not (recipe.test_share and chosen_by_hand)
 
 
-def choice_caveats(analysis: Analysis) -> list[str]:
+def choice_caveats(result: Result) -> list[str]:
     """What the user chose that may flatter the estimate."""
-    recipe = analysis.recipe
+    recipe = result.recipe
     sentences = []
     if recipe.picked:
         sentences.append("The estimate to report is that of the earlier run, which was made before the pick.")
@@ -34,9 +38,17 @@ def choice_caveats(analysis: Analysis) -> list[str]:
             f"The cutoff ({recipe.keep}) was held fixed in every fold. "
             "If it was chosen after seeing the curve, the estimate is a little optimistic."
         )
-    if recipe.force or recipe.only:
+    if _may_be_picked(result):
         sentences.append(
             "The listed features were held fixed in every fold. If they were chosen by looking at these "
             "samples, the estimate is optimistic, and only new samples can validate them."
         )
     return sentences
+
+
+def _may_be_picked(result: Result) -> bool:
+    """Whether the user's lists could have come from these outcomes. A platform's genes plainly did not."""
+    if result.recipe.force or not result.recipe.only:
+        return bool(result.recipe.force)
+    listed = result.genes["p_value"][result.prepared.usable].dropna()
+    return len(listed) < LEAST_ON_PLATFORM or (listed > 0.5).mean() < LEAST_UNRELATED

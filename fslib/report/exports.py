@@ -102,7 +102,7 @@ def _summary(result: Result) -> dict[str, Any]:
 def _notes(result: Result) -> list[str]:
     analysis = result.reported
     notes = [route(result), *panel_remarks(result), *further_evidence(analysis), *alignment_sentences(result)]
-    notes += [before_and_after(result), *choice_caveats(analysis), *analysis.notes]
+    notes += [before_and_after(result), *choice_caveats(result), *analysis.notes]
     return notes + [
         note for cohort in (analysis.nested, analysis.test) if cohort for note in cohort.performance.notes
     ]

@@ -6,6 +6,7 @@ Importing this loads matplotlib and python-docx, so do it only once a manuscript
 from dataclasses import replace
 
 from fslib.errors import counted, spoken
+from fslib.evaluation.review.use import each_validation
 from fslib.report import outline
 from fslib.report.blocks import Gap, Section
 from fslib.report.kinds import wording_for
@@ -75,7 +76,10 @@ def _title(result: Result) -> str:
     if result.conclusion in ("no_signal", "explained_otherwise"):
         return f"A search for {with_article(noun)} panel {purpose}, which found no reliable signal"
     work = "Evaluation" if result.recipe.own_panel else "Development"
-    if result.analysis.test and not result.recipe.test_share:
+    is_confirmed = result.validations and all(
+        one.is_clear_of_chance(result.model) for one in result.validations
+    )
+    if is_confirmed or (result.analysis.test and not result.recipe.test_share):
         work = "Validation" if result.recipe.own_panel else "Development and validation"
     return f"{work} of {panel}"
 
@@ -116,6 +120,8 @@ def _abstract(result: Result) -> Section:
         sentences.append(f"{ratios}.")
     if result.assessment and result.evidence.clinic:
         sentences += result.evidence.clinic.sentences
+    if result.validations:
+        sentences.append(f"{each_validation(result.validations, result.model)}.")
     sentences += [MEANINGS[item.id] for item in result.concerns if item.id in FLAWS]
     return Section("Abstract", 1).say(
         Gap("background, aim, design and setting"), *sentences, Gap("conclusion")

@@ -13,6 +13,7 @@ from fslib.report.sections.participants import participants_section
 from fslib.report.sections.performance import performance_section
 from fslib.report.sections.performance.baselines import baselines_section
 from fslib.report.sections.performance.calibration import calibration_section
+from fslib.report.sections.validations import validations_section
 
 
 def results(result: Result) -> list[Section]:
@@ -28,7 +29,7 @@ def held_out(result: Result) -> list[Section]:
     sections = [performance_section(result)]
     if result.assessment:
         sections.append(calibration_section(result.assessment, where_tested(result)))
-    return filled([*sections, baselines_section(result)])
+    return filled([*sections, baselines_section(result), validations_section(result)])
 
 
 def in_brief(result: Result) -> list[Section]:

@@ -21,6 +21,7 @@ from fslib.evaluation.biology import Enrichment, can_test, enrichment
 from fslib.evaluation.cohorts.effects import CohortEffects, cohort_effects
 from fslib.evaluation.conclusion import Conclusion, conclude, withholds_estimate
 from fslib.evaluation.gene_statistics import gene_statistics, panel_ratios, stand_ins
+from fslib.evaluation.new_samples.validations import Validation
 from fslib.evaluation.performance import Cohort
 from fslib.evaluation.review.answers import Item
 from fslib.evaluation.review.checks import concerns, review
@@ -57,6 +58,7 @@ class Result:
     test_set: Dataset | None = None  # from a separate file
     remedy: AppliedRemedy | None = None  # that this run came from
     is_outdated: bool = False  # an earlier step of its study has changed since
+    validations: tuple[Validation, ...] = ()  # every further cohort that the finished panel was tried in
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "data", with_findings_under(self.data, self.analysis.recipe.preparation))
@@ -84,9 +86,9 @@ class Result:
         chosen_on, share = hold_out(self.recipe, self.data)
         if self.test_set:
             chosen_on = self.data
-        return Evidence(
-            self.analysis, chosen_on, prepare(self.recipe, chosen_on), self.other_runs, self.test_set or share
-        )
+        prepared = prepare(self.recipe, chosen_on)
+        test = self.test_set or share
+        return Evidence(self.analysis, chosen_on, prepared, self.other_runs, test, self.validations)
 
     @cached_property
     def review(self) -> tuple[Item, ...]:

@@ -77,7 +77,7 @@ def concern(result: Result, *, named: bool = False) -> str:
     mild = [_worded(item) for item in result.concerns if item.id in _MILD and not result.recipe.picked]
     if result.conclusion != "signal":
         return next(iter(result.analysis.notes), "")
-    return next(iter([*choice_caveats(result.analysis), *result.analysis.notes, *mild]), "")
+    return next(iter([*choice_caveats(result), *result.analysis.notes, *mild]), "")
 
 
 def is_good_news(result: Result) -> bool:
@@ -225,7 +225,7 @@ def _performance(result: Result, detail: _Detail) -> str:
 def _where(result: Result) -> str:
     analysis = result.analysis
     if analysis.test:
-        sample = "untouched sample" if is_untouched(analysis) and not analysis.alignment else "sample"
+        sample = "untouched sample" if is_untouched(result) and not analysis.alignment else "sample"
         test_set = "rescaled test set" if analysis.alignment else "test set"
         return f"in a {test_set} of {counted(len(analysis.test.samples), sample)}"
     if result.recipe.picked or result.conclusion != "signal":

@@ -10,18 +10,19 @@ The arithmetic of each step is in kernels/least_angle.py, damping.py and screeni
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.linalg import blas
 
 from fslib.arrays import Floats, Ints
-from fslib.kernels.least_angle import clipped_columns, follow_path, is_copy
+from fslib.kernels.least_angle import clipped_columns, follow_path
 from fslib.models.estimators.cautious import CLIP
 from fslib.search.damping import SHORTEST, Regression, damped, lengths_of
 from fslib.search.screening import Columns, Walk, screened
 
 FACTOR_SHARE = 0.05  # a factor with this share of all the variance has its variance halved
+NEAR_COPY = 0.95  # a correlation from which a column is a substitute for another, not a second member
 RIDGE = 0.6  # 0 avoids correlated features, like the lasso; 1 ignores them, like a ranking
 
 
@@ -36,7 +37,7 @@ def entry_order(
 ) -> list[int]:
     """Up to `size` columns of X, in the order in which they add to the columns `given`.
 
-    Constants and copies of a column already in the model never enter, so the list can be short.
+    Constants and near copies of a column already in the model never enter, so the list can be short.
 
     X : finite, in any units.
     Y : an indicator for each class (one for two), or a numeric outcome.
@@ -50,12 +51,19 @@ def entry_order(
     if basis.size:
         Z = _without(basis, Z)
     targets = _unexplained(Y, basis).astype(np.float32)
+
+    def is_new(column: int, others: list[int]) -> bool:
+        columns = _standardised(X[:, [column, *others, *given]], rows)
+        return bool(np.abs(columns[:, 0] @ columns[:, 1:]).max(initial=0) < NEAR_COPY)
+
     if damp:
-        return _in_turns(damped(Z, targets, FACTOR_SHARE), size, owners)
-    return _in_turns(Regression(Columns(Z, np.ones(Z.shape[1])), targets), size, owners)
+        return _in_turns(damped(Z, targets, FACTOR_SHARE), size, owners, is_new)
+    return _in_turns(Regression(Columns(Z, np.ones(Z.shape[1])), targets), size, owners, is_new)
 
 
-def _in_turns(regression: Regression, size: int, owners: Ints | None) -> list[int]:
+def _in_turns(
+    regression: Regression, size: int, owners: Ints | None, is_new: Callable[[int, list[int]], bool]
+) -> list[int]:
     """Each target has its own path. They take turns, the easiest first, so that no class is left out."""
     table, targets = regression
     turns = max(math.ceil(size / targets.shape[1]), 1)
@@ -66,7 +74,7 @@ def _in_turns(regression: Regression, size: int, owners: Ints | None) -> list[in
     while waiting and len(counted) < size:
         path = waiting.pop(0)
         for column in path:
-            if not is_copy(table.values, column, np.array(order, np.int64)):
+            if is_new(column, order):
                 order.append(column)
                 counted.add(column if owners is None else owners[column])
                 waiting.append(path)

@@ -30,6 +30,11 @@ class Scored(NamedTuple):
     score: float
 
 
+def is_flattered(retained: int, total: int) -> bool:
+    """Whether a ranking kept so few features that, in the samples that it saw, they all seem to help."""
+    return 4 * retained <= total
+
+
 def best_of(trials: Sequence[Subset], scorer: Scorer, above: float = -np.inf) -> Scored | None:
     """The first of the best trials, if it scores strictly above the bar."""
     if not trials:
@@ -47,6 +52,9 @@ class Candidate:
     model: str
     score: float  # in the metric's own units
     details: dict[str, str | int | float | None] = field(default_factory=dict)
+    rechosen: tuple[
+        Subset, ...
+    ] = ()  # what each inner fold chose in their place, if the score is to be rescaled
 
 
 @dataclass(frozen=True)

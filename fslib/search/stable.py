@@ -10,36 +10,51 @@ from fslib.models.fast import Fold
 from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import Split
 from fslib.outcomes import metrics
+from fslib.search.directions import against_direction, with_directions
 from fslib.search.least_angle import entry_order
-from fslib.search.problem import Candidate, Problem
+from fslib.search.problem import Candidate, Problem, is_flattered
 
 LARGEST = 20
+SPARE = 3  # times the panel's size: how far down the path a replacement is looked for
 
 # Takes the arguments of `entry_order`, and gives columns in the order in which to add them.
 Path = Callable[[Floats, Floats, int, Ints, Ints, bool, Ints], list[int]]
 
 
 def search(problem: Problem) -> list[Candidate]:
-    return search_sizes(problem, entry_order)
+    return search_sizes(problem, entry_order, directed=True)
 
 
-def search_sizes(problem: Problem, path: Path) -> list[Candidate]:
-    """A candidate for each size. Its score comes from inner folds that each find their own order."""
+def search_sizes(problem: Problem, path: Path, directed: bool = False) -> list[Candidate]:
+    """A candidate for each size. Its score comes from inner folds that each find their own order.
+
+    If `directed`, each weight of the chosen candidate has the sign of its feature's own effect.
+    """
     most = min(problem.count, problem.limit or LARGEST)
-    order = _order(problem, path, np.arange(len(problem.y)), most) or (0,)
-    by_fold, losses = [], []
+    order = order_in(problem, path, np.arange(len(problem.y)), most)
+    orders, by_fold, losses = [], [], []
     for number, split in enumerate(splits := problem.folds()):
         problem.progress(number / len(splits), "Trying each panel size")
-        own, y = _order(problem, path, split.train, len(order)) or (0,), problem.y[split.test]
-        found = _predict_prefixes(problem, split, own, len(order))
+        orders.append(order_in(problem, path, split.train, len(order)))
+        y = problem.y[split.test]
+        found = _predict_prefixes(problem, split, orders[-1], len(order))
         by_fold.append(metrics.score(problem.metric, y, found))
         losses.append(problem.data.kind.losses(y, found))
     scores = np.ma.masked_invalid(by_fold).mean(axis=0).filled(0)
     size = choose_size(
-        np.hstack(losses), capped=problem.limit is not None, flattered=4 * problem.count <= problem.total
+        np.hstack(losses),
+        capped=problem.limit is not None,
+        flattered=is_flattered(problem.count, problem.total),
     )
+    if directed and against_direction(problem, order[:size]) is not None:
+        spare = order_in(problem, path, np.arange(len(problem.y)), SPARE * len(order))
+        order = with_directions(problem, spare, size)[: len(order)]
+        size = min(size, len(order))
     sizes = sorted(range(1, len(order) + 1), key=lambda k: k != size)
-    return [Candidate(order[:k], problem.model, float(scores[k - 1])) for k in sizes]
+    return [
+        Candidate(order[:k], problem.model, float(scores[k - 1]), rechosen=tuple(own[:k] for own in orders))
+        for k in sizes
+    ]
 
 
 def choose_size(losses: Floats, capped: bool, flattered: bool = False) -> int:
@@ -87,9 +102,10 @@ def _predict_nested(problem: Problem, split: Split, order: Subset, most: int) ->
     return predict_nested(Fold(X[split.train], problem.y[split.train], X[split.test], 2), np.array(widths))
 
 
-def _order(problem: Problem, path: Path, rows: Ints, most: int) -> Subset:
+def order_in(problem: Problem, path: Path, rows: Ints, most: int) -> Subset:
+    """The features that these rows choose, in their order of entry. There is at least one."""
     kind = problem.data.kind
     given = problem.X[:, problem.given][rows]
     targets = kind.path_targets(problem.y[rows], kind.outputs(problem.y), given)
     columns = path(problem.X, targets, most, problem.given, problem.owners, kind.damps_factors, rows)
-    return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count))
+    return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count)) or (0,)

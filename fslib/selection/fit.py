@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
@@ -10,24 +9,23 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import SEARCHES
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.detection import learn_limits
-from fslib.dataset.encoder import Encoder, with_covariates
+from fslib.dataset.encoder import with_covariates
 from fslib.dataset.learnt import LearntPreparation
 from fslib.dataset.scales import within_cohorts
-from fslib.models.saved import train_model
-from fslib.models.scorer import HeldOut
+from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import inner_splits
 from fslib.progress import SILENT, Progress
 from fslib.rank.ranking import Ranking
-from fslib.search.problem import INNER_FOLDS, Candidate, Problem
+from fslib.search.problem import INNER_FOLDS, Candidate, Problem, is_flattered
 from fslib.search.sequential import take_all
+from fslib.search.stable import order_in
 from fslib.selection.choose import choose
 from fslib.selection.curve import WIDE, compute_curve, share_of
-from fslib.selection.panel import Member, Panel, copies_of
-from fslib.selection.prognosis import learn_prognosis
+from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, find_features, prepare
 from fslib.selection.threshold import balanced_threshold, sensitive_threshold
+from fslib.selection.training import features_of, learn_encoder, train_panel
 
 # BioDiscML's cutoff: the features that score above this, or all if ten or fewer do, up to a limit.
 INFORMATIVE = {"classification": 0.001, "regression": 0.01, "survival": 0.01}
@@ -67,12 +65,12 @@ def fit(
     notes: list[str] = []
     if not candidates:
         candidates, notes = _search(recipe, data, cut, kept, forced, progress.part(cut_at, 1))
-    choice = choose(recipe, candidates)
+    choice = choose(recipe, _with_rechosen(recipe, data, cut, forced, candidates))
     chosen = choice.chosen
     panel = train_panel(recipe, data, chosen, cut.learnt)
-    if len(panel.classes) == 2:
+    if len(panel.classes) == 2 and panel.threshold is None:
         panel = replace(panel, threshold=_threshold(recipe, data, panel, chosen))
-    columns = _union(chosen)
+    columns = features_of(chosen)
     place = cut.order.argsort() + 1
     progress(1, "Done")
     return Selection(
@@ -84,48 +82,6 @@ def fit(
         (*chosen, *choice.others),
         (*notes, *choice.notes),
     )
-
-
-def train_panel(
-    recipe: Recipe, data: Dataset, chosen: Sequence[Candidate], learnt: LearntPreparation | None = None
-) -> Panel:
-    """Fit the chosen candidates' models. Give `learnt` if the preparation has been learnt already."""
-    columns = _union(chosen)
-    learnt = learnt or LearntPreparation.learn(data, recipe.preparation)
-    inputs = with_covariates(learnt.apply(data, np.array(columns, int)))
-    encoder, X = _learn_encoder(recipe, inputs)
-    covariate_columns = np.flatnonzero(encoder.owners >= len(columns))
-    members = []
-    for candidate in chosen:
-        # In the order that the scorer saw them, since XGBoost's answer depends on it.
-        feature_columns = [np.flatnonzero(encoder.owners == columns.index(j)) for j in candidate.features]
-        used = np.concatenate([*feature_columns, covariate_columns])
-        model = train_model(candidate.model, X[:, used], data.truth, recipe.seed, len(covariate_columns))
-        members.append(Member(tuple(used.tolist()), model))
-    typical = None
-    limits = dict(learnt.limits)
-    if not data.text:
-        typical = np.array([X.mean(axis=0), X.std(axis=0)])
-        # A new sample may be undetected in a feature that every training sample had a value for.
-        limits |= learn_limits(data, inputs.features[: len(columns)])
-    panel = Panel(
-        features=inputs.features[: len(columns)],
-        copies=copies_of(data, columns),
-        covariates=inputs.features[len(columns) :],
-        target=data.target,
-        classes=data.model_classes,
-        transform=learnt.transform,
-        encoder=encoder,
-        members=tuple(members),
-        shares=tuple(data.class_counts[name] / len(X) for name in data.model_classes),
-        typical=typical,
-        text=data.text,
-        weights=learnt.weights,
-        limits=limits,
-        normaliser=learnt.normaliser,
-        quantity=data.quantity,
-    )
-    return replace(panel, prognosis=learn_prognosis(data, partial(panel.predict_encoded, X), recipe.horizon))
 
 
 def most_searched(samples: int) -> int:
@@ -176,14 +132,28 @@ def _cutoff(recipe: Recipe, data: Dataset, prepared: Prepared, ranking: Ranking,
 def _search(
     recipe: Recipe, raw: Dataset, cut: _Cut, kept: Ints, forced: list[int], progress: Progress
 ) -> tuple[tuple[Candidate, ...], list[str]]:
-    def placed(found: Sequence[Candidate]) -> tuple[Candidate, ...]:
-        return tuple(replace(c, features=(*kept[sorted(c.features)].tolist(), *forced)) for c in found)
+    def place(subset: Subset) -> Subset:
+        return (*kept[sorted(subset)].tolist(), *forced)
 
+    def placed(found: Sequence[Candidate]) -> tuple[Candidate, ...]:
+        return tuple(
+            replace(one, features=place(one.features), rechosen=tuple(map(place, one.rechosen)))
+            for one in found
+        )
+
+    told = replace(progress, found=lambda found: progress.found(placed(found)))
+    problem = _problem(recipe, raw, cut, kept, forced, told)
+    return placed(_run_search(recipe, problem)), problem.notes
+
+
+def _problem(
+    recipe: Recipe, raw: Dataset, cut: _Cut, kept: Ints, forced: list[int], progress: Progress = SILENT
+) -> Problem:
     columns = np.array([*kept, *forced], int)
     data = within_cohorts(cut.learnt.apply(raw, columns))
     inputs = with_covariates(data)
-    encoder, X = _learn_encoder(recipe, inputs, only_for=inputs)
-    problem = Problem(
+    encoder, X = learn_encoder(recipe, inputs, only_for=inputs)
+    return Problem(
         data=data,
         X=X,
         owners=encoder.owners,
@@ -194,9 +164,43 @@ def _search(
         metric=recipe.metric,
         measured=lambda j: raw.select(columns[[j]]).values[:, 0],
         seed=recipe.seed,
-        progress=replace(progress, found=lambda found: progress.found(placed(found))),
+        progress=progress,
     )
-    return placed(_run_search(recipe, problem)), problem.notes
+
+
+def _with_rechosen(
+    recipe: Recipe, data: Dataset, cut: _Cut, forced: list[int], candidates: tuple[Candidate, ...]
+) -> tuple[Candidate, ...]:
+    """With what each inner fold chooses in their place, if the model's score is to be rescaled."""
+    path = SEARCHES[recipe.search].path
+    if recipe.model != SEARCHES["stable"].models[data.task] or not (path or recipe.search == "none"):
+        return tuple(replace(one, rechosen=()) for one in candidates)
+    if candidates[0].rechosen and not is_flattered(len(cut.retained), cut.total):
+        return candidates
+    most = max(len(one.features) for one in candidates) - len(forced)
+    orders = [
+        _order_in(replace(recipe, keep=str(len(cut.retained))), data.take(train), forced, most)
+        if most
+        else []
+        for train, _ in inner_splits(data, INNER_FOLDS, recipe.seed)
+    ]
+    return tuple(
+        replace(one, rechosen=tuple((*order[: len(one.features) - len(forced)], *forced) for order in orders))
+        for one in candidates
+    )
+
+
+def _order_in(recipe: Recipe, part: Dataset, forced: list[int], most: int) -> list[int]:
+    """The first features of these samples' own ranking, or of their own path through its top."""
+    cut = _rank_and_cut(recipe, part, SILENT)
+    kept = cut.retained[~np.isin(cut.retained, forced)]
+    path = SEARCHES[recipe.search].path
+    if not path or not len(kept):
+        return kept[:most].tolist()
+    order = order_in(
+        _problem(recipe, part, cut, kept, forced), resolve_name(path), np.arange(len(part.y)), most
+    )
+    return kept[list(order)].tolist()
 
 
 def _run_search(recipe: Recipe, problem: Problem) -> list[Candidate]:
@@ -230,13 +234,3 @@ def _threshold(recipe: Recipe, data: Dataset, panel: Panel, chosen: Sequence[Can
             data.take(test)
         )[:, -1]
     return sensitive_threshold(scores, y == 1, recipe.sensitivity)
-
-
-def _learn_encoder(
-    recipe: Recipe, inputs: Dataset, only_for: Dataset | None = None
-) -> tuple[Encoder, Floats]:
-    return Encoder.learn(inputs, recipe.preparation, SEARCHES[recipe.search].tames_wild_values, only_for)
-
-
-def _union(chosen: Sequence[Candidate]) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(j for candidate in chosen for j in candidate.features))

@@ -72,9 +72,13 @@ def _check(panel: Panel) -> None:
         _check_classes(panel)
     if panel.scale is not None:
         _check_scale(panel.scale, len(panel.features))
+    if panel.ranges is not None:
+        _require(panel.ranges.shape == (4, len(panel.features)), "ranges")
     if panel.prognosis is not None:
-        times = panel.prognosis.event_times
-        _require(times.ndim == 1 and panel.prognosis.baseline.shape == times.shape, "baseline survival")
+        for times, values in panel.prognosis.baselines.causes:
+            _require(times.ndim == 1 and values.shape == times.shape, "baseline survival")
+        if panel.prognosis.competing:
+            _check_member(Member(tuple(range(width)), panel.prognosis.competing.model), 0)
     _require(panel.members, "models")
     for member in panel.members:
         _require_positions(member.columns, width, "columns")

@@ -16,6 +16,7 @@ from fslib.errors import InputError, counted, listed
 from fslib.models.saved import SavedModel
 from fslib.outcomes import kind_for
 from fslib.outcomes.kind import Kind
+from fslib.outcomes.times import forecast_columns
 from fslib.selection.fingerprints import Fingerprints
 from fslib.selection.prognosis import Prognosis
 from fslib.selection.training_scale import TrainingScale
@@ -47,6 +48,7 @@ class Panel:
     threshold: float | None = None  # two classes: the positive one is called from this probability up
     shares: tuple[float, ...] = ()  # of each class in training
     typical: np.ndarray | None = None  # the training mean and standard deviation of each encoded input
+    ranges: np.ndarray | None = None  # of each feature in training, as `ranges.py` describes
     library: dict[str, float] | None = None  # under log-CPM, each gene's share of the training reads
     text: str | None = None  # the column of documents, if the features are terms
     weights: dict[str, float] | None = None  # of each term in the training vocabulary
@@ -76,6 +78,13 @@ class Panel:
             return kind_for("survival")
         return kind_for("classification" if self.classes else "regression")
 
+    @property
+    def reference_class(self) -> str:
+        """What reference samples must be like."""
+        if len(self.classes) == 2:
+            return f'the training samples of the class "{self.classes[0]}"'
+        return "the training samples as a whole"
+
     def inputs(self, data: Dataset) -> Dataset:
         """The panel's features and covariates in other data, found by name and prepared."""
         part = self._terms(data) if self.text else self.preparation.apply(data, self.columns_in(data))
@@ -100,10 +109,13 @@ class Panel:
 
     def answers(self, data: Dataset, classes: Sequence[str]) -> Answers:
         """Predictions and calls in terms of `classes`, of which the panel may have seen only some."""
-        own = self.predict(data)
+        X = self.encoder.apply(self.inputs(data))
+        own = self.predict_encoded(X)
         if self.prognosis:
             risk = own[:, 0]
-            return Answers(np.c_[risk, self.prognosis.survival(risk)], self.prognosis.groups(risk))
+            return Answers(
+                forecast_columns(risk, self.prognosis.chances(risk, X)), self.prognosis.groups(risk)
+            )
         if not classes:
             return Answers(own, None)
         places = np.array([classes.index(name) for name in self.classes])

@@ -1,6 +1,5 @@
-"""What turns a survival panel's risk into a group and a chance of survival."""
+"""What turns a survival panel's risk into a group and a chance of the event."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +7,18 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError
-from fslib.outcomes.cox import baseline_survival
+from fslib.models.saved import Linear
 from fslib.outcomes.follow_up import Steps, default_horizon, times
+from fslib.outcomes.incidence import Baselines
+
+
+@dataclass(frozen=True)
+class CompetingCause:
+    """A Cox model of the competing events, on all of the panel's encoded inputs."""
+
+    model: Linear
+    event_times: np.ndarray
+    baseline: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -20,33 +29,40 @@ class Prognosis:
     cut: float  # the training median, above which a risk is high
     event_times: np.ndarray
     baseline: np.ndarray  # the survival of a patient with a risk of 0, from each event time on
+    competing: CompetingCause | None = None
 
     @property
-    def baseline_at_horizon(self) -> float:
-        return float(Steps(self.event_times, self.baseline).at(self.horizon))
+    def baselines(self) -> Baselines:
+        others = [Steps(self.competing.event_times, self.competing.baseline)] if self.competing else []
+        return Baselines((Steps(self.event_times, self.baseline), *others))
 
-    def survival(self, risk: Floats) -> Floats:
-        """The chance of being free of the event at the horizon."""
-        return self.baseline_at_horizon ** np.exp(np.minimum(risk, 50))
+    def chances(self, risk: Floats, X: Floats) -> Floats:
+        """As `Baselines.chances`, for samples with these encoded inputs."""
+        competing = self.competing.model if self.competing else None
+        return self.baselines.chances(_risks(risk, X, competing), self.horizon)
 
     def groups(self, risk: Floats) -> Ints:
         return (risk > self.cut).astype(int)
 
 
-def learn_prognosis(data: Dataset, predict: Callable[[], Floats], horizon: float | None) -> Prognosis | None:
-    """From the training samples, whose risks `predict` gives. None if they have no follow-up."""
-    if data.follow_up is None:
-        return None
-    risk = predict()[:, 0]
-    baseline = baseline_survival(data.y, risk)
+def learn_prognosis(
+    data: Dataset, risk: Floats, X: Floats, competing: Linear | None, horizon: float | None
+) -> Prognosis:
+    """From the training samples' risks and encoded inputs, and the model of any competing events."""
+    assert data.follow_up
+    own, *others = Baselines.learn(data.y, _risks(risk, X, competing)).causes
     return Prognosis(
         data.follow_up,
         horizon or default_horizon(data.y),
         float(times(data.y).max()),
         float(np.median(risk)),
-        baseline.times,
-        baseline.values,
+        *own,
+        CompetingCause(competing, *others[0]) if competing else None,
     )
+
+
+def _risks(risk: Floats, X: Floats, competing: Linear | None) -> Floats:
+    return np.c_[risk, competing.predict(X)] if competing else risk[:, None]
 
 
 def check_horizon(horizon: float, data: Dataset) -> None:

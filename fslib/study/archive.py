@@ -24,7 +24,7 @@ _UPLOAD = r"[0-9a-f]{16}/\w[\w .()+-]*"
 _MEMBER = re.compile(
     rf"study\.json|uploads/{_UPLOAD}"
     r"|data/[0-9a-f]{64}\.(json|np[yz])"
-    r"|runs/(select|curve)-[0-9a-f]{16}/work/(run|seconds|finished|remedy|pieces/[a-z0-9-]+)\.json"
+    r"|runs/(select|curve)-[0-9a-f]{16}/work/(run|seconds|finished|remedy|(pieces|validations)/[a-z0-9-]+)\.json"
 )
 # What macOS and Windows add when a folder is zipped again.
 _LITTER = re.compile(r"(.*/)?(__MACOSX/.*|\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)")

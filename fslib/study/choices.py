@@ -46,6 +46,7 @@ def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Re
         assigned=assigned,
         time=None,
         positive=None,
+        competing=None,
         task=None,
         prefiltered=None,
         merge_classes=(),

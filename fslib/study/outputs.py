@@ -61,11 +61,11 @@ def save_files(out: Path, files: Mapping[str, bytes], progress: Progress) -> Non
         write(out / name, content)
 
 
-def remove_outdated(out: Path, prefix: str, current: Collection[str]) -> None:
-    """Delete the files under `prefix` that fslib wrote earlier, unless they are current or were changed."""
+def remove_outdated(out: Path, patterns: Iterable[str], current: Collection[str]) -> None:
+    """Delete what fslib wrote earlier under these patterns, unless it is current or was changed."""
     ledger = _ledger(out)
-    for path in (out / prefix).iterdir():
-        name = prefix + path.name
+    for path in [path for pattern in patterns for path in out.glob(pattern)]:
+        name = path.relative_to(out).as_posix()
         if name not in current and name in ledger and _hash(path.read_bytes()) == ledger[name]:
             with saving(path):
                 path.unlink()

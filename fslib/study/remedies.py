@@ -2,10 +2,16 @@
 
 from dataclasses import replace
 
-from fslib.errors import InputError
+import numpy as np
+
+from fslib.errors import InputError, LackingFeatures
 from fslib.evaluation.analysis import plan
 from fslib.evaluation.review.answers import Remedy
+from fslib.genes.matching import match_features
+from fslib.genes.recognition import Genes
 from fslib.reading.read import Table, assemble
+from fslib.selection.recipe import Recipe
+from fslib.selection.stages import allowed_features, find_features
 from fslib.study.run import Run
 from fslib.study.study import Study
 
@@ -43,9 +49,21 @@ def apply_remedy(study: Study, table: Table, run: Run, remedy: Remedy) -> Run:
     return rerun
 
 
+def among_measured(study: Study, run: Run, lacking: LackingFeatures) -> Recipe:
+    """A run's recipe, restricted to the features that a new cohort has."""
+    recipe, data = run.order.recipe, study.data_of(run)[0]
+    assert isinstance(lacking.offered, Genes)
+    measured = np.array([match.place is not None for match in match_features(data.genes, lacking.offered)])
+    only = np.flatnonzero(allowed_features(recipe, data) & measured)
+    force = [j for j in find_features(data, recipe.force)[0] if measured[j]]
+    return replace(
+        recipe, only=tuple(data.labels[j] for j in only), force=tuple(data.labels[j] for j in force)
+    )
+
+
 def review_key(study: Study, run: Run) -> str:
-    """It changes with all that a result shows: the study's other runs, clinical columns and gene sets."""
+    """It changes with all that a result shows: other runs, validations, clinical columns and gene sets."""
     finished = sorted(other.folder.name for other in study.runs() if other.done)
     description = study.folder / "data" / f"{run.order.data}.json"
     saved_at = description.stat().st_mtime_ns if description.exists() else 0
-    return f"{run.folder} {saved_at} {finished} {study.record.gene_sets}"
+    return f"{run.folder} {saved_at} {finished} {len(run.validations)} {study.record.gene_sets}"

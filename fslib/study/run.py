@@ -1,5 +1,6 @@
 """One recipe on one dataset, in a folder: a run of a study, or the ``--out`` of a command."""
 
+import hashlib
 import shutil
 import time
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from fslib import migration
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.analysis import Analysis, analyse
+from fslib.evaluation.new_samples.validations import Validation
 from fslib.execution.cores import steady_numerics
 from fslib.progress import Progress
 from fslib.reading.origin import Origin
@@ -89,6 +91,17 @@ class Run(Job):
 
     def follow(self, earlier: "Run", remedy: str) -> None:
         write(self.work / "remedy.json", to_json(Applied(remedy, earlier.folder.name)))
+
+    @property
+    def validations(self) -> tuple[Validation, ...]:
+        """Every further cohort that its panel was tried in."""
+        found = [read(path, Validation) for path in self.work.glob("validations/*.json")]
+        return tuple(sorted(found, key=lambda one: (one.name, one.applied)))
+
+    def keep_validation(self, validation: Validation) -> None:
+        """The same one again adds nothing."""
+        text = to_json(validation)
+        write(self.work / "validations" / f"{hashlib.sha256(text).hexdigest()[:16]}.json", text)
 
     @property
     def pieces(self) -> Pieces:

@@ -279,6 +279,7 @@ class Study:
             run.record.origin,
             other_runs=others,
             test_set=test,
+            validations=run.validations,
         )
 
     def rivals_of(self, run: Run) -> list[Run]:

@@ -12,9 +12,9 @@ from fslib import InputError
 from fslib.dataset.preparation import Preparation
 from fslib.evaluation.new_samples.prediction import predict
 from fslib.search.problem import Candidate
-from fslib.selection.fit import train_panel
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import make_recipe
+from fslib.selection.training import train_panel
 from fslib.serial import from_json, to_json
 
 

@@ -10,7 +10,7 @@ from fslib.evaluation.curves import calibration_groups
 from fslib.evaluation.performance import Cohort
 from fslib.evaluation.risk_groups import hazard_ratio
 from fslib.outcomes import records
-from fslib.outcomes.follow_up import survival_band
+from fslib.outcomes.incidence import cumulative_incidence
 
 NUMBERS = np.arange(1, 41)
 TIME = NUMBERS * 37 % 53 + 1.0
@@ -26,7 +26,7 @@ def assessed(run, data, predictions, called, **fields):
 
 
 def test_the_band_of_a_survival_curve_is_survfits():
-    found = np.concatenate([curve.at(np.array([10, 30])) for curve in survival_band(Y)])
+    found = 1 - cumulative_incidence(Y).at(np.array([10, 30]))[[0, 2, 1]].ravel()
     assert found == pytest.approx([0.825, 0.45, 0.66765623, 0.29336026, 0.91246508, 0.59456392])
 
 

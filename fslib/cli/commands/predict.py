@@ -5,15 +5,21 @@ from argparse import Namespace
 import fslib
 from fslib.cli.flags import spec_of
 from fslib.cli.terminal import SHOWN_ROWS, note, note_saved, progress_bar, say, show
+from fslib.errors import LackingFeatures
 from fslib.report.render.text import to_lines
 from fslib.report.sections.prediction import assessment_sections
 
 
 def main(options: Namespace) -> None:
-    with progress_bar() as progress:
-        found = fslib.predict(options.run, spec_of(options), progress=progress)
+    try:
+        with progress_bar() as progress:
+            found = fslib.predict(options.run, spec_of(options), progress=progress)
+    except LackingFeatures as error:
+        raise fslib.InputError(f"{error} To do that, give select this file as --only FILE.") from error
     for warning in found.warnings:
         note(f"Warning: {warning}")
+    if found.is_withheld:
+        note("Note: Those options are --prevalence, --align cohort and --reference-samples.")
     show(found.table, most_rows=SHOWN_ROWS if options.out else None)
     for remark in filter(None, [found.scale, *found.notes]):
         note(f"Note: {remark}")

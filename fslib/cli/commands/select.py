@@ -20,7 +20,7 @@ def main(options: Namespace) -> None:
         result = fslib.select(spec_of(options), progress=progress)
     if options.out and holds_patient_data(result.model):
         note(PATIENT_DATA)
-    remarks = [route(result), *choice_caveats(result.analysis), *result.analysis.notes]
+    remarks = [route(result), *choice_caveats(result), *result.analysis.notes]
     say(
         *dict.fromkeys([*lead(result, named=True), *remarks]),
         *to_lines(outline.in_brief(result)),

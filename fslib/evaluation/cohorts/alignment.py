@@ -129,6 +129,21 @@ def from_standardised(panel: Panel, data: Dataset) -> OnScale:
     return OnScale(_bare(panel), data, "cohort")
 
 
+def for_mix(panel: Panel, placed: OnScale, prevalence: float) -> OnScale:
+    """A cohort that was aligned as if its mix were the training one, as it lies with this share of cases."""
+    assert panel.scale
+    assert panel.scale.controls
+    everyone, controls, share = _taken_by(panel), panel.scale.controls, panel.shares[1]
+    gap = (everyone.mean - controls.mean) / share
+    # A mixture's variance is the mean of its classes' own, and that which the gap between them adds.
+    of_controls = controls.deviation**2
+    of_cases = (everyone.deviation**2 - (1 - share) * (of_controls + share * gap**2)).clip(0) / share
+    variance = prevalence * of_cases + (1 - prevalence) * (of_controls + prevalence * gap**2)
+    columns = panel.columns_in(placed.data)
+    values = everyone.standardise(placed.data.values[:, columns]) * np.sqrt(variance)
+    return replace(placed, data=_with_values(placed.data, columns, values + controls.mean + prevalence * gap))
+
+
 def _taken_by(panel: Panel) -> Moments:
     """The mean and the spread that the panel expects of a cohort."""
     if panel.scale and panel.scale.aligned:

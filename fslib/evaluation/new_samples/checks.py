@@ -20,9 +20,7 @@ def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
     inputs = panel.inputs(data)
     _refuse_unusable(panel, inputs)
     warnings = [*_gaps(inputs), *_new_categories(panel, inputs)]
-    warnings += [
-        f"{advice}; until then, do not trust the predictions." for advice in scale_advice(panel, data)
-    ]
+    warnings += [f"{advice}." for advice in scale_advice(panel, data)]
     if panel.transform != "none" and not data.text and (data.values < 0).any():
         warnings.append("The new file has negative values, but the panel expects them before any logarithm.")
     return warnings

@@ -9,9 +9,11 @@ import pandas as pd
 
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, counted, listed
-from fslib.evaluation.new_samples.prediction import Adaptation, Prediction, predict
+from fslib.evaluation.new_samples.placing import Adaptation
+from fslib.evaluation.new_samples.prediction import Prediction, predict
 from fslib.evaluation.overlap import unseen_rows
 from fslib.findings import OpenQuestions, warning
+from fslib.genes.matching import respellings
 from fslib.reading.assemble import open_questions
 from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
@@ -124,10 +126,13 @@ def _outcome_like(
         return None
     # The study's event holds only if this table spells the statuses alike: 1 is censored where 2 is death.
     statuses = statuses_of(table, column)
-    event = reading.positive
+    event, competing = reading.positive, reading.competing
     if not event and set(statuses) <= set(follow_up.statuses):
         event = ",".join(status for status in statuses if status in follow_up.events) or None
-    return replace(reading, target=column, task=None, positive=event, time=time)
+        competing = (
+            competing or ",".join(status for status in statuses if status in follow_up.competing) or NONE
+        )
+    return replace(reading, target=column, task=None, positive=event, competing=competing, time=time)
 
 
 def _inherited(training: Training, table: Table, target: str) -> Reading:
@@ -167,7 +172,10 @@ def read_test_set(spec: Spec, data: Dataset, reading: Reading) -> Dataset:
 
 def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
     """A second file, read like the study's `data`. Load the table with that data's features."""
-    if not data.text and (missing := sorted(set(data.features) - {*table.data.features, *table.clinical})):
+    offered = table.data.features
+    spelling = {offered[place]: name for name, place in respellings(data.features, offered).items()}
+    missing = sorted(set(data.features) - {*offered, *spelling.values(), *table.clinical})
+    if missing and not data.text:
         raise InputError(
             f"The test file lacks {counted(len(missing), 'feature')} that could be chosen: "
             f"{listed(missing)}. "
@@ -190,9 +198,10 @@ def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
         # Their own answers would change how the study's table is read.
         raise OpenQuestions([replace(asked, answers=({"test_layout": GUESS},)) for asked in questions])
     levels = {name: _levels(data.covariates, name) for name in covariates}
-    test = _spelled_like(assemble(table, with_outcome), covariates, levels).in_order()
+    test = _spelled_like(assemble(table, with_outcome), covariates, levels)
     if data.text:
-        return test
+        return test.in_order()
+    test = replace(test, features=tuple(spelling.get(name, name) for name in test.features)).in_order()
     known = {row.tobytes() for row in data.values} if test.features == data.features else set()
     if len(data.features) > 50 and (
         twice := [name for name, row in zip(test.samples, test.values, strict=True) if row.tobytes() in known]

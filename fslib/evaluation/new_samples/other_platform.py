@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fslib.dataset.dataset import Dataset
-from fslib.errors import InputError, counted, listed
+from fslib.errors import InputError, LackingFeatures, counted, listed
 from fslib.genes.matching import Match, match_features
 from fslib.genes.recognition import Genes, recognise, recognise_few
 from fslib.selection.panel import Panel, copies_of
 
 LEAST_MATCHED_READS = 0.8  # for the new table to count as a whole library, like the training one
-REFIT = (
-    "To refit with stand-ins for them, select again with this file as the only features allowed (Your own "
-    "genes on Search, or --only FILE), and report the result as a different panel."
-)
+REFIT = "Select again among the features that this file has, and report the result as a different panel."
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ def follow(panel: Panel, data: Dataset) -> Followed:
     """Find by gene those of the panel's features that `data` lacks by name. An ambiguous match is refused."""
     present = set(data.features)
     absent = [i for i, name in enumerate(panel.features) if name not in present]
-    if not absent or data.text or panel.text:
+    if present.issuperset(panel.needed) or data.text or panel.text:
         return Followed(panel)
     wanted = _genes_of_panel(panel)
     offered = data.genes
@@ -43,10 +40,13 @@ def follow(panel: Panel, data: Dataset) -> Followed:
         features[i] = data.features[place]
         copies[i] = copies_of(data, [place])[0]
         pairs.append(f"{wanted.label(i)} is read from {offered.label(place)}")
-    notes = [
-        f"{counted(len(pairs), 'feature')} had another name here, and matched by gene: {'; '.join(pairs)}. "
-        "Another platform measures a gene on another scale, so check the predictions against known outcomes."
-    ]
+    notes = []
+    if pairs:
+        how = "gene" if any(matches[i].gene for i in absent) else "spelling"
+        notes = [
+            f"{counted(len(pairs), 'feature')} had another name here, and matched by {how}: "
+            f"{'; '.join(pairs)}."
+        ]
     renamed = dict(zip(panel.features, features, strict=True))
     panel = replace(
         panel,
@@ -78,9 +78,10 @@ def _refuse_doubt(wanted: Genes, matches: Sequence[Match], absent: Sequence[int]
             advice = "No other name of those genes is in the file."
         elif wanted.species:
             advice += " If they are probes, add a table of their symbols (--annotation)."
-        raise InputError(
+        raise LackingFeatures(
             f"These samples lack {len(missing)} of the panel's {counted(len(matches), 'feature')}: "
-            f"{listed(missing, 30)}. {advice} {REFIT}"
+            f"{listed(missing, 30)}. {advice} {REFIT}",
+            data.genes,
         )
     doubts = [
         f"{wanted.label(i)} could be {listed(data.labels[j] for j in matches[i].places)}"

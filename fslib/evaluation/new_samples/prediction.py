@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,21 +13,32 @@ from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, listed
 from fslib.evaluation.assessment import Assessment
-from fslib.evaluation.cohorts.alignment import OnScale, put_on_scale, with_absent_microbes
-from fslib.evaluation.cohorts.assumptions import scale_remark, unlike_mix
+from fslib.evaluation.cohorts.alignment import OnScale, with_absent_microbes
+from fslib.evaluation.new_samples.answers import at_prevalence, predictions_table, shifted
+from fslib.evaluation.new_samples.assumptions import (
+    ScaleRemark,
+    check_references,
+    scale_remark,
+    stray_warnings,
+    unlike_mix,
+)
 from fslib.evaluation.new_samples.checks import (
     check_new_samples,
     scale_advice,
     training_rows,
 )
 from fslib.evaluation.new_samples.other_platform import follow
+from fslib.evaluation.new_samples.placing import Adaptation, place
 from fslib.evaluation.new_samples.time_units import in_training_unit
+from fslib.evaluation.new_samples.validations import Validation, panel_digest
 from fslib.evaluation.performance import Cohort, performance, tested_on
 from fslib.findings import Finding, note, warning
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.records import Tested
+from fslib.outcomes.records import Performance, Tested
 from fslib.selection.panel import Panel
+
+OF_THE_ORDER = ("auc", "c_index", "uno_c", "auc_at_horizon", "correlation")  # which any scale leaves true
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,8 @@ class Prediction:
     assessment: Assessment | None  # of the samples whose outcome is known
     placed: OnScale
     scale: str = ""  # what was found about the samples' scale, if that is no warning
+    is_withheld: bool = False  # there are only scores
+    applied: str = ""  # what was done about the scale, in a few words
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -50,14 +64,13 @@ class Prediction:
     def cohort(self) -> Cohort | None:
         return self.assessment.cohort if self.assessment else None
 
-
-@dataclass(frozen=True)
-class Adaptation:
-    """How a panel is fitted to a new cohort's scale. `put_on_scale` explains the first two."""
-
-    align: str = "auto"
-    reference_samples: tuple[str, ...] = ()
-    recalibrate: bool = False  # on the samples whose outcome is known
+    def validation(self, panel: Panel, name: str) -> Validation | None:
+        """The record for the panel's run, if any outcome was known."""
+        if self.assessment is None:
+            return None
+        cohort = self.assessment.cohort
+        calibration = None if self.is_withheld else self.assessment.calibration
+        return Validation(name, panel_digest(panel), cohort.y, cohort.performance, calibration, self.applied)
 
 
 def predict(
@@ -68,54 +81,105 @@ def predict(
     Args:
         panel: A saved panel.
         data: The new samples, with or without outcomes.
-        adaptation: By default they are aligned if they are on another scale, and not recalibrated.
+        adaptation: By default, samples on another scale get only scores.
         labelled: If only some of them have an outcome, those samples.
     """
     adaptation = adaptation or Adaptation()
-    references = adaptation.reference_samples
     data, zeros = with_absent_microbes(panel, data)
     followed = follow(panel, data)
     panel = followed.panel
-    placed = put_on_scale(panel, data, adaptation.align, references)
-    remark = scale_remark(panel, placed, adaptation.align, len(set(references)))
-    warnings = [*followed.notes, *_other_quantity(panel, data), *_checks(panel, data, placed)]
-    findings = []
+    labelled, about_times = in_training_unit(panel.prognosis, _spelled_as(panel.classes, labelled or data))
+    known = None
+    if labelled.outcome is not None:
+        check_references(panel, labelled, adaptation.reference_samples)
+        known = _taken(labelled, known_outcomes(labelled, panel.kind, panel.classes))
+    placing = place(panel, data, adaptation)
+    placed = placing.placed
+    warnings = [*followed.notes, *_other_quantity(panel, data), *_checks(panel, data, placed), *about_times]
+    if labelled.outcome is not None:
+        warnings += _outcome_warnings(panel, labelled)
+    if known and placed.done == "cohort" and not (adaptation.recalibrate or placing.is_withheld):
+        warnings += unlike_mix(panel, known, placing.mix)
+    findings = [warning("prediction", remark=text) for text in warnings]
+    findings += [note("prediction", remark=text) for text in zeros]
     if trained := _trained_on(panel, data, placed):
         findings.append(warning("trained_on", samples=trained, total=len(data.samples)))
-    if remark and remark.warning:
+    remark = scale_remark(panel, placing, adaptation) or ScaleRemark("")
+    if remark.warning:
         findings.append(
             warning("prediction.aligned" if placed.done == "cohort" else "prediction", remark=remark.text)
         )
+    findings += stray_warnings(placing)
+
     everyone = tested_on(
         placed.panel, placed.data, np.arange(len(data.samples)), panel.classes, "This cohort"
     )
-    labelled = _spelled_as(panel.classes, labelled or data)
-    labelled, about_times = in_training_unit(panel.prognosis, labelled)
-    warnings += about_times
-    known = None
-    if labelled.outcome is not None:
-        warnings += _outcome_warnings(panel, labelled)
-        known = _taken(labelled, known_outcomes(labelled, panel.kind, panel.classes))
-    if known and placed.done == "cohort" and not adaptation.recalibrate:
-        warnings += unlike_mix(panel, known)
-    scored = known and _taken(known, np.flatnonzero(~np.isin(known.samples, [*references, *trained])))
-    assessment = _scored(panel, everyone, _rows_of(scored, data), scored) if scored else None
-    mark = remark.mark if remark else ""
+    stated = _stated(panel, everyone, replace(adaptation, recalibrate=False), known, data)
+    assessment = None
+    left_out = [*adaptation.reference_samples, *trained]
+    if scored := known and _taken(known, np.flatnonzero(~np.isin(known.samples, left_out))):
+        assessment = _scored(stated, _rows_of(scored, data), scored, placing.is_withheld)
+    mark = remark.mark
+    if adaptation.recalibrate:
+        stated = _stated(panel, everyone, adaptation, known, data)
+        findings.append(note("recalibrated", count=len(known.samples) if known else 0))
+        mark = f"{mark}; recalibrated" if mark else "recalibrated"
+    if not placing.is_withheld:
+        findings += _meaning(stated, adaptation, np.where(placing.untrusted, "", data.samples).tolist())
+    table = predictions_table(placing, everyone, stated.tested, stated.share)
+    if mark:
+        table["alignment"] = mark
+    scale = "" if remark.warning else remark.text
+    return Prediction(table, tuple(findings), assessment, placed, scale, placing.is_withheld, remark.mark)
+
+
+class _Stated(NamedTuple):
+    tested: Tested
+    panel: Panel  # with the threshold that gives those calls
+    share: float | None  # of cases, for which two classes' probabilities hold
+
+
+def _stated(
+    panel: Panel, everyone: Tested, adaptation: Adaptation, known: Dataset | None, data: Dataset
+) -> _Stated:
+    """The panel's answers, recalibrated and moved to another prevalence if that was asked for."""
     if adaptation.recalibrate:
         if known is None:
             raise InputError(f'Recalibration needs some known outcomes. Give them as "{panel.target}".')
-        everyone = panel.kind.recalibrated(everyone, _rows_of(known, data), known.coded(panel.classes))
-        findings.append(note("recalibrated", count=len(known.samples)))
-        mark = f"{mark}; recalibrated" if mark else "recalibrated"
-    else:
-        findings += _unexpected_calls(panel, everyone, data.samples)
-    table = pd.DataFrame({"sample": data.samples, **panel.kind.prediction_columns(everyone, panel.classes)})
-    if mark:
-        table["alignment"] = mark
-    said = [warning("prediction", remark=text) for text in warnings]
-    said += [note("prediction", remark=text) for text in zeros]
-    scale = remark.text if remark and not remark.warning else ""
-    return Prediction(table, (*said, *findings), assessment, placed, scale)
+        y = known.coded(panel.classes)
+        everyone = panel.kind.recalibrated(everyone, _rows_of(known, data), y)
+        if len(panel.classes) == 2:
+            panel = replace(panel, shares=(1 - y.mean(), y.mean()), threshold=y.mean())
+    if len(panel.classes) != 2:
+        return _Stated(everyone, panel, None)
+    share, prevalence = panel.shares[1], adaptation.prevalence
+    if prevalence is None:
+        return _Stated(everyone, panel, share)
+    threshold = float(shifted(min(panel.threshold or share, 1), share, prevalence))
+    return _Stated(
+        at_prevalence(everyone, share, prevalence), replace(panel, threshold=threshold), prevalence
+    )
+
+
+def _meaning(stated: _Stated, adaptation: Adaptation, samples: list[str]) -> Iterator[Finding]:
+    """What the figures are, and why a sample can be called one class while another is more probable."""
+    panel, tested = stated.panel, stated.tested
+    if prognosis := panel.prognosis:
+        facts = {"horizon": prognosis.horizon, "unit": prognosis.follow_up.unit}
+        yield note("prediction.horizon", **facts, competing=tested.predictions.shape[1] > 2)
+    if stated.share is not None:
+        is_given = adaptation.prevalence is not None or adaptation.recalibrate
+        yield note("prediction.share", case=panel.classes[1], share=stated.share, is_given=is_given)
+    elif panel.classes and not adaptation.recalibrate:
+        yield note("prediction.mix", shares=dict(zip(panel.classes, panel.shares, strict=True)))
+    if panel.classes:
+        odd = [
+            samples[i]
+            for i in np.flatnonzero(tested.called != tested.predictions.argmax(axis=1))
+            if samples[i]
+        ]
+        if odd:
+            yield note("unexpected_calls", samples=odd, case=panel.classes[1], threshold=panel.threshold)
 
 
 def _checks(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
@@ -123,7 +187,7 @@ def _checks(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
     if placed.done in ("cohort", "references") and not (panel.scale and panel.scale.aligned):
         with suppress(InputError):  # Aligning hides a slip, so look before it too.
             for advice in scale_advice(panel, data):
-                warnings.append(f"{advice}; until then, the predictions rest on an alignment.")
+                warnings.append(f"{advice}.")
     return list(dict.fromkeys(warnings))
 
 
@@ -144,7 +208,8 @@ def _rows_of(part: Dataset, data: Dataset) -> Ints:
     return np.array([row[name] for name in part.samples])
 
 
-def _scored(panel: Panel, everyone: Tested, rows: Ints, known: Dataset) -> Assessment:
+def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> Assessment:
+    everyone, panel, _ = stated
     fold = replace(
         everyone,
         rows=np.arange(len(rows)),
@@ -153,6 +218,9 @@ def _scored(panel: Panel, everyone: Tested, rows: Ints, known: Dataset) -> Asses
         features_risk=None if everyone.features_risk is None else everyone.features_risk[rows],
     )
     measured = performance(known, panel.classes, [fold], EXTERNAL)
+    if only_order:
+        metrics = {name: one for name, one in measured.metrics.items() if name in OF_THE_ORDER}
+        measured = Performance(metrics, measured.classes, None)
     cohort = Cohort(known.samples, known.coded(panel.classes), (fold,), measured)
     return Assessment(cohort, known, panel, clinical=known.covariates)
 
@@ -173,13 +241,6 @@ def known_outcomes(data: Dataset, kind: Kind, classes: tuple[str, ...]) -> Ints:
         return np.arange(0)
     unknown = [data.classes.index(name) for name in data.class_counts if name not in classes]
     return np.flatnonzero(~np.isin(data.y, unknown)) if unknown else np.arange(len(data.samples))
-
-
-def _unexpected_calls(panel: Panel, tested: Tested, samples: tuple[str, ...]) -> Iterator[Finding]:
-    """Why a sample can be called one class while another has the largest probability."""
-    if panel.classes and len(rows := np.flatnonzero(tested.called != tested.predictions.argmax(axis=1))):
-        named = [samples[i] for i in rows]
-        yield note("unexpected_calls", samples=named, case=panel.classes[1], threshold=panel.threshold)
 
 
 def _outcome_warnings(panel: Panel, data: Dataset) -> list[str]:

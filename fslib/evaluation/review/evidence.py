@@ -14,6 +14,7 @@ from fslib.errors import listed
 from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.assessment import Assessment, outcomes_only
 from fslib.evaluation.baselines import Baseline, small_model, validate_small_model
+from fslib.evaluation.new_samples.validations import Validation
 from fslib.evaluation.paired import paired_gain, validated_estimate
 from fslib.evaluation.performance import Cohort, covariates_only, tested_on
 from fslib.evaluation.review.associations import HeldOutScores
@@ -60,6 +61,7 @@ class Evidence:
     prepared: Prepared  # the same, transformed
     other_runs: tuple[float, ...] | None = None  # the estimates of the study's other runs, if it is known
     test: Dataset | None = None  # the test set's samples, if they were kept
+    validations: tuple[Validation, ...] = ()
 
     @property
     def cohort(self) -> Cohort:

@@ -1,5 +1,6 @@
 """Whether the panel is fit for use: its predictions, its threshold, every kind of patient, another cohort."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,9 @@ from fslib.arrays import Mask
 from fslib.checks.associations import SIGNIFICANT
 from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import ClinicalColumn, Role
+from fslib.errors import counted
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
+from fslib.evaluation.new_samples.validations import Validation
 from fslib.evaluation.paired import resampled_weights
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer
 from fslib.evaluation.review.evidence import Evidence
@@ -23,6 +26,7 @@ from fslib.evaluation.wording import (
     with_interval,
 )
 from fslib.models.splitter import units
+from fslib.selection.panel import Panel
 
 TOLERABLE_ERROR = 0.1  # the mean distance between a probability and its recalibrated value
 NEAR_SLOPE = 0.8  # from this to its inverse, a calibration slope is near enough to 1
@@ -109,14 +113,41 @@ def threshold(evidence: Evidence) -> Answer:
 
 
 def external(evidence: Evidence) -> Answer:
+    own = _own_cohorts(evidence)
+    if not evidence.validations:
+        return own
+    panel = evidence.analysis.selection.panel
+    message = f"{each_validation(evidence.validations, panel)}."
+    if own.status != "not_checked":
+        message = f"{own.message} {message}"
+    if own.status in ("warn", "fail") or not all(
+        one.is_clear_of_chance(panel) for one in evidence.validations if one.estimate(panel)
+    ):
+        return Answer("warn", message)
+    is_judged = own.status == "pass" or any(one.estimate(panel) for one in evidence.validations)
+    return Answer("pass" if is_judged else "not_checked", message)
+
+
+def each_validation(validations: Sequence[Validation], panel: Panel) -> str:
+    """A sentence, without its full stop, that leaves none of them out."""
+    parts = []
+    for one in validations:
+        where = f'in "{one.name}" ({", ".join(filter(None, [counted(len(one.y), "sample"), one.applied]))})'
+        if (estimate := one.estimate(panel)) is None:
+            parts.append(f"{where} the outcome did not vary")
+        else:
+            doubt = "" if one.is_clear_of_chance(panel) else ", which is not clear of chance"
+            parts.append(f"{where} the {metric_title(estimate)} was {with_interval(estimate)}{doubt}")
+    return f"The finished panel was tried on further samples: {'; '.join(parts)}"
+
+
+def _own_cohorts(evidence: Evidence) -> Answer:
     analysis = evidence.analysis
     if analysis.cohorts and (analysis.test is None or analysis.recipe.test_share):
         return _left_out_cohorts(evidence, analysis.cohorts)
     if analysis.test is None or analysis.estimate is None or analysis.recipe.test_share:
         return Answer(
-            "not_checked",
-            "This run has no second cohort. Try the panel on one with Predict or, to have the result in the "
-            "manuscript, search again with it as the test set.",
+            "not_checked", "This run has no second cohort.", advice="Try the panel on one with Predict."
         )
     message = (
         f"In {len(analysis.test.samples):,} samples from a separate file, the "

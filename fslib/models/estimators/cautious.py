@@ -15,6 +15,7 @@ from fslib.models.fast import Fold, Predictor
 from fslib.models.registry import from_margins
 
 CLIP = 2.5  # standard deviations
+RARITY = 25.0  # divided by a category's samples: the penalty on its log odds or hazard ratio
 
 
 class Formula(NamedTuple):
@@ -44,10 +45,20 @@ class Scale(NamedTuple):
         return np.hstack([(X.clip(*self.limits) - self.mean) / self.deviation, np.ones((len(X), 1))])
 
 
-def fit_formula(X: Floats, y: Ints, classes: int) -> Formula:
+def rarity_penalties(design: Floats, covariates: int) -> Floats:
+    """For each column, a penalty that keeps a covariate's rare category from getting an extreme weight."""
+    penalties = np.zeros(design.shape[1])
+    for j in range(len(penalties) - covariates, len(penalties)):
+        levels, counts = np.unique(design[:, j], return_counts=True)
+        if len(levels) == 2:
+            penalties[j] = RARITY / counts.min() * np.ptp(levels) ** 2
+    return penalties
+
+
+def fit_formula(X: Floats, y: Ints, classes: int, covariates: int = 0) -> Formula:
     """scikit-learn's LogisticRegression(C=1 / columns), on columns that are clipped and standardised."""
     scale = Scale.learn(X)
-    fitted = _fit(np.ascontiguousarray(scale.design(X)), y.astype(np.int64), classes).T
+    fitted = _fit(np.ascontiguousarray(scale.design(X)), y.astype(np.int64), classes, covariates).T
     fitted = fitted[1:] - fitted[:1] if classes == 2 else fitted
     weights = fitted[:, :-1] / scale.deviation
     return Formula(weights, fitted[:, -1] - weights @ scale.mean, scale.limits)
@@ -59,7 +70,9 @@ def predictor(fold: Fold, model: Any) -> Predictor:
 
     def predict(subsets: Ints) -> Floats:
         columns = ([*subset, -1] for subset in subsets.tolist())
-        margins = np.array([test.take(c, 1) @ _fit(train.take(c, 1), y, fold.outputs) for c in columns])
+        margins = np.array(
+            [test.take(c, 1) @ _fit(train.take(c, 1), y, fold.outputs, model.covariates) for c in columns]
+        )
         odds = np.exp(margins - margins.max(axis=2, keepdims=True))
         return odds / odds.sum(axis=2, keepdims=True)
 
@@ -77,23 +90,28 @@ def predict_nested(fold: Fold, widths: Ints) -> Floats:
     return expit(np.stack([-margins, margins], axis=2))
 
 
-def _fit(design: Floats, y: Ints, classes: int) -> Floats:
+def _fit(design: Floats, y: Ints, classes: int, covariates: int) -> Floats:
     width = design.shape[1]
-    # Two classes share one weight as two halves, so each half takes twice the penalty.
-    penalty = np.full(width, (width - 1) * (2.0 if classes == 2 else 1.0))
-    penalty[-1] = 0
+    penalty = np.r_[width - 1 + rarity_penalties(design[:, :-1], covariates), 0]
+    if classes == 2:  # They share one weight as two halves, so each half takes twice the penalty.
+        penalty *= 2
     step = np.linalg.inv(design.T @ design / 2 + np.diag(penalty))
     return fit_softmax(design, y, step, penalty, np.zeros((width, classes)))
 
 
 class CautiousLogistic(ClassifierMixin, BaseEstimator):
+    """`covariates` says how many of the last columns are covariates."""
+
+    def __init__(self, covariates: int = 0) -> None:
+        self.covariates = covariates
+
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=float)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("There is only one class, and at least two are needed.")
-        self.coef_, self.intercept_, self.limits_ = fit_formula(X, codes, len(self.classes_))
+        self.coef_, self.intercept_, self.limits_ = fit_formula(X, codes, len(self.classes_), self.covariates)
         return self
 
     def predict_proba(self, X: Any) -> Floats:

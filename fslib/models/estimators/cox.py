@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats, Ints
-from fslib.models.estimators.cautious import Scale
+from fslib.models.estimators.cautious import Scale, rarity_penalties
 from fslib.models.fast import Fold, Predictor
 from fslib.outcomes.cox import SLIGHT_PENALTY, RiskSets
 from fslib.outcomes.follow_up import survival_outcome
@@ -29,7 +29,7 @@ class CoxRegression(RiskMixin, BaseEstimator):
     Parameters
     ----------
     alpha : the ridge penalty. With more features than that, their number is used instead.
-    covariates : how many of the last columns are covariates, which are not penalised.
+    covariates : how many of the last columns are covariates, of which only rare categories are penalised.
     """
 
     def __init__(self, alpha: float = 50.0, covariates: int = 0) -> None:
@@ -40,7 +40,8 @@ class CoxRegression(RiskMixin, BaseEstimator):
         """`y` is a structured array of (event, time), or a table of time and event."""
         X = validate_data(self, X, dtype=float)
         scale = Scale.learn(X)
-        weights = RiskSets(survival_outcome(y)).fit(_design(scale, X), self.penalties(X.shape[1]))
+        design = _design(scale, X)
+        weights = RiskSets(survival_outcome(y)).fit(design, self.penalties(design))
         self.coef_ = weights / scale.deviation
         self.intercept_ = -self.coef_ @ scale.mean
         self.limits_ = scale.limits
@@ -51,9 +52,10 @@ class CoxRegression(RiskMixin, BaseEstimator):
         X = validate_data(self, X, reset=False, dtype=float)
         return X.clip(*self.limits_) @ self.coef_ + self.intercept_
 
-    def penalties(self, width: int) -> Floats:
-        features = width - self.covariates
-        return np.r_[np.full(features, max(self.alpha, features)), np.full(self.covariates, SLIGHT_PENALTY)]
+    def penalties(self, design: Floats) -> Floats:
+        features = design.shape[1] - self.covariates
+        ridge = np.repeat([max(self.alpha, features), SLIGHT_PENALTY], [features, self.covariates])
+        return ridge + rarity_penalties(design, self.covariates)
 
 
 def predictor(fold: Fold, model: CoxRegression) -> Predictor:
@@ -63,7 +65,7 @@ def predictor(fold: Fold, model: CoxRegression) -> Predictor:
     test = _design(scale, fold.test).T.copy()
 
     def predict(subsets: Ints) -> Floats:
-        weights = risk_sets.fit_subsets(train, subsets, model.penalties(subsets.shape[1]))
+        weights = risk_sets.fit_subsets(train, subsets, model.penalties(train[:, subsets[0]]))
         return np.einsum("sj,sji->si", weights, test[subsets])[:, :, None]
 
     return predict
@@ -85,7 +87,7 @@ def predict_prefixes(fold: Fold, widths: Ints, model: CoxRegression) -> Floats:
     summed = 0
     risks = []
     for width in widths:
-        penalty = model.penalties(width)[0]
+        penalty = model.penalties(train[:, :width])[0]
         if gram is None or width <= samples:
             risks.append(test[:, :width] @ risk_sets.fit(train[:, :width], penalty))
             continue

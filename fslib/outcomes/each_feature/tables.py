@@ -11,6 +11,7 @@ from fslib.outcomes.cox import RiskSets
 from fslib.outcomes.each_feature.design import Design, gap_patterns
 from fslib.outcomes.each_feature.linear import LinearFits, fit_linear
 from fslib.outcomes.each_feature.moderation import moderated_tests
+from fslib.outcomes.follow_up import events
 
 # The columns that a linear model's table also has, for `moderate_linear` to use.
 MODERATION_INPUTS = ["mean_square", "terms", "variance", "freedom", "average"]
@@ -60,7 +61,7 @@ def score_hazards(values: Floats, y: Floats, design: Design) -> pd.DataFrame:
     log_ratio = np.full(values.shape[1], np.nan)
     patterns, pattern_of = gap_patterns(~np.isnan(values))
     for number, rows in enumerate(patterns.T):
-        if y[rows, 1].sum() < LEAST_EVENTS:
+        if events(y[rows]).sum() < LEAST_EVENTS:
             continue
         columns = np.flatnonzero(pattern_of == number)
         measured = values[np.ix_(rows, columns)]
@@ -85,7 +86,7 @@ def hazard_ratio_limits(values: Floats, y: Floats, design: Design) -> dict[str, 
     limits = np.full((values.shape[1], 2), np.nan)
     for j, column in enumerate(values.T):
         rows = ~np.isnan(column)
-        if y[rows, 1].sum() >= LEAST_EVENTS and np.ptp(column[rows]) > 0:
+        if events(y[rows]).sum() >= LEAST_EVENTS and np.ptp(column[rows]) > 0:
             risk_sets = RiskSets(stratified[rows])
             limits[j] = np.exp(risk_sets.log_hazard_limits(column[rows], design.covariates[rows]))
     return {"hazard_ratio_low": limits[:, 0], "hazard_ratio_high": limits[:, 1]}

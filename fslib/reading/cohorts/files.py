@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fslib.errors import InputError, listed
-from fslib.reading.choices import Reading
+from fslib.reading.choices import NONE, Reading
 from fslib.reading.follow_up import statuses_of
 from fslib.reading.genes import columns_meant
 from fslib.reading.outcome import check_known, read_outcome, survival_pair
@@ -80,7 +80,8 @@ def _reading_for(name: str, table: Table, reading: Reading) -> Reading:
     dropped = [sample.removeprefix(f"{name}:") for sample in reading.drop_samples]
     return replace(
         reading,
-        positive=_event_in(table, reading),
+        positive=_statuses_in(table, reading, reading.positive),
+        competing=_statuses_in(table, reading, reading.competing) or (reading.competing and NONE),
         merge_classes=merged,
         drop_classes=tuple(label for label in reading.drop_classes if label in {*classes, *merged.values()}),
         drop_samples=tuple(sample for sample in dropped if sample in table.samples),
@@ -101,12 +102,12 @@ def _classes(table: Table, reading: Reading) -> set[str]:
     return set(outcome.labels) - {""}
 
 
-def _event_in(table: Table, reading: Reading) -> str | None:
-    """Those of the chosen events that this cohort spells so. Pooling settles a positive class."""
+def _statuses_in(table: Table, reading: Reading, chosen: str | None) -> str | None:
+    """Those of the chosen statuses that this cohort spells so. Pooling settles a positive class."""
     try:
         pair = survival_pair(table, reading)
     except InputError:
         return None
-    if pair is None or reading.positive is None:
+    if pair is None or chosen is None:
         return None
-    return ",".join(named_among(statuses_of(table, pair.status), reading.positive)) or None
+    return ",".join(named_among(statuses_of(table, pair.status), chosen)) or None

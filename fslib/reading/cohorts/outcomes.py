@@ -134,7 +134,9 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
             f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". Put the unit in the name of each '
             "cohort's column of times, as in os_months and os_days, and they will be converted."
         )
-    fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": replace(follow_up, unit=unit)}
+    competing = {status for data in cohorts.values() if data.follow_up for status in data.follow_up.competing}
+    follow_up = replace(follow_up, unit=unit, competing=tuple(sorted(competing)))
+    fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": follow_up}
     return JointOutcome(fields, findings)
 
 

@@ -27,10 +27,17 @@ def _which(target: str, pairs: Sequence[Sequence[str]]) -> str:
     return f'Which is the outcome: "{target}", or survival, from {_survival(pairs)}?'
 
 
-def _event(status: str, times: Sequence[str], events: dict[str, int], censored: dict[str, int]) -> str:
+def _event(
+    status: str,
+    times: Sequence[str],
+    events: dict[str, int],
+    censored: dict[str, int],
+    competing: dict[str, int] | None = None,
+) -> str:
     source = " or, without an event, ".join(f'"{name}"' for name in times)
+    others = f", {_meaning(competing)} a competing event," if competing else ""
     return (
-        f'In "{status}", {_meaning(events)} the event and {_meaning(censored)} censored. The time is '
+        f'In "{status}", {_meaning(events)} the event{others} and {_meaning(censored)} censored. The time is '
         f"{source}."
     )
 
@@ -54,8 +61,11 @@ WORDINGS: dict[str, Wording] = {
         '"{time}".'
     ),
     "event.unclear": (
-        'It is not clear which value of "{status}" means the event: {statuses:listed}. Choose one or more. '
-        "The others then count as censored."
+        'It is not clear which value of "{status}" means the event: {statuses:listed}. Choose one or more.'
+    ),
+    "event.competing": (
+        'In "{status}", does {statuses:listed} mean something after which the event can no longer happen, '
+        "such as death from another cause? To count such patients as censored would overstate every risk."
     ),
     "censored.status": (
         '"{time}" looks like a follow-up time, and "{status}" like its status. Is this a survival outcome? '

@@ -4,6 +4,30 @@ from fslib.errors import counted, listed
 from fslib.report.findings.templates import BLANK, Wording, quoted
 
 
+def _horizon(horizon: float, unit: str, competing: bool) -> str:
+    when = f"{horizon:,g} {unit}" if unit else f"time {horizon:,g}"
+    if competing:
+        return (
+            f'"event_chance" is the chance of the event by {when}, "competing_chance" that of a competing '
+            'event first, and "survival" that of neither.'
+        )
+    return (
+        f'"event_chance" is the chance of the event by {when}, and "survival" that of being free of it then.'
+    )
+
+
+def _share(case: str, share: float, is_given: bool) -> str:
+    sentence = f'The probabilities hold where {100 * share:.3g}% of the samples are "{case}"'
+    return (
+        f"{sentence}." if is_given else f"{sentence}, as in training. For another share, give the prevalence."
+    )
+
+
+def _mix(shares: dict[str, float]) -> str:
+    mix = listed((f'{share:.0%} "{name}"' for name, share in shares.items()), 30)
+    return f"The probabilities hold for a mix like the training one: {mix}."
+
+
 def _unexpected_calls(samples: list[str], case: str, threshold: float | None) -> str:
     rule = (
         "Each probability is first divided by its class's share of the training samples, so that a rare "
@@ -39,6 +63,13 @@ def _trained_on(samples: list[str], total: int) -> str:
 WORDINGS: dict[str, Wording] = {
     "prediction": "{remark}",
     "prediction.aligned": "{remark}",
+    "prediction.outside": (
+        "In {samples:counted sample}, {markers:listed 30} lay far outside the values of training, so only a "
+        "score is given: {samples:listed 10}. Check for a slip, or another unit."
+    ),
+    "prediction.horizon": _horizon,
+    "prediction.share": _share,
+    "prediction.mix": _mix,
     "trained_on": _trained_on,
     "unexpected_calls": _unexpected_calls,
     "recalibrated": (

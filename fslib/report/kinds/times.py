@@ -9,7 +9,7 @@ import numpy as np
 from fslib.catalogue import references
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import counted, listed, spoken
-from fslib.outcomes.follow_up import events, still_followed, times
+from fslib.outcomes.follow_up import censored, competing, events, still_followed, times
 from fslib.report.kinds import Cite
 
 if TYPE_CHECKING:
@@ -24,14 +24,16 @@ POOLING_NOTES = (
 )
 GUIDELINES = ("TRIPOD+AI", "REMARK")
 LIMITATION = (
-    "Any competing event counts as censoring, and time is taken to start when the sample was taken. "
+    "Censored patients are taken to fare like the others, and time to start when the sample was taken. "
     "A prognostic panel does not say who benefits from a treatment."
 )
 
 
 def summary(data: Dataset) -> str:
-    failed = int(events(data.y).sum())
-    tally = f"{counted(failed, 'event')}, {len(data.y) - failed:,} censored"
+    counts = [counted(int(events(data.y).sum()), "event"), f"{censored(data.y).sum():,} censored"]
+    if others := int(competing(data.y).sum()):
+        counts.insert(1, counted(others, "competing event"))
+    tally = ", ".join(counts)
     median = still_followed(data.y).median
     if median is None:
         return tally
@@ -51,10 +53,16 @@ def file_columns(data: Dataset) -> dict[str, Any]:
     follow_up = data.follow_up or FollowUp()
     if not follow_up.statuses and not follow_up.event:
         return {data.target: np.where(events(data.y), times(data.y), np.nan), follow_up.time: times(data.y)}
-    censored = next((status for status in follow_up.statuses if status not in follow_up.events), "0")
-    if len(follow_up.statuses) > 2:
-        censored = "censored"
-    return {follow_up.time: times(data.y), data.target: np.where(events(data.y), follow_up.event, censored)}
+    lost = _censoring(follow_up) or ["0"]
+    written = [lost[0] if len(lost) == 1 else "censored", next(iter(follow_up.competing), "")]
+    status = np.select([censored(data.y), competing(data.y)], written, follow_up.event)
+    return {follow_up.time: times(data.y), data.target: status}
+
+
+def _censoring(follow_up: FollowUp) -> list[str]:
+    return [
+        status for status in follow_up.statuses if status not in (*follow_up.events, *follow_up.competing)
+    ]
 
 
 def score_names(panel: Panel) -> list[str]:
@@ -64,9 +72,15 @@ def score_names(panel: Panel) -> list[str]:
 def formula_ending(panel: Panel) -> list[str]:
     prognosis = panel.prognosis
     assert prognosis
+    group = f"the group is high above a risk of {prognosis.cut:.6g}, and otherwise low"
+    if prognosis.competing is None:
+        baseline = prognosis.baselines.causes[0].at(prognosis.horizon)
+        return [f"survival to the horizon ({horizon_of(panel)}) = {baseline:.6g} ^ exp(risk)", group]
     return [
-        f"survival to the horizon ({horizon_of(panel)}) = {prognosis.baseline_at_horizon:.6g} ^ exp(risk)",
-        f"the group is high above a risk of {prognosis.cut:.6g}, and otherwise low",
+        group,
+        f"the chance of the event by {horizon_of(panel)} sums its hazard over those still free of any event, "
+        "so it also needs the model of the competing events and both baseline hazards, which are in "
+        "model.json",
     ]
 
 
@@ -77,8 +91,10 @@ def outcome(panel: Panel) -> str:
     if follow_up.event:
         event += f" = {' or '.join(follow_up.events)}"
     censoring = "censoring"
-    if others := [status for status in follow_up.statuses if status not in follow_up.events]:
+    if others := _censoring(follow_up):
         censoring += f" ({listed(others, conjunction='or')})"
+    if follow_up.competing:
+        censoring = f"a competing event ({listed(follow_up.competing, conjunction='or')}) or {censoring}"
     return f'The outcome was the time ("{spoken(follow_up.time)}") to the event ({event}), or to {censoring}.'
 
 
@@ -96,10 +112,16 @@ def methods(analysis: Analysis) -> list[str]:
     sentences = []
     if scale and len(scale.cohorts) > 1:
         sentences.append("Cox models and the C-index were stratified by cohort.")
+    if (prognosis := analysis.selection.panel.prognosis) and prognosis.competing:
+        sentences.append(
+            "The selection, the C-index and hazard ratios concern the event's own hazard, with competing "
+            "events censored. Predicted risks are cumulative incidences, from a Cox model of each cause on "
+            "the same inputs, and observed ones are by the Aalen-Johansen estimator."
+        )
     return [
         *sentences,
         "Cox models handled tied times by Efron's method, and median follow-up is by reverse Kaplan-Meier.",
-        "Risk groups were cut at the median risk in training, and survival was predicted at "
+        "Risk groups were cut at the median risk in training, and the chance of the event was predicted for "
         f"{horizon_of(analysis.selection.panel)} (the horizon).",
     ]
 

@@ -2,16 +2,18 @@
 
 from fslib.catalogue import SEARCHES, references
 from fslib.evaluation import batches, paired
-from fslib.models.estimators.cautious import CLIP
+from fslib.models.estimators.cautious import CLIP, RARITY
 from fslib.outcomes.classes import LEAST_PROBABILITY
 from fslib.outcomes.cox import SLIGHT_PENALTY
 from fslib.outcomes.intervals import DRAWS, NESTED
+from fslib.outcomes.recalibration import LEAST_SLOPE
 from fslib.report.blocks import Section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
-from fslib.search.least_angle import FACTOR_SHARE, RIDGE
+from fslib.search.least_angle import FACTOR_SHARE, NEAR_COPY, RIDGE
 from fslib.search.problem import INNER_FOLDS
 from fslib.search.stable import LARGEST
+from fslib.selection.rescaling import LIGHTER, OVER_SHRUNK, SLOPE_DEVIATION, STRONG
 
 _TARGETS = {
     "classification": "y is 1 for the positive class and 0 for the other",
@@ -64,9 +66,11 @@ def search_appendix(result: Result, bibliography: Bibliography) -> Section:
             f"Damp the shared factors: multiply Z and y from the left by (I + ZZ′ / ({FACTOR_SHARE:g} "
             "p))^(−1/2), and scale the columns of Z to length 1 again."
         )
+    is_rescaled = bool(result.analysis.selection.candidates[0].rechosen)
+    copy = f"a column that correlates at {NEAR_COPY:g} or more with" if is_rescaled else "an exact copy of"
     path = (
         f"Run least-angle regression{bibliography.cite(references.EFRON)} with the correlations Z′y and the "
-        f"Gram matrix {1 - RIDGE:g} Z′Z + {RIDGE:g} I. No column ever leaves, and an exact copy of one that "
+        f"Gram matrix {1 - RIDGE:g} Z′Z + {RIDGE:g} I. No column ever leaves, and {copy} one that "
         "has entered is passed over. Candidates join the panel in their order of entry."
     )
     if len(result.model.classes) > 2:
@@ -76,11 +80,38 @@ def search_appendix(result: Result, bibliography: Bibliography) -> Section:
     section.say(
         "These steps were applied to all the samples for the final panel, and to each training part alone."
     )
-    for number, step in enumerate([*steps, path, _size(result)], 1):
+    steps += [path, _size(result), *(_last_steps(result) if is_rescaled else ())]
+    for number, step in enumerate(steps, 1):
         section.say(f"{number}. {step}", style="step")
     return section.say(
         _PENALTIES[result.data.task] if recipe.model == SEARCHES["stable"].models[result.data.task] else ""
     )
+
+
+def _last_steps(result: Result) -> list[str]:
+    rescaling = (
+        "Rescale. Centre each inner fold's held-out scores on their training mean, and regress the outcome "
+        "on them by the model's own likelihood. The slope has a normal prior of mean 1 and SD "
+        f"{SLOPE_DEVIATION:g}, and is at least {LEAST_SLOPE:g}. It multiplies the final weights, and the "
+        "regression gives any intercept."
+    )
+    if result.model.covariates:
+        rescaling += " The covariates' part of the score has a slope of its own."
+        if result.data.task != "regression":
+            rescaling += (
+                f" A category of m samples takes a further penalty of {RARITY:g} / m on its own weight."
+            )
+    if result.recipe.model in LIGHTER:
+        rescaling += (
+            f" If the slope exceeds {OVER_SHRUNK:g} and the rescaled score's SD exceeds {STRONG:g}, do this "
+            "again with the lighter penalty, unless that turns a weight's sign."
+        )
+    directions = (
+        "Fit the model to the panel. While any weight's sign is opposite to that of its input's own "
+        "association with the outcome, allowing for any covariates, replace the worst such input by the "
+        "next on the path."
+    )
+    return [directions, rescaling]
 
 
 def _size(result: Result) -> str:
@@ -175,8 +206,8 @@ def _add_times(section: Section, result: Result) -> None:
     )
     section.say(
         "A hazard ratio of held-out scores has a Wald interval, whose standard error is multiplied by f "
-        "and by the root of the samples per patient. Survival curves have Greenwood's interval, on the "
-        "log-log scale."
+        "and by the root of the samples per patient. Curves have the delta method's interval, which is "
+        "Greenwood's without competing events, on the log-log scale."
     )
 
 

@@ -177,7 +177,7 @@ def _folds(result: Result, nested: Cohort) -> str:
 def _test_set(result: Result, test: Cohort) -> str:
     source = "held out beforehand" if result.recipe.test_share else "from a separate file"
     sentence = f"The final model was tested on {counted(len(test.samples), 'sample')} {source}"
-    if is_untouched(result.analysis):
+    if is_untouched(result):
         return f"{sentence}, which influenced no choice."
     return f"{sentence}."
 

@@ -14,6 +14,7 @@ from fslib.report.result import Result
 from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
 from fslib.selection.fit import most_searched
+from fslib.selection.rescaling import LIGHTER
 from fslib.selection.stages import find_features
 
 MOST_NAMED = 30
@@ -27,10 +28,7 @@ _MODEL_NAMES = {
     "ridge": "ridge regression with a penalty of 1",
     "linear": "least-squares regression",
 }
-_COX_DETAILS = (
-    f", {_CLIPPED}. The penalty was 50, or the number of features if that was more, and covariates were "
-    "all but unpenalised"
-)
+_COX_DETAILS = f", {_CLIPPED}. The features' penalty was 50, or their number if that was more"
 
 
 def selection(result: Result, bibliography: Bibliography) -> list[str]:
@@ -73,6 +71,15 @@ def model(result: Result, bibliography: Bibliography) -> list[str]:
         ]
     if panel.covariates:
         sentences.append(f"It always included {listed(map(spoken, panel.covariates), MOST_NAMED)}.")
+    if result.analysis.selection.candidates[0].rechosen:
+        sentences.append(
+            "Its score was then rescaled, by the slope that it showed in inner folds which each chose their "
+            f"own {result.noun}s{bibliography.cite(references.PREVALIDATION)}."
+        )
+        if result.recipe.model in LIGHTER:
+            sentences.append(
+                "Where that showed a strong signal to be over-shrunk, the penalty was 5 in place of 50."
+            )
     if result.recipe.test_share:
         sentences.append(
             f"It was fitted to the {len(result.evidence.data.samples):,} samples outside the test set."

@@ -18,18 +18,14 @@ def limitations_section(result: Result) -> Section:
     remarks = [*(mistake.shared_message for mistake in mistakes(result)), *result.analysis.notes]
     for remark in remarks:
         section.say(Gap(f"address this: {remark}"), style="bullet")
-    choices = (
-        choice_caveats(result.analysis) if result.analysis.evidence else ["The panel was not validated."]
-    )
+    choices = choice_caveats(result) if result.analysis.evidence else ["The panel was not validated."]
     for sentence in [*choices, *_general(result)]:
         section.say(sentence, style="bullet")
     if not result.data.withheld:
         request = f"confirm that the {result.noun}s were not filtered by this outcome before they were loaded"
         section.say(Gap(request), style="bullet")
-    if _is_untested(result):
-        section.say(
-            Gap("report every cohort that you tried with Predict, whatever it showed"), style="bullet"
-        )
+    if result.other_runs is None:  # A study keeps its own record of them.
+        section.say(Gap("confirm that every cohort which was tried is reported"), style="bullet")
     section.say(Gap("limitations of the design, and any other analyses that were tried"), style="bullet")
     section.explain("If several analyses were tried, report them all: the best of several is optimistic.")
     section.explain("For research use, not for decisions about patients.")
@@ -83,4 +79,4 @@ def _general(result: Result) -> list[str]:
 
 
 def _is_untested(result: Result) -> bool:
-    return result.analysis.test is None or bool(result.recipe.test_share)
+    return not result.validations and (result.analysis.test is None or bool(result.recipe.test_share))

@@ -99,9 +99,10 @@ def _scores_at_chances(panel: Panel) -> tuple[str, Floats]:
     """The event, and the score that gives it each of CHANCES."""
     if panel.prognosis is None:
         return class_name(panel.classes[1]), logit(CHANCES)
-    with np.errstate(divide="ignore", invalid="ignore"):  # No event came before the horizon.
-        scores = np.log(np.log1p(-CHANCES) / np.log(panel.prognosis.baseline_at_horizon))
-    return f"the event by {horizon_of(panel)}", scores
+    risks = np.linspace(-15, 15, 3001)
+    chances = panel.prognosis.baselines.chances(np.c_[risks, 0 * risks], panel.prognosis.horizon)[:, 0]
+    average = ", at an average risk of competing events" if panel.prognosis.competing else ""
+    return f"the event by {horizon_of(panel)}{average}", np.interp(CHANCES, chances, risks, np.nan, np.nan)
 
 
 def _thinned(scale: Scale) -> Scale:

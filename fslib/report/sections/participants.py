@@ -7,7 +7,7 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import MOST_CATEGORIES, clinical_columns
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted, listed, spoken
-from fslib.outcomes.follow_up import events, times
+from fslib.outcomes.follow_up import times
 from fslib.report.blocks import Cited, Figure, Gap, Section, Table
 from fslib.report.kinds import wording_for
 from fslib.report.names import capitalised
@@ -15,7 +15,7 @@ from fslib.report.plots import Flow
 from fslib.report.prose import NO_VALUE, number, samples_of, verb
 from fslib.report.result import Result
 from fslib.report.sections.estimate import where_validated
-from fslib.report.survival_plot import time_title
+from fslib.report.survival_plot import statuses, time_title
 
 MOST_CHARACTERISTICS = 25
 MOST_CLASSES = 6  # that the table can set side by side
@@ -110,10 +110,10 @@ def _outcome(data: Dataset) -> dict[str, pd.Series]:
     if data.classes:
         return {"outcome": pd.Series(np.array(data.classes)[data.y])}
     if data.follow_up:
-        status = pd.Series(np.where(events(data.y), "Event", "Censored"))
+        status = pd.Series(statuses(data.y)).str.capitalize()
         return {
             "outcome": status,
-            f"{time_title(data.follow_up)}, to the event or censoring": pd.Series(times(data.y)),
+            f"{time_title(data.follow_up)}, to an event or censoring": pd.Series(times(data.y)),
         }
     return {f"outcome: {data.target}": pd.Series(data.y)}
 

@@ -14,7 +14,8 @@ def prediction_verdict(found: Prediction) -> str:
         return "No new patient has a known outcome, so nothing shows how well the panel does here."
     kind = found.assessment.panel.kind
     samples = f"{counted(len(found.assessment.cohort.samples), 'sample')} with a known outcome"
-    estimate = found.assessment.cohort.performance.metrics.get(kind.metric)
+    metrics = found.assessment.cohort.performance.metrics
+    estimate = metrics.get(kind.metric) or metrics.get("correlation")
     if estimate is None:
         return (
             f"The outcome does not vary in the {samples}, so nothing shows whether the panel orders them "
@@ -28,7 +29,7 @@ def predictions_section(found: Prediction) -> Section:
     section = Section("The predictions")
     sentence = f"The file predictions.csv has a row for each sample, {len(found.table):,} in all."
     calls = found.table.get("group", found.table.get("prediction"))
-    if calls is not None and calls.dtype.kind != "f":
+    if calls is not None and calls.dtype.kind != "f" and calls.count():
         tally = listed(f'{count:,} "{name}"' for name, count in calls.value_counts().items())
         sentence += f" The calls are {tally}."
     section.say(sentence, found.scale)
@@ -50,5 +51,7 @@ def assessment_sections(found: Prediction) -> list[Section]:
         prediction_verdict(found),
         "This is external validation only if none of these samples helped to make or to choose the panel.",
     )
+    if found.is_withheld:
+        return [section]
     add_measures(section, found.assessment, WHERE, {"New samples": found.assessment.cohort.performance})
     return [section, calibration_section(found.assessment, WHERE)]

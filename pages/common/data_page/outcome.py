@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
+from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
 from fslib.reading.outcome import survival_pair
 from fslib.reading.read import Table
@@ -122,13 +123,29 @@ def _follow_up(
     if time and (statuses := statuses_of(table, target)):
         events = follow_up.events if follow_up else named_among(statuses, study.reading.positive or "")
         _event_control(study, statuses, list(events))
+        others = [status for status in statuses if status not in events]
+        if follow_up and (len(others) > 1 or follow_up.competing):
+            _competing_control(study, others, list(follow_up.competing))
 
 
 def _event_control(study: Study, statuses: list[str], events: list[str]) -> None:
     def choose(chosen: list[str]) -> None:
-        study.update(reading=replace(study.reading, positive=",".join(chosen) or None))
+        study.update(reading=replace(study.reading, positive=",".join(chosen) or None, competing=None))
 
     st.multiselect("The event is", statuses, placeholder="Choose", **bound("reading-events", events, choose))
+
+
+def _competing_control(study: Study, statuses: list[str], competing: list[str]) -> None:
+    def choose(chosen: list[str]) -> None:
+        study.update(reading=replace(study.reading, competing=",".join(chosen) or NONE))
+
+    st.multiselect(
+        "Competing events",
+        statuses,
+        placeholder="None",
+        help="After one of these, such as death from another cause, the event can no longer happen.",
+        **bound("reading-competing", competing, choose),
+    )
 
 
 def _completed(typed: str | None, table: Table) -> str | None:

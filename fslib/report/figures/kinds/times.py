@@ -8,22 +8,24 @@ import plotly.graph_objects as go
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset.dataset import Dataset, FollowUp
-from fslib.outcomes.follow_up import events, times
+from fslib.outcomes.follow_up import competing, times
 from fslib.report.figures.style import add_groups, colour
 from fslib.report.render.screen import to_plotly
-from fslib.report.survival_plot import survival_plot
+from fslib.report.survival_plot import curve_name, statuses, survival_plot
 
 VALUES_ON_AXIS = False
 
 
 def outcome(data: Dataset) -> go.Figure:
     everyone = {"all": np.ones(len(data.y), bool)}
-    return survival_curves("Kaplan-Meier curve", data.y, everyone, data.follow_up)
+    return survival_curves(f"{curve_name(data.y)} curve", data.y, everyone, data.follow_up)
 
 
 def add_samples(figure: go.Figure, data: Dataset, x: Floats, y: Floats) -> go.Figure:
-    statuses = np.where(events(data.y), "event", "censored")
-    return add_groups(figure, x, y, data.samples, statuses, {"censored": colour(0), "event": colour(1)})
+    colours = {"censored": colour(0), "event": colour(1)}
+    if competing(data.y).any():
+        colours["competing event"] = colour(2)
+    return add_groups(figure, x, y, data.samples, statuses(data.y), colours)
 
 
 def with_plain_outcome(data: Dataset) -> Dataset:

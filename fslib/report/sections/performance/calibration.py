@@ -9,6 +9,7 @@ from fslib.outcomes.intervals import predictive_values
 from fslib.report.blocks import Cited, Figure, Pointer, Section
 from fslib.report.kinds.times import horizon_of
 from fslib.report.plots import BLUE, GREEN, ORANGE, ZERO_TO_ONE, Axis, Plot, Series, guide
+from fslib.report.survival_plot import curve_name
 from fslib.selection.panel import Panel
 
 STUDY_MIX = "Probabilities and their calibration hold only where the classes are as common as in this study."
@@ -75,7 +76,7 @@ def decision_figure(assessment: Assessment, where: str, prevalence: float | None
 def _calibration_figure(assessment: Assessment, where: str) -> Figure | None:
     if prognosis := assessment.panel.prognosis:
         groups = risk_groups.calibration_groups(assessment, prognosis.horizon)
-        observed = "Observed share (Kaplan-Meier)"
+        observed = f"Observed share ({curve_name(assessment.cohort.y)})"
     else:
         groups = curves.calibration_groups(assessment)
         observed = "Observed share"

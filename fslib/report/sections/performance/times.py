@@ -7,11 +7,12 @@ from fslib.errors import counted, listed, spoken
 from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.risk_groups import HeldOutRisks, adjusting_columns, auc_at_times, hazard_ratio
 from fslib.evaluation.wording import p_value, with_ends, with_interval
-from fslib.outcomes.follow_up import events, kaplan_meier, times
+from fslib.outcomes.follow_up import competing, events, is_known_at, times
+from fslib.outcomes.incidence import cumulative_incidence
 from fslib.report.blocks import Cited, Figure, Section, Table
 from fslib.report.kinds.times import horizon_of, moment
 from fslib.report.prose import INTERVALS, NO_VALUE
-from fslib.report.survival_plot import survival_plot
+from fslib.report.survival_plot import curve_name, survival_plot
 
 
 def add_to(section: Section, assessment: Assessment, where: str) -> None:
@@ -43,8 +44,8 @@ def _add_groups(section: Section, assessment: Assessment, held_out: HeldOutRisks
     assert prognosis
     groups = {"Low risk": ~held_out.high, "High risk": held_out.high}
     legend = (
-        f"Kaplan-Meier curves of the risk groups in {where}, with 95% intervals and the numbers at risk. "
-        "Each sample was grouped by a model that had not seen it"
+        f"{curve_name(held_out.y)} curves of the risk groups in {where}, with 95% intervals and the numbers "
+        "at risk. Each sample was grouped by a model that had not seen it"
     )
     if assessment.repeats > 1:
         legend += ", in the first repeat"
@@ -69,11 +70,18 @@ def _add_groups(section: Section, assessment: Assessment, held_out: HeldOutRisks
 def _group(name: str, y: Floats, assessment: Assessment) -> str:
     assert assessment.panel.prognosis
     horizon = assessment.panel.prognosis.horizon
-    tally = f"{name}-risk group had {counted(int(events(y).sum()), 'event')} in {counted(len(y), 'sample')}"
-    survival = float(kaplan_meier(y).at(horizon))
-    if times(y).max() < horizon and survival > 0:
-        return f"{tally}, and was not followed to {horizon_of(assessment.panel)}"
-    return f"{tally}, and {survival:.0%} were free of the event at {horizon_of(assessment.panel)}"
+    has_competing = competing(assessment.cohort.y).any()
+    seen = counted(int(events(y).sum()), "event")
+    if has_competing:
+        seen += f" and {counted(int(competing(y).sum()), 'competing event')}"
+    tally = f"{name}-risk group had {seen} in {counted(len(y), 'sample')}"
+    chance = cumulative_incidence(y).at(horizon)[0]
+    when = horizon_of(assessment.panel)
+    if not is_known_at(y, horizon):
+        return f"{tally}, and was not followed to {when}"
+    if has_competing:
+        return f"{tally}, with a cumulative incidence of {chance:.0%} by {when}"
+    return f"{tally}, and {1 - chance:.0%} were free of the event at {when}"
 
 
 def _ratios_table(assessment: Assessment, held_out: HeldOutRisks, where: str) -> Table:
@@ -93,6 +101,8 @@ def _ratios_table(assessment: Assessment, held_out: HeldOutRisks, where: str) ->
         rows.append([name, *(with_ends(ratio) if ratio else NO_VALUE for ratio in ratios)])
     if len(columns):
         notes.append(f"Adjusted is for {listed(map(spoken, columns), len(columns))}.")
+    if competing(held_out.y).any():
+        notes.append("The hazard ratios are cause-specific.")
     if assessment.data.batches:
         notes.append(f"The models are stratified by {assessment.data.batch_noun}.")
     if assessment.repeats > 1:
@@ -118,11 +128,13 @@ def _add_times(section: Section, assessment: Assessment, where: str) -> None:
     found = auc_at_times(assessment, prognosis.horizon)
     if not found:
         return
+    others = ["Competing events"] if competing(y).any() else []
     moments = {time: moment(time, prognosis.follow_up) for time in found}
     rows = [
         [
             moments[time],
             f"{(events(y) & (times(y) <= time)).sum():,}",
+            *([f"{(competing(y) & (times(y) <= time)).sum():,}"] if others else []),
             f"{(times(y) > time).sum():,}",
             with_ends(auc),
         ]
@@ -130,7 +142,7 @@ def _add_times(section: Section, assessment: Assessment, where: str) -> None:
     ]
     note = f"{INTERVALS} The horizon of the other measures is {horizon_of(assessment.panel)}."
     table = Table(
-        f"The time-dependent AUC in {where}", ["By", "Events", "Followed beyond", "AUC"], rows, note
+        f"The time-dependent AUC in {where}", ["By", "Events", *others, "Followed beyond", "AUC"], rows, note
     )
     each = listed(f"{auc.value:.2f} at {moments[time]}" for time, auc in found.items())
     section.say(Cited(f"The time-dependent AUC was {each}", [table]))

@@ -1,0 +1,57 @@
+"""The table of predictions. Each row says what it is, and leaves empty what cannot be trusted."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from fslib.arrays import Floats
+from fslib.evaluation.new_samples.placing import Placing
+from fslib.outcomes.records import Tested
+from fslib.selection.panel import Panel
+
+NEAREST_TO_CERTAINTY = 1e-6  # a prevalence of 0 or 1 would leave the samples without an order
+_NEVER_WITHHELD = ("risk", "horizon")
+
+
+def shifted(probability: Floats | float, trained: float, prevalence: float) -> Floats:
+    """By Bayes' rule, from where a share `trained` are cases to where `prevalence` are."""
+    prevalence = np.clip(prevalence, NEAREST_TO_CERTAINTY, 1 - NEAREST_TO_CERTAINTY)
+    return expit(logit(probability) + logit(prevalence) - logit(trained))
+
+
+def at_prevalence(tested: Tested, trained: float, prevalence: float | None) -> Tested:
+    """The calls stay, and with them the sensitivity and the specificity."""
+    if prevalence is None:
+        return tested
+    case = shifted(tested.predictions[:, 1], trained, prevalence)
+    return replace(tested, predictions=np.c_[1 - case, case])
+
+
+def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: float | None) -> pd.DataFrame:
+    """`scored` is as the panel gave it, and `stated` is after any correction, for this share of cases."""
+    panel = placing.placed.panel
+    answers = pd.DataFrame(panel.kind.prediction_columns(stated, panel.classes))
+    if share is not None:
+        answers["prevalence"] = share
+    if placing.untrusted.any():
+        answers.loc[placing.untrusted, answers.columns.difference(_NEVER_WITHHELD)] = np.nan
+    answers.insert(0, "sample", placing.placed.data.samples)
+    table = answers.assign(**_scores(panel, scored.predictions))
+    if (outside := placing.strays.outside).any():
+        table["outside_range"] = ["; ".join(np.array(panel.features)[row]) for row in outside]
+    return table
+
+
+def _scores(panel: Panel, predictions: Floats) -> dict[str, Floats]:
+    scores = panel.kind.linear_scores(predictions)
+    if len(panel.classes) > 2:
+        each = np.c_[np.zeros(len(scores)), scores]
+        each -= each.mean(axis=1, keepdims=True)
+        return {"score": each.max(axis=1)} | {
+            f"score_{name}": each[:, c] for c, name in enumerate(panel.classes)
+        }
+    if panel.kind.task == "regression" and panel.typical is not None:
+        scores = scores - panel.predict_encoded(panel.typical[:1])
+    return {"score": scores[:, 0]}

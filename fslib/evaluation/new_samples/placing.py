@@ -1,0 +1,79 @@
+"""New samples on a panel's scale, and how far their predictions can then be trusted."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fslib.arrays import Mask
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.scales import LEAST_TO_ALIGN
+from fslib.errors import InputError
+from fslib.evaluation.cohorts.alignment import OnScale, as_cohort, for_mix, put_on_scale
+from fslib.evaluation.new_samples.checks import scale_advice
+from fslib.selection.panel import Panel
+from fslib.selection.ranges import Strays, strays
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """How a panel is fitted to a new cohort. `put_on_scale` explains the first two."""
+
+    align: str = "auto"
+    reference_samples: tuple[str, ...] = ()
+    recalibrate: bool = False  # on the samples whose outcome is known
+    prevalence: float | None = None  # the share of cases among the new samples
+    is_test_set: bool = False  # whose figures are reported with what was done, and are for no patient
+
+    @property
+    def leaves_it_open(self) -> bool:
+        """Whether it is for fslib to judge the scale, and to withhold what it cannot trust."""
+        return self.align == "auto" and not self.reference_samples and not self.is_test_set
+
+
+@dataclass(frozen=True)
+class Placing:
+    placed: OnScale
+    shifted: tuple[str, ...]  # the features that, as measured, lay outside their usual range in most samples
+    strays: Strays  # as placed
+    mix: float | None  # the share of cases that the samples were aligned for, if it was given
+    is_withheld: bool  # nothing but the order of the samples can be trusted
+    untrusted: Mask  # the samples that get a score and no more
+
+
+def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
+    """`panel` has been followed to the names of `data`."""
+    _check_prevalence(panel, adaptation.prevalence)
+    placed = put_on_scale(panel, data, adaptation.align, adaptation.reference_samples)
+    shifted: tuple[str, ...] = ()
+    is_doubtful = bool(placed.differs)
+    if placed.done in ("nothing", "training cohort"):
+        shifted = tuple(np.array(panel.features)[_strays(placed).shifted].tolist()) if panel.features else ()
+        is_only_nearest = bool(placed.like) and placed.differs is None
+        is_doubtful |= bool(shifted or is_only_nearest or scale_advice(placed.panel, placed.data))
+        if is_doubtful and adaptation.leaves_it_open and len(data.samples) >= LEAST_TO_ALIGN:
+            with suppress(InputError):
+                placed = replace(as_cohort(panel, data), differs=placed.differs)
+    mix = None
+    if placed.done == "cohort" and adaptation.prevalence is not None and panel.scale and panel.scale.controls:
+        mix = adaptation.prevalence
+        placed = for_mix(panel, placed, mix)
+    is_withheld = is_doubtful and adaptation.leaves_it_open and mix is None and not adaptation.recalibrate
+    found = _strays(placed)
+    is_judged = adaptation.align != "none" and not adaptation.is_test_set
+    return Placing(placed, shifted, found, mix, is_withheld, is_withheld | (found.untrusted & is_judged))
+
+
+def _strays(placed: OnScale) -> Strays:
+    panel = placed.panel
+    values = panel.inputs(placed.data).values[:, : len(panel.features)]
+    return strays(np.full((4, len(panel.features)), np.nan) if panel.ranges is None else panel.ranges, values)
+
+
+def _check_prevalence(panel: Panel, prevalence: float | None) -> None:
+    if prevalence is None:
+        return
+    if len(panel.classes) != 2:
+        raise InputError("A prevalence is for a panel of two classes. Recalibrate on known outcomes instead.")
+    if not 0 <= prevalence <= 1:
+        raise InputError(f"The prevalence is a share from 0 to 1, such as 0.05 for 5%, not {prevalence:g}.")

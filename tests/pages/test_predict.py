@@ -1,0 +1,33 @@
+from fslib.study.archive import export_study, import_study
+
+
+def test_another_scale_waits_for_the_answer_to_who_the_samples_are(study, finish, open_page, cohort, write):
+    finish(study, validate=False, max_features=2)
+    new = cohort(seed=1).drop(columns="class")
+    tab = open_page("predict", study).upload(
+        "New samples", write(new.assign(**new.filter(regex="^G") + 9), "new.csv")
+    )
+    assert "only a score" in tab.said("warning")
+    assert tab.tables[0]["prediction"].isna().all()
+    tab.set("Who are these samples", "prevalence").set("The share that are tumour", 50.0)
+    assert (tab.tables[0]["prediction"] == ["normal", "tumour"] * 20).mean() > 0.85
+
+
+def test_every_cohort_that_was_tried_stays_with_the_run(study, finish, open_page, cohort, write):
+    finish(study, max_features=2, repeats=1)
+    tab = open_page("predict", study).upload("New samples", write(cohort(seed=1, shift=0), "bad.csv"))
+    tab.upload("New samples", write(cohort(seed=2), "good.csv")).run()
+    copy = import_study(export_study(study))
+    assert [one.name for one in copy.runs()[0].validations] == ["bad.csv", "good.csv"]
+    assert "not clear of chance" in open_page("results", study).said("warning")
+
+
+def test_one_button_selects_again_among_the_genes_that_a_cohort_has(study, finish, open_page, cohort, write):
+    finish(study, validate=False, max_features=2)
+    tab = open_page("predict", study).upload(
+        "New samples", write(cohort(seed=1).drop(columns="G0"), "new.csv")
+    )
+    assert "lack 1 of" in tab.said("error")
+    assert "optimistic" not in tab.click("Select again among the 29").text
+    rerun = study.run(study.record.opens_on)
+    assert "G0" not in study.result(rerun).panel["feature"].tolist()
