@@ -26,7 +26,8 @@ from fslib.dataset.preparation import Preparation, suggest_preparation
 from fslib.evaluation.analysis import Analysis, analyse
 from fslib.evaluation.baselines import validate_baselines
 from fslib.evaluation.cohorts.left_out import across_cohorts
-from fslib.evaluation.new_samples.prediction import Adaptation, predict
+from fslib.evaluation.new_samples.placing import Adaptation
+from fslib.evaluation.new_samples.prediction import predict
 from fslib.evaluation.performance import Cohort, performance
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.validation import outer_folds, validate_fold
@@ -80,7 +81,7 @@ def single_scores(cohorts: list[OwnCohort]) -> dict[str, list[dict[str, float]]]
     scores: dict[str, list[dict[str, float]]] = {"one cohort": [], "one cohort, --align none": []}
     for train, test in permutations(cohorts, 2):
         for found, align in zip(scores.values(), ("auto", "none"), strict=True):
-            tested = predict(panels[train.name], test.data, Adaptation(align)).cohort
+            tested = predict(panels[train.name], test.data, Adaptation(align, is_test_set=True)).cohort
             found.append({name: estimate.value for name, estimate in tested.performance.metrics.items()})
     return scores
 

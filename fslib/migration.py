@@ -136,11 +136,20 @@ def recipe(record: Json) -> None:
 
 
 def discard_stale_pieces(work: Path) -> None:
-    """Remove what format 1 finished of an interrupted run, since it split some studies differently."""
+    """Remove what an earlier release finished of an interrupted run, if it would now be done otherwise.
+
+    Format 1 split some studies differently, and neither format rescaled a score.
+    """
     pieces = work / "pieces"
     panel = pieces / "panel.json"
-    resumed_since = panel.exists() and b'"genes":' in panel.read_bytes()
-    if _json(work / "run.json")["format"] == 1 and not resumed_since:
+    resumed_since = panel.exists() and b'"rechosen":' in panel.read_bytes()
+    record = _json(work / "run.json")
+    recipe = record["order"]["recipe"]
+    is_rescaled = recipe["search"] in ("stable", "lasso") or (recipe["search"], recipe["model"]) == (
+        "none",
+        "cox",
+    )
+    if not resumed_since and (record["format"] == 1 or (record["format"] == 2 and is_rescaled)):
         shutil.rmtree(pieces, ignore_errors=True)
 
 

@@ -23,6 +23,7 @@ LEAST_EVENTS = 5  # before a time, for an AUC at it
 LEAST_FOLLOWED = 0.1  # the share of the patients who are followed beyond it
 MOST_TIMES = 4
 WIDEST = 10  # of a log hazard ratio's interval. A wider one means that the score orders the events perfectly.
+HIGHEST = 4  # So does a log hazard ratio above this, per standard deviation.
 
 
 class HeldOutRisks(NamedTuple):
@@ -114,7 +115,7 @@ def hazard_ratio(assessment: Assessment, score: np.ndarray, adjusted: bool = Fal
     columns = adjusting_columns(assessment).items() if adjusted else ()
     terms = np.hstack([np.empty((len(score), 0)), *(linear_terms(cells) for _, cells in columns)])
     low, high = risk_sets.log_hazard_limits(score.astype(float), terms[held_out.rows])
-    if not 0 < high - low < WIDEST:
+    if not 0 < high - low < WIDEST or abs(high + low) / 2 > HIGHEST:
         return None
     if score.dtype == bool:
         low, high = low / score.std(), high / score.std()

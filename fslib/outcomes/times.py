@@ -20,7 +20,6 @@ from fslib.outcomes.follow_up import (
     competing,
     default_horizon,
     events,
-    is_known_at,
     log_rank,
     times,
 )
@@ -117,7 +116,7 @@ class Times(Kind):
         found = [_pair_interval("c_index", harrell, comparable(y[rows]), unit[rows], widening)]
         if horizon := folds[0].horizon:
             found += _at_horizon(y, unit, folds, horizon, widening)
-            if not is_known_at(y, horizon):
+            if times(y).max() < horizon:
                 notes.append(
                     f"Follow-up ends before the horizon ({horizon:g}), so nothing was measured there."
                 )

@@ -30,6 +30,7 @@ from fslib.selection.training import features_of, learn_encoder, train_panel
 # BioDiscML's cutoff: the features that score above this, or all if ten or fewer do, up to a limit.
 INFORMATIVE = {"classification": 0.001, "regression": 0.01, "survival": 0.01}
 MOST_INFORMATIVE = 1000
+SHRUNKEN = ("cautious_logistic", "cox")  # the models that need rescaling even without a search
 
 
 @dataclass(frozen=True)
@@ -173,7 +174,8 @@ def _with_rechosen(
 ) -> tuple[Candidate, ...]:
     """With what each inner fold chooses in their place, if the model's score is to be rescaled."""
     path = SEARCHES[recipe.search].path
-    if recipe.model != SEARCHES["stable"].models[data.task] or not (path or recipe.search == "none"):
+    is_shrunken = recipe.model in SHRUNKEN and recipe.search == "none"
+    if not (is_shrunken or (path and recipe.model == SEARCHES["stable"].models[data.task])):
         return tuple(replace(one, rechosen=()) for one in candidates)
     if candidates[0].rechosen and not is_flattered(len(cut.retained), cut.total):
         return candidates

@@ -1,7 +1,6 @@
 """Everything that can be refused before any long work."""
 
 import numpy as np
-from pandas.api.types import is_numeric_dtype
 
 from fslib.catalogue.tradeoff import Tradeoff
 from fslib.dataset.dataset import Dataset
@@ -10,7 +9,6 @@ from fslib.errors import InputError, counted, listed
 from fslib.findings import OpenQuestions, question
 from fslib.genes.finding import why_not_found
 from fslib.models.splitter import batch_splits, holdout_split, inner_splits, lowered_folds, require_outcome
-from fslib.outcomes.follow_up import events
 from fslib.search.costs import deflate_bytes
 from fslib.selection.prognosis import check_horizon
 from fslib.selection.recipe import Recipe
@@ -31,7 +29,7 @@ def check_selection(recipe: Recipe, data: Dataset) -> list[str]:
         _require_known_case(data)
     if recipe.horizon is not None:
         check_horizon(recipe.horizon, data)
-    notes = _check_features(recipe, data) + _categories_without_events(data)
+    notes = _check_features(recipe, data)
     if recipe.tradeoff:
         _check_costs(recipe, recipe.tradeoff, data)
     if recipe.validate and data.ordered:
@@ -95,24 +93,6 @@ def _check_features(recipe: Recipe, data: Dataset) -> list[str]:
     if not unknown:
         return []
     return [f"{counted(len(unknown), 'listed name')} matched no feature: {listed(unknown)}. {doubts}".strip()]
-
-
-def _categories_without_events(data: Dataset) -> list[str]:
-    """Covariates are hardly penalised, so such a category gets a weight without bound."""
-    if data.follow_up is None or data.covariates is None:
-        return []
-    eventless = [
-        f'"{name}" is {value} ({counted(int((cells == value).sum()), "sample")})'
-        for name, cells in data.covariates.items()
-        if not is_numeric_dtype(cells) or cells.nunique() == 2
-        for value in sorted(set(cells.dropna()) - set(cells[events(data.y)]))
-    ]
-    if not eventless:
-        return []
-    return [
-        f"No event was seen where {listed(eventless)}. The model gives such patients almost no risk, which "
-        "these data cannot show. Merge the category with a neighbour before you quote a chance of survival."
-    ]
 
 
 def _check_costs(recipe: Recipe, settings: Tradeoff, data: Dataset) -> None:

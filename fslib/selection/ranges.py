@@ -21,7 +21,8 @@ FAR_OUTSIDE = 1.0
 
 class Strays(NamedTuple):
     shifted: Mask  # for each feature: most samples lie on one side of its usual range
-    outside: Mask  # samples × features
+    unusual: Mask  # samples × features: outside the usual range
+    outside: Mask  # likewise, clearly outside all the training values
     untrusted: Mask  # for each sample: one value is far outside, or most are outside
 
 
@@ -47,6 +48,7 @@ def strays(ranges: Floats, values: Floats) -> Strays:
     are_most_outside = (outside.sum(axis=1) >= 2) & (2 * outside.sum(axis=1) >= measured.sum(axis=1))
     return Strays(
         shifted=(count >= LEAST_IN_COHORT) & (one_side >= LEAST_IN_COHORT) & (2 * one_side > count),
+        unusual=(values < low) | (values > high),
         outside=outside,
         untrusted=(beyond > FAR_OUTSIDE).any(axis=1) | are_most_outside,
     )

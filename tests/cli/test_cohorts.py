@@ -99,9 +99,9 @@ def test_predict_reports_on_a_new_cohort_and_spares_the_report_of_the_selection(
     cli("select", *files[:2], *QUICK, "--no-validate", "--test", files[2], "--out", run)
     assert json.loads((run / "result.json").read_text())["estimate"]["value"] > 0.95
     own_report = (run / "report.html").read_bytes()
-    assert "They were aligned" in cli("predict", run, files[2], "--out", run).err
+    assert "They were aligned" in cli("predict", run, files[2], "--align", "cohort", "--out", run).err
     assert (run / "report.html").read_bytes() == own_report
-    cli("predict", run, files[2], "--out", tmp_path / "new")
+    cli("predict", run, files[2], "--align", "cohort", "--out", tmp_path / "new")
     report = (tmp_path / "new" / "report.html").read_text("utf-8")
     assert report == (run / "prediction_report.html").read_text("utf-8")
     for words in (

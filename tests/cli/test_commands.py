@@ -151,7 +151,7 @@ def test_predict_matches_by_name_and_predicts_samples_without_an_outcome(cli, sa
         "predict", run, saved(new[["sample", "class", "G1", "G7", "G0"]], "new.csv"), "--out", tmp_path
     )
     found = pd.read_csv(tmp_path / "predictions.csv")
-    assert list(found) == ["sample", "prediction", "p_normal", "p_tumour"]
+    assert list(found)[:6] == ["sample", "prediction", "p_normal", "p_tumour", "prevalence", "score"]
     assert found["sample"].tolist() == new["sample"].tolist()
     assert (found["prediction"] == truth).mean() > 0.85
     assert "35 samples with a known outcome" in printed.out

@@ -39,6 +39,9 @@ def trained(data):
     return read_panel(write_panel(analyse(recipe, data).selection.panel))
 
 
+AS_COHORT = Adaptation("cohort")
+
+
 def accuracy(found):
     return found.cohort.performance.metrics["accuracy"].value
 
@@ -56,12 +59,14 @@ def pooled_panel():
 
 def test_a_cohort_on_another_scale_is_aligned_without_its_outcomes(panel):
     new = elsewhere(patients(1))
-    found = predict(panel, new)
+    found = predict(panel, new, AS_COHORT)
     assert accuracy(found) > 0.9
     assert "assumes a mix of patients like the training one" in " ".join(found.warnings)
     assert "helped to train" not in " ".join(found.warnings)
-    assert found.table.equals(predict(panel, replace(new, outcome=None, classes=(), positive=None)).table)
-    assert predict(panel, new, labelled=new.take(np.arange(50))).table.equals(found.table)
+    assert found.table.equals(
+        predict(panel, replace(new, outcome=None, classes=(), positive=None), AS_COHORT).table
+    )
+    assert predict(panel, new, AS_COHORT, labelled=new.take(np.arange(50))).table.equals(found.table)
 
 
 @pytest.mark.parametrize(("controls", "cases"), [(40, 40), (0, 40), (0, 1)])
@@ -72,18 +77,18 @@ def test_samples_on_the_training_scale_are_left_alone_whatever_their_mix(panel, 
     assert found.table.equals(predict(replace(panel, scale=None), new).table)
 
 
-def test_a_model_without_a_saved_scale_is_aligned_only_on_request(panel):
+def test_a_model_without_a_saved_scale_is_checked_by_its_ranges(panel):
     old = replace(panel, scale=None)
     new = elsewhere(patients(1))
-    assert "alignment" not in predict(old, new).table
-    assert predict(old, new, Adaptation("cohort")).table.equals(predict(panel, new).table)
+    assert predict(old, new).is_withheld
+    assert predict(old, new, Adaptation("cohort")).table.equals(predict(panel, new, AS_COHORT).table)
 
 
 def test_one_patient_on_another_scale_is_marked_and_never_aligned(panel):
     one = elsewhere(patients(1, 0, 1))
     found = predict(panel, one)
-    assert found.table["alignment"][0] == "not aligned: on another scale"
-    assert "do not trust" in found.warnings[-1]
+    assert found.table["alignment"][0] == "scores only: scale in doubt"
+    assert found.table["prediction"].isna().all()
     with pytest.raises(InputError, match="--reference-samples"):
         predict(panel, one, Adaptation("cohort"))
 
@@ -92,8 +97,8 @@ def test_one_patient_on_another_scale_is_marked_and_never_aligned(panel):
 def test_known_controls_rescue_a_cohort_of_cases(which, request):
     panel = request.getfixturevalue(which)
     new = elsewhere(patients(3, 8, 60))
-    assert "assumption fails" in " ".join(predict(panel, new).warnings)
-    assert accuracy(predict(panel, new)) < 0.8
+    assert "the alignment assumed" in " ".join(predict(panel, new, AS_COHORT).warnings)
+    assert accuracy(predict(panel, new, AS_COHORT)) < 0.8
     found = predict(panel, new, Adaptation(reference_samples=new.samples[:8]))
     assert len(found.cohort.samples) == 60
     assert accuracy(found) > 0.85
@@ -116,7 +121,7 @@ def test_recalibration_gives_the_new_share_of_cases_and_keeps_the_external_estim
     found = predict(panel, new, Adaptation(recalibrate=True))
     assert found.table["p_1"].mean() == pytest.approx(0.8, abs=1e-3)
     assert np.mean(found.table["prediction"].astype(int) == new.y) > 0.9
-    assert accuracy(found) == accuracy(predict(panel, new))
+    assert accuracy(found) == accuracy(predict(panel, new, AS_COHORT))
 
 
 def test_recalibration_moves_numbers_to_the_new_level():

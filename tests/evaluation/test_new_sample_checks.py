@@ -79,8 +79,8 @@ def test_a_call_against_the_largest_probability_is_explained(table, run):
     found = predict(panel, table((10, 10, 10), effect=1, seed=1))
     largest = found.table.filter(like="p_").idxmax(axis=1).str.removeprefix("p_")
     others = found.table["sample"][largest != found.table["prediction"]]
-    assert f"{len(others)} samples" in found.notes[0]
-    assert others.iloc[0] in found.notes[0]
+    assert f"{len(others)} samples" in found.notes[-1]
+    assert others.iloc[0] in found.notes[-1]
 
 
 def test_the_fingerprints_hold_neither_names_nor_values_nor_order(table, run):

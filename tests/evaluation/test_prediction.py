@@ -36,7 +36,7 @@ def new(table):
 def test_predictions_and_external_performance_equal_scikit_learns(table, panel, new):
     model = make_pipeline(StandardScaler(), LogisticRegression()).fit(table().values[:, :3], table().y)
     expected, found = model.predict_proba(new.values[:, :3])[:, 1], predict(panel, new)
-    assert found.table.columns.tolist() == ["sample", "prediction", "p_0", "p_1"]
+    assert found.table.columns.tolist()[:4] == ["sample", "prediction", "p_0", "p_1"]
     assert found.table["p_1"].to_numpy() == pytest.approx(expected, abs=1e-6)
     assert ((found.table["prediction"] == "1") == (expected >= panel.threshold)).all()
     assert found.cohort.performance.metrics["auc"].value == pytest.approx(roc_auc_score(new.y, expected))
@@ -115,7 +115,7 @@ def test_numbers_as_outcomes_for_a_panel_of_classes_get_a_warning(table, panel):
 def test_a_numeric_panel_reports_external_r2(table, panel_of):
     new = table(30, seed=1)
     found = predict(panel_of(table(40)), new)
-    assert found.table.columns.tolist() == ["sample", "prediction"]
+    assert found.table.columns.tolist()[:3] == ["sample", "prediction", "score"]
     assert found.cohort.performance.metrics["r2"].value == pytest.approx(
         r2_score(new.y, found.table["prediction"])
     )

@@ -69,8 +69,10 @@ def test_an_interrupted_folder_resumes_to_the_result_that_it_would_have_had(unpa
 
 
 def test_a_saved_model_predicts_what_it_predicted(run, cli):
-    cli("predict", run, NEW_SAMPLES[run.name], "--out", "again")
     then = pd.read_csv(run / "predictions.csv")
+    done = then.pop("alignment")[0] if "alignment" in then else ""  # That release assumed the mix unasked.
+    align = "auto" if not done else "cohort" if done.startswith("aligned") else "none"
+    cli("predict", run, NEW_SAMPLES[run.name], "--align", align, "--out", "again")
     pd.testing.assert_frame_equal(pd.read_csv("again/predictions.csv")[then.columns], then, rtol=1e-6)
 
 
@@ -96,13 +98,15 @@ def test_each_run_of_a_study_from_the_app_keeps_its_figures_and_an_interrupted_o
     study = import_study(export_study(study))
     assert {run.folder.name for run in study.runs()} == set(STUDIES[name])
     for run in study.runs():
+        # A run that is finished today holds its weights to their directions.
+        leeway = 1e-6 if run.done else 0.05
         run.execute(*study.data_of(run), jobs=1, progress=SILENT)
         result = study.result(run)
         then = STUDIES[name][run.folder.name]
         assert all(make() for make in exports(result).values())
         assert list(result.panel["feature"]) == then["panel"]
-        assert vars(result.analysis.estimate) == pytest.approx(then["estimate"])
-        assert result.analysis.stability == pytest.approx(then["stability"])
+        assert vars(result.analysis.estimate) == pytest.approx(then["estimate"], abs=leeway)
+        assert result.analysis.stability == pytest.approx(then["stability"], abs=leeway)
         # That release let its baselines use the genes that the user had kept out.
         assert result.analysis.not_computed == (("allowed",) if result.recipe.never else ())
 

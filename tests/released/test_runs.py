@@ -40,8 +40,10 @@ def test_a_saved_recipe_gives_the_panel_that_it_gave(name, run, cli, tmp_path):
     now = result_in(tmp_path / "again")
     assert now["panel"] == then["panel"]
     assert now["search_score"] == pytest.approx(then["search_score"])
-    assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"])
-    assert now["stability"] == pytest.approx(then["stability"])
+    # The recommended method now holds its weights to their directions, and rescales its score.
+    leeway = 0.02 if then["recipe"]["search"] == "stable" else 1e-6
+    assert now["estimate"]["value"] == pytest.approx(then["estimate"]["value"], abs=leeway)
+    assert now["stability"] == pytest.approx(then["stability"], abs=leeway)
 
 
 @pytest.mark.parametrize("name", ["uefs-status", "biodiscml-dose", "auto-tissue"])

@@ -40,7 +40,7 @@ def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: f
     answers.insert(0, "sample", placing.placed.data.samples)
     table = answers.assign(**_scores(panel, scored.predictions))
     if (outside := placing.strays.outside).any():
-        table["outside_range"] = ["; ".join(np.array(panel.features)[row]) for row in outside]
+        table["outside_range"] = ["; ".join(np.array(panel.features)[row]) or np.nan for row in outside]
     return table
 
 

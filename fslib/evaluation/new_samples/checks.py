@@ -18,7 +18,7 @@ WIDE = 50  # features, from which a table as a whole shows its scale
 def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
     """Warnings about applying the panel to `data`. Raises InputError if it cannot be applied."""
     inputs = panel.inputs(data)
-    _refuse_unusable(panel, inputs)
+    refuse_unusable(panel, inputs)
     warnings = [*_gaps(inputs), *_new_categories(panel, inputs)]
     warnings += [f"{advice}." for advice in scale_advice(panel, data)]
     if panel.transform != "none" and not data.text and (data.values < 0).any():
@@ -30,7 +30,7 @@ def training_rows(panel: Panel, data: Dataset) -> list[int]:
     return _training_rows(panel, data, panel.encoder.apply(panel.inputs(data)))
 
 
-def _refuse_unusable(panel: Panel, inputs: Dataset) -> None:
+def refuse_unusable(panel: Panel, inputs: Dataset) -> None:
     blank = np.asarray(np.isnan(inputs.values).all(axis=0))
     changed = [
         name

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import InputError
 from fslib.evaluation.cohorts.alignment import OnScale, as_cohort, for_mix, put_on_scale
-from fslib.evaluation.new_samples.checks import scale_advice
+from fslib.evaluation.new_samples.checks import refuse_unusable, scale_advice
 from fslib.selection.panel import Panel
 from fslib.selection.ranges import Strays, strays
+
+MOST_UNUSUAL = 0.3  # the share of the values
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,17 @@ def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
     """`panel` has been followed to the names of `data`."""
     _check_prevalence(panel, adaptation.prevalence)
     placed = put_on_scale(panel, data, adaptation.align, adaptation.reference_samples)
+    refuse_unusable(placed.panel, placed.panel.inputs(placed.data))
     shifted: tuple[str, ...] = ()
     is_doubtful = bool(placed.differs)
     if placed.done in ("nothing", "training cohort"):
-        shifted = tuple(np.array(panel.features)[_strays(placed).shifted].tolist()) if panel.features else ()
+        as_measured = _strays(placed)
+        shifted = tuple(compress(panel.features, as_measured.shifted))
+        # Raw values are so skewed that their logarithms can lie within their range.
+        can_be_slip = panel.transform == "none" or as_measured.unusual.mean() > MOST_UNUSUAL
+        is_slip = can_be_slip and bool(scale_advice(placed.panel, placed.data))
         is_only_nearest = bool(placed.like) and placed.differs is None
-        is_doubtful |= bool(shifted or is_only_nearest or scale_advice(placed.panel, placed.data))
+        is_doubtful |= bool(shifted) or is_slip or is_only_nearest
         if is_doubtful and adaptation.leaves_it_open and len(data.samples) >= LEAST_TO_ALIGN:
             with suppress(InputError):
                 placed = replace(as_cohort(panel, data), differs=placed.differs)

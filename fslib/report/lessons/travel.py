@@ -6,7 +6,8 @@ import numpy as np
 
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.analysis import analyse
-from fslib.evaluation.new_samples.prediction import Adaptation, predict
+from fslib.evaluation.new_samples.placing import Adaptation
+from fslib.evaluation.new_samples.prediction import predict
 from fslib.report.figures.style import BLUE, GREY, ORANGE, canvas, guide
 from fslib.report.lessons import Answer
 from fslib.selection.recipe import make_recipe, own_panel
