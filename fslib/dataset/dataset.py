@@ -13,6 +13,7 @@ from scipy.sparse import find
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.limits import MAX_VALUES
+from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError
 from fslib.findings import Finding, OpenQuestions
 from fslib.genes.recognition import Genes, recognise
@@ -114,6 +115,7 @@ class Dataset:
     limits: Mapping[str, Limits] = field(default_factory=dict)  # by name, of features with undetected values
     identifiers: str | None = None  # what the features' names are, if the user said
     quantity: str | None = None  # which of the platform's quantities the values are
+    beside_cycles: tuple[str, ...] = ()  # where that is a Ct, the features that came from elsewhere
     cohorts: Cohorts | None = None  # if the samples were pooled from several
     roles: Mapping[str, str] = field(default_factory=dict)  # of each column that is no feature
     settled: Mapping[str, Any] = field(default_factory=dict)  # the options that were decided unasked
@@ -241,6 +243,20 @@ class Dataset:
         return self.withheld in ("", "recipe")
 
     @property
+    def falls_with_abundance(self) -> bool:
+        """Whether the values are qPCR cycles, each of which halves the abundance."""
+        return is_cycle(self.quantity)
+
+    @property
+    def abundance_signs(self) -> Floats:
+        """-1 for each feature that is a Ct, and 1 for any other. Times these, values rise with abundance."""
+        if not self.falls_with_abundance:
+            return np.ones(len(self.features))
+        signs = np.where(np.isin(self.features, self.beside_cycles), 1.0, -1.0)
+        signs[list(self.categories)] = 1
+        return signs
+
+    @property
     def batch_noun(self) -> str:
         """What each of `batches` is."""
         return "cohort" if self.cohorts else "batch"
@@ -276,6 +292,8 @@ class Dataset:
             design.append({name: vars(self.limits[name]) for name in sorted(self.limits)})
         if self.identifiers:
             design.append(self.identifiers)
+        if self.falls_with_abundance and not self.platform:  # The same cells could be read as rising.
+            design.append(self.quantity)
         if self.withheld:
             design.append(self.withheld)
         if self.cohorts:

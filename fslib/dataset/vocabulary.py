@@ -116,6 +116,12 @@ FEATURE_ID = (
 )
 SAMPLE_ID = r"gsm\d+.*|[sed]rr\d+.*|tcga[-.].*|gtex[-.].*|(sample|patient|subject|control|ctrl)[-_. ]?\d+.*"
 
+# Ct, Cq Mean, ΔCt and the like. StepOne writes the t in Cyrillic. The word in "2^-dCt" does not count.
+CYCLE = (
+    f"((mean|average|avg|raw|normali[sz]ed){_GAP})?((delta|[dΔ∆]){_GAP}){{0,2}}(c[tтqp]|crt)"
+    f"({_GAP}(mean|average|values?))?"
+)
+
 EXCEL_DATE = (
     rf"\d\d?[-. /]+{_MONTH}([-. /]\d+)?|{_MONTH}[- ]\d\d|\d{{4}}-\d\d-\d\d([ t]00:00:00)?"
     r"|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?/\d\d?/\d\d|\d[.,]\d+e\+\d\d"
@@ -126,12 +132,13 @@ _LIMIT = "(the )?(lower |upper )?(detect|quant|limit|range|curve|fit|standard|[l
 BELOW_DETECTION = (
     f"[<≤].*|oo?r ?<|oo?r[ _-]?low|(below|under)[ _-]?{_LIMIT}|b?l?lo[dq]|b[dq]l|blq|n[./]? ?d[.]?"
     "|nicht nachweisbar|non d[eé]tect(é|e|able)|no detecta(do|ble)|indetectable|未检出|未検出|не обнаружено"
-    "|(not|non|un)[ _-]?detect(ed|able)?|too low"
+    "|(not|non|un)[ _-]?detect(ed|able)?|too low|[-−]inf(inity)?"  # the log of zero
 )
+NEVER_AMPLIFIED = "undet(ermined|[.])?|no[ _-]?(c[tqp]|amp(lification)?)"
 # A reaction that never crosses its threshold has a Ct above every measured one.
 ABOVE_DETECTION = (
     f"[>≥].*|oo?r ?>|oo?r[ _-]?high|(above|over)[ _-]?{_LIMIT}|a?ulo[dq]|alo?q|aql|too high|saturated"
-    "|undet(ermined|[.])?|no[ _-]?(c[tqp]|amp(lification)?)"
+    f"|{NEVER_AMPLIFIED}"
 )
 NO_NUMBER = (
     rf"{MISSING}|{BELOW_DETECTION}|{ABOVE_DETECTION}|[-–—]|[-+]?inf(inity)?|#.*[!?]|missing|filtered"
@@ -151,3 +158,7 @@ def matches(names: Sequence[str] | pa.Array, pattern: str) -> Mask:
 
 def matching(names: Sequence[str], pattern: str) -> list[str]:
     return [names[j] for j in np.flatnonzero(matches(names, pattern)).tolist()]
+
+
+def is_cycle(quantity: str | None) -> bool:
+    return bool(matches([quantity or ""], CYCLE)[0])

@@ -60,14 +60,16 @@ class _Comparison:
 def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFrame:
     """A row for each feature. There is one test, and Benjamini and Hochberg's FDR among the usable features.
 
+    Directions and effects are those of abundance, so an earlier Ct is higher.
+
     Args:
         prepared: The transformed data.
         preparation: How they were transformed. After a logarithm a difference is a fold change, and for
             counts the moderated variance follows a trend in the mean.
     """
-    logged = preparation.gives_logarithms
-    trend = preparation.transform == "log_cpm"
     data = prepared.data
+    logged = preparation.gives_logarithms or (data.falls_with_abundance and not data.beside_cycles)
+    trend = preparation.transform == "log_cpm"
     comparison = _Comparison.of(data)
 
     def tested(values: Floats) -> pd.DataFrame:
@@ -77,7 +79,7 @@ def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFram
         )
 
     blocks = data.blocks(cells=_CELLS // max(1, len(data.class_counts)))
-    tests = pd.concat([tested(block.values) for block in blocks], ignore_index=True)
+    tests = pd.concat([tested(block.values * block.abundance_signs) for block in blocks], ignore_index=True)
     for j, names in data.categories.items():
         column = data.values[:, [j]]
         indicators = np.where(np.isnan(column), np.nan, column == np.arange(max(1, len(names))))
@@ -104,7 +106,7 @@ def panel_ratios(prepared: Prepared, columns: Ints) -> pd.DataFrame:
     data = prepared.data
     comparison = _Comparison.of(data)
     part = data.select(columns[:MOST_WITH_RATIOS])
-    values = part.values.copy()
+    values = part.values * part.abundance_signs
     values[:, list(part.categories)] = np.nan
     ratios = data.kind.costly_ratios(comparison.rows(values), comparison.y, comparison.design)
     return pd.DataFrame(ratios).reindex(range(len(columns)))

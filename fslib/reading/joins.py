@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,7 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
     check_shape(name, len(left.samples), len(left.data.features) + len(extra.features))
     data = side_by_side(left.data, extra)
     if left.data.platform != right.data.platform:
-        data = replace(data, platform=None, quantity=None)
+        data = replace(data, platform=None, quantity=data.quantity if data.falls_with_abundance else None)
     if left.data.feature_kind != right.data.feature_kind:
         data = replace(data, feature_kind=UNKNOWN)
     table = replace(
@@ -85,10 +86,14 @@ def side_by_side(left: Dataset, right: Dataset) -> Dataset:
             for d in (left, right)
         ]
         annotation = pd.concat(frames, ignore_index=True).fillna("").astype("str")
+    features = left.features + right.features
+    rising = np.concatenate([left.abundance_signs, right.abundance_signs]) > 0
     return replace(
         left,
         values=np.hstack([left.values, right.values]),
-        features=left.features + right.features,
+        features=features,
+        quantity=right.quantity if right.falls_with_abundance else left.quantity,
+        beside_cycles=() if rising.all() else tuple(compress(features, rising.tolist())),
         categories={**left.categories, **{len(left.features) + j: c for j, c in right.categories.items()}},
         annotation=annotation,
         findings=left.findings + right.findings,

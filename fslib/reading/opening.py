@@ -123,7 +123,10 @@ class Opening(Options):
         "a layout saved from the app; or guess, to confirm the reader's own", LAYOUT
     )
     long: Names | None = option("the columns of a table with one measurement a row", _LONG_COLUMNS)
-    quantity: str | None = option("one of a platform's quantities, or of an AnnData's layers")
+    quantity: str | None = option(
+        "one of a file's quantities, such as Area, or of an AnnData's layers; Ct says that a plain table "
+        "holds qPCR cycles"
+    )
 
     @property
     def arguments(self) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from fslib.options import options_of, refuse_unknown
 from fslib.reading import platforms
 from fslib.reading.assemble import assemble
 from fslib.reading.choices import Reading
+from fslib.reading.cycles import with_cycles
 from fslib.reading.formats.h5ad import from_anndata
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.formats.tables import read_table
@@ -127,13 +128,17 @@ def _one_table(source: Input, hints: Hints) -> Table:
         return from_anndata(source.content, source.name, hints.opening.quantity)
     if isinstance(source, InMemory):
         hints = replace(hints, opening=replace(hints.opening, encoding=None))
-    layout = hints.opening.layout
     with as_file(source) as path:
-        if layout is None:
-            return read_table(path, hints)
-        if layout.is_marked:
-            return read_marked(path, hints)
-        return replace(read_table(path, hints), questions=())
+        return with_cycles(_from_file(path, hints), hints.opening)
+
+
+def _from_file(path: Path, hints: Hints) -> Table:
+    layout = hints.opening.layout
+    if layout is None:
+        return read_table(path, hints)
+    if layout.is_marked:
+        return read_marked(path, hints)
+    return replace(read_table(path, hints), questions=())
 
 
 def _answered(table: Table) -> Table:

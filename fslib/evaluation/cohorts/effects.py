@@ -27,10 +27,11 @@ def cohort_effects(prepared: Dataset, columns: list[int]) -> CohortEffects:
     columns = [j for j in columns if j not in prepared.categories][:MOST_FEATURES]
     names, cohort = np.unique(prepared.batches or (), return_inverse=True)
     effects = np.full((len(columns), len(names)), np.nan)
+    signs = prepared.abundance_signs
     directions = []
     opposite = []
     for place, j in enumerate(columns):
-        values = prepared.values[:, [j]]
+        values = prepared.values[:, [j]] * signs[j]
         y, classes = _contrast(prepared, values, cohort)
         overall = _tested(prepared, values, y, classes, cohort)
         for number in range(len(names)):

@@ -11,6 +11,7 @@ import pandas as pd
 from fslib.arrays import Ints
 from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError, listed
 from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.cohorts.alignment import OnScale, with_absent_microbes
@@ -227,6 +228,8 @@ def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> As
 
 def _other_quantity(panel: Panel, data: Dataset) -> list[str]:
     if not panel.quantity or not data.quantity or panel.quantity.casefold() == data.quantity.casefold():
+        return []
+    if data.falls_with_abundance and is_cycle(panel.quantity):
         return []
     return [
         f'The panel was trained on "{panel.quantity}", but these samples were read as "{data.quantity}". '

@@ -98,6 +98,8 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         after_outcome=tuple(dict.fromkeys(name for cohort in cohorts for name in cohort.data.after_outcome)),
         findings=tuple(sorted(findings, key=lambda finding: not finding.warning)),
         cohorts=record,
+        quantity=first.quantity if first.falls_with_abundance else None,
+        beside_cycles=first.beside_cycles,
         roles={name: role for cohort in cohorts for name, role in cohort.data.roles.items()},
         withheld=max(cohort.data.withheld for cohort in cohorts),
         **outcome.fields,
@@ -126,6 +128,12 @@ def _check_cohorts(cohorts: Sequence[OwnCohort]) -> None:
     if len(set(covariates.values())) > 1:
         each = "; ".join(f'"{name}" has {listed(names) or "none"}' for name, names in covariates.items())
         raise InputError(f"The cohorts need the same covariates, under the same names: {each}.")
+    cycles = [cohort.name for cohort in cohorts if cohort.data.falls_with_abundance]
+    if 0 < len(cycles) < len(cohorts):
+        raise InputError(
+            f"The values of {listed(cycles)} are Ct, which falls as a gene rises, and the other cohorts' are "
+            'not known to be. If they are, give the quantity "Ct". Otherwise save the Ct as 40 − Ct.'
+        )
     for cohort in cohorts:
         with in_cohort(cohort.name):
             if cohort.data.text or cohort.data.ordered:

@@ -20,6 +20,7 @@ from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import Text, kind_of, open_text
 from fslib.reading.containers.statistical import read_statistical, statistical_program
 from fslib.reading.containers.workbooks import Workbook, read_parquet
+from fslib.reading.cycles import says_if_cycles
 from fslib.reading.doubts.workbooks import continued_on_other_sheets
 from fslib.reading.formats.arff_file import is_arff, read_arff
 from fslib.reading.formats.folders import read_folders
@@ -39,7 +40,8 @@ _STATISTICAL_EXTENSIONS = (".rds", ".rda", ".rdata", ".sav", ".dta")
 
 def read_table(path: Path, hints: Hints) -> Table:
     table = _first_to_read(READERS, path, hints)
-    if hints.opening.quantity is not None and not table.quantities:
+    wanted = hints.opening.quantity
+    if wanted is not None and not table.quantities and not says_if_cycles(wanted):
         raise InputError(f"{path.name} holds only one quantity, so there is none to choose.")
     return table
 

@@ -13,6 +13,7 @@ from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.numerals import decimal_mark
+from fslib.reading.cycles import says_if_cycles
 from fslib.reading.formats.general import NO_NAMES, samples_in_columns, table_of_rows
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.marking.parts import Parts, find_parts
@@ -26,7 +27,7 @@ def read_marked(path: Path, hints: Hints) -> Table:
     """No adapter has a say, and nothing is asked."""
     layout = hints.opening.layout
     assert layout is not None
-    if hints.opening.long or hints.opening.quantity:
+    if hints.opening.long or (hints.opening.quantity and not says_if_cycles(hints.opening.quantity)):
         raise InputError("A layout already says which columns to read, so leave out --long and --quantity.")
     with open_raw(path, hints.opening) as sheet:
         parts = find_parts(sheet, replace(layout, samples_in=layout.samples_in or hints.samples_in))

@@ -158,6 +158,8 @@ def choose_quantity(file: str, offered: Sequence[str], wanted: str | None) -> st
     for quantity in offered:
         if quantity.casefold() == wanted.casefold():
             return quantity
+    if words.is_cycle(wanted) and words.is_cycle(offered[0]):  # Each maker has its own name for Ct.
+        return offered[0]
     choices = listed((f'"{quantity}"' for quantity in offered), 20)
     raise InputError(f'{file} has no quantity "{wanted}". Choose from: {choices}.')
 

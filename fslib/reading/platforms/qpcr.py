@@ -17,7 +17,7 @@ _SAMPLE = "sample( ?(name|id))?"
 _TARGET = "(target|detector|gene|assay)( ?name)?"
 _CYCLE = "c[tтqp]|crt"  # StepOne writes the t of Ct in Cyrillic
 _CONTROL_WELL = r"(ntc|nrt|standard|std|(neg|pos)(ative|itive)?.(ctrl|control))(-\d+)?"
-_NEVER_CROSSED = 999  # Fluidigm's code
+_NEVER_CROSSED = 999  # Fluidigm's code; CFX writes 0 for the mean of such wells
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class _Wells(Long):
         cells = grid.column(columns.value)
         # No Ct is in the thousands, so a comma in one is a decimal mark.
         cycles = parse_numbers([cell.replace(",", ".") for cell in cells])
-        undetected = (cycles == _NEVER_CROSSED) | words.matches(cells, "undet.*|no c[tq]")
+        undetected = (cycles == _NEVER_CROSSED) | (cycles == 0) | words.matches(cells, "undet.*|no c[tq]")
         if find_column(grid.header, "Fluor") is not None:  # Bio-Rad leaves such a well blank, or NaN
             undetected |= words.matches(cells, words.MISSING)
         numbers = grid.numbers.copy()

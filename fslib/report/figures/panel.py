@@ -20,7 +20,7 @@ def heat_map(result: Result) -> go.Figure:
     data = result.prepared.data.select(np.array(columns, int))
     by_outcome = np.argsort(data.kind.as_number(data.truth), kind="stable")
     data = thinned(data.take(by_outcome), MOST_SAMPLES)
-    X = Encoder.learn(data, Preparation(encode="ordinal"))[1]
+    X = Encoder.learn(data, Preparation(encode="ordinal"))[1] * data.abundance_signs
     labels = ticks(result.data.labels[j] for j in columns)
     samples = texts(data.samples)
     figure = canvas(

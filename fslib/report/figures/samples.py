@@ -69,7 +69,9 @@ def one_feature(data: Dataset, column: int, preparation: Preparation) -> go.Figu
     name = data.labels[column]
     data = thinned(prepared_alone(data, preparation, np.array([column])))
     drawing = drawing_for(data.task)
-    figure = drawing.against_outcome(data, data.values[:, 0], name, _value_title(preparation))
+    sign = data.abundance_signs[0]
+    title = _value_title(preparation) if sign > 0 else "−Ct"
+    figure = drawing.against_outcome(data, data.values[:, 0] * sign, name, title)
     if (categories := data.categories.get(0)) and drawing.VALUES_ON_AXIS:
         figure.update_yaxes(
             title="Category", tickvals=list(range(len(categories))), ticktext=texts(categories)

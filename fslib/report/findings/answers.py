@@ -15,6 +15,7 @@ _LABELS: dict[str, Wording] = {
     "ordered=True": "Treat the rows as a time series",
     "ordered=False": "Treat the rows as independent",
     "missing_code=none": "Take it as a measured value",
+    "quantity=none": "They are not Ct",
     "layout=guess": "Read it this way",
     "test_layout=guess": "Read the test file this way",
     "transform=none": "Take the values as they are",

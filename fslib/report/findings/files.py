@@ -92,6 +92,10 @@ _CELLS: dict[str, Wording] = {
     ),
     "detection_limits": _detection_limits,
     "odd_cells": _odd_cells,
+    "cycles": (
+        "The values are Ct, which falls as a gene rises. Directions, effects and plots are those of "
+        "abundance, so an earlier Ct is called higher."
+    ),
     "footnote": "{file} ends with {cells:quoted}, taken for a note because it has no values.",
     "stray_cells": "Left out as far from any table in {file}: the cells {cells:listed}.",
 }

@@ -182,11 +182,13 @@ def _members(result: Result) -> Figure | None:
             "class"
         )
     plots = []
-    for j, values in zip(shown, data.select(np.array(shown)).values.T, strict=True):
+    members = data.select(np.array(shown))
+    for j, column, sign in zip(shown, members.values.T, members.abundance_signs, strict=True):
+        values = column * sign
         series = (
             _by_class(values, data.truth, len(classes)) if classes else [Series("", data.y, values, "dots")]
         )
-        plots.append(Plot(result.brief_names[j], across, Axis("Value"), series))
+        plots.append(Plot(result.brief_names[j], across, Axis("Value" if sign > 0 else "−Ct"), series))
     legend = (
         f"Values of {_some(len(shown), result)}, {against}. They are {_scale(result)}, in the samples that "
         "the model was fitted to."

@@ -8,10 +8,12 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import ENCODINGS, IMPUTATIONS, SCALINGS, TRANSFORMS
+from fslib.reading.choices import NONE
 from fslib.study.study import Study
 from pages.common import cached, session
 from pages.common.data_page.controls import section
 from pages.common.data_page.normalisation import choose_method, choose_references
+from pages.common.data_page.source import use_source
 from pages.common.widgets import bound, guarded
 
 
@@ -40,6 +42,8 @@ def preparation(study: Study, data: Dataset) -> None:
                 choose_method(steps.normalise, normalise_by)
             with references:
                 choose_references(data, steps.normalise, normalise_by)
+        if not (data.platform or data.text or data.cohorts):
+            _cycles_control(study, data)
         left, right = st.columns(2)
         with left:
             choose("Values", "transform", _transforms_for(data, steps.transform))
@@ -53,6 +57,17 @@ def preparation(study: Study, data: Dataset) -> None:
             st.slider(label, 0.0, 1.0, step=0.05, **step("max_missing"))
         if steps != suggestion:
             st.button("Back to the suggestion", on_click=guarded(lambda: study.update(preparation=None)))
+
+
+def _cycles_control(study: Study, data: Dataset) -> None:
+    def choose(are_cycles: bool) -> None:
+        use_source(study, replace(study.record.source, quantity="Ct" if are_cycles else NONE))
+
+    if data.quantity is None or data.falls_with_abundance:
+        st.checkbox(
+            "The values are Ct or ΔCt, so lower means more",
+            **bound("prepare-cycles", data.falls_with_abundance, choose),
+        )
 
 
 def _transforms_for(data: Dataset, chosen: str) -> dict[str, str]:

@@ -1,0 +1,55 @@
+"""Whether a plain table holds qPCR cycles, which fall as a transcript rises."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fslib.dataset import vocabulary as words
+from fslib.findings import note
+from fslib.reading.choices import NONE
+from fslib.reading.opening import Opening
+from fslib.reading.table import Table
+
+_NAMED = rf"(.*[^\pL\d])?({words.CYCLE})[)\]]?|({words.CYCLE})[^\pL\d].*"
+_LOWEST_CT = 5
+_HIGHEST_CT = 50
+
+
+def says_if_cycles(quantity: str | None) -> bool:
+    """Whether this quantity only tells what a table's one kind of value is: "Ct", or "none" for not that."""
+    return quantity == NONE or words.is_cycle(quantity)
+
+
+def with_cycles(table: Table, opening: Opening) -> Table:
+    """The table with Ct as its quantity if the user, its headings or its undetermined wells say so."""
+    data = table.data
+    undo = []
+    if not data.falls_with_abundance:
+        family = opening.layout.family if opening.layout else None
+        is_stated = words.is_cycle(opening.quantity) or words.is_cycle(family)
+        if data.platform or opening.quantity == NONE or not (is_stated or _looks_like_cycles(table)):
+            return table
+        data = replace(data, quantity="Ct")
+        undo = [{"quantity": NONE}]
+    others = words.matching(data.features, f"{words.PATIENT_TRAIT}|{words.DEMOGRAPHIC}|{words.BATCH}")
+    data = replace(data, beside_cycles=tuple(others))
+    return replace(table, data=data).with_findings(note("cycles", *undo))
+
+
+def _looks_like_cycles(table: Table) -> bool:
+    """CT is also a scan, a control and a calcitonin, so the values must fit the words."""
+    data = table.data
+    if not _is_spoken_of(table):
+        return False
+    values = data.values[:, :2000]
+    measured = values[np.isfinite(values)]
+    return bool(measured.size and ((measured > _LOWEST_CT) & (measured < _HIGHEST_CT)).mean() > 0.8)
+
+
+def _is_spoken_of(table: Table) -> bool:
+    for names in (table.data.features[:2000], table.samples[:2000]):
+        if names and words.matches(names, _NAMED).mean() > 0.8:
+            return True
+    limits = [finding.facts["above"] for finding in table.data.findings if finding.id == "detection_limits"]
+    cells = [spelling["cell"] for above in limits for spelling in above["spellings"]]
+    return bool(words.matching(cells, words.NEVER_AMPLIFIED))
