@@ -64,7 +64,7 @@ METHODS = {
     "lasso": partial(peer, lasso),
     "anova": partial(peer, anova),
     "all_ridge": partial(peer, lambda X, y: np.arange(X.shape[1])),
-    **{name: partial(ours, name) for name in ("auto", "uefs", "gpf-hts", "biodiscml")},
+    **{name: partial(ours, name) for name in ("auto", "ratios", "uefs", "gpf-hts", "biodiscml")},
 }
 
 

@@ -189,6 +189,10 @@ class CohortOptions(Options):
         "align on these samples; of two classes, they must be of the one that is not detected", NAMES
     )
     prevalence: float | None = option("of two classes: the share of cases among the new samples", SHARE)
+    values: str | None = option(
+        "for a panel of ratios: what the new values are (default: judged from them)",
+        choices=("raw", "log", "ct"),
+    )
     recalibrate: bool = option("correct the predictions by the outcomes that are known", SWITCH)
 
 

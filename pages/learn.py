@@ -9,6 +9,7 @@ from fslib.execution.cores import steady_numerics
 from fslib.reading.demos import DEMOS
 from fslib.report.lessons import Answer, pitfalls, steps
 from fslib.report.lessons.best_split import best_split
+from fslib.report.lessons.ratios import ratios
 from fslib.report.lessons.travel import travel
 from pages.common import cached, session
 from pages.common.glossary import GLOSSARY
@@ -147,6 +148,21 @@ def travelling() -> str:
     )
 
 
+def one_patient() -> str:
+    st.write(
+        "One patient brings no cohort to be aligned with. But a laboratory that reads one gene higher "
+        "mostly reads the others higher too, so their ratio stays. Here gene A is above gene B in cases, "
+        "and below it in controls."
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        level = slider("The new laboratory reads both genes higher by", [0.0, 1.0, 2.0, 4.0], 2.0, "level")
+    with right:
+        offset = slider("And gene A higher still by", [0.0, 0.5, 1.0, 2.0], 0.5, "offset")
+    answer(ratios, level, offset)
+    return "A ratio survives any shared shift, and a gene's own shift if that is smaller than the flip."
+
+
 def glossary() -> str:
     st.write("\n\n".join(f"**{term}.** {meaning}" for term, meaning in GLOSSARY.items()))
     return ""
@@ -173,6 +189,7 @@ LESSONS = {
     "6 Replicates": ("Replicates and batches: two ways to fool yourself", design),
     "7 Survival": ("The best-looking split of a survival plot", splits),
     "8 Cohorts": ("Why panels fail to travel", travelling),
+    "9 Ratios": ("Why ratios travel", one_patient),
     "Glossary": ("The terms that the pages use", glossary),
 }
 

@@ -1,14 +1,18 @@
 """A saved panel applied to a new cohort."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
 import fslib
+from fslib.dataset.logarithms import UNITS
 from fslib.errors import LackingFeatures, listed
 from fslib.findings import OpenQuestions
 from fslib.options import names
@@ -26,11 +30,21 @@ from fslib.study.study import Study
 from pages.common import cached, findings, runs, sections, session
 from pages.common.widgets import download, go_to, heading, literal, next_step, table
 
+MOST_TYPED = 30
+
 
 class Trained(NamedTuple):
     model: Panel | Result
     key: Any  # for the cache
     run: Run | None = None
+
+
+class Typed(NamedTuple):
+    """Stands in for an uploaded file."""
+
+    name: str
+    file_id: str
+    getvalue: Callable[[], bytes]
 
 
 def trained(study: Study | None) -> Trained | None:
@@ -86,6 +100,44 @@ def choose_adaptation(panel: Panel, key: str) -> dict[str, Any]:
     return {} if answer == "nothing" else {"align": answer}
 
 
+def choose_units(panel: Panel, key: str) -> dict[str, Any]:
+    """For a panel of ratios."""
+    left, right = st.columns(2)
+    units = left.selectbox(
+        "The values are", UNITS, None, UNITS.__getitem__, f"units-{key}", placeholder="Judge from them"
+    )
+    label = f"The share of such patients who are {literal(panel.classes[1])} (%)"
+    percent = right.number_input(
+        label, 0.0, 100.0, None, 1.0, key=f"share-{key}", placeholder="As in the study"
+    )
+    return {"values": units, "prevalence": None if percent is None else percent / 100}
+
+
+def typed_patient(panel: Panel, key: Any) -> Typed | None:
+    """One patient's values as a file, once they have all been typed."""
+    with (
+        st.expander("Or type one patient's values", key="one-patient"),
+        st.form(f"typed-{key}", border=False),
+    ):
+        inputs = [*panel.features, *panel.covariates]
+        values: list[Any] = []
+        for j, (name, column) in enumerate(zip(inputs, cycle(st.columns(5)))):
+            if levels := panel.encoder.categories.get(j):
+                values.append(column.selectbox(literal(name), levels, None, key=f"typed-{key}-{j}"))
+            else:
+                values.append(
+                    column.number_input(
+                        literal(name), value=None, format="%g", step=1e-9, key=f"typed-{key}-{j}"
+                    )
+                )
+        if st.form_submit_button("Predict", type="primary") and None in values:
+            st.warning("Type every value.")
+    if None in values:
+        return None
+    content = pd.DataFrame([["patient", *values]], columns=["sample", *inputs]).to_csv(index=False).encode()
+    return Typed("typed.csv", f"typed-{values}", lambda: content)
+
+
 def offer_to_select_again(study: Study, run: Run, error: LackingFeatures) -> None:
     recipe = among_measured(study, run, error)
     if recipe.only and st.button(f"Select again among the {len(recipe.only):,} that it has", type="primary"):
@@ -101,7 +153,7 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
     if also_needed := prediction_needs(panel):
         st.info(literal(also_needed))
     left, right = st.columns(2)
-    new = left.file_uploader("New samples")
+    new: Any = left.file_uploader("New samples")
     sheets = right.file_uploader("Their sample sheet, if there is one", accept_multiple_files=True)
     platform = None
     options: dict[str, Any] = {}
@@ -113,9 +165,13 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
             origin = model.origin if isinstance(model, Result) else None
             one_each = st.checkbox(label, origin is not None and origin.reading.collapse == "genes")
             options["collapse"] = "genes" if one_each else "none"
+    if new is None and not (also_needed or panel.text) and len(panel.features) <= MOST_TYPED:
+        new = typed_patient(panel, key)
     if new is None:
         return
-    if not panel.text:
+    if panel.ratios:
+        options |= choose_units(panel, str(key))
+    elif not panel.text:
         options |= choose_adaptation(panel, new.file_id)
     uploads = [file and file.file_id for file in (new, *sheets, platform)]
     answers = st.session_state.setdefault(f"answers-{uploads}", [])

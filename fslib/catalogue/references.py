@@ -76,6 +76,10 @@ PREVALIDATION = (
     "Tibshirani RJ and Efron B (2002). Pre-validation and inference in microarrays. Statistical Applications "
     "in Genetics and Molecular Biology 1, 1. doi:10.2202/1544-6115.1000"
 )
+TAN = (
+    "Tan AC, Naiman DQ, Xu L, Winslow RL and Geman D (2005). Simple decision rules for classifying human "
+    "cancers from gene expression profiles. Bioinformatics 21, 3896–3904. doi:10.1093/bioinformatics/bti631"
+)
 LECLERCQ = (
     "Leclercq M et al. (2019). Large-scale automatic feature selection for biomarker discovery in "
     "high-dimensional OMICs data. Frontiers in Genetics 10, 452. doi:10.3389/fgene.2019.00452"

@@ -17,6 +17,7 @@ class Search(Entry):
     max_features: int | None = None  # the default limit; a paper's search has none, as in its paper
     shuffles: int = 0  # validations on shuffled outcomes that are cheap enough to run unasked
     tames_wild_values: bool = False  # a paper's search takes the values as they are
+    has_sizes: bool = False  # whether it gives a candidate of each size, by adding features in order
     path: str = ""  # the function that gives its features' order of entry, if it has one
     settings: str = ""  # the field of a Recipe that its function takes as `settings`, if any
     table: str = "candidates"  # what its candidates are saved as
@@ -70,12 +71,25 @@ SEARCHES = Catalogue(
             "Picks genes that add to one another and tend to be picked again in another cohort, and "
             "chooses the size itself. Use it unless you have a reason not to.",
             function="fslib.search.stable:search",
+            has_sizes=True,
             path="fslib.search.least_angle:entry_order",
             max_features=USUAL_SIZE,
             citation=references.EFRON,
             models=_models("cautious_logistic", "ridge"),
             shuffles=2,
             tames_wild_values=True,
+        ),
+        "ratios": Search(
+            "A test for one patient",
+            "Pairs genes whose order flips between two classes. It needs only those genes, so it suits one "
+            "patient at a time, or another platform.",
+            function="fslib.search.ratios:search",
+            has_sizes=True,
+            max_features=USUAL_SIZE,
+            citation=references.TAN,
+            models={"classification": "logistic"},
+            tasks=CLASSES,
+            shuffles=2,
         ),
         "hts": Search(
             "Tribrid search (HTS)",
@@ -89,12 +103,14 @@ SEARCHES = Catalogue(
             "Forward search",
             "Adds the most helpful gene until none helps. Quick, and easy to explain.",
             function="fslib.search.sequential:forward_search",
+            has_sizes=True,
             models=_models("xgboost", "linear"),
         ),
         "prefix": Search(
             "Best prefix",
             "Tries the top 1, 2, 3 … 100 genes of the ranking. Use it to keep the ranking's order.",
             function="fslib.search.sequential:prefix_search",
+            has_sizes=True,
             models=_models("xgboost", "linear"),
         ),
         "grid": Search(
@@ -123,6 +139,7 @@ SEARCHES = Catalogue(
             "Lasso",
             "Adds genes as the lasso does, and refits them. The usual yardstick for other searches.",
             function="fslib.search.lasso:search",
+            has_sizes=True,
             path="fslib.search.lasso:lasso_order",
             max_features=USUAL_SIZE,
             citation=references.TIBSHIRANI,
@@ -148,6 +165,14 @@ METHODS = Catalogue(
             ranker="f_statistic",
             keep="all",
             search="stable",
+        ),
+        "ratios": Method(
+            "Ratios",
+            "Pairs of genes, for one patient at a time or another platform. Two classes only.",
+            tasks=CLASSES,
+            ranker="f_statistic",
+            keep="all",
+            search="ratios",
         ),
         "uefs": Method(
             "uEFS",

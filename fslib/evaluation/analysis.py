@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -24,7 +24,7 @@ from fslib.evaluation.cohorts.alignment import (
 )
 from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
 from fslib.evaluation.cohorts.witnesses import learn_scale
-from fslib.evaluation.new_samples.placing import Adaptation
+from fslib.evaluation.new_samples.placing import Adaptation, in_their_units
 from fslib.evaluation.new_samples.prediction import known_outcomes, predict
 from fslib.evaluation.overlap import unseen_rows
 from fslib.evaluation.paired import paired_gain, validated_estimate
@@ -83,6 +83,7 @@ class Analysis:
     random_panels: ByChance | None = None
     covariates_alone: Estimate | None = None
     added_by_features: Estimate | None = None
+    sizes: dict[int, Estimate] = field(default_factory=dict)  # in the default metric, of a panel of each size
     baselines: tuple[Baseline, ...] = ()
     across_batches: AcrossBatches | None = None
     cohorts: AcrossCohorts | None = None  # each one when it was left out, if there are several
@@ -207,7 +208,7 @@ def _tasks(recipe: Recipe, data: Dataset, test: Dataset | None, store: Store) ->
     if recipe.validate:
         folds = validation.all_folds(recipe, data)
         for i, fold in enumerate(folds):
-            work = partial(validation.validate_fold, recipe, data, fold)
+            work = partial(validation.validate_fold, recipe, data, fold, every_size=True)
             tasks.append(Task(fold.key, f"Validation {i + 1} of {len(folds)}", work))
         for i in range(shuffles := max(recipe.shuffles, recipe.permutations)):
             shuffled = partial(validation.validate_shuffled, recipe, data, i)
@@ -220,9 +221,13 @@ def _tasks(recipe: Recipe, data: Dataset, test: Dataset | None, store: Store) ->
 def _final_selection(
     recipe: Recipe, data: Dataset, test: Dataset | None, searched: list[Candidate], progress: Progress
 ) -> Selection:
-    library = read_shares(data) if recipe.preparation.transform == "log_cpm" else None
     selection = fit(recipe, data, progress, searched)
-    scale = learn_scale(data, selection.panel.preparation, selection.columns, allowed_features(recipe, data))
+    library = read_shares(data) if selection.panel.transform == "log_cpm" else None
+    scale = None
+    if selection.panel.ratios is None:
+        scale = learn_scale(
+            data, selection.panel.preparation, selection.columns, allowed_features(recipe, data)
+        )
     marked = list(selection.columns)
     if scale and scale.aligned:  # Only these can be aligned in a new file, and so be recognised there.
         marked += np.flatnonzero(np.isin(data.features, scale.witnesses)).tolist()
@@ -245,6 +250,7 @@ def _final_selection(
     candidates = []
     for candidate in selection.candidates:
         panel = replace(train_panel(recipe, data, [candidate]), library=library, scale=scale)
+        panel = in_their_units(panel, test, None)
         placed = OnScale(panel, test) if aligned is None else from_standardised(panel, aligned)
         found = placed.panel.answers(placed.data, data.model_classes).predictions[known]
         names = dict.fromkeys([recipe.metric, *EVALUATED.get(data.task, ())])
@@ -271,6 +277,10 @@ def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
 def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysis:
     recipe, y = analysis.recipe, data.truth
     folds = tuple(from_json(store[fold.key], Tested) for fold in validation.outer_folds(recipe, data))
+    sizes = validation.estimates_by_size(
+        data, folds, (len(one.features) for one in analysis.selection.candidates)
+    )
+    folds = tuple(replace(fold, by_size={}) for fold in folds)
     parts = [from_json(store[fold.key], Tested) for fold in validation.stability_folds(recipe, data)]
     count = max(recipe.shuffles, recipe.permutations)
     shuffles = [from_json(store[f"shuffle-{i + 1}"], validation.Shuffled) for i in range(count)]
@@ -280,6 +290,7 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
     gaps = [shuffle.group_gap for shuffle in shuffles[: recipe.permutations] if shuffle.group_gap is not None]
     analysis = replace(
         analysis,
+        sizes=sizes,
         log_rank=_by_chance(gaps, data.kind.group_gap(y, folds) or 0.0),
         nested=Cohort(data.samples, y, folds, performance(data, data.model_classes, folds, NESTED)),
         cohorts=across_cohorts(data, folds) if data.cohorts else None,

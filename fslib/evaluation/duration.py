@@ -170,6 +170,8 @@ def _search(recipe: Recipe, data: Dataset, n: float) -> float:
         if "wrapper_svm" in recipe.tradeoff.criteria:
             one_trial += 0.01
         return sweeps * steps * (0.002 + (retained - steps / 2) * one_trial)
+    if recipe.search == "ratios":
+        return 0.02 + n * (5e-4 + 4e-8 * retained)
     if recipe.search in ("stable", "lasso"):
         if recipe.model == "cautious_logistic" and _outputs(data) == 1:
             one_fit /= 4  # Each size's fit starts from the last one's.

@@ -1,26 +1,30 @@
 """Nested validation: the whole selection, redone without the samples that it is then tested on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from fslib.arrays import Floats
+from fslib.catalogue import SEARCHES
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.learnt import LearntPreparation
+from fslib.evaluation.paired import validated_estimate
 from fslib.evaluation.performance import as_validated, nogueira_stability, tested_on
 from fslib.models.series import with_gaps
 from fslib.models.splitter import Split, batch_splits, fold_count, make_splits, shuffled_rows, units
-from fslib.outcomes.records import Tested
+from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import Progress
 from fslib.search.problem import Candidate
 from fslib.selection.curve import WIDE
-from fslib.selection.fit import fit
+from fslib.selection.fit import Selection, fit
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import find_features, prepare
 from fslib.selection.training import train_panel
 
+MOST_SIZES = 30
 STABILITY_PARTS = 5  # stability rises with the overlap of the training parts, so they are always 80%
 
 
@@ -62,15 +66,48 @@ def all_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
     )
 
 
-def validate_fold(recipe: Recipe, data: Dataset, outer: Outer, progress: Progress) -> Tested:
+def validate_fold(
+    recipe: Recipe, data: Dataset, outer: Outer, progress: Progress, every_size: bool = False
+) -> Tested:
     train = data.take(outer.split.train)
     selection = fit(recipe, train, progress)
     tested = replace(_tested(selection.panel, data, outer), columns=selection.columns)
+    if every_size and SEARCHES[recipe.search].has_sizes:
+        tested = replace(tested, by_size=_by_size(recipe, data, outer, selection))
     if data.covariates is None:
         return tested
     chosen = selection.candidates[0]
     alone = train_panel(recipe, train, [replace(chosen, features=(), rechosen=((),) * len(chosen.rechosen))])
     return replace(tested, covariates_only=_tested(alone, data, outer).predictions)
+
+
+def _by_size(recipe: Recipe, data: Dataset, outer: Outer, selection: Selection) -> dict[int, Floats]:
+    """Rescaling changes no AUC or C-index, unless it weighs the features against covariates."""
+    train = data.take(outer.split.train)
+    learnt = selection.panel.preparation
+    keeps_order = data.task != "regression" and data.covariates is None and len(data.model_classes) <= 2
+    found = {}
+    for place, candidate in enumerate(selection.candidates):
+        if (size := len(candidate.features)) <= MOST_SIZES and size not in found:
+            plain = replace(candidate, rechosen=()) if keeps_order else candidate
+            panel = train_panel(recipe, train, [plain], learnt) if place else selection.panel
+            found[size] = panel.predict(data.take(outer.split.test))
+    return found
+
+
+def estimates_by_size(data: Dataset, folds: Sequence[Tested], sizes: Iterable[int]) -> dict[int, Estimate]:
+    """In a fold whose search had no panel of that size, the nearest stands in."""
+    if not all(fold.by_size for fold in folds):
+        return {}
+    estimates = {}
+    for size in sorted({size for size in sizes if size <= MOST_SIZES}):
+        nearest = [min(fold.by_size, key=lambda own: abs(own - size)) for fold in folds]
+        others = [
+            replace(fold, predictions=fold.by_size[own], horizon=None)
+            for fold, own in zip(folds, nearest, strict=True)
+        ]
+        estimates[size] = validated_estimate(data, others)
+    return estimates
 
 
 def _tested(panel: Panel, data: Dataset, outer: Outer) -> Tested:

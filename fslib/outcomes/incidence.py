@@ -69,14 +69,17 @@ class Baselines:
         outcomes = [y, other_cause(y)] if competing(y).any() else [y]
         return cls(tuple(baseline_survival(one, risks[:, c]) for c, one in enumerate(outcomes)))
 
+    def steps(self, horizon: float) -> Floats:
+        """times × causes: the baseline hazards, up to the horizon."""
+        moments = np.unique(np.r_[horizon, *(curve.times[curve.times <= horizon] for curve in self.causes)])
+        return np.diff(-np.log([curve.at(moments).clip(1e-300) for curve in self.causes]), prepend=0).T
+
     def chances(self, risks: Floats, horizon: float) -> Floats:
         """samples × causes: the chance that each cause comes first, and by the horizon."""
-        moments = np.unique(np.r_[horizon, *(curve.times[curve.times <= horizon] for curve in self.causes)])
-        cumulative = -np.log([curve.at(moments).clip(1e-300) for curve in self.causes])
         ratios = np.exp(risks[:, : len(self.causes)].clip(-HIGHEST_RISK, HIGHEST_RISK))
         free = np.ones(len(risks))
         chances = np.zeros(ratios.shape)
-        for steps in np.diff(cumulative, prepend=0).T:
+        for steps in self.steps(horizon):
             hazards = ratios * steps
             total = hazards.sum(axis=1)
             struck = -free * np.expm1(-total)

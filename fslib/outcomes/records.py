@@ -1,6 +1,6 @@
 """Held-out predictions, and what they show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -58,6 +58,9 @@ class Tested:
     horizon: float | None = None
     whole_batch: bool = False
     features_risk: np.ndarray | None = None  # for survival with covariates: the risk with those held fixed
+    by_size: dict[int, np.ndarray] = field(
+        default_factory=dict
+    )  # the predictions of the search's other panels
 
     @property
     def weight(self) -> int:

@@ -249,14 +249,18 @@ def _weighted_concordance(pairs: Floats, folds: Sequence[Tested]) -> float:
     return float(won / played) if played else np.nan
 
 
-def _pair_interval(metric: str, value: float, pairs: np.ndarray, unit: Ints, widening: Widening) -> Estimate:
-    """The interval of an AUC between two equal classes that would vary as much under random risks."""
+def equivalent_class_size(pairs: np.ndarray, unit: Ints) -> int:
+    """Of two equal classes whose AUC would vary as much as these pairs' concordance, by chance."""
     pairs = pairs.astype(float)
     net = pairs.sum(axis=1) - pairs.sum(axis=0)
     by_unit = np.bincount(unit, net)  # a patient's samples may all have the same risk
     variance = (max(by_unit @ by_unit, net @ net) + (pairs**2).sum()) / (12 * pairs.sum() ** 2)
-    class_size = max(1, round(1 / (6 * variance)))
-    return replace(auc_interval(value, [(class_size, class_size)], widening), metric=metric)
+    return max(1, round(1 / (6 * variance)))
+
+
+def _pair_interval(metric: str, value: float, pairs: np.ndarray, unit: Ints, widening: Widening) -> Estimate:
+    size = equivalent_class_size(pairs, unit)
+    return replace(auc_interval(value, [(size, size)], widening), metric=metric)
 
 
 def _brier_interval(errors: Floats, unit: Ints, widening: Widening) -> Estimate:

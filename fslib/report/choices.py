@@ -3,10 +3,6 @@
 from fslib.report.result import Result
 from fslib.selection.recipe import KEEP_RULES, Recipe
 
-LEAST_ON_PLATFORM = 20  # features
-LEAST_UNRELATED = (
-    0.15  # their share with p > 0.5. Chance gives a half, and a list picked by the outcome none.
-)
 PICKED_IN_METHODS = (
     "The settings were picked from among the candidates of an earlier run, after seeing their scores on "
     "the same samples. The estimate is not corrected for that pick, and is therefore optimistic."
@@ -23,7 +19,7 @@ def is_untouched(result: Result) -> bool:
     if recipe.picked or result.analysis.has_rivals:
         return False
     # The curve and the ranking show a held-out share along with the other samples.
-    chosen_by_hand = cutoff_set_by_hand(recipe) or _may_be_picked(result)
+    chosen_by_hand = cutoff_set_by_hand(recipe) or result.may_be_picked
     return not (recipe.test_share and chosen_by_hand)
 
 
@@ -38,17 +34,9 @@ def choice_caveats(result: Result) -> list[str]:
             f"The cutoff ({recipe.keep}) was held fixed in every fold. "
             "If it was chosen after seeing the curve, the estimate is a little optimistic."
         )
-    if _may_be_picked(result):
+    if result.may_be_picked:
         sentences.append(
             "The listed features were held fixed in every fold. If they were chosen by looking at these "
             "samples, the estimate is optimistic, and only new samples can validate them."
         )
     return sentences
-
-
-def _may_be_picked(result: Result) -> bool:
-    """Whether the user's lists could have come from these outcomes. A platform's genes plainly did not."""
-    if result.recipe.force or not result.recipe.only:
-        return bool(result.recipe.force)
-    listed = result.genes["p_value"][result.prepared.usable].dropna()
-    return len(listed) < LEAST_ON_PLATFORM or (listed > 0.5).mean() < LEAST_UNRELATED

@@ -22,7 +22,8 @@ from fslib.report.result import Result
 from fslib.report.review import alignment_sentences, baselines_table, before_and_after
 from fslib.report.sections.panel import panel_remarks
 from fslib.report.sections.performance import further_evidence
-from fslib.report.tables import inert, metrics_table, to_csv, to_xlsx
+from fslib.report.sections.sizes import sizes_table
+from fslib.report.tables import inert, to_csv
 from fslib.report.verdict import concern, verdict
 from fslib.selection.recipe_file import recipe_record
 from fslib.serial import plain
@@ -39,7 +40,7 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
     files: dict[str, Callable[[], bytes]] = {
         "panel.csv": lambda: to_csv(result.panel),
         "report.html": lambda: html_report(result).encode(),
-        "panel.xlsx": lambda: to_xlsx(_sheets(result)),
+        "panel.xlsx": lambda: _workbook(result),
         "panel.txt": lambda: _lines(_identifiers(result)[result.columns].unique()),
         "background.txt": lambda: _lines(_identifiers(result)[result.prepared.usable].unique()),
         "panel.gmt": lambda: _lines(
@@ -63,9 +64,17 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
         files["cohorts.csv"] = lambda: to_csv(cohorts_table(across))
     if effects := result.cohort_effects:
         files["cohort_effects.csv"] = lambda: to_csv(effects_table(effects))
+    if result.reported.sizes:
+        files["sizes.csv"] = lambda: to_csv(sizes_table(result))
     if result.baselines:
         files["baselines.csv"] = lambda: to_csv(baselines_table(result.baselines))
     return files
+
+
+def _workbook(result: Result) -> bytes:
+    from fslib.report.workbook import workbook  # Late, since openpyxl is slow to import.
+
+    return workbook(result)
 
 
 def shared_recipe(result: Result) -> bytes:
@@ -124,13 +133,6 @@ def _provenance(result: Result) -> dict[str, Any]:
     versions = {"python": platform.python_version(), "fslib": __version__}
     versions |= {name: version(package) for name, package in _LIBRARIES.items()}
     return recipe_record(result.analysis.recipe, result.data, result.origin) | {"versions": versions}
-
-
-def _sheets(result: Result) -> dict[str, pd.DataFrame]:
-    evidence = result.reported.evidence
-    return {"panel": result.panel} | (
-        {"performance": metrics_table(evidence.performance)} if evidence else {}
-    )
 
 
 def _identifiers(result: Result) -> pd.Series:

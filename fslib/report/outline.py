@@ -8,20 +8,22 @@ from fslib.report.sections.cohorts import cohorts_section
 from fslib.report.sections.estimate import where_tested
 from fslib.report.sections.features import features_section, gene_sets_section
 from fslib.report.sections.model import model_section
+from fslib.report.sections.next_study import next_study_section
 from fslib.report.sections.panel import panel_section
 from fslib.report.sections.participants import participants_section
 from fslib.report.sections.performance import performance_section
 from fslib.report.sections.performance.baselines import baselines_section
 from fslib.report.sections.performance.calibration import calibration_section
+from fslib.report.sections.sizes import sizes_section
 from fslib.report.sections.validations import validations_section
 
 
 def results(result: Result) -> list[Section]:
     """A study that is too small to validate a model leads with what it can show."""
-    panel = [panel_section(result), *held_out(result), cohorts_section(result)]
+    panel = [panel_section(result), *held_out(result), sizes_section(result), cohorts_section(result)]
     features = [features_section(result), gene_sets_section(result)]
     body = [*features, *panel] if result.is_too_small else [*panel, *features]
-    return filled([participants_section(result), *body, model_section(result)])
+    return filled([participants_section(result), *body, model_section(result), next_study_section(result)])
 
 
 def held_out(result: Result) -> list[Section]:

@@ -33,7 +33,7 @@ def verb(plural: str, subjects: int) -> str:
     """The form that agrees with this many subjects."""
     if subjects != 1:
         return plural
-    return {"were": "was", "have": "has", "pass": "passes"}.get(plural, f"{plural}s")
+    return {"were": "was", "are": "is", "have": "has", "pass": "passes"}.get(plural, f"{plural}s")
 
 
 def samples_of(data: Dataset) -> str:

@@ -32,6 +32,7 @@ from fslib.genes.sets import GeneSet
 from fslib.outcomes.records import Calibration, Estimate
 from fslib.reading.origin import Origin
 from fslib.report.kinds import wording_for
+from fslib.report.model import formula_of
 from fslib.report.tables import named
 from fslib.search.problem import Candidate
 from fslib.selection.panel import Panel
@@ -39,6 +40,11 @@ from fslib.selection.preflight import hold_out
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, prepare
 
+FIRM = 0.05  # a false discovery rate
+LEAST_ON_PLATFORM = 20  # features
+LEAST_UNRELATED = (
+    0.15  # their share with p > 0.5. Chance gives a half, and a list picked by the outcome none.
+)
 ONLY_AMONG_ALL = ["statistic", "moderated_t", "moderated_f", "moderated_p"]
 
 
@@ -185,11 +191,32 @@ class Result:
         table = self.genes.iloc[columns].drop(columns=ONLY_AMONG_ALL, errors="ignore").reset_index(drop=True)
         table.insert(1, "rank", sorted(self.analysis.selection.ranks))
         table = table.join(panel_ratios(self.prepared, columns))
+        table["firm"] = self._is_firm(table["fdr"])
+        formula = formula_of(self.model)
+        if formula and len(formula.scores) == 1:
+            own = self.model.encoder.owners[list(self.model.members[0].columns)]
+            weights = dict(zip(own.tolist(), (term.weights[0] for term in formula.terms), strict=True))
+            places = map(self.analysis.selection.columns.index, self.columns)
+            table["weight"] = [np.nan if j in self.model.encoder.categories else weights[j] for j in places]
         table["stand_ins"] = [
             "; ".join(f"{self.data.labels[k]} (r = {r:.2f})" for k, r in close)
             for close in stand_ins(self.prepared, columns)
         ]
         return table
+
+    def _is_firm(self, fdr: pd.Series) -> pd.Series:
+        """Whether a feature would survive the correction for having been picked from all the others."""
+        if self.data.withheld or self.conclusion == "explained_otherwise":
+            return pd.Series(False, fdr.index)
+        return fdr * (self.measured.sum() / self.prepared.usable.sum() if self.may_be_picked else 1) <= FIRM
+
+    @cached_property
+    def may_be_picked(self) -> bool:
+        """Whether the user's lists could have come from these outcomes. A platform's genes did not."""
+        if self.recipe.force or not self.recipe.only:
+            return bool(self.recipe.force)
+        listed = self.genes["p_value"][self.prepared.usable].dropna()
+        return len(listed) < LEAST_ON_PLATFORM or (listed > 0.5).mean() < LEAST_UNRELATED
 
     @cached_property
     def cohort_effects(self) -> CohortEffects | None:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -80,8 +81,11 @@ def to_csv(table: pd.DataFrame) -> bytes:
     return _with_text(table, inert).to_csv(index=False, lineterminator="\n").encode()
 
 
-def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """Every text cell is typed as text, so that neither SEPT2 nor =1+1 is interpreted."""
+def to_xlsx(sheets: Mapping[str, pd.DataFrame], finish: Callable[[Any], None]) -> bytes:
+    """Every text cell is typed as text, so that neither SEPT2 nor =1+1 is interpreted.
+
+    `finish` is then given the openpyxl workbook.
+    """
     with pd.ExcelWriter(buffer := io.BytesIO(), engine="openpyxl") as book:
         for name, table in sheets.items():
             _with_text(table, printable).to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
@@ -89,6 +93,7 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                 book.sheets[name].column_dimensions[column[0].column_letter].width = 20
                 for cell in [cell for cell in column if isinstance(cell.value, str)]:
                     cell.data_type, cell.number_format = "s", "@"
+        finish(book.book)
     return buffer.getvalue()
 
 

@@ -23,6 +23,8 @@ from fslib.report.review import (
     not_computed,
 )
 from fslib.report.sections.estimate import MOST_COHORTS_NAMED
+from fslib.report.sections.panel import firmness
+from fslib.report.sections.sizes import fewer_sentence
 
 MOST_WORDS = 49
 
@@ -36,6 +38,7 @@ _WITHHELD_FOR = ("prefiltered.yes", "batch_confounded.inseparable", "recipe.unsa
 class _Detail:
     """How much of a result a verdict spells out."""
 
+    firmness: bool
     intervals: bool  # of each cohort
     names: bool  # of classes, cohorts and covariates
 
@@ -63,7 +66,7 @@ def verdict(result: Result) -> str:
     }[result.conclusion]
     if result.is_too_small and result.conclusion != "explained_otherwise":
         write = _too_small
-    for detail in (_Detail(True, True), _Detail(False, True), _Detail(False, False)):
+    for detail in (_Detail(*(place >= dropped for place in range(3))) for dropped in range(4)):
         text = " ".join(filter(None, write(result, detail)))
         if len(text.split()) <= MOST_WORDS:
             break
@@ -77,7 +80,7 @@ def concern(result: Result, *, named: bool = False) -> str:
     mild = [_worded(item) for item in result.concerns if item.id in _MILD and not result.recipe.picked]
     if result.conclusion != "signal":
         return next(iter(result.analysis.notes), "")
-    return next(iter([*choice_caveats(result), *result.analysis.notes, *mild]), "")
+    return next(iter([*choice_caveats(result), *result.analysis.notes, *mild, fewer_sentence(result)]), "")
 
 
 def is_good_news(result: Result) -> bool:
@@ -128,7 +131,8 @@ def _signal(result: Result, detail: _Detail) -> list[str]:
     claim = f"{verb(wording.VERB, size)} {wording.predicted(result.data)}"
     if not detail.names:
         claim = f"{verb('predict', size)} the outcome"
-    return [f"{_subject(result, detail)} {claim}.", _performance(result, detail), _added(result)]
+    firm = firmness(result) if detail.firmness and not result.model.ratios else ""
+    return [f"{_subject(result, detail)} {claim}.", firm, _performance(result, detail), _added(result)]
 
 
 def _no_signal(result: Result, detail: _Detail) -> list[str]:

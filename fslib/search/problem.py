@@ -52,6 +52,7 @@ class Candidate:
     model: str
     score: float  # in the metric's own units
     details: dict[str, str | int | float | None] = field(default_factory=dict)
+    is_paired: bool = False  # whether each two features make a ratio
     rechosen: tuple[
         Subset, ...
     ] = ()  # what each inner fold chose in their place, if the score is to be rescaled
@@ -70,6 +71,7 @@ class Problem:
     model: str
     metric: str
     measured: Callable[[int], Floats]  # a feature as the file has it
+    logarithms: Callable[[], Floats]  # of the abundance of every feature of `data`, and not normalised
     seed: int
     progress: Progress
     notes: list[str] = field(default_factory=list)  # for the search to add to

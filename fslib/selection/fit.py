@@ -22,6 +22,7 @@ from fslib.search.stable import order_in
 from fslib.selection.choose import choose
 from fslib.selection.curve import WIDE, compute_curve, share_of
 from fslib.selection.panel import Panel
+from fslib.selection.ratio_panel import units_of
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, find_features, prepare
 from fslib.selection.threshold import balanced_threshold, sensitive_threshold
@@ -134,6 +135,8 @@ def _search(
     recipe: Recipe, raw: Dataset, cut: _Cut, kept: Ints, forced: list[int], progress: Progress
 ) -> tuple[tuple[Candidate, ...], list[str]]:
     def place(subset: Subset) -> Subset:
+        if recipe.search == "ratios":  # Its forced features stand in their pairs.
+            return tuple(np.r_[kept, forced].astype(int)[list(subset)].tolist())
         return (*kept[sorted(subset)].tolist(), *forced)
 
     def placed(found: Sequence[Candidate]) -> tuple[Candidate, ...]:
@@ -164,6 +167,7 @@ def _problem(
         model=recipe.model,
         metric=recipe.metric,
         measured=lambda j: raw.select(columns[[j]]).values[:, 0],
+        logarithms=lambda: units_of(recipe, raw).logarithms(raw.select(columns)),
         seed=recipe.seed,
         progress=progress,
     )
@@ -173,6 +177,8 @@ def _with_rechosen(
     recipe: Recipe, data: Dataset, cut: _Cut, forced: list[int], candidates: tuple[Candidate, ...]
 ) -> tuple[Candidate, ...]:
     """With what each inner fold chooses in their place, if the model's score is to be rescaled."""
+    if recipe.search == "ratios":
+        return _with_other_pairs(recipe, data, cut, forced, candidates)
     path = SEARCHES[recipe.search].path
     is_shrunken = recipe.model in SHRUNKEN and recipe.search == "none"
     if not (is_shrunken or (path and recipe.model == SEARCHES["stable"].models[data.task])):
@@ -189,6 +195,23 @@ def _with_rechosen(
     return tuple(
         replace(one, rechosen=tuple((*order[: len(one.features) - len(forced)], *forced) for order in orders))
         for one in candidates
+    )
+
+
+def _with_other_pairs(
+    recipe: Recipe, data: Dataset, cut: _Cut, forced: list[int], candidates: tuple[Candidate, ...]
+) -> tuple[Candidate, ...]:
+    """The same for a panel of ratios."""
+    if not is_flattered(len(cut.retained), cut.total):
+        return candidates
+    orders = []
+    for train, _ in inner_splits(data, INNER_FOLDS, recipe.seed):
+        part = data.take(train)
+        own = _rank_and_cut(replace(recipe, keep=str(len(cut.retained))), part, SILENT)
+        kept = own.retained[~np.isin(own.retained, forced)]
+        orders.append(_search(recipe, part, own, kept, forced, SILENT)[0][0].features)
+    return tuple(
+        replace(one, rechosen=tuple(order[: len(one.features)] for order in orders)) for one in candidates
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from fslib import migration
 from fslib.dataset.encoder import Encoder
+from fslib.dataset.logarithms import UNITS
 from fslib.dataset.normalisation import NORMALISATIONS, Normaliser
 from fslib.dataset.preparation import TRANSFORMS
 from fslib.errors import InputError
@@ -72,6 +73,9 @@ def _check(panel: Panel) -> None:
         _check_classes(panel)
     if panel.scale is not None:
         _check_scale(panel.scale, len(panel.features))
+    if panel.ratios is not None:
+        is_paired = len(panel.classes) == 2 and len(panel.features) % 2 == 0
+        _require(is_paired and panel.ratios.name in UNITS and panel.ratios.offset > 0, "ratios")
     if panel.ranges is not None:
         _require(panel.ranges.shape == (4, len(panel.features)), "ranges")
     if panel.prognosis is not None:

@@ -11,6 +11,7 @@ from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset, Limits
 from fslib.dataset.encoder import Encoder, with_covariates
 from fslib.dataset.learnt import LearntPreparation
+from fslib.dataset.logarithms import Units
 from fslib.dataset.normalisation import Normaliser
 from fslib.errors import InputError, counted, listed
 from fslib.models.saved import SavedModel
@@ -60,6 +61,7 @@ class Panel:
     species: str | None = None
     quantity: str | None = None  # which of its platform's quantities it was trained on
     scale: TrainingScale | None = None  # without it, new samples are aligned only on request
+    ratios: Units | None = None  # if each two features make a ratio, the units of their values
 
     @property
     def preparation(self) -> LearntPreparation:
@@ -88,6 +90,10 @@ class Panel:
     def inputs(self, data: Dataset) -> Dataset:
         """The panel's features and covariates in other data, found by name and prepared."""
         part = self._terms(data) if self.text else self.preparation.apply(data, self.columns_in(data))
+        if self.ratios:  # Each member takes half of its pair's log ratio, so a gap in either silences both.
+            logs = self.ratios.logarithms(part)
+            halves = (logs[:, 0::2] - logs[:, 1::2]) / 2
+            part = replace(part, values=np.kron(halves, [1, -1]))
         present = () if data.covariates is None else data.covariates.columns
         if missing := [name for name in self.covariates if name not in present]:
             raise InputError(f"The model also needs {listed(missing)}, which these samples lack.")

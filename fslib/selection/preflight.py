@@ -27,6 +27,8 @@ def check_selection(recipe: Recipe, data: Dataset) -> list[str]:
         raise InputError("A required sensitivity needs an outcome of exactly two classes.")
     if recipe.sensitivity is not None:
         _require_known_case(data)
+    if recipe.search == "ratios":
+        _check_ratios(recipe, data)
     if recipe.horizon is not None:
         check_horizon(recipe.horizon, data)
     notes = _check_features(recipe, data)
@@ -48,6 +50,23 @@ def hold_out(recipe: Recipe, data: Dataset) -> tuple[Dataset, Dataset | None]:
     require_outcome(data, 5 if recipe.validate else 3, "a held-out test set")
     train, test = holdout_split(data, recipe.test_share, recipe.seed)
     return data.take(train), data.take(test)
+
+
+def _check_ratios(recipe: Recipe, data: Dataset) -> None:
+    if len(data.model_classes) != 2 or data.text:
+        raise InputError(
+            "A panel of ratios needs measurements and two classes, between which each pair flips. Merge or "
+            "drop classes until two remain, or use the recommended method."
+        )
+    if recipe.model != "logistic":
+        raise InputError("A panel of ratios is its own model, so choose no other.")
+    forced = find_features(data, recipe.force)[0]
+    if categories := [data.labels[j] for j in forced if j in data.categories]:
+        raise InputError(f"{listed(categories)} holds categories, which have no ratio. Make it a covariate.")
+    if (recipe.max_features or 2 * len(forced) + 2) < max(2, 2 * len(forced)):
+        raise InputError(
+            "A panel of ratios needs room for its pairs: two features, and two for each forced one."
+        )
 
 
 def _require_known_case(data: Dataset) -> None:

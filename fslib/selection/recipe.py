@@ -193,7 +193,9 @@ def _default_stages(method: str | None, choices: dict[str, Any], task: str) -> d
         stages = METHODS.find(method, task).stages(task)
     else:
         stages = METHODS["auto"].stages(task)
-        if choices.keys() & {"ranker", "measures", "keep", "search"}:
+        # Ratios need flat features too, which a ranking would cut.
+        steps = {"ranker", "measures", "keep"} | (set() if choices.get("search") == "ratios" else {"search"})
+        if choices.keys() & steps:
             stages["ranker"] = "ufs"
             # Gradual permutation filtering makes its own cut.
             stages["keep"] = "all" if choices.get("ranker") == "gpf" else "suggested"

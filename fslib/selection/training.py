@@ -20,6 +20,7 @@ from fslib.search.problem import INNER_FOLDS, Candidate
 from fslib.selection.panel import Member, Panel, copies_of
 from fslib.selection.prognosis import learn_prognosis
 from fslib.selection.ranges import learn_ranges
+from fslib.selection.ratio_panel import train_ratios
 from fslib.selection.recipe import Recipe
 from fslib.selection.rescaling import InnerFold, rescaled
 from fslib.selection.threshold import sensitive_threshold
@@ -33,6 +34,8 @@ def train_panel(
     It has a threshold only if its score was rescaled.
     """
     columns = features_of(chosen)
+    if columns and chosen[0].is_paired:
+        return train_ratios(recipe, data, chosen[0])
     learnt = learnt or LearntPreparation.learn(data, recipe.preparation)
     inputs = with_covariates(learnt.apply(data, np.array(columns, int)))
     encoder, X = learn_encoder(recipe, inputs)

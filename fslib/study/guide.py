@@ -57,7 +57,7 @@ class Guide:
         """Without the options that do not suit this outcome, which may have changed since they were said."""
         task = self.data.task
         offered = {
-            "search": SEARCHES.offered(task),
+            "search": self.searches,
             "model": MODELS.offered(task),
             "metric": METRICS.offered(task),
             "winner": WINNERS.get(task, ()),
@@ -74,6 +74,12 @@ class Guide:
         return replace(self.said, **changes)
 
     @property
+    def searches(self) -> list[str]:
+        """Those that suit the data."""
+        can_pair = len(self.data.model_classes) == 2 and not self.data.text
+        return [name for name in SEARCHES.offered(self.data.task) if can_pair or name != "ratios"]
+
+    @property
     def search(self) -> str:
         return self.spec.search or METHODS["auto"].search
 
@@ -84,8 +90,8 @@ class Guide:
 
     @property
     def takes_one_model(self) -> bool:
-        """A grid has its own list of models."""
-        return bool(self.spec.panel) or SEARCHES[self.search].settings != "grid"
+        """A grid has its own list of models, and ratios are their own model."""
+        return bool(self.spec.panel) or (SEARCHES[self.search].settings != "grid" and self.search != "ratios")
 
     @property
     def criteria(self) -> tuple[str, ...] | None:
@@ -136,7 +142,7 @@ class Guide:
     def start(self) -> str:
         if self.chosen_start in self.starts():
             return str(self.chosen_start)
-        return "all" if self.all_default and self.search == METHODS["auto"].search else "ranking"
+        return "all" if self.all_default and self.search in (METHODS["auto"].search, "ratios") else "ranking"
 
     def recipe(self, prices: dict[str, float] | None = None) -> Recipe:
         """What the pages ask for. `prices` is the user's table of costs, by feature."""

@@ -3,16 +3,18 @@
 from fslib.report.figures.panel import heat_map
 from fslib.report.sections.features import features_section
 from fslib.report.sections.panel import panel_section, panel_table
+from fslib.report.sections.ratios import pairs_table
 from pages.common import sections
 from pages.common.widgets import charts
-from pages.result_tabs import other_panels
+from pages.result_tabs import other_panels, sizes
 from pages.result_tabs.view import View
 
 
 def show(view: View) -> None:
     result = view.result
-    above = panel_table(result, brief=True)
+    above = pairs_table(result) or panel_table(result, brief=True)
     sections.show([view.kept("panel", lambda: panel_section(result))], "panel", without=above)
+    sizes.show(view)
     charts([view.kept("heat map", lambda: heat_map(result))], "heat-map")
     sections.show([view.kept("features", lambda: features_section(result))], "features")
     view.download(f"Download the statistics of every {result.noun} (CSV)", "all_features.csv")

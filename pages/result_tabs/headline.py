@@ -7,6 +7,7 @@ from fslib.report.methods import route
 from fslib.report.preparation import prediction_needs
 from fslib.report.review import OUT_OF_DATE, before_and_after, not_computed
 from fslib.report.sections.panel import panel_table
+from fslib.report.sections.ratios import pairs_table
 from fslib.report.verdict import concern, is_good_news, verdict
 from pages.common import runs, session
 from pages.common.sections import show_table
@@ -84,7 +85,7 @@ def show_downloads(view: View) -> None:
 
 
 def show_panel(view: View) -> None:
-    table = panel_table(view.result, brief=True)
+    table = pairs_table(view.result) or panel_table(view.result, brief=True)
     show_table(
         table, height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table.rows), ROWS_IN_SIGHT), row_height=ROW_HEIGHT
     )

@@ -1,11 +1,14 @@
 """The Performance tab: how well the panel should work in new samples."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from fslib.evaluation.wording import figure, metric_title, with_ends
 from fslib.report import outline
 from fslib.report.result import Result
 from fslib.report.sections.estimate import MOST_COHORTS_NAMED, where_tested
+from fslib.report.sections.next_study import next_study_section
 from fslib.report.sections.performance.calibration import use_at_prevalence
 from pages.common import sections
 from pages.common.glossary import GLOSSARY
@@ -33,6 +36,13 @@ def show(view: View) -> None:
             width=320,
         )
         sections.show([use_at_prevalence(assessment, where_tested(result), percent / 100)], "use")
+    if next_study_section(result).blocks:
+        st.subheader("The next study", anchor=False)
+        label = "Wanted width of its 95% interval"
+        width = st.number_input(
+            label, 0.02, 0.5, 0.1, 0.01, key="next-width", persist_state="session", width=320
+        )
+        sections.show([replace(next_study_section(result, [width]), title="")], "next")
 
 
 def show_key_figures(result: Result) -> None:

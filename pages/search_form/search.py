@@ -21,7 +21,7 @@ LARGEST_PANEL = 1000
 
 def choose_search(form: Form) -> None:
     lists_rare = form.study.record.list_rare_searches
-    offered = SEARCHES.offered(form.guide.data.task)
+    offered = form.guide.searches
     if not lists_rare:
         offered = [name for name in offered if name not in RARE or name == form.guide.search]
     st.radio(

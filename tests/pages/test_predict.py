@@ -31,3 +31,24 @@ def test_one_button_selects_again_among_the_genes_that_a_cohort_has(study, finis
     assert "optimistic" not in tab.click("Select again among the 29").text
     rerun = study.run(study.record.opens_on)
     assert "G0" not in study.result(rerun).panel["feature"].tolist()
+
+
+def test_one_patients_typed_values_are_predicted_by_a_panel_of_ratios(study, finish, open_page):
+    finish(study, "ratios", validate=False, max_features=2)
+    tab = open_page("predict", study)
+    tab.control("G0").set_value(1500.0)
+    tab.control("G1").set_value(60.0)
+    tab.click("Predict")
+    assert not tab.said("error")
+    assert tab.tables[0]["prediction"].tolist() == ["tumour"]
+    assert "taken as raw" in tab.text
+
+
+def test_a_smaller_panel_is_one_click_away_and_is_called_optimistic(new_study, finish, open_page, cohort):
+    table = cohort(n=60, d=200)
+    table.iloc[:, 3:9] += 2.5 * (table[["class"]] == "tumour").to_numpy()
+    study = new_study(table)
+    finish(study, max_features=8)
+    tab = open_page("results", study, tab="Genes").click("Take the panel of")
+    assert "These 8" not in tab.said("warning")
+    assert "optimistic" in tab.said("warning")

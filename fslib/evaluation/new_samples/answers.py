@@ -45,10 +45,12 @@ def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: f
 
 
 def _scores(panel: Panel, predictions: Floats) -> dict[str, Floats]:
-    scores = panel.kind.linear_scores(predictions)
+    scores = predictions[:, :1]
+    if panel.classes:
+        logs = np.log(predictions.clip(np.finfo(float).tiny))
+        scores = logs[:, 1:] - logs[:, :1]
     if len(panel.classes) > 2:
-        each = np.c_[np.zeros(len(scores)), scores]
-        each -= each.mean(axis=1, keepdims=True)
+        each = logs - logs.mean(axis=1, keepdims=True)
         return {"score": each.max(axis=1)} | {
             f"score_{name}": each[:, c] for c, name in enumerate(panel.classes)
         }

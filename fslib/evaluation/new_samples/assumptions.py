@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.logarithms import UNITS
 from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import InputError, counted, listed
 from fslib.evaluation.new_samples.placing import Adaptation, Placing
@@ -32,6 +33,8 @@ class ScaleRemark:
 def scale_remark(panel: Panel, placing: Placing, adaptation: Adaptation) -> ScaleRemark | None:
     """None if there was nothing to judge and nothing was done."""
     placed = placing.placed
+    if units := placed.panel.ratios:
+        return ScaleRemark(f"The values were taken as {UNITS[units.name]}, and each sample on its own.")
     seen = _seen(placing)
     if placing.is_withheld:
         return ScaleRemark(
@@ -69,7 +72,8 @@ def stray_warnings(placing: Placing) -> Iterator[Finding]:
     if len(rows) and not placing.is_withheld:
         placed = placing.placed
         features = np.array(placed.panel.features)[placing.strays.outside[rows].any(axis=0)].tolist()
-        yield warning("prediction.outside", samples=[placed.data.samples[i] for i in rows], markers=features)
+        name = "prediction.unpaired" if placed.panel.ratios else "prediction.outside"
+        yield warning(name, samples=[placed.data.samples[i] for i in rows], markers=features)
 
 
 def check_references(panel: Panel, known: Dataset, references: tuple[str, ...]) -> None:

@@ -19,6 +19,8 @@ def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
     """Warnings about applying the panel to `data`. Raises InputError if it cannot be applied."""
     inputs = panel.inputs(data)
     refuse_unusable(panel, inputs)
+    if panel.ratios:
+        return _new_categories(panel, inputs)
     warnings = [*_gaps(inputs), *_new_categories(panel, inputs)]
     warnings += [f"{advice}." for advice in scale_advice(panel, data)]
     if panel.transform != "none" and not data.text and (data.values < 0).any():

@@ -8,6 +8,7 @@ import numpy as np
 
 from fslib.arrays import Mask
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.logarithms import LARGEST_LOGARITHM
 from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import InputError
 from fslib.evaluation.cohorts.alignment import OnScale, as_cohort, for_mix, put_on_scale
@@ -26,6 +27,7 @@ class Adaptation:
     reference_samples: tuple[str, ...] = ()
     recalibrate: bool = False  # on the samples whose outcome is known
     prevalence: float | None = None  # the share of cases among the new samples
+    values: str | None = None  # for a panel of ratios, the samples' units
     is_test_set: bool = False  # whose figures are reported with what was done, and are for no patient
 
     @property
@@ -47,6 +49,10 @@ class Placing:
 def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
     """`panel` has been followed to the names of `data`."""
     _check_prevalence(panel, adaptation.prevalence)
+    if panel.ratios:
+        return _of_ratios(panel, data, adaptation)
+    if adaptation.values:
+        raise InputError("Only a panel of ratios takes values in other units. Give them as in training.")
     placed = put_on_scale(panel, data, adaptation.align, adaptation.reference_samples)
     refuse_unusable(placed.panel, placed.panel.inputs(placed.data))
     shifted: tuple[str, ...] = ()
@@ -70,6 +76,33 @@ def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
     found = _strays(placed)
     is_judged = adaptation.align != "none" and not adaptation.is_test_set
     return Placing(placed, shifted, found, mix, is_withheld, is_withheld | (found.untrusted & is_judged))
+
+
+def in_their_units(panel: Panel, data: Dataset, said: str | None) -> Panel:
+    """A panel of ratios, set to the units of these samples."""
+    if panel.ratios is None or data.cohorts:
+        return panel
+    part = data.select(panel.columns_in(data))
+    name = said or panel.ratios.in_new_samples(part)
+    if name == "raw" and (part.values < 0).any():
+        raise InputError(
+            "Some of these values are negative, so they are not raw. Say what they are: --values log."
+        )
+    return replace(panel, ratios=replace(panel.ratios, name=name))
+
+
+def _of_ratios(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
+    """Ratios have no scale to be put on. A sample needs every value, in its cohort's units."""
+    if adaptation.align == "cohort" or adaptation.reference_samples:
+        raise InputError("A panel of ratios takes each sample on its own, so there is nothing to align.")
+    placed = OnScale(in_their_units(panel, data, adaptation.values), data)
+    assert placed.panel.ratios
+    values = data.values[:, panel.columns_in(data)]
+    unusable = np.isnan(values)
+    if placed.panel.ratios.name != "raw":
+        unusable |= np.abs(values) > LARGEST_LOGARITHM
+    found = Strays(np.zeros(len(panel.features), bool), unusable, unusable, np.asarray(unusable.any(axis=1)))
+    return Placing(placed, (), found, None, False, found.untrusted & (not adaptation.is_test_set))
 
 
 def _strays(placed: OnScale) -> Strays:

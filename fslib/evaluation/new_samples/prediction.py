@@ -227,6 +227,8 @@ def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> As
 
 
 def _other_quantity(panel: Panel, data: Dataset) -> list[str]:
+    if panel.ratios:
+        return []
     if not panel.quantity or not data.quantity or panel.quantity.casefold() == data.quantity.casefold():
         return []
     if data.falls_with_abundance and is_cycle(panel.quantity):

@@ -67,6 +67,10 @@ WORDINGS: dict[str, Wording] = {
         "In {samples:counted sample}, {markers:listed 30} lay far outside the values of training, so only a "
         "score is given: {samples:listed 10}. Check for a slip, or another unit."
     ),
+    "prediction.unpaired": (
+        "In {samples:counted sample}, {markers:listed 30} had no usable value, so only a score is given: "
+        "{samples:listed 10}."
+    ),
     "prediction.horizon": _horizon,
     "prediction.share": _share,
     "prediction.mix": _mix,

@@ -34,6 +34,9 @@ class Wording(Protocol):
     def purpose(self, panel: Panel) -> str:
         """What follows "a 5-gene panel" in a title."""
 
+    def recruits(self, count: int, panel: Panel) -> str:
+        """What a new study must gather: ``80 events``."""
+
     def file_columns(self, data: Dataset) -> dict[str, Any]:
         """The outcome as a table that fslib would read back."""
 

@@ -45,6 +45,12 @@ def purpose(panel: Panel) -> str:
     return f"to distinguish {len(panel.classes)} classes"
 
 
+def recruits(count: int, panel: Panel) -> str:
+    if len(panel.classes) == 2:
+        return f"{count:,} cases and {count:,} controls"
+    return f"{count:,} patients in each class"
+
+
 def file_columns(data: Dataset) -> dict[str, Any]:
     return {data.target: np.array(data.classes)[data.y]}
 

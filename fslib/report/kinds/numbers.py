@@ -31,6 +31,10 @@ def purpose(panel: Panel) -> str:
     return f"to predict {spoken(panel.target)}"
 
 
+def recruits(count: int, panel: Panel) -> str:
+    return f"{count:,} patients"
+
+
 def file_columns(data: Dataset) -> dict[str, Any]:
     return {data.target: data.y}
 

@@ -48,6 +48,10 @@ def purpose(panel: Panel) -> str:
     return "for prognosis"
 
 
+def recruits(count: int, panel: Panel) -> str:
+    return f"{count:,} events"
+
+
 def file_columns(data: Dataset) -> dict[str, Any]:
     """The status is written as in the file wherever one value stood for censoring."""
     follow_up = data.follow_up or FollowUp()

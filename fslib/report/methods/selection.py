@@ -11,6 +11,7 @@ from fslib.report.methods.bibliography import Bibliography
 from fslib.report.names import column_title
 from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
+from fslib.search import ratios
 from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
 from fslib.selection.fit import most_searched
@@ -44,6 +45,8 @@ def selection(result: Result, bibliography: Bibliography) -> list[str]:
     sentences += _ranking(result, bibliography)
     if recipe.search in _PATHS:
         sentences += [_path(result, bibliography), _path_length(result)]
+    elif recipe.search == "ratios":
+        sentences += _pairing(result, bibliography)
     elif recipe.search != "none":
         sentences.append(_search(result, bibliography))
     elif recipe.max_features:
@@ -61,7 +64,12 @@ def selection(result: Result, bibliography: Bibliography) -> list[str]:
 def model(result: Result, bibliography: Bibliography) -> list[str]:
     panel = result.model
     voters = [found.model for found in result.analysis.selection.candidates[: len(panel.members)]]
-    if len(voters) == 1:
+    if panel.ratios:
+        sentences = [
+            "The final model was a logistic regression on the mean log ratio of the pairs, with no "
+            "normalisation or alignment."
+        ]
+    elif len(voters) == 1:
         sentences = [f"The final model was {_model_name(voters[0], bibliography)}."]
     else:
         names = listed((bibliography.name(MODELS[name]) for name in dict.fromkeys(voters)), MOST_NAMED)
@@ -118,7 +126,12 @@ def _ranking(result: Result, bibliography: Bibliography) -> list[str]:
     chosen = result.analysis.selection
     retained = counted(chosen.retained, result.noun)
     is_uncut = chosen.retained + len(chosen.columns) < most_searched(len(result.evidence.data.samples))
-    if recipe.search in _PATHS and recipe.ranker == "f_statistic" and recipe.keep == "all" and is_uncut:
+    if (
+        recipe.search in (*_PATHS, "ratios")
+        and recipe.ranker == "f_statistic"
+        and recipe.keep == "all"
+        and is_uncut
+    ):
         return [f"The search could choose among {retained}."]
     ranker = bibliography.name(RANKERS[recipe.ranker]) + _RANKER_VARIANTS.get(recipe.ranker, "")
     if recipe.ranker == "ufs":
@@ -140,6 +153,22 @@ def _cutoff(result: Result) -> str:
     if recipe.search == "none":
         return curve
     return f"{curve}, but of no fewer than {WIDE},"
+
+
+def _pairing(result: Result, bibliography: Bibliography) -> list[str]:
+    noun = result.noun
+    return [
+        f"The panel was made of pairs{bibliography.cite(references.TAN)}, on base-2 logarithms. The first "
+        f"of a pair came from the {ratios.CHANGING} {noun}s that rose most in the cases, by their "
+        "standardised difference after each sample's median was subtracted, and the second from the "
+        f"{ratios.CHANGING} that fell most. Either could be one of the {ratios.FLAT} that changed least.",
+        "A pair scored the share of the cases in which the first was the higher, less that share of the "
+        f"controls, plus {ratios.MARGIN:g} times a margin: the smaller of the first's lead in the cases and "
+        "the second's in the controls, in mean ranks from 0 to 1 within each sample.",
+        "Scores were added over any cohorts or batches, each weighted by the size of its smaller class, up "
+        f"to {ratios.FULL_WEIGHT}. The best {len(result.columns) // 2} pairs that shared no {noun} were "
+        "taken.",
+    ]
 
 
 def _path(result: Result, bibliography: Bibliography) -> str:

@@ -56,7 +56,7 @@ def data_checks_section(result: Result, *, named: bool = False) -> Section:
 def _general(result: Result) -> list[str]:
     cohorts = result.data.cohorts
     sentences = [wording_for(result.data.task).LIMITATION]
-    if (cohorts and cohorts.aligned) or result.analysis.alignment:
+    if (cohorts and cohorts.aligned and not result.model.ratios) or result.analysis.alignment:
         sentences.append(
             "Standardising a cohort assumes a mix of patients like that in training. With another mix, "
             "the predictions will be off, and one sample cannot be predicted on its own."

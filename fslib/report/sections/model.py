@@ -16,6 +16,7 @@ from fslib.report.preparation import describe_preparation, prediction_needs
 from fslib.report.prose import NO_VALUE
 from fslib.report.result import Result
 from fslib.report.sections.nomogram import nomogram
+from fslib.report.sections.ratios import add_steps
 
 MOST_TERMS = 200
 SCORES_ACROSS = 5
@@ -27,7 +28,10 @@ def model_section(result: Result) -> Section:
     panel = result.model
     undetected = bool(result.data.limits)
     section = Section("The final model")
-    if len(panel.features) > MOST_TERMS:
+    if panel.ratios:
+        add_steps(section, result)
+        section.say(IN_THE_FILE)
+    elif len(panel.features) > MOST_TERMS:
         section.say("The model is too large to print.", IN_THE_FILE)
     elif formula := formula_of(panel):
         needs = prediction_needs(panel) or ""

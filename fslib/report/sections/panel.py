@@ -13,8 +13,9 @@ from fslib.report.kinds import wording_for
 from fslib.report.names import capitalised
 from fslib.report.plots import BLUE, GREY, Axis, Plot, Row, Series, colour, forest
 from fslib.report.preparation import describe_preparation
-from fslib.report.prose import NO_VALUE, number, with_article
-from fslib.report.result import Result
+from fslib.report.prose import NO_VALUE, number, verb, with_article
+from fslib.report.result import FIRM, Result
+from fslib.report.sections.ratios import pairs_table
 
 MOST_NAMED = 12
 MOST_ROWS = 200
@@ -40,11 +41,25 @@ def panel_section(result: Result) -> Section:
         holding += f": {listed(names, MOST_NAMED)}"
     figure = _hazard_ratios(result) if result.model.prognosis else _members(result)
     caution = f"{too_small(result)} The panel is given for exploration only." if result.is_too_small else ""
-    section.say(caution, Cited(holding, [panel_table(result), figure]), *panel_remarks(result))
+    section.say(
+        caution,
+        Cited(holding, [pairs_table(result), panel_table(result), figure]),
+        firmness(result),
+        *panel_remarks(result),
+    )
     section.extras.append(_details(result))
     if result.analysis.frequency:
         section.extras.append(_frequencies(result, result.analysis.frequency))
     return section
+
+
+def firmness(result: Result) -> str:
+    firm, size = int(result.panel["firm"].sum()), len(result.columns)
+    if size == 1:
+        return f"It is {'firm' if firm else 'tentative'}."
+    if firm in (0, size):
+        return f"{'Both' if size == 2 else 'All'} are {'firm' if firm else 'tentative'}."
+    return f"Of these, {firm:,} {verb('are', firm)} firm and {size - firm:,} tentative."
 
 
 def too_small(result: Result) -> str:
@@ -82,7 +97,12 @@ def panel_table(result: Result, *, brief: bool = False) -> Table:
         notes.append(
             f"The {noun}s were picked for being extreme in these samples, so their effects are overstated."
         )
-    if result.analysis.frequency and not result.recipe.own_panel:
+    cells["Evidence"] = np.where(result.panel["firm"], "firm", "tentative")
+    notes.append(
+        f"A firm {noun} is related to the outcome at a false discovery rate of {FIRM:.0%} among all that "
+        "were measured, and a tentative one may be noise."
+    )
+    if result.analysis.frequency and not result.recipe.own_panel and not brief:
         cells["Chosen again"] = result.panel["selection_frequency"].map("{:.0%}".format)
         notes.append(
             "“Chosen again” is the share that held it, of panels chosen on random parts of the samples."
