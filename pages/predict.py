@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -121,7 +120,9 @@ def typed_patient(panel: Panel, key: Any) -> Typed | None:
     ):
         inputs = [*panel.features, *panel.covariates]
         values: list[Any] = []
-        for j, (name, column) in enumerate(zip(inputs, cycle(st.columns(5)))):
+        # A new row of columns for each five, so that Tab goes through them as they are read.
+        columns = (column for _ in range(0, len(inputs), 5) for column in st.columns(5))
+        for j, (name, column) in enumerate(zip(inputs, columns, strict=False)):
             if levels := panel.encoder.categories.get(j):
                 values.append(column.selectbox(literal(name), levels, None, key=f"typed-{key}-{j}"))
             else:

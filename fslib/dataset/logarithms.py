@@ -8,7 +8,7 @@ import pandas as pd
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset.dataset import Dataset
-from fslib.errors import InputError
+from fslib.findings import OpenQuestions, question
 
 UNITS = {"raw": "raw counts or intensities", "log": "base-2 logarithms", "ct": "Ct values"}
 LARGEST_LOGARITHM = 50  # or Ct
@@ -31,7 +31,7 @@ class Units:
         top = _top(part.values)
         if part.falls_with_abundance:
             return cls("ct", top=top)
-        if transform == "none" and (top <= LARGEST_LOGARITHM or (part.values < 0).any()):
+        if transform == "none" and top <= LARGEST_LOGARITHM:
             return cls("log", top=top)
         return cls("raw", 1.0 if np.nanmax(part.values) > 1 else 1e-6, top)
 
@@ -45,7 +45,7 @@ class Units:
         return values
 
     def in_new_samples(self, part: Dataset) -> str:
-        """Their units, for a panel that was trained in these. Raises InputError if they are in doubt."""
+        """Their units, for a panel that was trained in these. If they are in doubt, it asks."""
         values = part.values[~np.isnan(part.values)]
         top = _top(part.values)
         if part.falls_with_abundance:
@@ -56,9 +56,8 @@ class Units:
         if self.name == "ct" and (could_be_ct or abs(top - self.top) < 5):
             return "ct"
         if self.name == "ct" or (could_be_ct and not (self.name == "log" and self.top >= top - 5)):
-            raise InputError(
-                "These values could be Ct values, which fall as a gene rises, or logarithms, which rise "
-                "with it. Say which they are: --values ct, --values log or --values raw."
+            raise OpenQuestions(
+                [question("prediction.units", *({"values": name} for name in ("ct", "log", "raw")))]
             )
         if (values < 0).any():
             return "log"

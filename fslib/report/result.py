@@ -40,7 +40,7 @@ from fslib.selection.preflight import hold_out
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, prepare
 
-FIRM = 0.05  # a false discovery rate
+FIRM = 0.1  # a false discovery rate
 LEAST_ON_PLATFORM = 20  # features
 LEAST_UNRELATED = (
     0.15  # their share with p > 0.5. Chance gives a half, and a list picked by the outcome none.

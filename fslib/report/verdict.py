@@ -77,7 +77,8 @@ def concern(result: Result, *, named: bool = False) -> str:
     """The gravest thing that the verdict leaves unsaid, if it would change what the user does."""
     if grave := _grave_concerns(result, named):
         return grave[0]
-    mild = [_worded(item) for item in result.concerns if item.id in _MILD and not result.recipe.picked]
+    kinds = set(_MILD) - ({"baseline"} if result.model.ratios else set())  # No baseline suits one patient.
+    mild = [_worded(item) for item in result.concerns if item.id in kinds and not result.recipe.picked]
     if result.conclusion != "signal":
         return next(iter(result.analysis.notes), "")
     return next(iter([*choice_caveats(result), *result.analysis.notes, *mild, fewer_sentence(result)]), "")

@@ -8,6 +8,7 @@ the flip. A wide margin survives another platform's offsets.
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.errors import InputError
@@ -48,7 +49,7 @@ def search(problem: Problem) -> list[Candidate]:
         problem.progress(number / len(splits), "Pairing the genes")
         orders.append(_best_pairs(table, train, len(pairs) // 2))
         scores = np.array([mean_log_ratio(table.logs[test][:, orders[-1][:size]]) for size in sizes])
-        case = 1 / (1 + np.exp(-scores))
+        case = expit(scores)
         by_fold.append(metrics.score(problem.metric, problem.y[test], np.stack([1 - case, case], axis=2)))
     means = np.ma.masked_invalid(by_fold).mean(axis=0).filled(0)
     return [

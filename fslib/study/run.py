@@ -96,6 +96,9 @@ class Run(Job):
     def validations(self) -> tuple[Validation, ...]:
         """Every further cohort that its panel was tried in."""
         found = [read(path, Validation) for path in self.work.glob("validations/*.json")]
+        # A try that gave only scores says nothing that a later one of the same samples does not.
+        whole = {(one.name, one.y.tobytes()) for one in found if not one.has_only_scores}
+        found = [one for one in found if not (one.has_only_scores and (one.name, one.y.tobytes()) in whole)]
         return tuple(sorted(found, key=lambda one: (one.name, one.applied)))
 
     def keep_validation(self, validation: Validation) -> None:

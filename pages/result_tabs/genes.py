@@ -12,9 +12,9 @@ from pages.result_tabs.view import View
 
 def show(view: View) -> None:
     result = view.result
+    sizes.show(view)
     above = pairs_table(result) or panel_table(result, brief=True)
     sections.show([view.kept("panel", lambda: panel_section(result))], "panel", without=above)
-    sizes.show(view)
     charts([view.kept("heat map", lambda: heat_map(result))], "heat-map")
     sections.show([view.kept("features", lambda: features_section(result))], "features")
     view.download(f"Download the statistics of every {result.noun} (CSV)", "all_features.csv")

@@ -57,7 +57,7 @@ def test_one_patient_gets_the_same_answer_alone_and_in_other_units(result, chang
 
 
 def test_values_that_could_be_cts_or_logarithms_are_asked_about(result):
-    with pytest.raises(fslib.InputError, match="--values ct"):
+    with pytest.raises(fslib.InputError, match="could be Ct values"):
         result.predict(genes(patients(1, 3), lambda v: 38 - v))
 
 

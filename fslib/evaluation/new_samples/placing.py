@@ -84,10 +84,6 @@ def in_their_units(panel: Panel, data: Dataset, said: str | None) -> Panel:
         return panel
     part = data.select(panel.columns_in(data))
     name = said or panel.ratios.in_new_samples(part)
-    if name == "raw" and (part.values < 0).any():
-        raise InputError(
-            "Some of these values are negative, so they are not raw. Say what they are: --values log."
-        )
     return replace(panel, ratios=replace(panel.ratios, name=name))
 
 

@@ -71,7 +71,15 @@ class Prediction:
             return None
         cohort = self.assessment.cohort
         calibration = None if self.is_withheld else self.assessment.calibration
-        return Validation(name, panel_digest(panel), cohort.y, cohort.performance, calibration, self.applied)
+        return Validation(
+            name,
+            panel_digest(panel),
+            cohort.y,
+            cohort.performance,
+            calibration,
+            self.applied,
+            self.is_withheld,
+        )
 
 
 def predict(

@@ -20,6 +20,7 @@ class Validation:
     performance: Performance
     calibration: Calibration | None
     applied: str  # what was done about the samples' scale, if anything
+    has_only_scores: bool
     format: int = FORMAT
 
     def estimate(self, panel: Panel) -> Estimate | None:
