@@ -46,15 +46,16 @@ def one_at_a_time(result: Result, new: fslib.Dataset) -> dict[str, float]:
         predict(result.model, own.take(np.array([row]))).table for row in range(len(own.samples))
     )
     truth = np.array(new.classes)[new.y]
+    aucs = [roc_auc_score(truth == name, table[f"p_{name}"]) for name in result.model.classes]
     return {
-        "auc": roc_auc_score(truth == result.model.classes[1], table["score"]),
+        "auc": float(np.mean(aucs)),
         "balanced_accuracy": balanced_accuracy_score(truth, table["prediction"].fillna("withheld")),
     }
 
 
 def travel() -> None:
     rows = []
-    for name in ("tuberculosis", "breast_er"):
+    for name in ("tuberculosis", "breast_er", "aml_subtype"):
         cohorts = cohorts_of(name)
         for train, test in permutations(cohorts, 2):
             shared = tuple(set(train.data.features) & set(test.data.features))
@@ -64,7 +65,7 @@ def travel() -> None:
             rows.append({"trained on": "all others", "set": name, **scores})
     means = pd.DataFrame(rows).groupby(["trained on", "set"])[["auc", "balanced_accuracy"]].mean()
     show(means.round(3).reset_index())
-    show(means.groupby("trained on").mean().round(3).reset_index())
+    show(means.drop("aml_subtype", level="set").groupby("trained on").mean().round(3).reset_index())
 
 
 def firm() -> None:

@@ -105,6 +105,8 @@ def choose_units(panel: Panel, key: str) -> dict[str, Any]:
     units = left.selectbox(
         "The values are", UNITS, None, UNITS.__getitem__, f"units-{key}", placeholder="Judge from them"
     )
+    if len(panel.classes) > 2:
+        return {"values": units}
     label = f"The share of such patients who are {literal(panel.classes[1])} (%)"
     percent = right.number_input(
         label, 0.0, 100.0, None, 1.0, key=f"share-{key}", placeholder="As in the study"

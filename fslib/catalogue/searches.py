@@ -81,7 +81,7 @@ SEARCHES = Catalogue(
         ),
         "ratios": Search(
             "A test for one patient",
-            "Pairs genes whose order flips between two classes. It needs only those genes, so it suits one "
+            "Pairs genes whose order flips between the classes. It needs only those genes, so it suits one "
             "patient at a time, or another platform.",
             function="fslib.search.ratios:search",
             has_sizes=True,
@@ -168,7 +168,7 @@ METHODS = Catalogue(
         ),
         "ratios": Method(
             "Ratios",
-            "Pairs of genes, for one patient at a time or another platform. Two classes only.",
+            "Pairs of genes, for one patient at a time or another platform.",
             tasks=CLASSES,
             ranker="f_statistic",
             keep="all",

@@ -53,19 +53,19 @@ def hold_out(recipe: Recipe, data: Dataset) -> tuple[Dataset, Dataset | None]:
 
 
 def _check_ratios(recipe: Recipe, data: Dataset) -> None:
-    if len(data.model_classes) != 2 or data.text:
-        raise InputError(
-            "A panel of ratios needs measurements and two classes, between which each pair flips. Merge or "
-            "drop classes until two remain, or use the recommended method."
-        )
+    if data.text:
+        raise InputError("A panel of ratios needs measurements, not the words of documents.")
     if recipe.model != "logistic":
         raise InputError("A panel of ratios is its own model, so choose no other.")
     forced = find_features(data, recipe.force)[0]
     if categories := [data.labels[j] for j in forced if j in data.categories]:
         raise InputError(f"{listed(categories)} holds categories, which have no ratio. Make it a covariate.")
-    if (recipe.max_features or 2 * len(forced) + 2) < max(2, 2 * len(forced)):
+    classes = len(data.model_classes)
+    least = 2 * max(classes if classes > 2 else 1, len(forced))
+    if recipe.max_features and recipe.max_features < least:
         raise InputError(
-            "A panel of ratios needs room for its pairs: two features, and two for each forced one."
+            "A panel of ratios needs a pair for each forced feature, and for each of several classes. Allow "
+            f"{least} features or more."
         )
 
 

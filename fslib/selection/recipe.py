@@ -163,6 +163,8 @@ def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Rec
     }
     if search.max_features and len(choices.get("force", ())) < search.max_features:
         defaults["max_features"] = search.max_features
+        if choices.get("search", stages["search"]) == "ratios":  # Each class needs a pair.
+            defaults["max_features"] = max(search.max_features, 2 * len(data.model_classes))
     own = {name: choices.pop(name) for name in list(choices) if name in _SEARCH_SETTINGS}
     known = {"grid": _names(Grid) | {"thorough"}, "tradeoff": _names(Tradeoff), "": set()}[search.settings]
     if stray := sorted(own.keys() - known):

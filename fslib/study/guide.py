@@ -76,8 +76,7 @@ class Guide:
     @property
     def searches(self) -> list[str]:
         """Those that suit the data."""
-        can_pair = len(self.data.model_classes) == 2 and not self.data.text
-        return [name for name in SEARCHES.offered(self.data.task) if can_pair or name != "ratios"]
+        return [name for name in SEARCHES.offered(self.data.task) if name != "ratios" or not self.data.text]
 
     @property
     def search(self) -> str:

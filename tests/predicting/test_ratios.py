@@ -94,6 +94,21 @@ def test_a_forced_gene_gets_a_partner_and_a_covariate_a_weight():
     assert older.mean() > 0
 
 
+def test_each_of_several_classes_gets_its_own_pairs():
+    def three(seed):
+        table = patients(seed, 90, effect=0).assign(**{"class": np.resize(["a", "b", "c"], 90)})
+        for c, name in enumerate("abc"):
+            table.iloc[:, 30 + 2 * c : 32 + 2 * c] += np.outer((table["class"] == name) - 0.5, [2, -2])
+        return table
+
+    result = fslib.select(three(0), **QUICK | {"max_features": 6})
+    assert result.model.features == tuple(f"G{j}" for j in range(30, 36))
+    new = three(1)
+    found = result.predict(genes(new, lambda v: 2**v * 40, result.model.features))
+    assert (found["prediction"] == new["class"]).mean() > 0.95
+    assert "In the rest" in html_report(result)
+
+
 def test_noise_shows_no_signal():
     assert fslib.select(patients(0, effect=0), **QUICK).conclusion == "no_signal"
 

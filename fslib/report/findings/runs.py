@@ -71,7 +71,10 @@ WORDINGS: dict[str, Wording] = {
         "In {samples:counted sample}, {markers:listed 30} had no usable value, so only a score is given: "
         "{samples:listed 10}."
     ),
-    "prediction.units": "These could be Ct values, which fall as a gene rises, or logarithms, which rise with it. Which are they?",
+    "prediction.units": (
+        "These could be Ct values, which fall as a gene rises, or logarithms, which rise with it. Which "
+        "are they?"
+    ),
     "prediction.horizon": _horizon,
     "prediction.share": _share,
     "prediction.mix": _mix,

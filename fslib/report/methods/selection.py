@@ -157,17 +157,28 @@ def _cutoff(result: Result) -> str:
 
 def _pairing(result: Result, bibliography: Bibliography) -> list[str]:
     noun = result.noun
-    return [
-        f"The panel was made of pairs{bibliography.cite(references.TAN)}, on base-2 logarithms. The first "
-        f"of a pair came from the {ratios.CHANGING} {noun}s that rose most in the cases, by their "
-        "standardised difference after each sample's median was subtracted, and the second from the "
+    sentences = [
+        f"The panel was made of pairs{bibliography.cite(references.TAN)}, on base-2 logarithms.",
+        f"A {noun}'s change was the difference of its means in cases and controls, after each sample's "
+        "median was subtracted, divided by the sum of its pooled standard deviation and the median of "
+        "those.",
+        f"The first of a pair came from the {ratios.CHANGING} that rose most, and the second from the "
         f"{ratios.CHANGING} that fell most. Either could be one of the {ratios.FLAT} that changed least.",
         "A pair scored the share of the cases in which the first was the higher, less that share of the "
-        f"controls, plus {ratios.MARGIN:g} times a margin: the smaller of the first's lead in the cases and "
-        "the second's in the controls, in mean ranks from 0 to 1 within each sample.",
-        "Scores were added over any cohorts or batches, each weighted by the size of its smaller class, up "
-        f"to {ratios.FULL_WEIGHT}. The best {len(result.columns) // 2} pairs that shared no {noun} were "
-        "taken.",
+        f"controls. To that were added {ratios.PARTING:g} times the gap between their changes, and "
+        f"{ratios.MARGIN:g} times the smaller of the first's lead in the cases and the second's in the "
+        "controls, in mean ranks from 0 to 1 within each sample.",
+    ]
+    if result.data.batches:
+        sentences.append(
+            f"Each {result.data.batch_noun} was scored on its own, and weighed as the size of its smaller "
+            f"class, up to {ratios.FULL_WEIGHT}."
+        )
+    if len(result.model.classes) > 2:
+        sentences.append("The classes took turns to choose a pair, each against the rest.")
+    return [
+        *sentences,
+        f"The best pairs that shared no {noun} were taken, {len(result.columns) // 2} in all.",
     ]
 
 

@@ -60,7 +60,7 @@ def _why_none(panel: Panel) -> str:
     if panel.text or formula_of(panel) is None or len(panel.features) > MOST_INPUTS:
         return "Its model has no short formula, so use Predict."
     if needs := prediction_needs(panel):
-        return f"{needs} {RATIOS if len(panel.classes) == 2 else ''}"
+        return f"{needs} {RATIOS if panel.classes else ''}"
     return ""
 
 
