@@ -8,12 +8,13 @@ import pandas as pd
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset.dataset import Dataset
-from fslib.findings import OpenQuestions, question
 
 UNITS = {"raw": "raw counts or intensities", "log": "base-2 logarithms", "ct": "Ct values"}
 LARGEST_LOGARITHM = 50  # or Ct
 LOWEST_CT = 10
 TOP_CT = (20, 45)  # between which the highest of a patient's Ct values lies
+ALIKE = 5  # between a new sample's highest value and the training samples'
+SLIP = 8  # times the next highest value
 LEAST_COUNTED = 4  # whole numbers, to be taken for counts
 
 
@@ -44,26 +45,31 @@ class Units:
         values[:, list(part.categories)] = np.nan
         return values
 
-    def in_new_samples(self, part: Dataset) -> str:
-        """Their units, for a panel that was trained in these. If they are in doubt, it asks."""
-        values = part.values[~np.isnan(part.values)]
-        top = _top(part.values)
-        if part.falls_with_abundance:
-            return "ct"
+    @property
+    def may_be_ct(self) -> bool:
+        """Whether training values that were taken as logarithms lay where Ct values do."""
+        return self.name == "log" and TOP_CT[0] <= self.top <= TOP_CT[1]
+
+    def guess(self, sample: Floats) -> str | None:
+        """The units of one new sample's values, for a panel that was trained in these. None if in doubt."""
+        values = np.sort(sample[~np.isnan(sample)])
+        if len(values) > 2 and values[-2] <= LARGEST_LOGARITHM < values[-1] and self.name != "raw":
+            values = (
+                values[:-1] if values[-1] > SLIP * values[-2] else values
+            )  # One mistyped value decides nothing.
+        top = values.max(initial=0)
         if top > LARGEST_LOGARITHM:
             return "raw"
         could_be_ct = values.min(initial=np.inf) >= LOWEST_CT and TOP_CT[0] <= top <= TOP_CT[1]
-        if self.name == "ct" and (could_be_ct or abs(top - self.top) < 5):
-            return "ct"
-        if self.name == "ct" or (could_be_ct and not (self.name == "log" and self.top >= top - 5)):
-            raise OpenQuestions(
-                [question("prediction.units", *({"values": name} for name in ("ct", "log", "raw")))]
-            )
+        if self.name == "ct":
+            return "ct" if could_be_ct or abs(top - self.top) < ALIKE else None
         if (values < 0).any():
             return "log"
-        if len(values) >= LEAST_COUNTED and not has_decimals(values).any() and self.name == "raw":
+        if len(values) >= LEAST_COUNTED and not has_decimals(values).any() and not could_be_ct:
             return "raw"
-        return "raw" if self.name == "raw" and self.top <= LARGEST_LOGARITHM else "log"
+        if self.name == "raw" and self.top <= LARGEST_LOGARITHM:
+            return "raw"
+        return None if could_be_ct and not (self.name == "log" and self.top >= top - ALIKE) else "log"
 
 
 def _top(values: Floats) -> float:

@@ -250,7 +250,7 @@ def _final_selection(
     candidates = []
     for candidate in selection.candidates:
         panel = replace(train_panel(recipe, data, [candidate]), library=library, scale=scale)
-        panel = in_their_units(panel, test, None)
+        panel = in_their_units(panel, test, Adaptation(is_test_set=True))
         placed = OnScale(panel, test) if aligned is None else from_standardised(panel, aligned)
         found = placed.panel.answers(placed.data, data.model_classes).predictions[known]
         names = dict.fromkeys([recipe.metric, *EVALUATED.get(data.task, ())])

@@ -19,6 +19,13 @@ def with_ends(estimate: Estimate) -> str:
     return f"{figure(estimate.metric, estimate.value)} ({ends(estimate)})"
 
 
+def against_chance(estimate: Estimate, chance: float) -> str:
+    """A clause to follow it, unless it is clear of chance."""
+    if estimate.high < chance:
+        return ", which is worse than chance"
+    return "" if estimate.low > chance else ", which is not clear of chance"
+
+
 def ends(estimate: Estimate) -> str:
     return " to ".join(_end(estimate.metric, value) for value in (estimate.low, estimate.high))
 

@@ -82,7 +82,8 @@ def named_among(statuses: list[str], chosen: str) -> list[str]:
 
 
 def _between_commas(text: str) -> set[str]:
-    return {part.strip() for part in text.casefold().split(",")}
+    """A column with blanks is often written with 1.0 for 1."""
+    return {re.sub(r"(?<=^\d)[.]0+$", "", part.strip()) for part in text.casefold().split(",")}
 
 
 def _key_in(column: str) -> dict[str, str]:

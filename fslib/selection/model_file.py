@@ -74,7 +74,7 @@ def _check(panel: Panel) -> None:
     if panel.scale is not None:
         _check_scale(panel.scale, len(panel.features))
     if panel.ratios is not None:
-        is_paired = panel.classes and len(panel.features) % 2 == 0
+        is_paired = panel.classes and panel.ranges is not None and len(panel.features) % 2 == 0
         _require(is_paired and panel.ratios.name in UNITS and panel.ratios.offset > 0, "ratios")
     if panel.ranges is not None:
         _require(panel.ranges.shape == (4, len(panel.features)), "ranges")

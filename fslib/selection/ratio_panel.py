@@ -18,16 +18,26 @@ from fslib.outcomes.recalibration import fit_line
 from fslib.search.problem import INNER_FOLDS, Candidate
 from fslib.search.ratios import mean_log_ratios, pair_weights
 from fslib.selection.panel import Member, Panel, copies_of
+from fslib.selection.ranges import learn_ranges
 from fslib.selection.recipe import Recipe
 from fslib.selection.rescaling import SLOPE_DEVIATION
 from fslib.selection.threshold import sensitive_threshold
 
 UNCLIPPED = 1e9
+PLATFORM_OFFSET = 5.0  # by which another platform may move a log ratio
 
 
 def units_of(recipe: Recipe, part: Dataset) -> Units:
     preparation = recipe.preparation
     return Units.of(part, "log2" if preparation.normalise == "clr" else preparation.transform)
+
+
+def believable_halves(panel: Panel) -> Floats:
+    """The lowest and the highest value of each input, which is half of a log ratio."""
+    assert panel.ranges is not None
+    lowest, *_, highest = panel.ranges
+    leeway = np.maximum(highest - lowest, PLATFORM_OFFSET / 2)
+    return np.array([lowest - leeway, highest + leeway])
 
 
 def train_ratios(recipe: Recipe, data: Dataset, candidate: Candidate) -> Panel:
@@ -55,7 +65,8 @@ def train_ratios(recipe: Recipe, data: Dataset, candidate: Candidate) -> Panel:
         quantity=data.quantity,
         ratios=units,
     )
-    encoder, X = Encoder.learn(unfitted.inputs(data), replace(recipe.preparation, scale="none"))
+    inputs = unfitted.inputs(data)
+    encoder, X = Encoder.learn(inputs, replace(recipe.preparation, scale="none"))
     encoder = replace(encoder, fill=np.r_[np.zeros(width), encoder.fill[width:]])
     covariates = X[:, width:]
     rest: Floats = np.zeros((count, 0))
@@ -77,4 +88,10 @@ def train_ratios(recipe: Recipe, data: Dataset, candidate: Candidate) -> Panel:
         chances = from_margins(parts @ slopes + levels)[:, 1]
         threshold = sensitive_threshold(chances, data.truth == 1, recipe.sensitivity)
     members = (Member(tuple(range(X.shape[1])), model),)
-    return replace(unfitted, encoder=encoder, members=members, threshold=threshold)
+    return replace(
+        unfitted,
+        encoder=encoder,
+        members=members,
+        threshold=threshold,
+        ranges=learn_ranges(inputs, width, None),
+    )

@@ -121,7 +121,7 @@ def test_recalibration_gives_the_new_share_of_cases_and_keeps_the_external_estim
     found = predict(panel, new, Adaptation(recalibrate=True))
     assert found.table["p_1"].mean() == pytest.approx(0.8, abs=1e-3)
     assert np.mean(found.table["prediction"].astype(int) == new.y) > 0.9
-    assert accuracy(found) == accuracy(predict(panel, new, AS_COHORT))
+    assert found.cohort.performance.metrics == predict(panel, new).cohort.performance.metrics  # only the AUC
 
 
 def test_recalibration_moves_numbers_to_the_new_level():

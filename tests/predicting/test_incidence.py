@@ -68,3 +68,19 @@ def test_statuses_that_compete_are_recognised_or_named(cohort, saved, statuses, 
 def test_an_unknown_third_status_is_asked_about(cohort, saved, options, message):
     with pytest.raises(fslib.InputError, match=message):
         read(cohort, saved, [0, 1, 2], **options)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_new_cohort_may_write_its_statuses_with_a_decimal_and_leave_some_blank(cohort, saved):
+    def followed(seed):
+        return (
+            cohort(n=60, seed=seed)
+            .drop(columns="class")
+            .assign(time=np.arange(60) + 1, status=[0, 1, 2] * 20)
+        )
+
+    result = fslib.select(followed(0), target="status", time="time", competing="2", validate=False)
+    new = followed(1).astype({"status": float})
+    new.loc[:5, "status"] = np.nan
+    found = result.predict(saved(new), recalibrate=True)
+    assert found["competing_chance"].mean() == pytest.approx(found["event_chance"].mean(), abs=0.1)

@@ -57,7 +57,7 @@ def test_one_patient_gets_the_same_answer_alone_and_in_other_units(result, chang
 
 
 def test_values_that_could_be_cts_or_logarithms_are_asked_about(result):
-    with pytest.raises(fslib.InputError, match="could be Ct values"):
+    with pytest.raises(fslib.InputError, match="What are they"):
         result.predict(genes(patients(1, 3), lambda v: 38 - v))
 
 
@@ -65,6 +65,28 @@ def test_a_patient_with_a_gap_gets_no_call(result):
     new = patients(1, 4)
     new.loc[1, "G2"] = np.nan
     assert result.predict(new)["prediction"].isna().tolist() == [False, True, False, False]
+
+
+@pytest.mark.parametrize("value", [916.0, 0.0])
+def test_one_wild_value_gives_no_call_and_changes_no_other_patients(result, value):
+    new = genes(patients(1, 4), lambda v: v + 3)
+    expected = result.predict(new)["p_case"]
+    new.loc[1, "G2"] = value
+    assert result.predict(new)["p_case"].equals(expected.mask(expected.index == 1))
+
+
+def test_a_file_whose_patients_seem_to_be_in_different_units_is_asked_about(result):
+    new = genes(patients(1, 4), lambda v: v)
+    new.iloc[:2, :4] = 2 ** new.iloc[:2, :4]
+    with pytest.raises(fslib.InputError, match="What are they"):
+        result.predict(new)
+
+
+def test_cts_are_not_given_to_a_panel_that_may_have_taken_cts_for_logarithms():
+    table = patients(0)
+    table.iloc[:, :80] = 38 - table.iloc[:, :80]
+    with pytest.raises(fslib.InputError, match="reversed"):
+        fslib.select(table, **QUICK, validate=False).predict(table, values="ct")
 
 
 def test_counts_train_a_panel_that_needs_no_total():

@@ -19,7 +19,8 @@ def main(options: Namespace) -> None:
     for warning in found.warnings:
         note(f"Warning: {warning}")
     if found.is_withheld:
-        note("Note: Those options are --prevalence, --align cohort and --reference-samples.")
+        first = "--prevalence, " if "prevalence" in found.table else ""
+        note(f"Note: The options for that are {first}--align cohort and --reference-samples.")
     show(found.table, most_rows=SHOWN_ROWS if options.out else None)
     for remark in filter(None, [found.scale, *found.notes]):
         note(f"Note: {remark}")

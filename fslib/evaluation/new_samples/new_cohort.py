@@ -19,6 +19,7 @@ from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
 from fslib.reading.opening import GUESS
 from fslib.reading.read import Reading, Table, assemble, load
+from fslib.reading.statuses import named_among
 from fslib.selection.panel import Panel
 from fslib.spec import CohortOptions, Spec
 
@@ -127,11 +128,13 @@ def _outcome_like(
     # The study's event holds only if this table spells the statuses alike: 1 is censored where 2 is death.
     statuses = statuses_of(table, column)
     event, competing = reading.positive, reading.competing
-    if not event and set(statuses) <= set(follow_up.statuses):
-        event = ",".join(status for status in statuses if status in follow_up.events) or None
-        competing = (
-            competing or ",".join(status for status in statuses if status in follow_up.competing) or NONE
-        )
+
+    def among(known: Sequence[str]) -> list[str]:
+        return named_among(statuses, ",".join(known))
+
+    if not event and among(follow_up.statuses) == statuses:
+        event = ",".join(among(follow_up.events)) or None
+        competing = competing or ",".join(among(follow_up.competing)) or NONE
     return replace(reading, target=column, task=None, positive=event, competing=competing, time=time)
 
 

@@ -1,5 +1,6 @@
 """New samples on a panel's scale, and how far their predictions can then be trusted."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -8,13 +9,15 @@ import numpy as np
 
 from fslib.arrays import Mask
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.logarithms import LARGEST_LOGARITHM
+from fslib.dataset.logarithms import UNITS
 from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import InputError
 from fslib.evaluation.cohorts.alignment import OnScale, as_cohort, for_mix, put_on_scale
 from fslib.evaluation.new_samples.checks import refuse_unusable, scale_advice
+from fslib.findings import OpenQuestions, question
 from fslib.selection.panel import Panel
 from fslib.selection.ranges import Strays, strays
+from fslib.selection.ratio_panel import believable_halves
 
 MOST_UNUSUAL = 0.3  # the share of the values
 
@@ -42,7 +45,8 @@ class Placing:
     shifted: tuple[str, ...]  # the features that, as measured, lay outside their usual range in most samples
     strays: Strays  # as placed
     mix: float | None  # the share of cases that the samples were aligned for, if it was given
-    is_withheld: bool  # nothing but the order of the samples can be trusted
+    has_only_order: bool  # that can be trusted, until they are recalibrated
+    is_withheld: bool  # nor are they
     untrusted: Mask  # the samples that get a score and no more
 
 
@@ -72,33 +76,49 @@ def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
     if placed.done == "cohort" and adaptation.prevalence is not None and panel.scale and panel.scale.controls:
         mix = adaptation.prevalence
         placed = for_mix(panel, placed, mix)
-    is_withheld = is_doubtful and adaptation.leaves_it_open and mix is None and not adaptation.recalibrate
+    has_only_order = is_doubtful and adaptation.leaves_it_open and mix is None
+    is_withheld = has_only_order and not adaptation.recalibrate
     found = _strays(placed)
     is_judged = adaptation.align != "none" and not adaptation.is_test_set
-    return Placing(placed, shifted, found, mix, is_withheld, is_withheld | (found.untrusted & is_judged))
+    untrusted = is_withheld | (found.untrusted & is_judged)
+    return Placing(placed, shifted, found, mix, has_only_order, is_withheld, untrusted)
 
 
-def in_their_units(panel: Panel, data: Dataset, said: str | None) -> Panel:
-    """A panel of ratios, set to the units of these samples."""
+def in_their_units(panel: Panel, data: Dataset, adaptation: Adaptation) -> Panel:
+    """A panel of ratios, set to the units of these samples. Each is judged alone, and all must agree."""
     if panel.ratios is None or data.cohorts:
         return panel
-    part = data.select(panel.columns_in(data))
-    name = said or panel.ratios.in_new_samples(part)
+    name = adaptation.values or ("ct" if data.falls_with_abundance else None)
+    if name == "ct" and panel.ratios.may_be_ct:
+        raise InputError(
+            "The training values were taken as logarithms, but lay where Ct values do. If they were Ct "
+            "values, select again with the quantity Ct, or every call would be reversed."
+        )
+    if name is None:
+        measured = [row for row in data.values[:, panel.columns_in(data)] if not np.isnan(row).all()]
+        guesses = Counter(map(panel.ratios.guess, measured)) or Counter(["log"])
+        if len(guesses) == 1 or adaptation.is_test_set:
+            name = guesses.most_common()[0][0]
+    if name is None and adaptation.is_test_set:
+        raise InputError(
+            "The test file could hold Ct values or logarithms. Test the panel on it with Predict."
+        )
+    if name is None:
+        raise OpenQuestions([question("prediction.units", *({"values": units} for units in UNITS))])
     return replace(panel, ratios=replace(panel.ratios, name=name))
 
 
 def _of_ratios(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
-    """Ratios have no scale to be put on. A sample needs every value, in its cohort's units."""
+    """Ratios have no scale to be put on. A sample needs a believable ratio for every pair."""
     if adaptation.align == "cohort" or adaptation.reference_samples:
         raise InputError("A panel of ratios takes each sample on its own, so there is nothing to align.")
-    placed = OnScale(in_their_units(panel, data, adaptation.values), data)
-    assert placed.panel.ratios
-    values = data.values[:, panel.columns_in(data)]
-    unusable = np.isnan(values)
-    if placed.panel.ratios.name != "raw":
-        unusable |= np.abs(values) > LARGEST_LOGARITHM
+    placed = OnScale(in_their_units(panel, data, adaptation), data)
+    halves = placed.panel.inputs(data).values[:, : len(panel.features)]
+    low, high = believable_halves(panel)
+    unusable = ~((low <= halves) & (halves <= high))
     found = Strays(np.zeros(len(panel.features), bool), unusable, unusable, np.asarray(unusable.any(axis=1)))
-    return Placing(placed, (), found, None, False, found.untrusted & (not adaptation.is_test_set))
+    is_judged = adaptation.align != "none" and not adaptation.is_test_set
+    return Placing(placed, (), found, None, False, False, found.untrusted & is_judged)
 
 
 def _strays(placed: OnScale) -> Strays:

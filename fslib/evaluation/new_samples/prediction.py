@@ -50,6 +50,7 @@ class Prediction:
     placed: OnScale
     scale: str = ""  # what was found about the samples' scale, if that is no warning
     is_withheld: bool = False  # there are only scores
+    has_only_order: bool = False  # in the performance
     applied: str = ""  # what was done about the scale, in a few words
 
     @property
@@ -70,7 +71,7 @@ class Prediction:
         if self.assessment is None:
             return None
         cohort = self.assessment.cohort
-        calibration = None if self.is_withheld else self.assessment.calibration
+        calibration = None if self.has_only_order else self.assessment.calibration
         return Validation(
             name,
             panel_digest(panel),
@@ -78,7 +79,7 @@ class Prediction:
             cohort.performance,
             calibration,
             self.applied,
-            self.is_withheld,
+            self.has_only_order,
         )
 
 
@@ -127,7 +128,7 @@ def predict(
     assessment = None
     left_out = [*adaptation.reference_samples, *trained]
     if scored := known and _taken(known, np.flatnonzero(~np.isin(known.samples, left_out))):
-        assessment = _scored(stated, _rows_of(scored, data), scored, placing.is_withheld)
+        assessment = _scored(stated, _rows_of(scored, data), scored, placing.has_only_order)
     mark = remark.mark
     if adaptation.recalibrate:
         stated = _stated(panel, everyone, adaptation, known, data)
@@ -139,7 +140,16 @@ def predict(
     if mark:
         table["alignment"] = mark
     scale = "" if remark.warning else remark.text
-    return Prediction(table, tuple(findings), assessment, placed, scale, placing.is_withheld, remark.mark)
+    return Prediction(
+        table,
+        tuple(findings),
+        assessment,
+        placed,
+        scale,
+        placing.is_withheld,
+        placing.has_only_order,
+        remark.mark,
+    )
 
 
 class _Stated(NamedTuple):

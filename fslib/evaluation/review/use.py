@@ -18,6 +18,7 @@ from fslib.evaluation.review.answers import NOT_VALIDATED, Answer
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.wording import (
+    against_chance,
     calibration_fault,
     calibration_sentences,
     calls_behind,
@@ -136,7 +137,7 @@ def each_validation(validations: Sequence[Validation], panel: Panel) -> str:
         if (estimate := one.estimate(panel)) is None:
             parts.append(f"{where} the outcome did not vary")
         else:
-            doubt = "" if one.is_clear_of_chance(panel) else ", which is not clear of chance"
+            doubt = against_chance(estimate, panel.kind.chance)
             parts.append(f"{where} the {metric_title(estimate)} was {with_interval(estimate)}{doubt}")
     return f"The finished panel was tried on further samples: {'; '.join(parts)}"
 

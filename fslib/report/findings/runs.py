@@ -65,15 +65,15 @@ WORDINGS: dict[str, Wording] = {
     "prediction.aligned": "{remark}",
     "prediction.outside": (
         "In {samples:counted sample}, {markers:listed 30} lay far outside the values of training, so only a "
-        "score is given: {samples:listed 10}. Check for a slip, or another unit."
+        "score is given: {samples:listed 10}. Check for a slip, or another unit. Any performance counts them."
     ),
     "prediction.unpaired": (
-        "In {samples:counted sample}, {markers:listed 30} had no usable value, so only a score is given: "
-        "{samples:listed 10}."
+        "In {samples:counted sample}, the ratios of {markers:listed 30} were missing or far from any in "
+        "training, so only a score is given: {samples:listed 10}. Check for a slip, and what the values are. "
+        "Any performance counts them."
     ),
     "prediction.units": (
-        "These could be Ct values, which fall as a gene rises, or logarithms, which rise with it. Which "
-        "are they?"
+        "The values do not show their units, and a Ct falls as a gene rises. What are they?"
     ),
     "prediction.horizon": _horizon,
     "prediction.share": _share,

@@ -8,6 +8,7 @@ from fslib.report.methods.appendix import intervals_appendix, search_appendix
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.names import search_title
 from fslib.report.result import Result
+from fslib.selection.stages import find_features
 
 _WRITERS = {
     "Data": data.samples_and_features,
@@ -47,7 +48,7 @@ def route(result: Result) -> str:
         return "Your own panel, with no search."
     count = result.analysis.selection.retained
     retained = counted(count, result.noun)
-    if count >= result.prepared.usable.sum():
+    if count + len(find_features(result.data, recipe.force)[0]) >= result.prepared.usable.sum():
         start = f"all {retained} that could be used"
     else:
         start = f"the {retained} retained from the ranking by {RANKERS[recipe.ranker].title}"

@@ -71,7 +71,7 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
         sentences.append(WILD_VALUES)
     if panel.encoder.categories or data.categories:
         sentences.append(_ENCODED[steps.encode])
-    if steps.scale == "standard":
+    if steps.scale == "standard" and not panel.ratios:
         sentences.append("Inputs were standardised by their mean and standard deviation in training.")
     return sentences
 

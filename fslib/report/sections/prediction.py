@@ -2,7 +2,7 @@
 
 from fslib.errors import counted, listed
 from fslib.evaluation.new_samples.prediction import Prediction
-from fslib.evaluation.wording import metric_title, with_interval
+from fslib.evaluation.wording import against_chance, metric_title, with_interval
 from fslib.report.blocks import Section
 
 RESEARCH_ONLY = "For research use only. These predictions are not for decisions about patients."
@@ -22,7 +22,7 @@ def prediction_verdict(found: Prediction) -> str:
             "well."
         )
     sentence = f"In {samples}, the panel's {metric_title(estimate)} is {with_interval(estimate)}"
-    return f"{sentence}." if estimate.low > kind.chance else f"{sentence}, which is not clear of chance."
+    return f"{sentence}{against_chance(estimate, kind.chance)}."
 
 
 def predictions_section(found: Prediction) -> Section:
@@ -51,7 +51,7 @@ def assessment_sections(found: Prediction) -> list[Section]:
         prediction_verdict(found),
         "This is external validation only if none of these samples helped to make or to choose the panel.",
     )
-    if found.is_withheld:
+    if found.has_only_order:
         return [section]
     add_measures(section, found.assessment, WHERE, {"New samples": found.assessment.cohort.performance})
     return [section, calibration_section(found.assessment, WHERE)]

@@ -13,7 +13,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from fslib.dataset.logarithms import LARGEST_LOGARITHM
+from fslib.dataset.logarithms import ALIKE, LARGEST_LOGARITHM
 from fslib.errors import spoken
 from fslib.models.saved import Linear
 from fslib.report.kinds.times import horizon_of
@@ -24,12 +24,14 @@ from fslib.report.sections.prediction import RESEARCH_ONLY
 from fslib.report.text import printable
 from fslib.selection.panel import Panel
 from fslib.selection.ranges import FAR_OUTSIDE, OUTSIDE
+from fslib.selection.ratio_panel import believable_halves
 
 SHEET = "calculator"
 FIRST = 7  # the first input's row
 FIRST_SCORE = 5  # the column of the first score
 MOST_INPUTS = 200
-UNITS = "$B$4"
+UNITS = "$B$4"  # as the user says them
+TAKEN_AS = "$C$4"
 TO_TYPE = PatternFill("solid", fgColor="FFF2CC")
 RATIOS = (
     "For a test that needs only its own genes, run the search for a test for one patient (--method ratios)."
@@ -98,7 +100,7 @@ def _add_inputs(sheet: Worksheet, panel: Panel, order: Sequence[int]) -> list[st
         _text(sheet, f"A{row}", names[j])
         sheet[f"B{row}"].fill = TO_TYPE
         sheet[f"C{row}"] = f'=IFERROR({_prepared(panel, j, f"B{row}")},"")'
-        sheet[f"D{row}"] = f"={_check(panel, j, row)}"
+        sheet[f"D{row}"] = f"={_check(panel, j, order)}"
         for column, (model, columns, s) in enumerate(scores, FIRST_SCORE):
             terms = []
             for place in [place for place, one in enumerate(columns) if panel.encoder.owners[one] == j]:
@@ -126,9 +128,8 @@ def _prepared(panel: Panel, j: int, cell: str) -> str:
         return f"IF(MAX({','.join(matches)})>0,MAX({','.join(matches)})-1,NA())"
     prepared = cell
     if j < len(panel.features) and panel.ratios:
-        prepared = (
-            f'IF({UNITS}="raw",LOG({cell}+{panel.ratios.offset:.17g},2),IF({UNITS}="ct",-{cell},{cell}))'
-        )
+        logged = f"LOG(MAX({cell},0)+{panel.ratios.offset:.17g},2)"
+        prepared = f'IF({TAKEN_AS}="raw",{logged},IF({TAKEN_AS}="ct",-{cell},{cell}))'
     elif j < len(panel.features) and panel.transform == "log2":
         prepared = f"LOG(MAX({cell},0)+1,2)"
     return f"IF(ISNUMBER({cell}),{prepared},NA())"
@@ -146,11 +147,16 @@ def _encoded(panel: Panel, column: int, cell: str) -> str:
     return f"({value}-({encoder.centre[column]:.17g}))/{encoder.spread[column]:.17g}"
 
 
-def _check(panel: Panel, j: int, row: int) -> str:
-    """As `strays`."""
+def _check(panel: Panel, j: int, order: Sequence[int]) -> str:
+    """As Predict judges a value."""
+    row = FIRST + order.index(j)
     verdict = '"ok"'
     if j < len(panel.features) and panel.ratios:
-        verdict = f'IF(AND({UNITS}<>"raw",ABS(B{row})>{LARGEST_LOGARITHM}),"far out of range","ok")'
+        low, high = believable_halves(panel)[:, j]
+        partner = f"C{FIRST + order.index(j + (-1 if j % 2 else 1))}"
+        half = f"(C{row}-{partner})/2"
+        is_wild = f"IF(ISNUMBER({partner}),OR({half}<{low:.17g},{half}>{high:.17g}),FALSE)"
+        verdict = f'IF({is_wild},"far out of range","ok")'
     elif j < len(panel.features) and panel.ranges is not None and panel.ranges[3, j] > panel.ranges[0, j]:
         lowest, *_, highest = panel.ranges[:, j]
         beyond = f"MAX({lowest:.17g}-C{row},C{row}-({highest:.17g}))/{highest - lowest:.17g}"
@@ -168,12 +174,20 @@ def _add_answer(sheet: Worksheet, panel: Panel, scores: Sequence[str], last: int
     untrusted = (
         f'OR(COUNTIF({checks},"far out of range")>0,AND({outside}>=2,2*{outside}>={len(panel.features)}))'
     )
+    answer = f'IF({untrusted},"Out of range: no answer",{answer})'
+    if units := panel.ratios:  # The cell starts with the study's units, which may not be the laboratory's.
+        top = f"MAX(B{FIRST}:B{FIRST + len(panel.features) - 1})"
+        unlike = (
+            f"{top}<={LARGEST_LOGARITHM}"
+            if units.name == "raw" and units.top > LARGEST_LOGARITHM
+            else "FALSE"
+        )
+        if units.name != "raw":
+            unlike = f"ABS({top}-{units.top:.17g})>{2 * ALIKE}"
+        answer = f'IF(AND({UNITS}="as in the study",{unlike}),"Say what the values are",{answer})'
     _text(sheet, "A1", f"Type one patient's values in the yellow cells. {RESEARCH_ONLY}")
     _text(sheet, "A2", label, bold=True)
-    sheet["B2"] = (
-        f'=IF(COUNT(C{FIRST}:C{last})<{last - FIRST + 1},"Type every value",'
-        f'IF({untrusted},"Out of range: no answer",{answer}))'
-    )
+    sheet["B2"] = f'=IF(COUNT(C{FIRST}:C{last})<{last - FIRST + 1},"Type every value",{answer})'
     sheet["B2"].font = Font(bold=True)
     sheet["B2"].number_format = "0.000"
     if call:
@@ -181,9 +195,10 @@ def _add_answer(sheet: Worksheet, panel: Panel, scores: Sequence[str], last: int
         sheet["B3"] = f'=IF(ISNUMBER(B2),{call},"")'
     if panel.ratios:
         _text(sheet, "A4", "The values are (raw, log or ct)")
-        _text(sheet, "B4", panel.ratios.name)
+        _text(sheet, "B4", "as in the study")
+        sheet["C4"] = f'=IF({UNITS}="as in the study","{panel.ratios.name}",{UNITS})'
         sheet["B4"].fill = TO_TYPE
-        choices = DataValidation("list", formula1='"raw,log,ct"', showErrorMessage=True)
+        choices = DataValidation("list", formula1='"as in the study,raw,log,ct"', showErrorMessage=True)
         choices.add("B4")
         sheet.add_data_validation(choices)
 
