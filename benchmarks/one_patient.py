@@ -46,9 +46,14 @@ def one_at_a_time(result: Result, new: fslib.Dataset) -> dict[str, float]:
         predict(result.model, own.take(np.array([row]))).table for row in range(len(own.samples))
     )
     truth = np.array(new.classes)[new.y]
-    aucs = [roc_auc_score(truth == name, table[f"p_{name}"]) for name in result.model.classes]
+    scores = {name: f"score_{name}" for name in result.model.classes}
+    if len(scores) == 2:
+        scores = {result.model.classes[1]: "score"}
     return {
-        "auc": float(np.mean(aucs)),
+        "auc": float(
+            np.mean([roc_auc_score(truth == name, table[column]) for name, column in scores.items()])
+        ),
+        "withheld": float(table["prediction"].isna().mean()),
         "balanced_accuracy": balanced_accuracy_score(truth, table["prediction"].fillna("withheld")),
     }
 
@@ -63,7 +68,7 @@ def travel() -> None:
             rows.append({"trained on": "one cohort", "set": name, **one_at_a_time(result, test.data)})
         for scores in pooled_scores(pool_cohorts(cohorts), method="ratios"):
             rows.append({"trained on": "all others", "set": name, **scores})
-    means = pd.DataFrame(rows).groupby(["trained on", "set"])[["auc", "balanced_accuracy"]].mean()
+    means = pd.DataFrame(rows).groupby(["trained on", "set"])[["auc", "balanced_accuracy", "withheld"]].mean()
     show(means.round(3).reset_index())
     show(means.drop("aml_subtype", level="set").groupby("trained on").mean().round(3).reset_index())
 

@@ -42,6 +42,7 @@ from fslib.selection.fingerprints import take_fingerprints
 from fslib.selection.fit import Selection, fit
 from fslib.selection.panel import read_shares
 from fslib.selection.preflight import check_selection, hold_out
+from fslib.selection.ranges import learn_ranges
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features
 from fslib.selection.training import train_panel
@@ -223,8 +224,11 @@ def _final_selection(
 ) -> Selection:
     selection = fit(recipe, data, progress, searched)
     library = read_shares(data) if selection.panel.transform == "log_cpm" else None
-    scale = None
-    if selection.panel.ratios is None:
+    scale, ranges = None, selection.panel.ranges
+    if selection.panel.ratios is None and not data.text:
+        ranges = learn_ranges(
+            selection.panel.inputs(data), len(selection.columns), data.truth if data.classes else None
+        )
         scale = learn_scale(
             data, selection.panel.preparation, selection.columns, allowed_features(recipe, data)
         )
@@ -236,6 +240,7 @@ def _final_selection(
         library=library,
         fingerprints=take_fingerprints(data, marked),
         scale=scale,
+        ranges=ranges,
         genes=tuple(data.genes.members[j] for j in selection.columns),
         species=data.genes.species,
     )
@@ -297,7 +302,7 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
         frequency={
             j: n / len(parts) for j, n in Counter(j for part in parts for j in part.columns).most_common()
         },
-        stability=validation.stability(recipe, data, parts),
+        stability=validation.stability(recipe, data, [part.columns for part in parts]),
         shuffled_stability=float(np.mean(by_chance)) if by_chance else None,
         permutations=_by_chance(permuted, score),
         random_panels=_by_chance(from_json(store.get("random", b"[]"), list[float]), score),

@@ -1,6 +1,7 @@
 """The difference between two models that were tested on the same folds, with its interval."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy import stats
@@ -23,7 +24,8 @@ MOST_SAMPLES_FOR_REPEATS = 2000
 
 def validated_estimate(data: Dataset, folds: Sequence[Tested]) -> Estimate:
     """The default metric of these held-out predictions."""
-    return performance(data, data.model_classes, folds, NESTED).metrics[data.kind.metric]
+    bare = [replace(fold, called=None, horizon=None) for fold in folds]  # which spares the other metrics
+    return performance(data, data.model_classes, bare, NESTED).metrics[data.kind.metric]
 
 
 def paired_gain(data: Dataset, first: Sequence[Tested], second: Sequence[Tested]) -> Estimate:

@@ -12,17 +12,18 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.learnt import LearntPreparation
 from fslib.evaluation.paired import validated_estimate
 from fslib.evaluation.performance import as_validated, nogueira_stability, tested_on
+from fslib.models.scorer import HeldOut
 from fslib.models.series import with_gaps
 from fslib.models.splitter import Split, batch_splits, fold_count, make_splits, shuffled_rows, units
 from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import Progress
 from fslib.search.problem import Candidate
 from fslib.selection.curve import WIDE
-from fslib.selection.fit import Selection, fit
+from fslib.selection.fit import Selection, chosen_features, fit
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import find_features, prepare
-from fslib.selection.training import train_panel
+from fslib.selection.training import encoded_columns, features_of, learn_encoder, train_panel
 
 MOST_SIZES = 30
 STABILITY_PARTS = 5  # stability rises with the overlap of the training parts, so they are always 80%
@@ -82,17 +83,23 @@ def validate_fold(
 
 
 def _by_size(recipe: Recipe, data: Dataset, outer: Outer, selection: Selection) -> dict[int, Floats]:
-    """Rescaling changes no AUC or C-index, unless it weighs the features against covariates."""
-    train = data.take(outer.split.train)
+    """The held-out predictions of the search's best panel of each size."""
+    train, test = outer.split
+    best = {
+        len(one.features): one for one in reversed(selection.candidates) if len(one.features) <= MOST_SIZES
+    }
     learnt = selection.panel.preparation
-    keeps_order = data.task != "regression" and data.covariates is None and len(data.model_classes) <= 2
-    found = {}
-    for place, candidate in enumerate(selection.candidates):
-        if (size := len(candidate.features)) <= MOST_SIZES and size not in found:
-            plain = replace(candidate, rechosen=()) if keeps_order else candidate
-            panel = train_panel(recipe, train, [plain], learnt) if place else selection.panel
-            found[size] = panel.predict(data.take(outer.split.test))
-    return found
+    if not best or data.task == "regression" or data.covariates is not None or selection.panel.ratios:
+        training, tested = data.take(train), data.take(test)
+        panels = {size: train_panel(recipe, training, [one], learnt) for size, one in best.items()}
+        return {size: panel.answers(tested, data.model_classes).predictions for size, panel in panels.items()}
+    # Rescaling would not change the order of the samples, so the quick scorers will do.
+    every = features_of(list(best.values()))
+    part = learnt.apply(data, np.array(every))
+    encoder, _ = learn_encoder(recipe, part.take(train))
+    held_out = HeldOut(encoder.apply(part), data.truth, [outer.split], recipe.model, recipe.seed)
+    columns = [tuple(encoded_columns(encoder, every, one.features).tolist()) for one in best.values()]
+    return dict(zip(best, held_out.fold_of_any(0, columns), strict=True))
 
 
 def estimates_by_size(data: Dataset, folds: Sequence[Tested], sizes: Iterable[int]) -> dict[int, Estimate]:
@@ -103,8 +110,7 @@ def estimates_by_size(data: Dataset, folds: Sequence[Tested], sizes: Iterable[in
     for size in sorted({size for size in sizes if size <= MOST_SIZES}):
         nearest = [min(fold.by_size, key=lambda own: abs(own - size)) for fold in folds]
         others = [
-            replace(fold, predictions=fold.by_size[own], horizon=None)
-            for fold, own in zip(folds, nearest, strict=True)
+            replace(fold, predictions=fold.by_size[own]) for fold, own in zip(folds, nearest, strict=True)
         ]
         estimates[size] = validated_estimate(data, others)
     return estimates
@@ -114,10 +120,10 @@ def _tested(panel: Panel, data: Dataset, outer: Outer) -> Tested:
     return tested_on(panel, data, outer.split.test, data.model_classes, outer.name, outer.repeat)
 
 
-def stability(recipe: Recipe, data: Dataset, folds: Sequence[Tested]) -> float | None:
+def stability(recipe: Recipe, data: Dataset, chosen: Sequence[Sequence[int]]) -> float | None:
     """Among the features that were free to be chosen or not."""
     forced = set(find_features(data, recipe.force)[0])
-    panels = [[j for j in fold.columns if j not in forced] for fold in folds]
+    panels = [[j for j in columns if j not in forced] for columns in chosen]
     total = len(set(find_features(data, recipe.only)[0] or range(len(data.features))) - forced)
     return nogueira_stability(panels, total) if any(panels) else None
 
@@ -142,7 +148,13 @@ def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Prog
         replace(recipe, sensitivity=None),
     )
     if number >= recipe.permutations:
-        recipe = baseline_recipe(recipe)
+        parts = stability_folds(recipe, data)
+        steps = (progress.part(i / len(parts), (i + 1) / len(parts)) for i in range(len(parts)))
+        panels = [
+            chosen_features(baseline_recipe(recipe), data.take(part.split.train), step)
+            for part, step in zip(parts, steps, strict=True)
+        ]
+        return Shuffled(None, stability(recipe, data, panels))
     folds = all_folds(recipe, data)
     done = {
         fold.key: validate_fold(recipe, data, fold, progress.part(i / len(folds), (i + 1) / len(folds)))
@@ -151,7 +163,7 @@ def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Prog
     tested = [done[fold.key] for fold in outer_folds(recipe, data)]
     return Shuffled(
         mean_score(data, tested),
-        stability(recipe, data, [done[fold.key] for fold in stability_folds(recipe, data)]),
+        stability(recipe, data, [done[fold.key].columns for fold in stability_folds(recipe, data)]),
         data.kind.group_gap(data.truth, tested),
     )
 

@@ -93,14 +93,15 @@ class Classes(Kind):
     def performance(
         self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
     ) -> Performance:
+        judged = [fold for fold in folds if self.can_score(y[fold.rows])]
+        found = [self._auc(y, unit, len(classes), judged, widening)] if judged else []
+        if folds[0].called is None:
+            return Performance(by_metric(found), classes, None)
         tables = [metrics.confusion(y[f.rows], np.array([f.called]), len(classes))[0] for f in folds]
         repeats = 1 + max(fold.repeat for fold in folds)
         confusion = np.sum(tables, axis=0) / repeats
         sizes = np.array([count_units(unit, y == c) for c in range(len(classes))])
-        found = [count_interval(name, confusion, sizes, widening) for name in _counted_metrics(sizes)]
-        judged = [fold for fold in folds if self.can_score(y[fold.rows])]
-        if judged:
-            found.insert(0, self._auc(y, unit, len(classes), judged, widening))
+        found += [count_interval(name, confusion, sizes, widening) for name in _counted_metrics(sizes)]
         notes = [
             _one_class(fold.name, table, classes)
             for fold, table in zip(folds, tables, strict=True)

@@ -86,6 +86,15 @@ def fit(
     )
 
 
+def chosen_features(recipe: Recipe, data: Dataset, progress: Progress) -> Subset:
+    """Those that `fit` gives, without the cost of a model."""
+    forced = find_features(data, recipe.force)[0]
+    cut = _rank_and_cut(recipe, data, progress.part(0, 0.5))
+    kept = cut.retained[~np.isin(cut.retained, forced)]
+    candidates, _ = _search(recipe, data, cut, kept, forced, progress.part(0.5, 1))
+    return features_of(choose(recipe, candidates).chosen)
+
+
 def most_searched(samples: int) -> int:
     """Of a very large table, the recommended search takes only the best-ranked ten million values."""
     return max(1000, 10_000_000 // samples)

@@ -19,7 +19,6 @@ from fslib.outcomes.follow_up import competing, other_cause
 from fslib.search.problem import INNER_FOLDS, Candidate
 from fslib.selection.panel import Member, Panel, copies_of
 from fslib.selection.prognosis import learn_prognosis
-from fslib.selection.ranges import learn_ranges
 from fslib.selection.ratio_panel import train_ratios
 from fslib.selection.recipe import Recipe
 from fslib.selection.rescaling import InnerFold, rescaled
@@ -44,7 +43,7 @@ def train_panel(
     members = []
     threshold = None
     for candidate in chosen:
-        used = _encoded_columns(encoder, columns, candidate.features)
+        used = encoded_columns(encoder, columns, candidate.features)
         model = train_model(candidate.model, X[:, used], data.truth, recipe.seed, covariates)
         if candidate.rechosen and isinstance(model, Linear):
             folds = _inner_folds(recipe, data, learnt, candidate.rechosen)
@@ -74,7 +73,6 @@ def train_panel(
         panel = replace(
             panel,
             typical=np.array([X.mean(axis=0), X.std(axis=0)]),
-            ranges=learn_ranges(inputs, len(columns), data.truth if shares else None),
             # A new sample may be undetected in a feature that every training sample had a value for.
             limits=panel.limits | learn_limits(data, features),
         )
@@ -93,7 +91,7 @@ def learn_encoder(recipe: Recipe, inputs: Dataset, only_for: Dataset | None = No
     return Encoder.learn(inputs, recipe.preparation, SEARCHES[recipe.search].tames_wild_values, only_for)
 
 
-def _encoded_columns(encoder: Encoder, encoded: Subset, features: Subset) -> Ints:
+def encoded_columns(encoder: Encoder, encoded: Subset, features: Subset) -> Ints:
     """Those of these features, and then the covariates'. XGBoost's answer depends on their order."""
     own = [np.flatnonzero(encoder.owners == encoded.index(j)) for j in features]
     return np.concatenate([*own, np.flatnonzero(encoder.owners >= len(encoded))])
@@ -105,7 +103,7 @@ def _inner_folds(
     every = tuple(dict.fromkeys(j for features in rechosen for j in features))
     encoder, X = learn_encoder(recipe, with_covariates(learnt.apply(data, np.array(every, int))))
     return [
-        InnerFold(split, X[:, _encoded_columns(encoder, every, features)])
+        InnerFold(split, X[:, encoded_columns(encoder, every, features)])
         for split, features in zip(inner_splits(data, INNER_FOLDS, recipe.seed), rechosen, strict=True)
     ]
 

@@ -73,6 +73,12 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
         sentences.append(_ENCODED[steps.encode])
     if steps.scale == "standard" and not panel.ratios:
         sentences.append("Inputs were standardised by their mean and standard deviation in training.")
+    if panel.ratios:
+        sentences.append(
+            "Any normalisation, alignment or filling served only the baselines and the tests of single "
+            "features. The ratios were of the measured values' logarithms, and a pair with a missing value "
+            "counted as zero."
+        )
     return sentences
 
 
