@@ -17,7 +17,14 @@ from fslib.reading.read import Reading, Table, assemble
 RECIPE = "recipe"  # the reason for withholding
 Reader = Callable[[Table, Reading], Dataset]
 
-_DESIGN = ("repeated_patients", "duplicate_samples", "near_identical", "batch_confounded", "ordered.found")
+_DESIGN = (
+    "repeated_patients",
+    "duplicate_samples",
+    "near_identical",
+    "batch_confounded",
+    "ordered.found",
+    "normal_tissue",
+)
 _COLUMNS = (*_DESIGN, "missing_code", "left_out")
 _OVERLOOKED = (_DESIGN, _COLUMNS, (*_COLUMNS, "left_out.follow_up"))
 

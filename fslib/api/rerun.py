@@ -110,7 +110,9 @@ def _absent_files(spec: Spec, files: FileNames) -> Iterator[Finding]:
 def _absent_names(spec: Spec, whole: Spec, table: Table) -> Iterator[Finding]:
     """The recipe's columns and samples that this table lacks. The user's own are refused on assembling."""
     samples = set(table.samples)
-    finders = dict.fromkeys(["target", "time", "text", "group", "batch", *_COLUMN_LISTS], table.find) | {
+    finders = dict.fromkeys(
+        ["target", "time", "start", "text", "group", "batch", *_COLUMN_LISTS], table.find
+    ) | {
         "exclude": lambda name: columns_meant(name, table, whole.identifiers),
         "drop_samples": lambda name: name in samples,
     }
@@ -121,7 +123,7 @@ def _absent_names(spec: Spec, whole: Spec, table: Table) -> Iterator[Finding]:
         names = (value,) if isinstance(value, str) else value
         if lacking := [name for name in names if not is_there(name)]:
             rest = [name for name in names if name not in lacking]
-            answers = [] if option in ("target", "time", "text") else [{option: rest or NONE}]
+            answers = [] if option in ("target", "time", "start", "text") else [{option: rest or NONE}]
             noun = "sample" if option == "drop_samples" else "column"
             where = whole.data[0].name
             yield question(

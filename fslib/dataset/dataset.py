@@ -32,6 +32,7 @@ class FollowUp:
     statuses: tuple[str, ...] = ()  # all the values of the status column
     other_events: tuple[str, ...] = ()  # further statuses that mean the event
     competing: tuple[str, ...] = ()  # the statuses that forestall it
+    start: str = ""  # the column of first dates, if the time was counted from dates
 
     @property
     def events(self) -> tuple[str, ...]:
@@ -286,7 +287,7 @@ class Dataset:
         design = [outcome, self.classes, self.positive, self.target, self.groups, self.batches, self.ordered]
         if self.follow_up:
             columns = asdict(self.follow_up)
-            del columns["other_events"], columns["competing"]  # The outcome itself shows them.
+            del columns["other_events"], columns["competing"], columns["start"]  # The outcome shows them.
             design.append(columns)
         if self.limits:
             design.append({name: vars(self.limits[name]) for name in sorted(self.limits)})

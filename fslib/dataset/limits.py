@@ -7,6 +7,7 @@ MAX_WORKBOOK_VALUES = 20_000_000
 MAX_SIDE = 1_000_000  # samples, or features
 MAX_LONG_ROWS = 5_000_000  # of a long table, before it is pivoted
 MAX_BYTES = 3 * 10**9
+MAX_ARCHIVE_BYTES = 20 * 10**9  # of each sample's file together, which are read one at a time
 LARGEST_VALUE = 1e30  # sums of squares overflow not far above this
 MAX_LINES = 50 * MAX_SIDE  # a cell of text may span many
 MAX_LINE_BYTES = 64 * 2**20
@@ -28,5 +29,5 @@ def check_size(name: str, size: int, most: int = MAX_BYTES) -> None:
     if size > most:
         raise InputError(
             f"{name} is too large: uncompressed, it is over the limit of {most / 10**9:g} GB for its kind. "
-            + ("Keep fewer features or samples." if most == MAX_BYTES else "Save the table as CSV.")
+            + ("Keep fewer features or samples." if most >= MAX_BYTES else "Save the table as CSV.")
         )

@@ -39,8 +39,9 @@ from fslib.reading.roles.clinical import every_role, with_clinical
 from fslib.reading.roles.later import censoring_findings, learnt_later
 from fslib.reading.roles.patients import with_patients
 from fslib.reading.roles.strays import is_profile
+from fslib.reading.roles.tissue import without_normal_tissue
 from fslib.reading.series import drift_finding, series_finding, time_columns
-from fslib.reading.table import STRAY, Table
+from fslib.reading.table import BOOKKEEPING, STRAY, Table
 from fslib.reading.values import refuse_mixed_units, typed
 
 
@@ -70,7 +71,7 @@ def open_questions(table: Table, reading: Reading) -> list[Finding]:
     """The table's questions, less those that the choices have answered."""
     if not table.questions:
         return []
-    named = [reading.target, reading.group, reading.batch, reading.text, reading.time]
+    named = [reading.target, reading.group, reading.batch, reading.text, reading.time, reading.start]
     named += [*reading.covariates, *reading.exclude, *reading.include]
     with_role = {table.find(name) for name in named if name}
     with_role |= {name for name, reason in table.reason_left_out.items() if reason == STRAY}
@@ -103,12 +104,14 @@ def _in_order(table: Table, reading: Reading) -> Dataset:
 
 def _assemble(table: Table, reading: Reading) -> Dataset:
     check_known("sample", reading.drop_samples, table.samples)
-    outcome = read_outcome(table, reading)
+    if outcome := read_outcome(table, reading):
+        outcome = without_normal_tissue(table, outcome, reading)
     rows = _kept_samples(table, reading, outcome)
     roles = _declared_roles(table, reading, outcome)
     included = _included(table, reading, roles)
     kept = {*included, *table.known_features}
     later = [name for name in learnt_later(table, outcome) if name not in roles and name not in kept]
+    later = [name for name in later if table.reason_left_out.get(name) != BOOKKEEPING]
     roles |= dict.fromkeys(later, "after_outcome")
     times = [name for name in time_columns(table) if name not in roles]
     clocks = [name for name in times if reading.ordered and name not in kept and name not in table.clinical]

@@ -62,7 +62,13 @@ class Reading(Options):
     collapse: str | None = option(
         "keep one feature for each gene, by its highest mean", choices=("genes", "none")
     )
-    time: str | None = option("for survival: the follow-up time; the target is then the status")
+    time: str | None = option(
+        "for survival: the follow-up time, or its last date; the target is then the status"
+    )
+    start: str | None = option(
+        "the date on which follow-up began (default: the only one that could be)", TEXT, "COLUMN"
+    )
+    date_order: str | None = option("of dates such as 03/04/2020", choices=("day-first", "month-first"))
     competing: str | None = option(
         "the statuses that forestall the event, such as other deaths; none takes them as censored "
         "(default: recognised)",

@@ -1,31 +1,23 @@
-"""A status column and a follow-up time, found and read as one survival outcome."""
+"""A status column and a follow-up time, found among a table's columns by their names and values."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import FollowUp
-from fslib.errors import InputError, listed
-from fslib.findings import Changes, Finding, note, question, warning
-from fslib.outcomes.follow_up import COMPETING
-from fslib.reading.choices import NONE, Reading
+from fslib.findings import Changes
+from fslib.reading.containers.dates import DAY_FIRST, parse_dates
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.labels import tells_the_case
 from fslib.reading.statuses import (
     are_statuses,
-    chosen_among,
-    competing_values,
     event_values,
-    named_among,
     say_what_happened,
 )
 from fslib.reading.table import Column, Table
-from fslib.reading.values import refuse_mixed_units, units_in, without_unit
+from fslib.reading.values import without_unit
 
 _GAP = r"[-_. ]?"
 _UNITS = {
@@ -39,24 +31,52 @@ _ENDPOINT = (
     rf"(os|dss|dfs|dfi|pfs|pfi|rfs|efs|dmfs|fu|surv|(overall|\w+{_GAP}free)?{_GAP}survival"
     "|relapse|recurrence|progression|metastasis|death|(gesamt)?(ü|ue)berlebens?|survie|supervivencia)"
 )
+# The GDC puts a table's name before each heading, as in demographic.days_to_death, and Xena after it.
+_TABLES = "(cases|demographic|diagnoses|follow_ups|patient)"
+_IN = rf"_?({_TABLES}[.])?"
+_OF = rf"([.]{_TABLES})?"
 _STATUS = (
-    rf"_?({_ENDPOINT}({_GAP}(status|event|censor(ed)?))?|(vital|event|fu){_GAP}(stat|status|indicator)"
+    rf"{_IN}({_ENDPOINT}({_GAP}(status|event|censor(ed)?))?|(vital|event|fu){_GAP}(stat|status|indicator)"
     rf"|(event|e){_GAP}{_ENDPOINT}|(overall{_GAP})?(status|event)|dead|deceased|died|alive|cnsr"
-    rf"|(is{_GAP})?cens(or.*)?)({_GAP}[(\[].*)?"
+    rf"|(is{_GAP})?cens(or.*)?)({_GAP}[(\[].*)?{_OF}"
 )
-_TIME_OF_EVENT = rf"_?{_UNIT}{_GAP}to{_GAP}death"
-_LAST_CONTACT = rf"_?{_UNIT}{_GAP}(to{_GAP})?last{_GAP}(follow{_GAP}up|contact|known{_GAP}alive)"
+TIME_OF_DEATH = rf"{_IN}({_UNIT}{_GAP}to{_GAP}death|death_days_to){_OF}"
+LAST_CONTACT = (
+    rf"{_IN}({_UNIT}{_GAP}(to{_GAP})?last{_GAP}(follow{_GAP}up|contact|known{_GAP}alive)"
+    rf"|last_contact_days_to|days_to_follow_up){_OF}"
+)
 _PLAINLY_A_TIME = (
     rf"_?(({_ENDPOINT}|event){_GAP}\(?(time|zeit|{_UNIT}).*|(t|time){_GAP}{_ENDPOINT}"
     rf"|.*(follow{_GAP}up|nachbeobachtung|seguimiento).*|suivi.*|(time|{_UNIT}){_GAP}to{_GAP}(event|last.*|{_ENDPOINT}).*)"
 )
-_TIME = rf"{_PLAINLY_A_TIME}|_?(time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
+_TIME = rf"{_PLAINLY_A_TIME}|{TIME_OF_DEATH}|{LAST_CONTACT}|_?(time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
 # Too vague to be offered as an outcome, but not to be used as features. EFS and TTR are genes.
-_OTHER_TIME = rf"_?(os|dss|dfs|dfi|pfs|pfi|rfs|dmfs|ttp|(time|{_UNIT}){_GAP}(to|until|bis){_GAP}.*)"
+_OTHER_TIME = rf"{_IN}(os|dss|dfs|dfi|pfs|pfi|rfs|dmfs|ttp|(time|{_UNIT}){_GAP}(to|until|bis){_GAP}.*)"
 _BEFOREHAND = ".*(birth|diagnosis|collection|procurement)"
 _OTHER_STATUS = "_?(progressed|relapsed|recurred|metastasi[sz]ed)"
 _NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor(ed)?|cens|vital|overall|zeit"
 
+DEATH = "death"
+RELAPSE = "relapse"
+_CONTACT = "contact"
+_COMPOSITE = r"(.*[^a-z])?(dss|dfs|dfi|pfs|pfi|rfs|efs|dmfs|free|specific|new.tumou?r)([^a-z].*)?"
+# What a column of dates is, by the first of these that its name fits. Any other could be the start.
+_DATES = {
+    _CONTACT: (
+        r".*((last|latest|letzte|derni[eè]r|[uú]ltim|laatste).*(visit|contac|conta[tk]t|kontakt|seen|known|alive"
+        r"|news|nouvelle|review|besuch|control|kontroll|consult|exam|appoint|obs)|follow|suivi|seguimiento|censor).*"
+        r"|(.*[^a-z])?(l?fup?|exit|(study|obs[a-z]*).end|end.of.(study|obs[a-z]*))([^a-z].*)?|end.?date|date.?end"
+    ),
+    DEATH: (
+        r".*(death|died|deceased|sterbe|todes|verstorben|d[ée]c[èe]s|muerte|fallec|defunci|morte|[óo]bito"
+        r"|overlijd).*|dod|event.?date|date.(of.)?event"
+    ),
+    RELAPSE: r".*(relaps|recur|progress|metasta|rezidiv|r[ée]cidiv|rechute|reca[ií]da).*",
+    "neither": (
+        r".*(birth|born|geb|naissance|nacimiento|nasc|update|submi|complet|scan|assay|extrac|process|sequenc"
+        r"|hybridi|batch).*|(.*[^a-z])?(dob|run)([^a-z].*)?"
+    ),
+}
 _NOT_RECORDED = r"\[(unknown|discrepancy|completed)\]|not reported|unknown"
 _MOST_STATUSES = 6
 
@@ -64,13 +84,6 @@ _MOST_STATUSES = 6
 class Pair(NamedTuple):
     status: str
     time: str
-
-
-class Survival(NamedTuple):
-    y: Floats  # a time and an event for each of the table's samples; NaN where either is not known
-    follow_up: FollowUp
-    columns: tuple[str, ...]  # the time columns that were used
-    findings: list[Finding]
 
 
 def follow_up_pairs(table: Table) -> list[Pair]:
@@ -81,14 +94,14 @@ def follow_up_pairs(table: Table) -> list[Pair]:
     for status in statuses:
         fitting = [time for time in times if _endpoint(time) == _endpoint(status)]
         if not fitting and (len(statuses) == 1 or not _endpoint(status)):
-            fitting = words.matching(times, _LAST_CONTACT) or times
+            fitting = words.matching(times, LAST_CONTACT)[:1] or times
         if len(fitting) == 1:
             pairs.append(Pair(status, fitting[0]))
-    deaths = words.matching(times, _TIME_OF_EVENT)
-    contacts = words.matching(times, _LAST_CONTACT)
+    deaths = words.matching(times, TIME_OF_DEATH)
+    contacts = words.matching(times, LAST_CONTACT)
     if not pairs and deaths and contacts:
         return [Pair(deaths[0], contacts[0])]
-    return pairs
+    return pairs or _pairs_of_dates(table, statuses)
 
 
 def follow_up_columns(table: Table) -> list[str]:
@@ -101,21 +114,10 @@ def follow_up_columns(table: Table) -> list[str]:
 
 def statuses_of(table: Table, status: str) -> list[str]:
     """The values that could mean the event; none if the column holds the event's time instead."""
-    values = sorted(set(_recorded(table.column(status))) - {""})
+    if table.resolve(status) in table.date_columns:
+        return []
+    values = sorted(set(recorded(table.column(status))) - {""})
     return [] if _holds_times(status, values) else values
-
-
-def read_survival(table: Table, pair: Pair, reading: Reading) -> Survival:
-    if pair.status == pair.time:
-        raise InputError(f'"{pair.time}" cannot be both the time and the event. Choose the status column.')
-    if statuses := statuses_of(table, pair.status):
-        survival = _from_statuses(table, pair, statuses, reading)
-    else:
-        survival = _from_event_times(table, pair, reading)
-    wanted = ~np.isin(table.samples, reading.drop_samples)
-    _refuse_negative(table, survival, wanted)
-    survival.findings.extend(_unknown(table, pair, survival.y, wanted))
-    return survival
 
 
 def is_named_as_a_time(name: str, plainly: bool = False) -> bool:
@@ -129,14 +131,14 @@ def is_named_as_a_time(name: str, plainly: bool = False) -> bool:
 def pairs_with(table: Table, target: str, is_number: bool) -> list[Pair]:
     """The survival outcomes of which this column is one half."""
     pairs = follow_up_pairs(table)
-    if is_number and words.matching([target], _TIME_OF_EVENT):
+    if is_number and words.matching([target], TIME_OF_DEATH):
         return pairs
     if found := [pair for pair in pairs if target in pair]:
         return found
     statuses = statuses_of(table, target)
     is_named = words.matching([target], _STATUS) and len(statuses) == 2 and not tells_the_case(statuses)
     if is_named or say_what_happened(statuses) or target in _status_columns(table):
-        return [Pair(target, time) for time in _time_columns(table)]
+        return [Pair(target, time) for time in _time_columns(table) or _possible_ends(table, statuses)]
     return []
 
 
@@ -149,114 +151,48 @@ def survival_answers(table: Table, pair: Pair) -> list[Changes]:
     return [survival | {"positive": status} for status in statuses]
 
 
-def _from_statuses(table: Table, pair: Pair, statuses: list[str], reading: Reading) -> Survival:
-    cells = _recorded(table.column(pair.status))
-    statuses = [
-        status
-        for status, number in zip(statuses, parse_numbers(statuses), strict=True)
-        if number != reading.missing_code
-    ]
-    competing = []
-    if reading.competing not in (None, NONE):
-        competing = chosen_among(pair.status, statuses, reading.competing)
-    if both := named_among(competing, reading.positive or ""):
-        raise InputError(f'In "{pair.status}", {listed(both)} cannot be both the event and a competing one.')
-    possible = [status for status in statuses if status not in competing]
-    meaning_event = event_values(pair.status, possible, reading.positive)
-    is_guess = meaning_event is None
-    if meaning_event is None:
-        meaning_event = possible[-1:]
-    others = [status for status in statuses if status not in meaning_event]
-    unclear: list[str] = []
-    if reading.competing is None:
-        competing, unclear = competing_values(pair.status, others)
-    event = np.where(np.isin(cells, statuses), np.isin(cells, meaning_event), np.nan)
-    event[np.isin(cells, competing)] = COMPETING
-    columns = _with_partner(table, pair.time)
-    if len(columns) == 1:
-        time = _times(table, pair.time, reading)
-    else:
-        of_event, of_contact = (_times(table, name, reading) for name in columns)
-        time = np.where((np.abs(event) == 1) & ~np.isnan(of_event), of_event, of_contact)
-    counts = Counter(cells)
-    events = {status: counts[status] for status in meaning_event}
-    censored = {status: counts[status] for status in others if status not in competing}
-    facts = {"competing": {status: counts[status] for status in competing}} if competing else {}
-    finding = note("event", status=pair.status, times=columns, events=events, censored=censored, **facts)
-    if unclear:
-        choices = dict.fromkeys(",".join([*competing, *some]) for some in (*zip(unclear), unclear))
-        answers = [{"competing": choice} for choice in (*choices, ",".join(competing) or NONE)]
-        finding = question("event.competing", *answers, status=pair.status, statuses=unclear)
-    if is_guess:
-        answers = survival_answers(table, pair)
-        finding = question("event.unclear", *answers, status=pair.status, statuses=statuses)
-    first_event = next(iter(meaning_event), "")
-    unit = _unit(pair.time) or _unit(" ".join(units_in(table.column(pair.time))))
-    follow_up = FollowUp(
-        pair.time, first_event, unit, tuple(statuses), tuple(meaning_event[1:]), tuple(competing)
-    )
-    return Survival(np.c_[time, event], follow_up, columns, [finding])
+def event_times(table: Table, endpoint: str) -> list[str]:
+    """The columns with the day or date of a death, or else of a relapse, for those who had one."""
+    dates = [name for name in table.date_columns if _role_of_date(name) == endpoint]
+    return [*_time_columns(table, TIME_OF_DEATH), *dates] if endpoint == DEATH else dates
 
 
-def _from_event_times(table: Table, pair: Pair, reading: Reading) -> Survival:
-    """One column has the time of the event, and the other the last contact with those who had none."""
-    if words.matching([pair.time], _TIME_OF_EVENT):
-        pair = Pair(pair.time, pair.status)
-    of_event = _times(table, pair.status, reading)
-    of_contact = _times(table, pair.time, reading)
-    event = ~np.isnan(of_event)
-    if event.all() and not words.matching([pair.status], _TIME_OF_EVENT):
-        raise InputError(
-            f'"{pair.status}" holds many different numbers, so it cannot say who had the event. The outcome '
-            "is the status column, such as 1 and 0, and the time is named beside it."
-        )
-    y = np.c_[np.where(event, of_event, of_contact), event]
-    follow_up = FollowUp(pair.time, "", _unit(pair.time))
-    return Survival(
-        y, follow_up, tuple(pair), [note("event.by_time", events=int(event.sum()), **pair._asdict())]
-    )
+def contact_times(table: Table) -> list[str]:
+    """The columns with the day or date on which each patient was last seen."""
+    dates = [name for name in table.date_columns if _role_of_date(name) == _CONTACT]
+    return [*_time_columns(table, LAST_CONTACT), *dates]
 
 
-def _times(table: Table, name: str, reading: Reading) -> Floats:
-    refuse_mixed_units(name, table.column(name))
-    cells = without_unit(_recorded(table.column(name)))
-    times = parse_numbers(cells)
-    wordy = np.flatnonzero(np.isnan(times) & ~words.matches(cells, words.NO_NUMBER))
-    wordy = wordy[~np.isin(np.array(table.samples)[wordy], reading.drop_samples)]
-    if len(wordy):
-        raise InputError(
-            f'The time "{name}" holds "{cells[wordy[0]]}" for {table.samples[wordy[0]]}, which is not a '
-            "number. Give each patient's length of follow-up, not a date, all in one unit."
-        )
-    return np.where(times == reading.missing_code, np.nan, times)
+def start_dates(table: Table) -> list[str]:
+    """The dates from which follow-up could be counted."""
+    return [name for name in table.date_columns if _role_of_date(name) is None]
 
 
-def _refuse_negative(table: Table, survival: Survival, wanted: Mask) -> None:
-    times = survival.y[:, 0]
-    if negative := [f"{table.samples[i]} ({times[i]:g})" for i in np.flatnonzero(wanted & (times < 0))]:
-        raise InputError(
-            f'The time "{survival.follow_up.time}" is negative for {listed(negative)}. Follow-up starts when '
-            "the sample is taken. Correct those times, or leave those samples out."
-        )
+def endpoint_of(status: str, values: list[str]) -> str | None:
+    """DEATH or RELAPSE; or None for an endpoint that is made of several, such as disease-free survival."""
+    if words.matching([status], _COMPOSITE):
+        return None
+    return RELAPSE if words.matching([status, *values], _DATES[RELAPSE]) else DEATH
 
 
-def _unknown(table: Table, pair: Pair, y: Floats, wanted: Mask) -> Iterator[Finding]:
-    unknown = [table.samples[i] for i in np.flatnonzero(wanted & np.isnan(y).any(axis=1))]
-    if len(unknown) == wanted.sum():
-        raise InputError(f'No sample has both a status in "{pair.status}" and a time in "{pair.time}".')
-    if unknown:
-        yield warning("missing_outcome.survival", samples=unknown, **pair._asdict())
+def _possible_ends(table: Table, statuses: list[str]) -> list[str]:
+    """Beside "dead" and "alive", two dates are likely the follow-up in whatever language they are named."""
+    dates = start_dates(table)
+    if len(dates) < 2 or not say_what_happened(statuses):
+        return []
+    return [max(dates, key=lambda name: pd.Series(parse_dates(table.column(name), DAY_FIRST)).median())]
 
 
-def _with_partner(table: Table, time: str) -> tuple[str, ...]:
-    """Registries such as TCGA keep the time of death and that of the last contact in two columns."""
-    deaths = words.matching(table.columns, _TIME_OF_EVENT)
-    contacts = words.matching(table.columns, _LAST_CONTACT)
-    if time in deaths and contacts and _unit(contacts[0]) == _unit(time):
-        return (time, contacts[0])
-    if time in contacts and deaths and _unit(deaths[0]) == _unit(time):
-        return (deaths[0], time)
-    return (time,)
+def _role_of_date(name: str) -> str | None:
+    return next((role for role, pattern in _DATES.items() if words.matching([name], pattern)), None)
+
+
+def _pairs_of_dates(table: Table, statuses: list[str]) -> list[Pair]:
+    contacts = [name for name in contact_times(table) if name in table.date_columns]
+    if not contacts or not start_dates(table):
+        return []
+    events = [name for name in table.date_columns if _role_of_date(name) in (DEATH, RELAPSE)]
+    return [Pair(status, contacts[0]) for status in statuses or events]
 
 
 def _status_columns(table: Table, pattern: str = _STATUS) -> list[str]:
@@ -274,24 +210,26 @@ def _could_be_statuses(name: str, values: list[str]) -> bool:
 
 def _time_columns(table: Table, pattern: str = _TIME) -> list[str]:
     named = table.columns_matching(pattern)
-    return [name for name in named if _holds_times(name, set(_recorded(table.column(name))))]
+    named = [name for name in named if name not in table.date_columns]
+    return [name for name in named if _holds_times(name, set(recorded(table.column(name))))]
 
 
 def _holds_times(name: str, values: list[str] | set[str]) -> bool:
     numbers = parse_numbers(without_unit(list(values)))
-    enough = 1 if words.matching([name], _TIME_OF_EVENT) else _MOST_STATUSES
+    enough = 1 if words.matching([name], TIME_OF_DEATH) else _MOST_STATUSES
     return bool((~np.isnan(numbers)).sum() > enough)
 
 
-def _recorded(cells: Column) -> list[str]:
+def recorded(cells: Column) -> list[str]:
+    """The cells with a blank for "unknown" and the like."""
     return np.where(words.matches(cells, _NOT_RECORDED), "", np.array(cells, object)).tolist()
 
 
 def _endpoint(name: str) -> list[str]:
     """The words that tell one endpoint from another: "os" in both OS_STATUS and OS_MONTHS."""
-    parts = re.findall(r"[a-z]+", name.casefold())
+    parts = re.findall(r"[a-z]+", re.sub(rf"^{_TABLES}[.]|[.]{_TABLES}$", "", name.casefold()))
     return [part for part in parts if not re.fullmatch(_NOT_OF_THE_ENDPOINT, part)]
 
 
-def _unit(name: str) -> str:
+def unit_of(name: str) -> str:
     return next((unit for unit, pattern in _UNITS.items() if re.search(pattern, name.casefold())), "")

@@ -12,9 +12,10 @@ from fslib.errors import InputError, listed
 from fslib.findings import Changes, Finding, note, question, warning
 from fslib.reading.choices import Reading
 from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.follow_up import Pair, follow_up_pairs, read_survival, survival_answers
+from fslib.reading.follow_up import Pair, follow_up_pairs, survival_answers
 from fslib.reading.labels import likely_case, tells_the_case
-from fslib.reading.table import MAX_CLASSES, Column, Table, blank_missing
+from fslib.reading.survival import read_survival
+from fslib.reading.table import MAX_CLASSES, TISSUE, Column, Table, blank_missing
 from fslib.reading.values import spellings, without_unit
 
 MOST_OFFERED = 6
@@ -44,6 +45,8 @@ def obvious_target(table: Table, reading: Reading | None = None) -> str | None:
         return named[0] if len(named) == 1 else None
     unlikely = words.matching(candidates, f"{words.BATCH_LIKE}|{words.DEMOGRAPHIC}|{words.SUBGROUP}")
     likely = [name for name in candidates if name not in unlikely]
+    if table.stated_target != TISSUE:
+        likely = [name for name in likely if name != TISSUE]
     if pairs := follow_up_pairs(table):  # beside survival, a column that is marked as clinical is no rival
         statuses = [pair.status for pair in pairs]
         likely = [name for name in likely if name not in statuses and not name.startswith("_")]
@@ -70,6 +73,8 @@ def no_outcome(table: Table) -> Finding:
 def read_outcome(table: Table, reading: Reading) -> Outcome | None:
     if pair := survival_pair(table, reading):
         return _survival(table, pair, reading)
+    if reading.start and not table.known_features:
+        raise InputError(f'Follow-up starts at "{reading.start}", so name its end as the time (--time).')
     if reading.assigned:
         given = dict(reading.assigned)
         check_known("sample", list(given), table.samples)

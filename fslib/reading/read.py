@@ -10,7 +10,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import PATIENT_RULES, derive_patients, suggest_patient_rules
 from fslib.errors import InputError
 from fslib.options import options_of, refuse_unknown
-from fslib.reading import platforms
+from fslib.reading import platforms, tcga
 from fslib.reading.assemble import assemble
 from fslib.reading.choices import Reading
 from fslib.reading.cycles import with_cycles
@@ -24,7 +24,8 @@ from fslib.reading.opening import Opening
 from fslib.reading.outcome import obvious_target
 from fslib.reading.roles.batches import with_batches_in_names
 from fslib.reading.roles.strays import set_aside_strays
-from fslib.reading.sheets import Sheet, join_sheets, read_sheet
+from fslib.reading.sheet_joins import join_sheets
+from fslib.reading.sheets import Sheet, read_sheet
 from fslib.reading.table import Table
 
 __all__ = [
@@ -101,7 +102,8 @@ def load(
     table = join_sheets(table, sheets)
     if source := TABLE.checked("annotation", annotation):
         table = annotate(table, sheet_beside(tables[0], source, opening, of_features=True))
-    return with_batches_in_names(set_aside_strays(replace(table, known_features=hints.features)))
+    table = set_aside_strays(replace(table, known_features=hints.features))
+    return with_batches_in_names(tcga.understood(table))
 
 
 def sheet_beside(table: Input, source: Input, opening: Opening, *, of_features: bool = False) -> Sheet:

@@ -9,9 +9,11 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.sheets import read_sheet
+from fslib.reading.tcga import is_gdc_sheet
 
 _LARGEST_SHEET_BYTES = 2 * 10**6
 _WIDEST_SHEET = 150
+_WIDEST_GDC_SHEET = 400
 _ABOUT_PEOPLE = f"{words.OUTCOME}|{words.LIKELY_OUTCOME}|{words.DEMOGRAPHIC}|{words.BATCH}|age"
 
 
@@ -28,12 +30,14 @@ def sample_sheets_among(paths: Sequence[Path]) -> list[Path]:
 
 def _describes_samples(path: Path, largest: Path) -> bool:
     size = path.stat().st_size
-    if size > _LARGEST_SHEET_BYTES:
+    if size > _LARGEST_SHEET_BYTES and not _starts_like_gdc_sheet(path):
         return False
     try:
         sheet = read_sheet(path, Path(), None)
     except InputError:
         return False
+    if is_gdc_sheet(sheet.columns) and len(sheet.columns) <= _WIDEST_GDC_SHEET:
+        return True
     if sheet.by_position:
         return True
     if len(sheet.columns) > _WIDEST_SHEET:
@@ -49,3 +53,10 @@ def _describes_samples(path: Path, largest: Path) -> bool:
         return False
     measured = sum(len(np.unique(parsed[~np.isnan(parsed)])) > min(10, len(parsed) / 2) for parsed in numbers)
     return measured < len(numbers) / 2 or size < largest.stat().st_size / 10
+
+
+def _starts_like_gdc_sheet(path: Path) -> bool:
+    """With a row for each treatment, and hundreds of empty columns, those run to many megabytes."""
+    with path.open("rb") as file:
+        headings = file.readline(100_000).decode("ascii", "ignore").split("\t")
+    return len(headings) <= _WIDEST_GDC_SHEET and is_gdc_sheet(headings)

@@ -1,30 +1,29 @@
-"""Sample sheets, joined to a Table by identifier. Only a CLS file goes by position."""
+"""A file that describes samples or features, as columns of text."""
 
 import filecmp
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-
 from fslib.dataset import vocabulary as words
-from fslib.dataset.patients import derive_patients
 from fslib.errors import InputError, counted, listed
-from fslib.findings import Finding, note, warning
+from fslib.findings import Finding, warning
+from fslib.reading import tcga
+from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text
-from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.containers.statistical import read_statistical, statistical_program
 from fslib.reading.containers.workbooks import read_excel, read_parquet
-from fslib.reading.formats.orientation import is_counter
-from fslib.reading.formats.tables import geo_samples, is_geo
+from fslib.reading.formats import geo
 from fslib.reading.platforms.soft import is_soft, soft_platform, soft_samples
-from fslib.reading.table import Column, Table, blank_missing, unique_names
+from fslib.reading.table import Column, unique_names
+
+_MOST_MEMBERS = 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Sheet:
     columns: Mapping[str, Column]
     by_position: bool = False
     findings: tuple[Finding, ...] = ()
+    other_names: Mapping[str, Column] = field(default_factory=dict)  # of the samples, only to join by
 
     @property
     def rows(self) -> int:
@@ -41,12 +41,32 @@ class Sheet:
     @property
     def names(self) -> set[str]:
         """All that could be a sample's identifier."""
-        distinct = [c for c in self.columns.values() if len(set(c)) > len(c) / 2 and not self.by_position]
-        return {cell for cells in distinct for cell in cells if not re.fullmatch(r"[-\d.,]{0,3}", cell)}
+        if self.by_position:
+            return set()
+        columns = {**self.columns, **self.other_names}
+        named = words.matching(list(columns), f"{words.SAMPLE}|{words.PATIENT}")
+        naming = [
+            cells for name, cells in columns.items() if name in named or 2 * len(set(cells)) > len(cells)
+        ]
+        return {cell for cells in naming for cell in cells if not re.fullmatch(r"[-\d.,]{0,3}", cell)}
+
+    def flipped(self) -> "Sheet":
+        """As if its samples were its columns."""
+        if not self.columns:
+            return self
+        header, *rest = ([name, *cells[:200]] for name, cells in self.columns.items())
+        titles = unique_names(header, "row ")
+        return Sheet(self.name, {title: [row[j] for row in rest] for j, title in enumerate(titles)})
 
 
 def read_sheet(
-    path: Path, data: Path, data_sheet: str | None, *, of_features: bool = False, encoding: str | None = None
+    path: Path,
+    data: Path,
+    data_sheet: str | None,
+    *,
+    of_features: bool = False,
+    encoding: str | None = None,
+    in_archive: bool = False,
 ) -> Sheet:
     """A sample sheet or, with `of_features`, an annotation table, as text.
 
@@ -61,16 +81,19 @@ def read_sheet(
         return _from_grid(read_excel(path, taken, verbatim=True, other=same).grid)
     if program := statistical_program(path):
         return _from_grid(read_statistical(path, program, taken, verbatim=True, other=same).grid)
+    if not (of_features or in_archive) and archives.is_archive(path):
+        return _from_archive(path, encoding)
     with open_text(path, encoding and _unless_unicode(path, encoding)) as text:
         head = read_head(text)
         lines = [line.strip() for line in head if line.strip()]
         if lines and re.fullmatch(r"(?i)\d+\s+\d+\s+1|#numeric", lines[0]):
             return _cls(path.name, [*lines, *filter(None, map(str.strip, text.stream))])
+        if is_soft(head) and of_features:
+            return Sheet(path.name, soft_platform(path.name, chain(head, text.stream)))
         if is_soft(head):
-            read_soft = soft_platform if of_features else soft_samples
-            return Sheet(path.name, read_soft(path.name, chain(head, text.stream)))
-        if is_geo(head):
-            return Sheet(path.name, geo_samples(head))
+            return _from_geo(path.name, soft_samples(path.name, chain(head, text.stream)))
+        if geo.is_series_matrix(head):
+            return _from_geo(path.name, geo.series_samples(head))
         return _from_grid(read_delimited(text, head, sheet=True))
 
 
@@ -82,176 +105,33 @@ def _unless_unicode(path: Path, encoding: str | None) -> str | None:
     return encoding
 
 
-def join_sheets(table: Table, sheets: Sequence[Sheet]) -> Table:
-    """Join the best-matched sheet first, since it may bring the key to another, as cBioPortal's does."""
-    waiting = list(sheets)
-    while waiting:
-        sheet = max(waiting, key=lambda sheet: _best_key(table, sheet).found)
-        waiting.remove(sheet)
-        table = table.with_findings(*sheet.findings)
-        table = _join_by_position(table, sheet) if sheet.by_position else _join(table, sheet)
-    return table
-
-
-def samples_named(table: Table, sheet: Sheet) -> set[str]:
-    """The table's identifiers that the sheet lists, even if the table was read the wrong way round."""
-    if sheet.by_position:
-        if sheet.rows != len(table.samples):
-            return set()
-        return set(table.samples)
-    key = max(_best_key(table, sheet), _best_key(table, _flipped(sheet)), key=lambda key: key.found)
-    return (set(key.ours) & set(key.theirs)) - {""} or sheet.names & set(table.data.features)
-
-
-@dataclass(frozen=True)
-class _Key:
-    found: int  # samples that it finds in the sheet
-    ours: Column
-    theirs: Column
-    column: str
-    loose: bool
-
-
-def _join(table: Table, sheet: Sheet) -> Table:
-    key = _best_key(table, sheet)
-    if (across := _best_key(table, _flipped(sheet))).found > key.found:
-        key = across
-        sheet = _flipped(sheet)
-    _refuse_unmatched(table, sheet, key)
-    rows = _rows_by_key(sheet, key)
-    places = [rows.get(name, -1) for name in key.ours]
-    columns = {
-        n: np.array([*blank_missing(c), ""], object)[places].tolist() for n, c in sheet.columns.items()
+def _from_archive(path: Path, encoding: str | None) -> Sheet:
+    """Its only file, or the GDC's download of clinical data."""
+    names = [name for name, _ in islice(archives.beginnings(path), _MOST_MEMBERS)]
+    wanted = names if len(names) == 1 else words.matching(names, "(.*/)?(clinical|follow_up).tsv")
+    sheets = {
+        inner.name: read_sheet(inner, Path(), None, encoding=encoding, in_archive=True)
+        for inner in archives.unpacked(path, wanted)
     }
-    if len(set(columns[key.column]) - {""}) == len(places) - places.count(-1):  # else it is the patient
-        del columns[key.column]
-    facts = {"file": sheet.name, "column": key.column, "count": key.found}
-    joined = warning("sample_sheet.loose", **facts) if key.loose else note("sample_sheet", **facts)
-    table = _with_columns(table, sheet.name, columns).with_findings(joined)
-    ours = set(key.ours)
-    if spare := [
-        sheet.columns[key.column][i] for name, i in rows.items() if name not in ours and name[0] != "#"
-    ]:
-        table = table.with_findings(warning("no_data", file=sheet.name, samples=spare))
-    return table
-
-
-def _best_key(table: Table, sheet: Sheet) -> _Key:
-    others = words.matching(
-        list(table.clinical), f"{words.IDENTIFIER}|title|source_name|full name|client.identifier"
-    )
-    keys = [table.ids or (), *(table.clinical[name] for name in others if not _is_unnamed(name))]
-    if table.ids and all(name.startswith("TCGA") for name in table.ids):
-        keys.append(derive_patients(table.ids, "first-12"))
-    named = words.matching(list(sheet.columns), f"{words.SAMPLE}|{words.PATIENT}")
-    columns = [n for n, c in sheet.columns.items() if n in named or 2 * len(set(c)) >= len(c)]
-    # Two files that each count their rows would be joined by position.
-    columns = [n for n in columns if not (_is_unnamed(n) and is_counter(parse_numbers(sheet.columns[n])))]
-    columns.sort(key=lambda name: (name not in named, _is_unnamed(name)))
-    best = _Key(0, (), (), "", False)
-    if sheet.by_position:
-        return best
-    for loose in (False, True):
-        spellings = [_loosened(cells) if loose else cells for cells in keys]
-        for name in columns[:50]:
-            theirs = _loosened(sheet.columns[name]) if loose else sheet.columns[name]
-            known = set(theirs) - {""}
-            for ours in spellings:
-                if (found := sum(cell in known for cell in ours)) > best.found:
-                    best = _Key(found, ours, theirs, name, loose)
-        if best.found == len(table.samples):
-            break
-    return best
-
-
-def _is_unnamed(name: str) -> bool:
-    return bool(words.matches([name], f"unnamed.*|{words.ROW_NUMBER}")[0])
-
-
-def _loosened(names: Column) -> Column:
-    """Names without what R and Excel change in them, provided that they stay distinct."""
-    loose = [re.sub(r"[\W_]+", ".", re.sub(r"^x?0*(?=\d)", "", name.casefold())) for name in names]
-    if len(set(loose)) == len(set(names)):
-        return loose
-    return names
-
-
-def _refuse_unmatched(table: Table, sheet: Sheet, key: _Key) -> None:
-    if not key.found and table.ids is None:
+    if len(names) == 1:
+        return next(iter(sheets.values()))
+    if "clinical.tsv" not in sheets:
         raise InputError(
-            f"The data has no column of sample names, so {sheet.name} cannot be joined to it. "
-            "Add the same identifiers to both files."
+            f"{path.name} is an archive of {listed(names) or 'nothing'}. Unpack it and choose the table."
         )
-    if not key.found:
-        raise InputError(
-            f"No sample in {sheet.name} is in the data. The data has {listed(table.samples, 4)}; the sheet "
-            f"starts with {listed(next(iter(sheet.columns.values()), ()), 4)}. Use the same names in both, "
-            "and check whether the samples are in rows or columns."
-        )
-    if key.column in table.samples:
-        raise InputError(
-            f"{sheet.name} has no header. Add a first row that names its columns: sample, class."
-        )
+    visits = sheets["follow_up.tsv"].columns if "follow_up.tsv" in sheets else {}
+    return Sheet(path.name, tcga.with_last_visits(sheets["clinical.tsv"].columns, visits))
 
 
-def _rows_by_key(sheet: Sheet, key: _Key) -> dict[str, int]:
-    rows: dict[str, int] = {}
-    for i, name in enumerate(key.theirs):
-        first = rows.setdefault(name, i) if name else i
-        differing = [n for n, cells in sheet.columns.items() if cells[first] != cells[i]]
-        if differing and name in key.ours:
-            raise InputError(
-                f"{sheet.name} lists {sheet.columns[key.column][i]} twice, with different values of "
-                f"{listed(differing)}. Keep one row for each sample."
-            )
-    return rows
-
-
-def _join_by_position(table: Table, sheet: Sheet) -> Table:
-    count = len(next(iter(sheet.columns.values())))
-    if count != len(table.samples):
-        raise InputError(
-            f"{sheet.name} has {counted(count, 'label')}, but the data has "
-            f"{counted(len(table.samples), 'sample')}. Use the CLS file that belongs to this data."
-        )
-    table = _with_columns(table, sheet.name, sheet.columns)
-    return table.with_findings(note("sample_sheet.by_position", file=sheet.name))
-
-
-def _with_columns(table: Table, source: str, columns: Mapping[str, Column]) -> Table:
-    """A sheet's column takes over its name; a different one from elsewhere stays under another."""
-    clinical = dict(table.clinical)
-    left_out = dict(table.reason_left_out)
-    for name, cells in columns.items():
-        earlier = clinical.get(name, table.features_as_text.get(name, cells))
-        if clash := [s for s, a, b in zip(table.samples, earlier, cells, strict=True) if a and b and a != b]:
-            clinical[f"{name} (before {source})"] = earlier
-            table = table.with_findings(warning("conflict", file=source, column=name, samples=clash))
-            clinical[name] = cells
-        else:
-            clinical[name] = [new or old for old, new in zip(earlier, cells, strict=True)]
-        left_out.pop(name, None)
-    stated = table.stated_target
-    if len(columns) == 1 and not stated:
-        stated = next(iter(columns))
-    return replace(table, clinical=clinical, reason_left_out=left_out, stated_target=stated)
+def _from_geo(name: str, samples: Sequence[geo.Attributes]) -> Sheet:
+    return Sheet(name, geo.characteristics(samples), other_names=geo.other_names(samples))
 
 
 def _from_grid(grid: CellGrid) -> Sheet:
     names = unique_names(grid.header, "unnamed ")
-    columns = {name: grid.column(j) for j, name in enumerate(names)}
-    return Sheet(
-        grid.name, columns, findings=tuple(found for found in grid.findings if found.kind == "encoding")
-    )
-
-
-def _flipped(sheet: Sheet) -> Sheet:
-    if not sheet.columns:
-        return sheet
-    header, *rest = ([name, *cells[:200]] for name, cells in sheet.columns.items())
-    return Sheet(
-        sheet.name, {n: [row[j] for row in rest] for j, n in enumerate(unique_names(header, "row "))}
-    )
+    columns = tcga.of_primary_disease({name: grid.column(j) for j, name in enumerate(names)})
+    about_encoding = tuple(found for found in grid.findings if found.kind == "encoding")
+    return Sheet(grid.name, columns, findings=about_encoding)
 
 
 def _cls(name: str, lines: list[str]) -> Sheet:

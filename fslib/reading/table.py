@@ -16,10 +16,12 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import guess_classes
 from fslib.errors import InputError, listed
 from fslib.findings import Finding
+from fslib.reading.containers.dates import holds_dates
 from fslib.reading.containers.numerals import parse_numbers, spell
 
 Column = Sequence[str]  # a cell for each sample; a missing one is blank
 MAX_CLASSES = 30
+TISSUE = "tissue_kind"  # the column that says what each barcode does: tumour or normal
 
 # Why a column is left out of the features.
 IDENTIFIER = "an identifier"
@@ -29,6 +31,7 @@ OUTCOME = "named like an outcome"
 SUMMARY = "a summary of other features"
 INSTRUMENT_RECORD = "the instrument's own records"
 RECORD = "a record of how the sample was measured"
+BOOKKEEPING = "the project's bookkeeping"
 STRAY = "unlike the measurements"
 
 _SHORT = 300  # a table of up to this many features offers them all as outcome or covariate
@@ -53,6 +56,7 @@ class Table:
     quantities: tuple[str, ...] = ()  # that the file offers; `data.quantity` is the one that was read
     # Where an adapter named the samples: the one under each of the file's headings, or a blank for none.
     sample_of_heading: Mapping[str, str] = field(default_factory=dict)
+    ambiguous: Mapping[str, str] = field(default_factory=dict)  # columns whose rows disagree, and their sheet
     known_features: frozenset[str] = frozenset()
     questions: tuple[Finding, ...] = ()
 
@@ -80,6 +84,11 @@ class Table:
         unfit = {name for name, why in self.reason_left_out.items() if why not in (OUTCOME, STRAY)}
         unfit.update(words.matching(self.columns, words.IDENTIFIER))
         return tuple(name for name in self.columns if name not in unfit and _divides(self.column(name)))
+
+    @cached_property
+    def date_columns(self) -> tuple[str, ...]:
+        usable = [name for name in self.clinical if self.reason_left_out.get(name) != BOOKKEEPING]
+        return tuple(name for name in usable if holds_dates(name, self.clinical[name]))
 
     @cached_property
     def document_columns(self) -> tuple[str, ...]:
@@ -120,6 +129,11 @@ class Table:
     def resolve(self, name: str) -> str:
         if (found := self.find(name)) is not None:
             return found
+        if name in self.ambiguous:
+            raise InputError(
+                f'{self.ambiguous[name]} has several rows for a sample, and they differ in "{name}". '
+                "To use that column, keep one row for each sample."
+            )
         close = difflib.get_close_matches(name, (*self.columns, *self.data.features[:20_000]), 3, 0.7)
         choices = list(dict.fromkeys([*close, *self.outcome_candidates])) or self.columns
         if not choices:

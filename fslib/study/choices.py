@@ -17,7 +17,7 @@ def still_valid(reading: Reading, table: Table) -> Reading:
     samples = set(table.samples)
     changes: dict[str, Any] = {
         name: None
-        for name in ("target", "group", "batch", "text", "time")
+        for name in ("target", "group", "batch", "text", "time", "start")
         if getattr(reading, name) != NONE and not table.find(getattr(reading, name) or "")
     }
     changes |= {
@@ -45,6 +45,7 @@ def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Re
         target=target,
         assigned=assigned,
         time=None,
+        start=None,
         positive=None,
         competing=None,
         task=None,

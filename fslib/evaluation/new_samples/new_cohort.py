@@ -135,6 +135,8 @@ def _outcome_like(
     if not event and among(follow_up.statuses) == statuses:
         event = ",".join(among(follow_up.events)) or None
         competing = competing or ",".join(among(follow_up.competing)) or NONE
+    if follow_up.start and not reading.start and table.find(time) in table.date_columns:
+        reading = replace(reading, start=table.find(follow_up.start))
     return replace(reading, target=column, task=None, positive=event, competing=competing, time=time)
 
 

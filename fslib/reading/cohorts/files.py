@@ -9,7 +9,8 @@ from fslib.reading.choices import NONE, Reading
 from fslib.reading.follow_up import statuses_of
 from fslib.reading.genes import columns_meant
 from fslib.reading.outcome import check_known, read_outcome, survival_pair
-from fslib.reading.sheets import Sheet, samples_named
+from fslib.reading.sheet_joins import samples_named
+from fslib.reading.sheets import Sheet
 from fslib.reading.statuses import named_among
 from fslib.reading.table import Table
 

@@ -1,59 +1,95 @@
-"""The files inside a zip."""
+"""The files inside a zip or a tar. They are gone through in order, since a .tar.gz allows nothing else."""
 
+import gzip
 import re
+import shutil
+import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
-from fslib.dataset.limits import check_size
+from fslib.dataset.limits import MAX_ARCHIVE_BYTES, check_shape, check_size
 from fslib.errors import InputError
-from fslib.reading.containers.files import members_of, read_by_library
+from fslib.reading.containers.files import ADDED_BY_SYSTEMS, members_of, read_by_library
 
-_PAPERWORK = r"(?i)(.*/)?(readme|licen[cs]e|.*checksum|(md5|sha\d+)(sums?)?|manifest)([._-][^/]*)?|.*\.md5"
+_PAPERWORK = (
+    r"(?i)(.*/)?(readme|licen[cs]e|.*checksum|(md5|sha\d+)(sums?)?|manifest)([._-][^/]*)?|.*\.(md5|parcel)"
+)
 _GLANCE_BYTES = 4000
+_TAR_MARK = slice(257, 262)
 
 
-def contents(path: Path) -> list[str]:
-    """The names of a zip's files, without the READMEs and checksums of a delivery. No zip has none."""
-    if not is_zip(path):
-        return []
+def is_archive(path: Path) -> bool:
+    return _is_zip(path) or _is_tar(path)
+
+
+def beginnings(path: Path) -> Iterator[tuple[str, bytes]]:
+    """The name and first bytes of each file, without the READMEs and checksums of a delivery."""
+    for name, _, member in _members(path):
+        with read_by_library(path, "an archive"):
+            beginning = member.read(_GLANCE_BYTES)
+        yield name, beginning
+
+
+def unpacked(path: Path, names: Collection[str]) -> Iterator[Path]:
+    """Each of these files in turn, in a private folder. It lasts until the next is asked for."""
+    wanted = set(names)
+    if len(wanted) < len(names):
+        raise InputError(f"{path.name} holds two files of one name. Pack the files again.")
+    for name, size, member in _members(path):
+        if name not in wanted:
+            continue
+        check_size(path.name, size)
+        plain = re.sub(r"[^\w .()+-]", "_", name.rpartition("/")[2]).strip(". ")
+        with tempfile.TemporaryDirectory(prefix="fslib-") as folder:
+            place = Path(folder, plain[-100:] or "file")
+            with read_by_library(path, "an archive"), place.open("wb") as copy:
+                shutil.copyfileobj(member, copy)
+            yield place
+
+
+def _members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
+    total = 0
+    members = _zip_members(path) if _is_zip(path) else _tar_members(path)
+    for count, (name, size, member) in enumerate(members, 1):
+        total += size
+        check_size(path.name, total, MAX_ARCHIVE_BYTES)
+        check_shape(path.name, count, 1)
+        if not re.fullmatch(_PAPERWORK, name):
+            yield name.replace("\\", "/").removeprefix("./"), size, member
+
+
+def _zip_members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
     with read_by_library(path, "a zip"), zipfile.ZipFile(path) as archive:
-        names = [member.filename for member in members_of(archive)]
-    return [name for name in names if not re.fullmatch(_PAPERWORK, name)]
+        for entry in members_of(archive):
+            with archive.open(entry) as member:
+                yield entry.filename, entry.file_size, member
 
 
-def is_zip(path: Path) -> bool:
+def _tar_members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
+    with read_by_library(path, "a tar archive"), tarfile.open(path) as archive:
+        for entry in archive:
+            if entry.isfile() and not ADDED_BY_SYSTEMS.search(entry.name):
+                member = archive.extractfile(entry)
+                assert member is not None
+                yield entry.name, entry.size, member
+        # The library takes a download that stops between two files for a whole one.
+        if not archive.fileobj.read(tarfile.BLOCKSIZE):
+            raise EOFError("its end is missing")
+
+
+def _is_zip(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"PK\3\4"
 
 
-def beginnings(path: Path, names: Sequence[str]) -> list[bytes]:
-    """The first bytes of these files."""
-    found = []
-    with read_by_library(path, "a zip"), zipfile.ZipFile(path) as archive:
-        for name in names:
-            with archive.open(name) as member:
-                found.append(member.read(_GLANCE_BYTES))
-    return found
-
-
-@contextmanager
-def unpacked(path: Path, names: Sequence[str]) -> Iterator[list[Path]]:
-    """These files in a private folder, which is removed afterwards. The zip's own paths are not followed."""
-    with tempfile.TemporaryDirectory(prefix="fslib-") as folder:
-        places = []
-        with read_by_library(path, "a zip"), zipfile.ZipFile(path) as archive:
-            check_size(path.name, sum(archive.getinfo(name).file_size for name in names))
-            if len(set(names)) < len(names):
-                raise InputError(f"{path.name} holds two files of one name. Zip the files again.")
-            for number, name in enumerate(names):
-                plain = re.sub(r"[^\w .()+-]", "_", re.split(r"[/\\]", name)[-1]).strip(". ")
-                place = Path(folder, str(number), plain[-100:] or "file")
-                place.parent.mkdir()
-                with archive.open(name) as member, place.open("wb") as copy:
-                    while chunk := member.read(2**22):
-                        copy.write(chunk)
-                places.append(place)
-        yield places
+def _is_tar(path: Path) -> bool:
+    for opener in (open, gzip.open):
+        with suppress(OSError, EOFError, zlib.error), opener(path, "rb") as file:
+            if file.read(_TAR_MARK.stop)[_TAR_MARK] == b"ustar":
+                return True
+    return False

@@ -20,6 +20,8 @@ from fslib.dataset.limits import MAX_LINE_BYTES, MAX_LINES, MAX_VALUES, check_sh
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note
 
+ADDED_BY_SYSTEMS = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")
+
 _SIGNATURES = {b"PAR1": "parquet", b"\x89HDF": "h5ad", b"\xd0\xcf\x11\xe0": "excel"}
 _NOT_TABLES = {
     rb"%PDF": "a PDF document",
@@ -27,7 +29,7 @@ _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8": "an image",
     rb"RD[XA]\d|X\n\0\0": "an R data file",
     rb"\x80[\x02-\x05]": "a Python pickle, which could run code when opened",
-    rb"BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!|\x1f\x8b": "an archive that must be unpacked first",
+    rb"BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!|\x1f\x8b|(?s:.{257})ustar": "an archive that must be unpacked first",
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML, perhaps from a failed download",
     rb'\s*(\[\s*)?\{\s*"': "JSON",
     rb"version https://git-lfs": "a Git LFS pointer to the data",
@@ -91,8 +93,7 @@ def _is_old_word_file(start: bytes) -> bool:
 
 def members_of(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     """Its files, less those that macOS and Windows add."""
-    added = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")
-    return [m for m in archive.infolist() if not m.is_dir() and not added.search(m.filename)]
+    return [m for m in archive.infolist() if not m.is_dir() and not ADDED_BY_SYSTEMS.search(m.filename)]
 
 
 def _holds_documents(names: list[str]) -> bool:
@@ -161,7 +162,7 @@ def read_by_library(path: Path, kind: str) -> Iterator[None]:
     """Libraries fail on damaged files with every sort of exception, Rust panics among them."""
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
+    except (InputError, GeneratorExit, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:
         raise InputError(

@@ -5,6 +5,7 @@ import numpy as np
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.dates import NAMED_AS_A_DATE, holds_dates
 from fslib.reading.formats.orientation import is_counter
 from fslib.reading.formats.records import record_columns
 from fslib.reading.table import DATE, FREE_TEXT, IDENTIFIER, OUTCOME, RECORD, SUMMARY, blank_missing
@@ -23,6 +24,9 @@ def reasons_left_out(grid: CellGrid) -> dict[int, str]:
     reasons = _text_reasons(grid)
     reasons |= dict.fromkeys(_identifiers(grid), IDENTIFIER)
     reasons |= dict.fromkeys(record_columns(grid.header), RECORD)
+    for j in np.flatnonzero(words.matches(header, NAMED_AS_A_DATE))[:50].tolist():
+        if holds_dates(grid.header[j], grid.column(j)):  # Excel's dates become numbers in a CSV file.
+            reasons[j] = DATE
     for pattern, why in {words.SUMMARY: SUMMARY, words.OUTCOME: OUTCOME, "_.*": MARKED_CLINICAL}.items():
         reasons |= dict.fromkeys(np.flatnonzero(words.matches(header, pattern))[:500].tolist(), why)
     return dict(sorted(reasons.items()))
@@ -38,7 +42,9 @@ def _text_reasons(grid: CellGrid) -> dict[int, str]:
     for j in np.flatnonzero(grid.text_columns).tolist():
         cells = list(filter(None, blank_missing(grid.column(j))))
         most_categories = min(max(0.7 * len(cells), 5), 1000)
-        if cells and words.matches(cells, words.DATE_OR_TIME).mean() > 0.5:
+        if holds_dates(grid.header[j], cells) or (
+            cells and words.matches(cells, words.DATE_OR_TIME).mean() > 0.5
+        ):
             reasons[j] = DATE
         elif len(set(cells)) > most_categories or remarks[j]:
             reasons[j] = FREE_TEXT

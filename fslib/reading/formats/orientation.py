@@ -1,5 +1,6 @@
 """Whether a table's samples are its rows or its columns."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
+from fslib.genes.reference import lookup
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.opening import Opening
 
@@ -96,6 +98,8 @@ def _evidence(grid: CellGrid, hints: Hints) -> Iterator[_Evidence]:
     # What the names look like.
     yield _Evidence(_common(across, words.FEATURE_ID), _common(down, words.FEATURE_ID))
     yield _Evidence(_common(down, words.SAMPLE_ID), _common(across, words.SAMPLE_ID))
+    yield _Evidence(_are_genes(across), _are_genes(down))
+    yield _Evidence(_have_survival(across), _have_survival([*down[:50], *down[-5:]]))
     yield _Evidence(for_columns=_has(across[:5], f"{words.SYMBOL}|{words.DESCRIPTION}"))
     yield _Evidence(_has(corner, f"{words.SAMPLE}|{words.PATIENT}"), _has(corner, "id|identifier|samples"))
     if not _has(corner, f"{words.IDENTIFIER}|name"):
@@ -129,6 +133,17 @@ def _shared(names: list[str], known: Collection[str]) -> int:
 def _common(names: list[str], pattern: str) -> bool:
     """Whether a fair part of the names have this form."""
     return bool(len(names) > 0 and words.matches(names[:2000], pattern).mean() >= 0.25)
+
+
+def _are_genes(names: list[str]) -> bool:
+    """Short symbols such as C1 and F2 are also how samples are numbered."""
+    distinct = {name.upper() for name in names[:: len(names) // 200 + 1]}
+    symbols = [name for name in lookup("human", "symbol", distinct) if not re.fullmatch(r"\w\d+", name)]
+    return len(symbols) >= max(len(distinct) / 2, 3)
+
+
+def _have_survival(names: list[str]) -> bool:
+    return _has(names, words.SURVIVAL_STATUS) and _has(names, words.FOLLOW_UP)
 
 
 def _distinct(cells: list[str]) -> bool:

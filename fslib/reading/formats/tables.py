@@ -1,10 +1,9 @@
 """One file to a Table: its container is opened, and then an adapter or the general reader lays it out."""
 
-import csv
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from fslib.reading.containers.statistical import read_statistical, statistical_p
 from fslib.reading.containers.workbooks import Workbook, read_parquet
 from fslib.reading.cycles import says_if_cycles
 from fslib.reading.doubts.workbooks import continued_on_other_sheets
+from fslib.reading.formats import geo
 from fslib.reading.formats.arff_file import is_arff, read_arff
 from fslib.reading.formats.folders import read_folders
 from fslib.reading.formats.general import lay_out, samples_in_columns
@@ -29,7 +29,7 @@ from fslib.reading.formats.h5ad import read_h5ad
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.platforms.adapter import to_table
 from fslib.reading.platforms.pages import text_page, workbook_page
-from fslib.reading.platforms.soft import is_soft, named_characteristic, read_family
+from fslib.reading.platforms.soft import is_soft, read_family
 from fslib.reading.table import Column, Table, blank_missing
 
 Reader = Callable[[Path, Hints], Table | None]
@@ -77,15 +77,15 @@ def _statistical(path: Path, hints: Hints) -> Table | None:
     return None
 
 
-def _zip(path: Path, hints: Hints) -> Table | None:
-    """A zip of each sample's file, or of one table and its paperwork."""
-    names = archives.contents(path)
-    if len(names) == 1 and names[0].lower().endswith(_TABLE_EXTENSIONS + _STATISTICAL_EXTENSIONS):
-        with archives.unpacked(path, names) as (inner,):
-            return _first_to_read([read for read in READERS if read is not _zip], inner, hints)
-    if not names:
+def _archive(path: Path, hints: Hints) -> Table | None:
+    """A zip or tar of each sample's file, or of one table and its paperwork."""
+    if not archives.is_archive(path):
         return None
-    return platforms.from_zip(path, names, hints.opening)
+    names = [name for name, _ in islice(archives.beginnings(path), 2)]
+    if len(names) == 1 and names[0].lower().endswith(_TABLE_EXTENSIONS + _STATISTICAL_EXTENSIONS):
+        for inner in archives.unpacked(path, names):
+            return _first_to_read([read for read in READERS if read is not _archive], inner, hints)
+    return platforms.from_archive(path, hints.opening)
 
 
 def _documents(path: Path, _hints: Hints) -> Table | None:
@@ -95,7 +95,7 @@ def _documents(path: Path, _hints: Hints) -> Table | None:
 
 
 # A format is one function, which gives None for a file of any other. What none of them takes is text.
-READERS: tuple[Reader, ...] = (_h5ad, _parquet, _excel, _statistical, _zip, _documents)
+READERS: tuple[Reader, ...] = (_h5ad, _parquet, _excel, _statistical, _archive, _documents)
 
 
 def _from_text(path: Path, hints: Hints) -> Table:
@@ -109,7 +109,7 @@ def _from_text(path: Path, hints: Hints) -> Table:
         if is_soft(head):
             family = read_family(text.name, chain(head, text.stream), opening.sheet)
             return to_table(family, "GEO", UNKNOWN)
-        if is_geo(head):
+        if geo.is_series_matrix(head):
             return _geo(text, head, hints)
         page = text_page(text, head)
         table = platforms.from_pages([page], opening) or platforms.from_lone_file(path, page, opening)
@@ -159,26 +159,6 @@ def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
     return platforms.refined(table, grid.name)
 
 
-def is_geo(head: list[str]) -> bool:
-    return any(line.startswith(("!Series_title", "!Sample_geo_accession")) for line in head)
-
-
-def geo_samples(head: list[str]) -> dict[str, Column]:
-    """A series' sample characteristics. Each cell has its own key, since GEO does not line them up."""
-    columns: dict[str, list[str]] = {}
-    for label, *cells in csv.reader((line for line in head if line.startswith("!Sample_")), delimiter="\t"):
-        label = label.removeprefix("!Sample_")
-        for i, cell in enumerate(cells):
-            name, value = named_characteristic(label, cell)
-            if not name:
-                continue
-            column = columns.setdefault(name, [""] * len(cells)) if value else []
-            if i < len(column):
-                column[i] = "; ".join(filter(None, [column[i], value]))
-    count = len(columns.get("geo_accession", ()))
-    return {name: blank_missing(cells) for name, cells in columns.items() if len(cells) == count}
-
-
 def _geo(text: Text, head: list[str], hints: Hints) -> Table:
     start = next((k + 1 for k, line in enumerate(head) if line.startswith("!series_matrix_table_begin")), 0)
     if not start or len(head) < start + 2:
@@ -195,7 +175,7 @@ def _geo(text: Text, head: list[str], hints: Hints) -> Table:
     if b"!series_matrix_table_end" not in text.ending.replace(b"\0", b""):
         raise InputError(f"{text.name} is cut short at line {text.lines - 1:,}. Download it again.")
     table = samples_in_columns(grid, hints, key=0, samples=np.arange(len(grid.header)) > 0)
-    clinical = geo_samples(head)
+    clinical = geo.characteristics(geo.series_samples(head))
     if tuple(clinical.pop("geo_accession", ())) != table.samples:
         raise InputError(f"The table in {text.name} does not have the samples it lists. Download it again.")
     return replace(table, clinical={**clinical, **table.clinical})

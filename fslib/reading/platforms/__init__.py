@@ -4,13 +4,13 @@ Each function gives None if no adapter knows the file, which then goes to the ge
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 from fslib.dataset.feature_kinds import kind_of_heading
-from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import note, warning
 from fslib.reading.containers import archives
@@ -32,7 +32,7 @@ from fslib.reading.platforms import (
 from fslib.reading.platforms.adapter import Adapter, to_table
 from fslib.reading.platforms.long import Long, has_long_headings, named_columns, obvious_columns, pivot
 from fslib.reading.platforms.pages import Page, Report, Row, corner_of
-from fslib.reading.platforms.sample_files import SampleFile, SampleFormat
+from fslib.reading.platforms.sample_files import SampleFormat
 from fslib.reading.platforms.wide import Wide
 from fslib.reading.table import Table
 
@@ -49,7 +49,7 @@ ADAPTERS: tuple[Adapter, ...] = (
     *sequencing.ADAPTERS,
     *microbiome.ADAPTERS,
 )
-_FIRST_MEMBERS = 200  # of a zip, among which a sample's file must be found
+_FIRST_MEMBERS = 200  # of an archive, among which a sample's file must be found
 _GLANCE_BYTES = 4000
 
 AdapterType = TypeVar("AdapterType", bound=Adapter)
@@ -106,7 +106,7 @@ def from_lone_file(path: Path, page: Page, opening: Opening) -> Table | None:
         return None
     for adapter in _adapters(SampleFormat):
         if adapter.stands_alone and adapter.recognises(page.head):
-            return _from_samples(adapter, [SampleFile(path.name, path)], opening)
+            return _from_samples(adapter, [path.name], [path], opening)
     return None
 
 
@@ -118,7 +118,7 @@ def from_files(paths: Sequence[Path], opening: Opening) -> Table | None:
     for adapter in _adapters(SampleFormat):
         others = [path.name for path, head in zip(paths, heads, strict=True) if not adapter.recognises(head)]
         if not others:
-            return _from_samples(adapter, _named(paths), opening)
+            return _from_samples(adapter, _names_of(paths), paths, opening)
         if len(others) < len(paths) / 2:
             raise InputError(
                 f"Most of these files are one sample's each, from {adapter.name}, but not {listed(others)}. "
@@ -127,20 +127,20 @@ def from_files(paths: Sequence[Path], opening: Opening) -> Table | None:
     return None
 
 
-def from_zip(path: Path, names: list[str], opening: Opening) -> Table | None:
-    """A zip of each sample's file. Programs put logs beside these, which are passed over."""
-    first_heads = list(map(_head, archives.beginnings(path, names[:_FIRST_MEMBERS])))
+def from_archive(path: Path, opening: Opening) -> Table | None:
+    """An archive of each sample's file. Programs put logs beside these, which are passed over."""
+    heads = ((name, _head(start)) for name, start in archives.beginnings(path))
+    first = list(islice(heads, _FIRST_MEMBERS))
     for adapter in _adapters(SampleFormat):
-        found = sum(map(adapter.recognises, first_heads))
-        if not found or (not adapter.stands_alone and found < len(first_heads) / 2):
+        found = sum(adapter.recognises(head) for _, head in first)
+        if not found or (not adapter.stands_alone and found < len(first) / 2):
             continue
-        check_shape(path.name, len(names), 1)
-        heads = first_heads + list(map(_head, archives.beginnings(path, names[_FIRST_MEMBERS:])))
-        wanted = [name for name, head in zip(names, heads, strict=True) if adapter.recognises(head)]
-        with archives.unpacked(path, wanted) as places:
-            plain_names = [name.replace("\\", "/") for name in wanted]
-            table = _from_samples(adapter, list(map(SampleFile, plain_names, places)), opening, path.name)
-        return _noting_others(table, path.name, sorted(set(names) - set(wanted)), wanted)
+        wanted: list[str] = []
+        others: list[str] = []
+        for name, head in chain(first, heads):
+            (wanted if adapter.recognises(head) else others).append(name)
+        table = _from_samples(adapter, wanted, archives.unpacked(path, wanted), opening, path.name)
+        return _noting_others(table, path.name, sorted(others), wanted)
     return None
 
 
@@ -148,8 +148,10 @@ def _adapters(kind: type[AdapterType]) -> list[AdapterType]:
     return [adapter for adapter in ADAPTERS if isinstance(adapter, kind)]
 
 
-def _from_samples(adapter: SampleFormat, files: list[SampleFile], opening: Opening, title: str = "") -> Table:
-    extract = adapter.read(files, opening.quantity, opening.encoding)
+def _from_samples(
+    adapter: SampleFormat, names: list[str], paths: Iterable[Path], opening: Opening, title: str = ""
+) -> Table:
+    extract = adapter.read(names, paths, opening.quantity, opening.encoding)
     if title:
         extract = replace(extract, grid=replace(extract.grid, name=title))
     return to_table(extract, adapter.name, adapter.kind)
@@ -164,11 +166,11 @@ def _noting_others(table: Table, file: str, others: list[str], read: list[str]) 
     return table.with_findings(note("passed_over", file=file, names=others))
 
 
-def _named(paths: Sequence[Path]) -> list[SampleFile]:
+def _names_of(paths: Sequence[Path]) -> list[str]:
     """Folders are part of the names only where they are needed to tell the files apart."""
     if len({path.name for path in paths}) == len(paths):
-        return [SampleFile(path.name, path) for path in paths]
-    return [SampleFile(f"{path.parent.name}/{path.name}", path) for path in paths]
+        return [path.name for path in paths]
+    return [f"{path.parent.name}/{path.name}" for path in paths]
 
 
 def _beginning(path: Path) -> bytes:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, Ints
 from fslib.dataset import vocabulary as words
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
@@ -36,12 +36,6 @@ _EXTENSIONS = (
 
 
 @dataclass(frozen=True)
-class SampleFile:
-    name: str  # with its folders, if it came in a zip
-    path: Path
-
-
-@dataclass(frozen=True)
 class SampleTable:
     header: Row
     columns: list[pa.Array]
@@ -57,6 +51,7 @@ class SampleFormat(Adapter):
     signature: tuple[str, ...] = ()  # further headings that must be there
     annotation: tuple[str, ...] = ()
     stands_alone: bool = True  # one such file is recognisable without others beside it
+    absent_is_zero: bool = False  # a file lists only the features that were found
 
     def recognises(self, head: list[Row]) -> bool:
         rows = without_comments(head)
@@ -70,52 +65,54 @@ class SampleFormat(Adapter):
     def finished(self, extract: Extract) -> Extract:
         return extract.without_features(words.matches(extract.grid.header, TALLIES), "tallies")
 
-    def read(self, files: Sequence[SampleFile], quantity: str | None, encoding: str | None) -> Extract:
-        """A sample for each file. Features are matched by name, so the files may order them differently."""
-        quantity = choose_quantity(files[0].name, list(self.quantities), quantity)
-        joined = JoinedSamples(files[0].name, len(files))
+    def read(
+        self, names: Sequence[str], paths: Iterable[Path], quantity: str | None, encoding: str | None
+    ) -> Extract:
+        """A sample for each file. Features are matched by name, so the files may order them differently.
+
+        names: of the files, with their folders if they came in an archive.
+        """
+        quantity = choose_quantity(names[0], list(self.quantities), quantity)
+        joined = JoinedSamples(names[0], len(names))
         details = []
         annotation: dict[str, Column] = {}
-        for file in files:
-            with open_text(file.path, encoding) as text:
-                table = self.table(file.name, text.stream.read())
+        for file, path in zip(names, paths, strict=True):
+            with open_text(path, encoding) as text:
+                table = self.table(file, text.stream.read())
             key = find_column(table.header, self.feature)
             value = find_column(table.header, self.quantities[quantity])
             if key is None or value is None or not len(table.columns[key]):
-                raise InputError(
-                    f'{file.name} has no values of "{quantity}". Leave it out, or copy it again.'
-                )
-            joined.add(table.columns[key], _numbers(file.name, table.columns[key], table.columns[value]))
+                raise InputError(f'{file} has no values of "{quantity}". Leave it out, or copy it again.')
+            joined.add(table.columns[key], _numbers(file, table.columns[key], table.columns[value]))
             details.append(table.details)
             if not annotation:
                 described = [j for j, name in enumerate(table.header) if name in self.annotation]
                 annotation = {table.header[j]: table.columns[j].to_pylist() for j in described}
-        grid = joined.grid()
-        names = [file.name for file in files]
+        grid = joined.grid(0 if self.absent_is_zero else np.nan)
         clinical = {key: [found.get(key, "") for found in details] for key in details[0]}
         classes = _folder_classes(names)
         extract = Extract(
-            replace(grid, name=files[0].name if len(files) == 1 else "The set of files"),
+            replace(grid, name=names[0] if len(names) == 1 else "The set of files"),
             _sample_names(names),
-            source=note("platform.files", count=len(files)),
+            source=note("platform.files", count=len(names)),
             quantity=quantity,
             quantities=tuple(self.quantities),
             annotation={name: _padded(cells, len(grid.header)) for name, cells in annotation.items()},
             clinical={**clinical, **classes, "full name": [PurePosixPath(name).name for name in names]},
-            findings=_uneven(names, joined.counts, len(grid.header)),
+            findings=() if self.absent_is_zero else _uneven(names, joined.counts, len(grid.header)),
         )
         return self.finished(extract)
 
 
 class JoinedSamples:
-    """Gathers samples one at a time. A feature that a sample lacks is missing in it."""
+    """Gathers samples one at a time."""
 
     def __init__(self, file: str, expected: int = 1) -> None:
         self.file = file
         self.expected = expected
         self.counts: list[int] = []  # of the features that each sample has
         self._features: dict[tuple[str, int], int] = {}  # a repeated name is told apart by its turn
-        self._samples: list[Floats] = []
+        self._samples: list[tuple[Ints, Floats]] = []
         self._last_names = pa.array([], pa.string())
         self._last_places = np.empty(0, int)
 
@@ -129,15 +126,14 @@ class JoinedSamples:
             self._last_names = names
             self._last_places = np.array(places, int)
         check_shape(self.file, max(self.expected, len(self._samples) + 1), len(self._features))
-        sample = np.full(len(self._features), np.nan)
-        sample[self._last_places] = values
-        self._samples.append(sample)
+        self._samples.append((self._last_places, values))
         self.counts.append(len(values))
 
-    def grid(self) -> CellGrid:
-        numbers = np.full((len(self._samples), len(self._features)), np.nan)
-        for i, sample in enumerate(self._samples):
-            numbers[i, : len(sample)] = sample
+    def grid(self, absent: float = np.nan) -> CellGrid:
+        """`absent` stands for a feature that a sample lacks."""
+        numbers = np.full((len(self._samples), len(self._features)), absent, float)
+        for i, (places, values) in enumerate(self._samples):
+            numbers[i, places] = values
         nowhere = np.empty(0, int)
         return CellGrid(
             self.file, [name for name, _ in self._features], numbers, nowhere, nowhere, words.arrow([])

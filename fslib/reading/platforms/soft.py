@@ -9,9 +9,10 @@ from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import note, warning
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.formats import geo
 from fslib.reading.platforms.adapter import Extract
 from fslib.reading.platforms.sample_files import JoinedSamples, text_columns
-from fslib.reading.table import Column, blank_missing
+from fslib.reading.table import Column
 
 _MOST_PLATFORM_COLUMNS = 10  # from a wider table, only the columns that are known annotation are kept
 
@@ -24,6 +25,11 @@ class _Entity:
     accession: str
     attributes: list[tuple[str, str]] = field(default_factory=list)
     table: list[str] = field(default_factory=list)  # its lines, the header first
+
+    @property
+    def described(self) -> geo.Attributes:
+        others = [(label, cell) for label, cell in self.attributes if label != "geo_accession"]
+        return [("geo_accession", self.accession), *others]
 
     @property
     def platform(self) -> str:
@@ -44,10 +50,9 @@ def soft_platform(file: str, lines: Iterable[str]) -> dict[str, Column]:
     raise InputError(f"{file} has no table of probes. Download the platform's full SOFT file from GEO.")
 
 
-def soft_samples(file: str, lines: Iterable[str]) -> dict[str, Column]:
-    """The samples' accessions and characteristics, as the columns of a sample sheet."""
-    samples = [replace(entity, table=[]) for entity in _entities(file, lines) if entity.kind == "SAMPLE"]
-    return {"geo_accession": [sample.accession for sample in samples], **_characteristics(samples)}
+def soft_samples(file: str, lines: Iterable[str]) -> list[geo.Attributes]:
+    """What the file says of each sample."""
+    return [entity.described for entity in _entities(file, lines) if entity.kind == "SAMPLE"]
 
 
 def read_family(file: str, lines: Iterable[str], wanted: str | None) -> Extract:
@@ -76,12 +81,14 @@ def read_family(file: str, lines: Iterable[str], wanted: str | None) -> Extract:
     grid = values[platform].grid()
     others = {name: size for name, size in sizes.items() if name != platform}
     findings = [warning("platform.other_platforms", read=platform, others=others)] if others else []
+    clinical = geo.characteristics([sample.described for sample in samples[platform]])
+    del clinical["geo_accession"]
     return Extract(
         grid,
         [sample.accession for sample in samples[platform]],
         source=note("platform.soft"),
         annotation=_for_features(probes.get(platform, {}), grid.header),
-        clinical=_characteristics(samples[platform]),
+        clinical=clinical,
         sheet=platform if len(samples) > 1 else None,
         sheets=tuple(samples),
         findings=tuple(findings),
@@ -143,26 +150,3 @@ def _for_features(probes: dict[str, Column], features: list[str]) -> dict[str, C
     rows = {name: i for i, name in enumerate(probes[key])}
     places = [rows.get(feature) for feature in features]
     return {name: ["" if i is None else probes[name][i] for i in places] for name in others}
-
-
-def _characteristics(samples: list[_Entity]) -> dict[str, Column]:
-    columns: dict[str, list[str]] = {}
-    for i, sample in enumerate(samples):
-        for label, cell in sample.attributes:
-            name, value = named_characteristic(label, cell)
-            if name and value and name != "geo_accession":
-                column = columns.setdefault(name, [""] * len(samples))
-                column[i] = "; ".join(filter(None, [column[i], value]))
-    return {name: blank_missing(cells) for name, cells in columns.items()}
-
-
-def named_characteristic(label: str, cell: str) -> tuple[str, str]:
-    """The column and the value that a sample's attribute gives. One of no use has a blank column."""
-    if label.startswith("characteristics") and ":" in cell:
-        name, _, value = (part.strip() for part in cell.partition(":"))
-        if label.endswith("ch2"):
-            name += " (channel 2)"
-        return name, value
-    if label.startswith(("characteristics", "title", "source_name", "geo_accession")):
-        return label.removesuffix("_ch1"), cell
-    return "", cell

@@ -13,7 +13,7 @@ from fslib.errors import InputError
 from fslib.reading.choices import NONE, Reading
 from fslib.reading.follow_up import follow_up_columns
 from fslib.reading.roles.identifiers import is_identifier, is_personal
-from fslib.reading.table import FREE_TEXT, IDENTIFIER, INSTRUMENT_RECORD, SUMMARY, Table
+from fslib.reading.table import BOOKKEEPING, FREE_TEXT, IDENTIFIER, INSTRUMENT_RECORD, SUMMARY, Table
 from fslib.reading.values import typed, units_in
 
 MOST_COLUMNS = 300
@@ -86,7 +86,7 @@ def _describes_samples(table: Table, name: str) -> bool:
         return bool(words.matching([name], words.BATCH_LIKE)) and not names_people
     if reason == FREE_TEXT:
         return len(units_in(table.clinical[name])) == 1
-    return reason != SUMMARY and not _identifies(table, name)
+    return reason not in (SUMMARY, BOOKKEEPING) and not _identifies(table, name)
 
 
 def _among_features(data: Dataset) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fslib.dataset import vocabulary as words
+from fslib.reading.containers.dates import holds_dates
 
 _GAP = "[-_. ]*"
 _NUMBER = "(ids?|no|nr|num|number|nummer|num[eé]ro|#)[.]?"
@@ -48,7 +49,7 @@ def is_identifier(name: str, cells: Sequence[str]) -> bool:
     filled = list(filter(None, cells))
     if 4 * len(set(filled)) <= len(cells) or len(filled) < 4:
         return False
-    is_date = words.matches(filled, words.DATE_OR_TIME).mean() > 0.8
+    is_date = words.matches(filled, words.DATE_OR_TIME).mean() > 0.8 or holds_dates(name, filled)
     return bool(is_date or (_are_serial_numbers(filled) and not words.matching([name], _COUNTED)))
 
 

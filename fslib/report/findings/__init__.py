@@ -31,6 +31,7 @@ MOST_ASKED = 3
 # The facts that hold the names of samples: in any finding, and in particular ones.
 _NAMING = ("sample", "samples", "members", "sets")
 _NAMING_IN = {
+    "dates.order": ("example",),
     "encoding": ("example",),
     "footnote": ("cells",),
     "passed_over": ("names",),

@@ -18,6 +18,9 @@ _LABELS: dict[str, Wording] = {
     "ordered=True": "Treat the rows as a time series",
     "ordered=False": "Treat the rows as independent",
     "missing_code=none": "Take it as a measured value",
+    "exclude=['tissue_kind']": "Keep the normal tissue",
+    "date_order=day-first": "The day comes first",
+    "date_order=month-first": "The month comes first",
     "quantity=none": "They are not Ct",
     "layout=guess": "Read it this way",
     "test_layout=guess": "Read the test file this way",
@@ -25,6 +28,8 @@ _LABELS: dict[str, Wording] = {
     "time": lambda target, time, positive=None, **_: (
         f'Survival: "{positive}" is the event' if positive else f'Survival, from "{target}" and "{time}"'
     ),
+    "start": 'Count from "{start}"',
+    "date_order": "The dates are {date_order}",
     "target": 'Take "{target}" as the outcome',
     "positive": 'Detect "{positive}"',
     "competing": 'Take "{competing}" as competing',

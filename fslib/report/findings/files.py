@@ -155,6 +155,11 @@ _JOINS: dict[str, Wording] = {
         _JOINED + " Its names differ from the data's in capitals, punctuation or leading zeros; check them."
     ),
     "sample_sheet.by_position": "The labels of {file} were given to the samples in file order.",
+    "sample_sheet.several_rows": (
+        "{file} has several rows for a patient, which were made one. Set aside, because those rows differ "
+        "in them: {columns:quoted}."
+    ),
+    "no_data.barcodes": "{file} lists {samples:counted other barcode}, with no data here.",
     "cls_order": _cls_order,
     "no_data": (
         "{file} lists {samples:counted sample} with no data: {samples:listed}. "

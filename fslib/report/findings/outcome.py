@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fslib.errors import listed
-from fslib.report.findings.templates import Wording
+from fslib.report.findings.templates import Wording, quoted
 
 _CENSORING = "A patient who was followed briefly then counts as event-free, though their outcome is censored."
 
@@ -34,7 +34,9 @@ def _event(
     censored: dict[str, int],
     competing: dict[str, int] | None = None,
 ) -> str:
-    source = " or, without an event, ".join(f'"{name}"' for name in times)
+    source = f'"{times[0]}"'
+    if times[1:]:
+        source += f" or, without an event, {quoted(times[1:])}"
     others = f", {_meaning(competing)} a competing event," if competing else ""
     return (
         f'In "{status}", {_meaning(events)} the event{others} and {_meaning(censored)} censored. The time is '
@@ -93,6 +95,18 @@ WORDINGS: dict[str, Wording] = {
         "{samples:counted sample}, {samples:listed 10}. A patient without the event needs the time of their "
         "last visit."
     ),
+    "missing_outcome.contradictory": (
+        'Left out because the status ("{status}") and the times ({times:quoted}) contradict each other: '
+        "{samples:counted sample}, {samples:listed 10}. An event needs its own time, and a patient without "
+        "the event can have none. To use them, correct the file."
+    ),
+    "normal_tissue": (
+        'Set aside as normal tissue, by "{column}": {samples:counted sample}, {samples:listed 3}. '
+        "The outcome is the patient's, so only the tumours are analysed."
+    ),
+    "dates": 'Follow-up is counted in days from the date in "{start}".',
+    "dates.start": "From which date is follow-up counted: {columns:quoted}?",
+    "dates.order": 'In "{column}", a date such as "{example}" could have its day or its month first. Which?',
     "numeric_outcome": (
         'The outcome "{target}" has {levels} different numbers, which could be classes or a measurement. '
         "It was read as {taken}."

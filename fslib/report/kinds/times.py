@@ -99,7 +99,8 @@ def outcome(panel: Panel) -> str:
         censoring += f" ({listed(others, conjunction='or')})"
     if follow_up.competing:
         censoring = f"a competing event ({listed(follow_up.competing, conjunction='or')}) or {censoring}"
-    return f'The outcome was the time ("{spoken(follow_up.time)}") to the event ({event}), or to {censoring}.'
+    time = f'in days from "{spoken(follow_up.start)}"' if follow_up.start else f'("{spoken(follow_up.time)}")'
+    return f"The outcome was the time {time} to the event ({event}), or to {censoring}."
 
 
 def selection(analysis: Analysis) -> list[str]:

@@ -26,6 +26,7 @@ INDENT = "\u2003"
 _LEFT_OUT = {
     "unmatched_samples": {"samples": "not in every table"},
     "no_data": {"samples": "without measurements"},
+    "normal_tissue": {"samples": "of normal tissue"},
     "missing_outcome": {"samples": "without a known outcome"},
     "chosen": {"samples": "by the authors' choice", "in_classes": "in a class that was not studied"},
     "shared_samples": {"left_out": "of patients who were in another cohort too"},
