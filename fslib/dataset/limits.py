@@ -5,7 +5,8 @@ from fslib.errors import InputError
 MAX_VALUES = 150_000_000
 MAX_WORKBOOK_VALUES = 20_000_000
 MAX_SIDE = 1_000_000  # samples, or features
-MAX_LONG_ROWS = 5_000_000  # of a long table, before it is pivoted
+MAX_LONG_ROWS = 7_000_000  # of a long table in text, before it is pivoted
+MAX_PARQUET_ROWS = 20_000_000  # of one in Parquet, which is read a column at a time
 MAX_BYTES = 3 * 10**9
 MAX_ARCHIVE_BYTES = 20 * 10**9  # of each sample's file together, which are read one at a time
 LARGEST_VALUE = 1e30  # sums of squares overflow not far above this

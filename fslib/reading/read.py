@@ -22,6 +22,7 @@ from fslib.reading.joins import annotate, join_tables
 from fslib.reading.marking.reader import read_marked
 from fslib.reading.opening import Opening
 from fslib.reading.outcome import obvious_target
+from fslib.reading.platforms.microbiome import with_absent_taxa
 from fslib.reading.roles.batches import with_batches_in_names
 from fslib.reading.roles.strays import set_aside_strays
 from fslib.reading.sheet_joins import join_sheets
@@ -99,7 +100,7 @@ def load(
     hints = Hints(opening, target, frozenset(known_features), listed_samples)
     are_files = all(isinstance(source, Path) for source in tables)
     table = (are_files and platforms.from_files(list(tables), opening)) or _joined(tables, hints)
-    table = join_sheets(table, sheets)
+    table = join_sheets(with_absent_taxa(table, hints.features), sheets)
     if source := TABLE.checked("annotation", annotation):
         table = annotate(table, sheet_beside(tables[0], source, opening, of_features=True))
     table = set_aside_strays(replace(table, known_features=hints.features))

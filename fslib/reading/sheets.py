@@ -17,8 +17,9 @@ from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text
+from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.statistical import read_statistical, statistical_program
-from fslib.reading.containers.workbooks import read_excel, read_parquet
+from fslib.reading.containers.workbooks import read_excel
 from fslib.reading.formats import geo
 from fslib.reading.platforms.soft import is_soft, soft_platform, soft_samples
 from fslib.reading.table import Column, unique_names
@@ -74,7 +75,7 @@ def read_sheet(
     """
     kind = kind_of(path)
     if kind == "parquet":
-        return _from_grid(read_parquet(path, verbatim=True))
+        return _from_grid(ParquetTable(path).grid(verbatim=True))
     same = data.is_file() and filecmp.cmp(path, data, shallow=False)
     taken = data_sheet if same else None
     if kind == "excel":

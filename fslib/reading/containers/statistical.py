@@ -10,6 +10,7 @@ import warnings
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any, NamedTuple
@@ -104,7 +105,9 @@ def _read_r(path: Path) -> dict[str, pd.DataFrame]:
             content = file.read(MAX_PARSED_BYTES + 1)
         check_size(path.name, len(content), MAX_PARSED_BYTES)
         is_workspace = content.startswith(b"RD")
-        parsed = rdata.parser.parse_data(content, extension=".rda" if is_workspace else ".rds")
+        parsed = rdata.parser.parse_data(
+            content, extension=".rda" if is_workspace else ".rds", altrep_constructor_dict=_bounded(path.name)
+        )
         del content
         converter = rdata.conversion.SimpleConverter(
             {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": _r_frame, "Date": _r_dates},
@@ -117,6 +120,24 @@ def _read_r(path: Path) -> dict[str, pd.DataFrame]:
             with suppress(AssertionError, NotImplementedError):
                 frames.update(_r_tables(converter.convert(stored), name, 0))
         return frames
+
+
+def _bounded(file: str) -> dict[bytes, Any]:
+    """R stores 1:n in a few bytes. These are the library's ways to spell that out, with n checked first."""
+    import rdata
+
+    total = 0
+
+    def checked(construct: Any, state: Any) -> Any:
+        nonlocal total
+        length = int(state.value[0])
+        total += length
+        check_shape(file, length, 1)
+        check_size(file, 8 * total, MAX_PARSED_BYTES)
+        return construct(state)
+
+    usual = rdata.parser.DEFAULT_ALTREP_MAP
+    return {**usual, **{name: partial(checked, usual[name]) for name in usual if name.startswith(b"compact")}}
 
 
 def _r_workspace(link: Any, converter: Any) -> dict[str, Any]:
@@ -168,7 +189,7 @@ def _grid(file: str, frame: pd.DataFrame, verbatim: bool) -> CellGrid:
         raise InputError(f"{file} is empty. Choose a file with a table of samples and features.")
     header = [str(name).strip() for name in frame.columns]
     columns = [column for _, column in frame.items()]
-    if not pd.api.types.is_integer_dtype(frame.index):  # whole numbers are R's default, and name nothing
+    if not _only_counts(frame.index):
         header.insert(0, "")
         columns.insert(0, frame.index.to_series())
     step = max(_BLOCK_CELLS // len(header), 1)
@@ -177,6 +198,13 @@ def _grid(file: str, frame: pd.DataFrame, verbatim: bool) -> CellGrid:
         for top in range(0, len(frame), step)
     )
     return build_grid(file, header, blocks, height=len(frame), decimal=".", verbatim=verbatim)
+
+
+def _only_counts(names: pd.Index) -> bool:
+    """Rows without names are numbered in order. Any other whole numbers are names, such as Entrez's."""
+    if not pd.api.types.is_integer_dtype(names):
+        return False
+    return any(np.array_equal(names, np.arange(len(names)) + first) for first in (0, 1))
 
 
 def _as_text(column: pd.Series) -> pa.Array:

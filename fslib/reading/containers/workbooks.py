@@ -1,20 +1,17 @@
-"""Excel and Parquet to a CellGrid."""
+"""Excel workbooks to a CellGrid."""
 
 import datetime
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.parquet
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape, check_size
+from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note
-from fslib.reading.containers.cells import Block, CellGrid, build_grid
+from fslib.reading.containers.cells import CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.header import Record, find_header
 from fslib.reading.containers.numerals import decimal_mark
@@ -119,23 +116,6 @@ def read_excel(path: Path, sheet: str | None, *, verbatim: bool = False, other: 
 
 def read_worksheet(path: Path, sheet: str | None, *, other: bool = False) -> Worksheet:
     return Workbook(path).worksheet(sheet, other=other)
-
-
-def read_parquet(path: Path, *, verbatim: bool = False) -> CellGrid:
-    with read_by_library(path, "a Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
-        names = file.schema_arrow.names
-        height = file.metadata.num_rows
-        check_shape(path.name, height, len(names))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_size(path.name, sum(group.total_byte_size for group in groups))
-        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-        order = sorted(range(len(names)), key=lambda j: names[j] not in index)
-        header = [re.sub(r"^__index_level_\d+__$", "", names[j]) for j in order]
-        blocks = (
-            Block([batch.column(j).cast(pa.string()).fill_null("") for j in order], "F")
-            for batch in file.iter_batches(max(10**7 // len(names), 1), use_threads=False)
-        )
-        return build_grid(path.name, header, blocks, height=height, decimal=".", verbatim=verbatim)
 
 
 def _without(names: Iterable[str], unwanted: str) -> list[str]:

@@ -17,8 +17,9 @@ from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import Text, kind_of, open_text
+from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.statistical import read_statistical, statistical_program
-from fslib.reading.containers.workbooks import Workbook, read_parquet
+from fslib.reading.containers.workbooks import Workbook
 from fslib.reading.cycles import says_if_cycles
 from fslib.reading.doubts.workbooks import continued_on_other_sheets
 from fslib.reading.formats import geo
@@ -62,7 +63,12 @@ def _h5ad(path: Path, hints: Hints) -> Table | None:
 def _parquet(path: Path, hints: Hints) -> Table | None:
     if kind_of(path) != "parquet":
         return None
-    return _from_grid(read_parquet(path), hints)
+    stored = ParquetTable(path)
+    # A long report may have millions of rows, of which only a few columns are needed.
+    table = platforms.from_long(stored, hints.opening)
+    if table is None and stored.height > MAX_SIDE:
+        table = platforms.from_plainly_long(stored, hints)
+    return table or _from_grid(stored.grid(), hints)
 
 
 def _excel(path: Path, hints: Hints) -> Table | None:

@@ -7,16 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
 from fslib.findings import Finding
 from fslib.reading.containers.delimited import read_head, text_rows
-from fslib.reading.containers.files import kind_of, open_text, read_by_library
+from fslib.reading.containers.files import kind_of, open_text
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.separators import find_separator
 from fslib.reading.containers.workbooks import read_worksheet
 from fslib.reading.opening import Opening
@@ -67,11 +66,11 @@ def open_raw(path: Path, opening: Opening) -> Iterator[RawSheet]:
             path.name, rows, complete, rest, len(page.rows), separator, page.sheets, page.name, page.findings
         )
     elif kind == "parquet":
-        with read_by_library(path, "a Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
-            check_shape(path.name, file.metadata.num_rows, file.metadata.num_columns)
-            rest = _parquet_rows(file)
-            rows, complete = _glance(path.name, rest)
-            yield RawSheet(path.name, rows, complete, rest, file.metadata.num_rows + 1)
+        stored = ParquetTable(path)
+        check_shape(path.name, stored.height, len(stored.header))
+        rest = _parquet_rows(stored)
+        rows, complete = _glance(path.name, rest)
+        yield RawSheet(path.name, rows, complete, rest, stored.height + 1)
     elif kind == "text":
         with open_text(path, opening.encoding) as text:
             head = read_head(text)
@@ -115,8 +114,7 @@ def _glance(name: str, source: Iterator[list[str]]) -> tuple[list[list[str]], bo
     return [row + [""] * (width - len(row)) for row in rows], complete
 
 
-def _parquet_rows(file: pyarrow.parquet.ParquetFile) -> Iterator[list[str]]:
-    yield file.schema_arrow.names
-    for batch in file.iter_batches(1000, use_threads=False):
-        columns = [column.cast(pa.string()).fill_null("").to_pylist() for column in batch.columns]
-        yield from map(list, zip(*columns, strict=True))
+def _parquet_rows(stored: ParquetTable) -> Iterator[list[str]]:
+    yield stored.header
+    for columns in stored.batches(_GLANCED_CELLS):
+        yield from map(list, zip(*(column.to_pylist() for column in columns), strict=True))

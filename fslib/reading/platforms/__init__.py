@@ -15,6 +15,7 @@ from fslib.errors import InputError, listed
 from fslib.findings import note, warning
 from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.columns import Columns, GridColumns
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.opening import Opening
 from fslib.reading.platforms import (
@@ -30,8 +31,16 @@ from fslib.reading.platforms import (
     sequencing,
 )
 from fslib.reading.platforms.adapter import Adapter, to_table
-from fslib.reading.platforms.long import Long, has_long_headings, named_columns, obvious_columns, pivot
+from fslib.reading.platforms.long import Long
 from fslib.reading.platforms.pages import Page, Report, Row, corner_of
+from fslib.reading.platforms.pivoting import (
+    LongColumns,
+    Measurements,
+    has_long_headings,
+    named_columns,
+    obvious_columns,
+    pivot,
+)
 from fslib.reading.platforms.sample_files import SampleFormat
 from fslib.reading.platforms.wide import Wide
 from fslib.reading.table import Table
@@ -46,8 +55,8 @@ ADAPTERS: tuple[Adapter, ...] = (
     *metabolomics.ADAPTERS,
     *arrays.ADAPTERS,
     *qpcr.ADAPTERS,
-    *sequencing.ADAPTERS,
     *microbiome.ADAPTERS,
+    *sequencing.ADAPTERS,
 )
 _FIRST_MEMBERS = 200  # of an archive, among which a sample's file must be found
 _GLANCE_BYTES = 4000
@@ -71,17 +80,33 @@ def from_pages(pages: list[Page], opening: Opening) -> Table | None:
 def from_grid(grid: CellGrid, hints: Hints) -> Table | None:
     """An export with one header, or any long table."""
     opening = hints.opening
-    columns = named_columns(grid, opening.long) if opening.long else None
-    if columns is None and opening.samples_in != "rows":
-        for adapter in ADAPTERS:
-            if isinstance(adapter, Wide | Long) and (extract := adapter.read(grid, opening.quantity)):
-                return to_table(extract, adapter.name, adapter.kind)
-    if columns is None and opening.samples_in is None:
-        columns = obvious_columns(grid, hints.features)
-    if columns is None:
-        return None
-    extract = replace(pivot(grid, columns), quantity=grid.header[columns.value])
-    return to_table(extract, None, kind_of_heading(grid.header[columns.feature]))
+    # Long reports come first, since they also have the columns by which the wide ones are known.
+    if table := from_long(GridColumns(grid), opening):
+        return table
+    for adapter in _adapters(Wide) if opening.samples_in != "rows" else ():
+        if extract := adapter.read(grid, opening.quantity):
+            return to_table(extract, adapter.name, adapter.kind)
+    return from_plainly_long(GridColumns(grid), hints)
+
+
+def from_long(table: Columns, opening: Opening) -> Table | None:
+    """A long table whose columns the user or an adapter knows."""
+    if opening.long:
+        return _pivoted(table, named_columns(table, opening.long))
+    for adapter in _adapters(Long) if opening.samples_in != "rows" else ():
+        if extract := adapter.read(table, opening.quantity):
+            return to_table(extract, adapter.name, adapter.kind)
+    return None
+
+
+def from_plainly_long(table: Columns, hints: Hints) -> Table | None:
+    columns = None if hints.samples_in else obvious_columns(table, hints.features)
+    return None if columns is None else _pivoted(table, columns)
+
+
+def _pivoted(table: Columns, columns: LongColumns) -> Table:
+    extract = replace(pivot(table, Measurements.of(table, columns)), quantity=table.header[columns.value])
+    return to_table(extract, None, kind_of_heading(table.header[columns.feature]))
 
 
 def may_be_long(page: Page, opening: Opening) -> bool:

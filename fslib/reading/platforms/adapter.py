@@ -22,14 +22,15 @@ from fslib.reading.table import INSTRUMENT_RECORD, Column, Table, blank_missing
 _INSTRUMENT_RECORD = (
     r"(.*[^a-z])?(qc|plate|well|lane|scanner|slide|subarray|barcode|fov|injection|cartridge|dilution).*"
     r"|.*(normscale|normalization|fractionused|rowcheck|rundate|warning|flag|density|position).*"
-    r"|index|owner|run.day|file.(name|type|version)|sample.?(type|date)|generlf|systemapf"
+    r"|index|channel|owner|run.day|file.(name|type|version)|sample.?(type|date)|generlf|systemapf"
 )
 QUALITY_CHECK = "qc warning.*|sample ?qc|rowcheck"
-_FAILED_CHECK = {QUALITY_CHECK: "warn(ing)?|fail|flag"}
+FAILED_CHECK = {QUALITY_CHECK: "warn(ing)?|fail|flag"}
 _RUN_EXTENSION = r"(\.sorted|_?Aligned.*)?\.[bs]am$|(?i:\.(raw|d|wiff2?|mzx?ml|dia|htrms|cdf))+$"
 
 # Why an adapter sets samples, features or rows aside.
 Reason = Literal[
+    "assay_warnings",
     "blanks",
     "calibrators",
     "contaminants",
@@ -41,9 +42,13 @@ Reason = Literal[
     "control_wells",
     "decoys",
     "empty",
+    "not_human",
     "only_by_site",
+    "other_ranks",
+    "q_values",
     "standards",
     "tallies",
+    "uncertain_proteins",
     "words",
 ]
 
@@ -180,11 +185,6 @@ def find_column(header: Sequence[str], *patterns: str) -> int | None:
     return None
 
 
-def failed_check(columns: Mapping[str, Column], count: int) -> Mask:
-    """Which of `count` entries the instrument's own quality control flagged."""
-    return flagged(columns, _FAILED_CHECK, count)
-
-
 def flagged(columns: Mapping[str, Column], rules: Mapping[str, str], count: int) -> Mask:
     """Which of `count` entries a rule picks out. A rule gives a heading's pattern and its cells' pattern."""
     found = np.zeros(count, bool)
@@ -246,7 +246,7 @@ def _how_it_was_read(extract: Extract, platform: str | None) -> Finding:
 
 
 def _failed_checks(samples: Column, clinical: Mapping[str, Column]) -> list[Finding]:
-    failed = _kept(samples, failed_check(clinical, len(samples)))
+    failed = _kept(samples, flagged(clinical, FAILED_CHECK, len(samples)))
     if not failed:
         return []
     return [warning("platform.failed_checks", {"drop_samples": failed}, samples=failed)]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
@@ -15,6 +16,7 @@ _OLINK_CONTROL_SAMPLE = (
     r"(control.sample|sample.control|(neg(ative)?|plate).(control|ctrl))([^a-z].*)?|ipc[-_ \d]*"
 )
 _OLINK_CONTROL_ASSAY = r"(inc(ubation)?|det(ection)?|ext(ension)?|amp(lification)?).(ctrl|control).*"
+_OLINK_WARNING = {"Assay ?(Warning|QC)": "warn(ing)?|fail|excluded"}
 _OLINK_FOOTER = (
     r".*lod|missing data freq.*|normali[sz]ation|[lu]loq|assay warning|lowest quantifiable level|bim?odal.*"
 )
@@ -22,11 +24,11 @@ _OLINK_FOOTER = (
 
 @dataclass(frozen=True, kw_only=True)
 class _OlinkLong(Long):
-    def finished(self, extract: Extract) -> Extract:
-        return _finished_olink(extract)
+    def finished(self, extract: Extract, warned: Mask) -> Extract:
+        return _finished_olink(extract, warned)
 
 
-def _finished_olink(extract: Extract) -> Extract:
+def _finished_olink(extract: Extract, warned: Mask) -> Extract:
     """Features arrive named by OlinkID. They take the assay's name, which may be on several panels."""
     annotation = dict(extract.annotation)
     identifiers = extract.grid.header
@@ -37,7 +39,9 @@ def _finished_olink(extract: Extract) -> Extract:
         grid=replace(extract.grid, header=told_apart(assays, identifiers)),
         annotation={"OlinkID": identifiers, **annotation},
     )
-    extract = extract.without_features(words.matches(assays, _OLINK_CONTROL_ASSAY), "control_assays")
+    is_control = words.matches(assays, _OLINK_CONTROL_ASSAY)
+    extract = extract.without_features(is_control, "control_assays")
+    extract = extract.without_features(warned[~is_control], "assay_warnings")
     controls = words.matches(extract.samples or [], _OLINK_CONTROL_SAMPLE)
     return extract.without_samples(controls, "control_samples")
 
@@ -51,6 +55,7 @@ OLINK_LONG = _OlinkLong(
     annotation=("Assay", "UniProt", "Panel", "Unit"),
     dropped={"Sample ?Type": ".*control|calibrator", "Assay ?Type": ".*ctrl"},
     dropped_as="control_rows",
+    warned=_OLINK_WARNING,
 )
 
 
@@ -68,7 +73,11 @@ def _read_olink_wide(recognised: list[Page], pages: list[Page], quantity: str | 
     panels = fitted(next((row for row in top if row[:1] == ["Panel"]), []), len(header))
     records = [j for j, cell in enumerate(assays) if re.fullmatch("(?i)plate.?id|qc.warning", cell)]
     others = f"|unit|{_OLINK_FOOTER}"
-    samples = [row for row in rows if row and not re.fullmatch(others, row[0], re.IGNORECASE)]
+    filled = [row for row in rows if row]
+    samples = [row for row in filled if not re.fullmatch(others, row[0], re.IGNORECASE)]
+    footer = {
+        row[0]: fitted(row, len(header)) for row in filled if re.fullmatch(others, row[0], re.IGNORECASE)
+    }
     block = stepped(page.file, top, samples, measured, 0)
     clinical = {}
     for j in records:
@@ -89,7 +98,7 @@ def _read_olink_wide(recognised: list[Page], pages: list[Page], quantity: str | 
         clinical=clinical,
         sheet=page.title,
     )
-    return _finished_olink(extract)
+    return _finished_olink(extract, flagged(footer, _OLINK_WARNING, len(header))[measured])
 
 
 def _is_adat(page: Page) -> bool:
@@ -124,6 +133,11 @@ def _read_adat(recognised: list[Page], pages: list[Page], quantity: str | None) 
     )
     not_proteins = {"Type": "spuriomer|hybridization control.*|non-.*|deprecated"}
     extract = extract.without_features(flagged(block.above, not_proteins, len(measured)), "control_aptamers")
+    # SomaDataIO keeps the human proteins. The others, such as Fc_MOUSE, serve the assay.
+    organisms = first_of(dict(extract.annotation), "Organism") or []
+    is_human = words.matches(organisms, "human|homo sapiens")
+    if is_human.any():
+        extract = extract.without_features(~is_human, "not_human")
     controls = flagged(block.left, {"SampleType": "calibrator|qc|buffer|blank"}, len(block.grid.numbers))
     return extract.without_samples(controls, "calibrators")
 

@@ -4,18 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
 from fslib.errors import InputError
 from fslib.findings import Finding, note
+from fslib.reading.containers.columns import GridColumns
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column
-from fslib.reading.platforms.long import LongColumns, pivot
 from fslib.reading.platforms.pages import Page, Report, Row, fitted, grid_of, until_blank, up_to
+from fslib.reading.platforms.pivoting import LongColumns, Measurements, pivot
 
 _BIOPLEX_QUANTITIES = ("Obs Conc", "Conc in Range", "FI - Bkgd", "FI")
 _XPONENT_QUANTITIES = ("Result", "Net MFI", "Median", "Mean")
+_MOST_CONTROLS = 4
 _NO_VALUE = ("***", "---", "NaN", "N/A")
 
 
@@ -69,11 +72,15 @@ def _is_xponent(page: Page) -> bool:
 def _read_xponent(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
     """It has a table for each quantity, one under another."""
     page = recognised[0]
+    tables: list[list[Row]] = [[]]
+    for row in page.rows():
+        if row[:1] == ["DataType:"]:  # A blank line need not come before it.
+            tables.append([])
+        tables[-1].append(row)
     wells: dict[str, list[_Well]] = defaultdict(list)
-    rows = page.rows()
-    for row in rows:
-        if row[:1] == ["DataType:"] and row[1:2] and row[1] in _XPONENT_QUANTITIES:
-            wells[row[1]] += _xponent_wells(page.file, list(until_blank(rows)))
+    for title, *rows in tables[1:]:
+        if title[1:2] and title[1] in _XPONENT_QUANTITIES:
+            wells[title[1]] += _xponent_wells(page.file, list(until_blank(iter(rows))))
     return _extract(page.file, wells, _XPONENT_QUANTITIES, quantity, note("platform.named_wells"))
 
 
@@ -82,10 +89,14 @@ def _xponent_wells(file: str, table: list[Row]) -> Iterator[_Well]:
         return
     header, *rows = table
     analytes = [j for j, name in enumerate(header) if j > 1 and name not in ("", "Total Events", "Notes")]
-    for row in rows:
+    # A kit has a few controls. A longer series of that name is an arm of the study.
+    controls = {row[1] for row in rows if re.fullmatch(r"(?i)control ?\d+", "".join(row[1:2]))}
+    if len(controls) > _MOST_CONTROLS:
+        controls = set()
+    for row in takewhile(lambda row: not row[0].startswith("-- CRC"), rows):
         if len(row) <= max(analytes, default=1):
             raise InputError(f"In {file}, the row of well {row[0]} is cut short. Export the file again.")
-        if not re.fullmatch(r"(?i)(standard|background|blank)[-_ ]?\d*", row[1]):
+        if row[1] not in controls and not re.fullmatch(r"(?i)(standard|background|blank)[-_ ]?\d*", row[1]):
             yield from (_Well(row[1], header[j], row[j]) for j in analytes)
 
 
@@ -98,8 +109,8 @@ def _extract(
     quantity = choose_quantity(file, offered, quantity)
     chosen = wells[quantity]
     rows = ([well.sample, well.analyte, _plain(well.value)] for well in chosen)
-    grid = grid_of(file, ["sample", "analyte", quantity], rows, verbatim=True)
-    extract = pivot(grid, LongColumns(0, 1, 2), are_replicates=True)
+    table = GridColumns(grid_of(file, ["sample", "analyte", quantity], rows, verbatim=True))
+    extract = pivot(table, Measurements.of(table, LongColumns(0, 1, 2)), are_replicates=True)
     findings = [left_out, *extract.findings]
     if starred := sum(bool(re.match(r"\*\s*\d", well.value)) for well in chosen):
         findings.append(note("platform.extrapolated", count=starred))

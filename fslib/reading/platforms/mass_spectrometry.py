@@ -1,10 +1,18 @@
-"""Protein tables from MaxQuant, FragPipe, Spectronaut and DIA-NN."""
+"""Protein tables from MaxQuant, FragPipe, Spectronaut, DIA-NN and Proteome Discoverer."""
 
 import re
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
 
 from fslib.dataset import vocabulary as words
 from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.columns import Columns
+from fslib.reading.platforms.adapter import Extract, find_column, run_names
 from fslib.reading.platforms.long import Long
+from fslib.reading.platforms.pivoting import Measurements
 from fslib.reading.platforms.wide import Family, Wide, without_text_columns
 
 
@@ -102,6 +110,7 @@ SPECTRONAUT_LONG = Long(
     quantities=_SPECTRONAUT_QUANTITIES,
     annotation=_SPECTRONAUT_ANNOTATION,
     dropped={"EG.IsDecoy": "true"},
+    q_values={"PG.Qvalue": 0.01},
     zero_is_missing=True,
     paths=True,
 )
@@ -125,7 +134,19 @@ DIANN = Wide(
     narrow=without_text_columns,
 )
 
-DIANN_LONG = Long(
+
+@dataclass(frozen=True, kw_only=True)
+class _DiannReport(Long):
+    def prepared(self, table: Columns, measured: Measurements) -> Measurements:
+        """In plexDIA, each channel of a run is a sample."""
+        j = find_column(table.header, "Channel")
+        if j is None or len(set(table.text(j).unique()) - {""}) < 2:
+            return measured
+        runs = np.array(run_names(measured.samples.categories.tolist()), object)[measured.samples.codes]
+        return replace(measured, samples=pd.Categorical(runs + " " + np.array(table.text(j), object)))
+
+
+DIANN_LONG = _DiannReport(
     name="DIA-NN",
     kind="proteins",
     sample=("Run", "File.Name"),
@@ -133,9 +154,56 @@ DIANN_LONG = Long(
     quantities=("PG.MaxLFQ", "PG.Normalised", "PG.Quantity", "PG.TopN"),
     annotation=_DIANN_ANNOTATION,
     dropped={"Decoy": "1"},
+    q_values={"Global.PG.Q.Value": 0.01, "Lib.PG.Q.Value": 0.01},
     zero_is_missing=True,
     paths=True,
 )
 
-# The long reports come first, since they also have the columns by which the wide ones are known.
-ADAPTERS = (SPECTRONAUT_LONG, DIANN_LONG, SPECTRONAUT, FRAGPIPE, FRAGPIPE_TMT, DIANN, MAXQUANT)
+# "Abundance: F1: 126, Sample, tumour" is file F1 and its channel, the type of sample, and its study factors.
+_FILE_AND_CHANNEL = r":? (F\d+):?(?: (\d{3}[NC]?D?|Light|Medium|Heavy)\b)?.*"
+_FACTORS = r"[:,] (?:Sample|Control|Standard|Blank), (.+)"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Discoverer(Wide):
+    def read(self, grid: CellGrid, quantity: str | None) -> Extract | None:
+        extract = super().read(grid, quantity)
+        if extract is None:
+            return None
+        matches = [re.search(_FACTORS, heading) for heading in extract.clinical["full name"]]
+        factors = [match[1].split(", ") if match else [] for match in matches]
+        columns = zip_longest(*factors, fillvalue="")
+        described = {f"factor {number}": cells for number, cells in enumerate(columns, 1)}
+        return replace(extract, clinical={**extract.clinical, **described})
+
+
+PROTEOME_DISCOVERER = _Discoverer(
+    name="Proteome Discoverer",
+    kind="proteins",
+    signature=(),
+    feature=("Accession",),
+    quantities={
+        "Abundances (Normalized)": rf"Abundances \(?Normalized\)?{_FILE_AND_CHANNEL}",
+        "Abundance": f"Abundance{_FILE_AND_CHANNEL}",
+        "Abundances (Scaled)": rf"Abundances \(?Scaled\)?{_FILE_AND_CHANNEL}",
+    },
+    annotation=("Description", "Gene Symbol"),
+    dropped={
+        "Contaminant": "true",
+        "Master": "None|.*Candidate|.*Rejected",
+        "Protein FDR Confidence.*": "Low|Medium",
+    },
+    dropped_as="uncertain_proteins",
+    zero_is_missing=True,
+)
+
+ADAPTERS = (
+    SPECTRONAUT_LONG,
+    DIANN_LONG,
+    SPECTRONAUT,
+    FRAGPIPE,
+    FRAGPIPE_TMT,
+    DIANN,
+    MAXQUANT,
+    PROTEOME_DISCOVERER,
+)

@@ -142,7 +142,8 @@ def _read_msdial(recognised: list[Page], pages: list[Page], quantity: str | None
         clinical=block.above,
         sheet=page.title,
     )
-    rules = {"class|file type|qc": "qc|blank|standard"}
+    # The class is the user's own word, and "Standard" there may be an arm of the study.
+    rules = {"file type": "qc|blank|standard", "class|qc": "qc|blank"}
     return extract.without_samples(flagged(block.above, rules, len(measured)), "standards")
 
 

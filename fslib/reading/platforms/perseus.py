@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.containers.cells import CellGrid
 from fslib.reading.platforms.adapter import Extract, flagged
 from fslib.reading.platforms.pages import Page, Report, Row, first_of, fitted, stepped, up_to
 from fslib.reading.table import Column
@@ -13,6 +15,8 @@ from fslib.reading.table import Column
 _MARK = re.compile(r"#!\{(?P<label>[^}]*)\}")
 _MAIN = "E"  # the type of the columns that hold measurements
 _NAMES = ("(pg[.])?genes?( names?)?", "majority protein ids", "(pg[.])?protein.?(groups?|ids?)", ".*")
+_INTENSITY = ".*(intensity|ibaq|lfq|quantity|abundance).*"
+_ABOVE_ANY_LOGARITHM = 100
 _DISCARDED = {"reverse|(potential )?contaminant|only identified by site": r"\+"}
 
 
@@ -56,9 +60,18 @@ def _read_perseus(recognised: list[Page], pages: list[Page], quantity: str | Non
         clinical={
             label[2:]: [row[j] for j in main] for label, row in marked.items() if label[:2] in ("C:", "N:")
         },
+        zero_is_missing=_are_raw_intensities(grid),
         sheet=page.title,
     )
     return extract.without_features(flagged(categories, _DISCARDED, len(names)), "contaminants")
+
+
+def _are_raw_intensities(grid: CellGrid) -> bool:
+    """A 0 among those was not quantified. Among counts, ratios or logarithms it is a value."""
+    positive = grid.numbers[grid.numbers > 0]
+    if not positive.size or (grid.numbers < 0).any() or positive.max() < _ABOVE_ANY_LOGARITHM:
+        return False
+    return bool(words.matches(grid.header, _INTENSITY).all() or positive.min() >= _ABOVE_ANY_LOGARITHM)
 
 
 def _marked_rows(rows: Iterator[Row], width: int) -> tuple[dict[str, Row], Iterator[Row]]:

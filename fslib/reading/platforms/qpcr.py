@@ -3,44 +3,37 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
-from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.columns import Columns, GridColumns
 from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.platforms.adapter import Extract, find_column
-from fslib.reading.platforms.long import Long, LongColumns
+from fslib.reading.platforms.long import Long
 from fslib.reading.platforms.pages import Page, Report, fitted, grid_of, until_blank, up_to
+from fslib.reading.platforms.pivoting import Measurements
 
 _SAMPLE = "sample( ?(name|id))?"
 _TARGET = "(target|detector|gene|assay)( ?name)?"
 _CYCLE = "c[tтqp]|crt"  # StepOne writes the t of Ct in Cyrillic
 _CONTROL_WELL = r"(ntc|nrt|standard|std|(neg|pos)(ative|itive)?.(ctrl|control))(-\d+)?"
-_NEVER_CROSSED = 999  # Fluidigm's code; CFX writes 0 for the mean of such wells
+_NEVER_CROSSED = (0, 999)  # the codes of CFX and of Fluidigm
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Wells(Long):
-    def prepared(self, grid: CellGrid, columns: LongColumns) -> CellGrid:
+    def prepared(self, table: Columns, measured: Measurements) -> Measurements:
         """Each way of saying that a well never amplified becomes "Undetermined"."""
-        cells = grid.column(columns.value)
+        cells = list(table.text(measured.columns.value))
         # No Ct is in the thousands, so a comma in one is a decimal mark.
         cycles = parse_numbers([cell.replace(",", ".") for cell in cells])
-        undetected = (cycles == _NEVER_CROSSED) | (cycles == 0) | words.matches(cells, "undet.*|no c[tq]")
-        if find_column(grid.header, "Fluor") is not None:  # Bio-Rad leaves such a well blank, or NaN
+        undetected = np.isin(cycles, _NEVER_CROSSED) | words.matches(cells, "undet.*|no c[tq]")
+        if find_column(table.header, "Fluor") is not None:  # Bio-Rad leaves such a well blank, or NaN
             undetected |= words.matches(cells, words.MISSING)
-        numbers = grid.numbers.copy()
-        numbers[:, columns.value] = np.where(undetected, np.nan, cycles)
-        kept = (grid.columns != columns.value) | ~undetected[grid.rows]
-        added = np.flatnonzero(undetected)
-        return replace(
-            grid,
-            numbers=numbers,
-            rows=np.concatenate([grid.rows[kept], added]),
-            columns=np.concatenate([grid.columns[kept], np.full(len(added), columns.value)]),
-            text=pa.concat_arrays([grid.text.filter(kept), words.arrow(["Undetermined"] * len(added))]),
-        )
+        spelled = np.where(undetected, "Undetermined", np.array(cells, object))
+        worded = np.flatnonzero(undetected | (np.isnan(cycles) & (spelled != "")))
+        values = np.where(undetected, np.nan, cycles)
+        return replace(measured, values=values, worded=worded, words=words.arrow(spelled[worded]))
 
 
 WELLS = _Wells(
@@ -68,7 +61,7 @@ def _read_results(recognised: list[Page], pages: list[Page], quantity: str | Non
     rows = page.rows()
     header = up_to(page.file, rows, _SAMPLE, _TARGET, _CYCLE)[-1]
     wells = (fitted(row, len(header)) for row in until_blank(rows))
-    extract = WELLS.read(grid_of(page.file, header, wells, verbatim=True), quantity)
+    extract = WELLS.read(GridColumns(grid_of(page.file, header, wells, verbatim=True)), quantity)
     if extract is None:
         raise InputError(
             f"In {page.file}, most samples have only one target. Name each well's sample and target in the "

@@ -153,6 +153,12 @@ ADAPTERS = (
         signature=("stranded_first",),
         annotation=("gene_name", "gene_type"),
     ),
+    SampleFormat(
+        name="GDC miRNA",
+        kind="genes",
+        feature="miRNA_ID",
+        quantities={name: name for name in ("read_count", "reads_per_million_miRNA_mapped")},
+    ),
     _OneAlignment(
         name="featureCounts",
         kind="genes",

@@ -7,6 +7,7 @@ from fslib.report.findings.templates import Wording, filled, quoted
 
 # Each follows "Left out as".
 _REASONS = {
+    "assay_warnings": "assays that failed the quality control",
     "blanks": "blanks or quality controls",
     "calibrators": "calibrators, buffers or quality controls",
     "contaminants": "decoys or contaminants",
@@ -18,9 +19,13 @@ _REASONS = {
     "control_wells": "standards, controls or omitted wells",
     "decoys": "decoys",
     "empty": "having no values",
+    "not_human": "aptamers whose target is not human",
     "only_by_site": "decoys, contaminants or only identified by site",
+    "other_ranks": "other ranks than the species, or unclassified",
+    "q_values": "identified at a false discovery rate above one in a hundred",
     "standards": "blanks, standards or quality controls",
     "tallies": "tallies of reads that went to no gene",
+    "uncertain_proteins": "contaminants, or not master proteins of high confidence",
     "words": "holding words, not measurements",
 }
 _LONGEST_NAME = 32
@@ -90,12 +95,18 @@ WORDINGS: dict[str, Wording] = {
     "platform.samples_left_out": _left_out("sample"),
     "platform.features_left_out": _left_out("feature"),
     "platform.rows_left_out": _rows_left_out,
+    "platform.absent_taxa": (
+        "Not in any profile, and so taken as absent: {names:counted feature} of the model ({names:listed 3})."
+    ),
     "platform.unnamed_rows": "Left out for want of a sample or a feature: {count:counted row}.",
     "platform.tallies": "Left out as {platform}'s tallies of reads that went to no gene: {names:listed}.",
     "platform.only_unknowns": (
         "Standards, controls and blanks were left out: only the wells of unknowns (X1, X2…) are samples."
     ),
-    "platform.named_wells": "Wells called Standard, Background or Blank were left out.",
+    "platform.named_wells": (
+        "Wells called Standard, Background or Blank were left out, and so were up to four called Control1, "
+        "Control2 and so on."
+    ),
     "platform.extrapolated": "Kept, though extrapolated beyond the standards (*): {count:counted value}.",
     "platform.replicates": _AVERAGED,
     "platform.averaged": (
