@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
@@ -69,7 +70,8 @@ def as_flags(answer: Mapping[str, Any]) -> str:
         if isinstance(value, bool):
             words += [flag_of(name)] if value != bool(OPTIONS[name].default) else []
         elif value is not None:
-            text = _typed(value)
+            is_layout = name.endswith("layout") and isinstance(value, dict)
+            text = json.dumps(value) if is_layout else _typed(value)
             # argparse would take a value that starts with a dash for another flag.
             words += [f"{flag_of(name)}={text}"] if text.startswith("-") else [flag_of(name), text]
     return shlex.join(words) or f"leave out {' and '.join(map(flag_of, answer))}"

@@ -104,7 +104,8 @@ DESCRIPTION = f"(gene{_GAP})?(description|title)|protein{_GAP}names?|definition|
 ANNOTATION = (
     f"{FEATURE_HEADING}|{SYMBOL}|{DESCRIPTION}|chr|chrom|chromosome.*|seqnames|strand|pos|position|width"
     f"|((gene|transcript|exon|effective|eff){_GAP})?(start|end|stop|length|type|biotype)({_GAP}position)?"
-    f"|entrez.*|gc({_GAP}content)?|(row )?(m/?z|rt|retention.time)|mass|basemean|aveexpr|log2?{_GAP}fc"
+    f"|entrez.*|gc({_GAP}content)?|(row )?(m/?z|rt|retention.time)( ?[(\\[]min.)?"
+    f"|mass|basemean|aveexpr|log2?{_GAP}fc"
     f"|log2foldchange|(adj.)?p{_GAP}val(ue)?|padj|fdr|total|sum|mean|average|accession"
     r"|n[.](proteotypic[.])?sequences|(# ?)?(unique )?(peptides|psms|aas)|mw \[kda\]|coverage \[%\]"
     r"|calc[.] pi|(mz|rt)(med|min|max)|npeaks|.*detection[-_. ]*p[-_. ]*val(ue)?([. ]\d+)?"

@@ -37,6 +37,7 @@ class Layout:
     label_below: str | None = None  # the same of the row just below it
     heading_before: str | None = None  # of the column just left of it
     heading_after: str | None = None  # of the column just right of it
+    seen_on: str | None = None  # the fingerprint of the sheet on which the user saw what it takes
 
     def __post_init__(self) -> None:
         if self.samples_in not in (None, "rows", "columns"):
@@ -75,6 +76,8 @@ def _as_layout(given: Layout | Mapping[str, Any] | str | os.PathLike[str]) -> La
         return Layout(**given)
     if str(given) == GUESS:
         return Layout()
+    if str(given).startswith("{"):  # as an answer to a question spells it
+        return Layout.from_json(b'{"fslib_layout": 1, ' + str(given)[1:].encode(), "The text in braces")
     path = Path(given)
     try:
         with path.open("rb") as file:

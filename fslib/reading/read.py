@@ -23,6 +23,7 @@ from fslib.reading.marking.reader import read_marked
 from fslib.reading.opening import Opening
 from fslib.reading.outcome import obvious_target
 from fslib.reading.platforms.microbiome import with_absent_taxa
+from fslib.reading.questions import with_questions_as_warnings
 from fslib.reading.roles.batches import with_batches_in_names
 from fslib.reading.roles.strays import set_aside_strays
 from fslib.reading.sheet_joins import join_sheets
@@ -122,8 +123,11 @@ def _joined(sources: Sequence[Input], hints: Hints) -> Table:
         # The other options describe the first table alone.
         other = Opening(encoding=opening.encoding)
         hints = replace(hints, opening=other, samples=hints.samples | set(table.samples))
-        table = join_tables(table, _one_table(source, hints), source.name)
-    return table if opening.layout is None else _answered(table)
+        further = _one_table(source, hints)
+        if opening.layout is not None:
+            further = with_questions_as_warnings(further)
+        table = join_tables(table, further, source.name)
+    return table
 
 
 def _one_table(source: Input, hints: Hints) -> Table:
@@ -142,9 +146,3 @@ def _from_file(path: Path, hints: Hints) -> Table:
     if layout.is_marked:
         return read_marked(path, hints)
     return replace(read_table(path, hints), questions=())
-
-
-def _answered(table: Table) -> Table:
-    """A layout describes the first table alone, so doubts about the others stay in sight as warnings."""
-    warnings = [replace(question, level="warning", answers=()) for question in table.questions]
-    return replace(table.with_findings(*warnings), questions=())

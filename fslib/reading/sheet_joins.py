@@ -105,7 +105,7 @@ def _one_row_each(sheet: Sheet, key: Key) -> tuple[pd.DataFrame, list[str]]:
     is_its_way = key.detail or (groups.size() > 1).mean() >= _LEAST_REPEATED
     if refused := words.matching(differing, _OUTCOMES) if is_its_way else differing:
         raise InputError(
-            f'{sheet.name} lists "{disagree[refused[0]].idxmax()}" twice, with different values of '
+            f"{sheet.name} lists {disagree[refused[0]].idxmax()} twice, with different values of "
             f"{listed(refused)}. Keep one row for each sample."
         )
     return merged.drop(columns=differing), differing

@@ -12,7 +12,7 @@ from fslib.errors import InputError, counted, listed
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import Prediction, predict
 from fslib.evaluation.overlap import unseen_rows
-from fslib.findings import OpenQuestions, warning
+from fslib.findings import Changes, Finding, OpenQuestions, warning
 from fslib.genes.matching import respellings
 from fslib.reading.assemble import open_questions
 from fslib.reading.choices import NONE
@@ -201,7 +201,7 @@ def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
         )
     if questions := open_questions(table, with_outcome):
         # Their own answers would change how the study's table is read.
-        raise OpenQuestions([replace(asked, answers=({"test_layout": GUESS},)) for asked in questions])
+        raise OpenQuestions([replace(asked, answers=_for_test_file(asked)) for asked in questions])
     levels = {name: _levels(data.covariates, name) for name in covariates}
     test = _spelled_like(assemble(table, with_outcome), covariates, levels)
     if data.text:
@@ -215,6 +215,11 @@ def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
             f"The test file repeats samples of the study ({listed(twice)}), so they would not be untouched."
         )
     return test
+
+
+def _for_test_file(asked: Finding) -> tuple[Changes, ...]:
+    layouts = [answer["layout"] for answer in asked.answers if "layout" in answer] or [GUESS]
+    return tuple({"test_layout": layout} for layout in layouts)
 
 
 def _levels(covariates: pd.DataFrame, name: str) -> list[str]:

@@ -114,7 +114,8 @@ def decoded(raw: bytes) -> str | None:
 def _best_fit(raw: bytes) -> charset_normalizer.CharsetMatch | None:
     """Unicode if it fits, and otherwise what the library finds least garbled.
 
-    The library's own favourite is the one most like prose, which in a table of numbers garbles IL-1β.
+    The library's own favourite is the one most like prose, and ordinary tables of numbers fail by it: it
+    takes a UTF-8 file with the one heading IL-1β for Windows-1252, and garbles µg if given every encoding.
     """
     fits = charset_normalizer.from_bytes(raw, threshold=math.inf, cp_isolation=_ENCODINGS)
     return min(

@@ -47,7 +47,10 @@ def questions_about(guess: Guess) -> tuple[Finding, ...]:
             if question := check(guess):
                 return (question,)
         checks = [*_ABOUT_SAMPLES, *_ABOUT_FEATURES]
-    return _without_echoes([question for check in checks if (question := check(guess))])
+    questions = [question for check in checks if (question := check(guess))]
+    if questions and "quantity" in next(iter(questions[0].answers), {}):
+        return (questions[0],)  # The others are about the columns that its answer leaves out.
+    return _without_echoes(questions)
 
 
 def _without_echoes(questions: list[Finding]) -> tuple[Finding, ...]:

@@ -9,7 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from fslib.arrays import Floats
-from fslib.findings import Finding, question
+from fslib.dataset.vocabulary import is_cycle
+from fslib.findings import Changes, Finding, question
 from fslib.reading.doubts import words
 from fslib.reading.doubts.answers import AS_READ
 from fslib.reading.doubts.guess import Guess
@@ -17,6 +18,8 @@ from fslib.reading.doubts.guess import Guess
 _BREAK = re.compile(r"[\W_]+")
 _REPLICATE = r"(?i)(r|rep|replicate|bio|br)?[\W_]*\d+|\w"
 _MOST_AFFIXES = 20
+_MOST_OFFERED = 6
+_BARE = "value"  # the name of the family that has no affix, as S01 beside S01.detP
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def several_quantities(guess: Guess) -> Finding | None:
         vouched = guess.vouched_for[pair.first].any() and guess.vouched_for[pair.second].any()
         if not vouched and (_named_like_quantities(pair) or _differ_in_kind(guess, pair)):
             example = [guess.samples[pair.first[0]], guess.samples[pair.second[0]]]
-            return question("several_quantities.samples", AS_READ, file=guess.file, examples=example)
+            return question("several_quantities.samples", *_answers(guess), file=guess.file, examples=example)
     return None
 
 
@@ -50,8 +53,45 @@ def quality_beside_each_feature(guess: Guess) -> Finding | None:
         peak = said == {frozenset(["area"]), frozenset(["height"])}
         if throughout and (about_quality or peak):
             example = [guess.features[pair.first[0]], guess.features[pair.second[0]]]
-            return question("several_quantities.features", AS_READ, file=guess.file, examples=example)
+            return question(
+                "several_quantities.features", *_answers(guess), file=guess.file, examples=example
+            )
     return None
+
+
+def quantities_in(headings: Sequence[str]) -> dict[str, dict[int, str]]:
+    """Each family of these headings, with the position and the stem of each member."""
+    options = [_with_the_same_stems(families) for families in _families(headings)]
+    return max(options, key=lambda found: (any(map(_names_a_quantity, found)), _size(found)))
+
+
+def _with_the_same_stems(families: dict[str, dict[str, int]]) -> dict[str, dict[int, str]]:
+    """The likeliest family, and the others that have its stems."""
+    affixes = [affix for affix in families if affix and len(families[affix]) > 1]
+    affixes.sort(key=lambda affix: (not _names_a_quantity(affix), -len(families[affix])))
+    for affix in affixes[:_MOST_AFFIXES]:
+        stems = families[affix].keys()
+        found = {}
+        for other, members in families.items():
+            if len(shared := stems & members.keys()) >= 0.8 * len(stems):
+                found[other or _BARE] = {members[stem]: stem for stem in (members if other else shared)}
+        if len(found) > 1:
+            return found
+    return {}
+
+
+def _names_a_quantity(affix: str) -> bool:
+    return bool(words.quantity_words(affix) or words.is_about_quality(affix) or is_cycle(affix))
+
+
+def _size(found: dict[str, dict[int, str]]) -> int:
+    return max(map(len, found.values()), default=0)
+
+
+def _answers(guess: Guess) -> list[Changes]:
+    """Those that only rate the measurements, such as p-values, come last."""
+    offered = sorted(quantities_in(guess.grid.header), key=words.is_about_quality)
+    return [*({"quantity": name} for name in offered[:_MOST_OFFERED]), AS_READ]
 
 
 def _pairs(names: Sequence[str]) -> Iterator[_Pair]:

@@ -24,10 +24,12 @@ from fslib.reading.cycles import says_if_cycles
 from fslib.reading.doubts.workbooks import continued_on_other_sheets
 from fslib.reading.formats import geo
 from fslib.reading.formats.arff_file import is_arff, read_arff
+from fslib.reading.formats.cut_short import refuse_cut_short
 from fslib.reading.formats.folders import read_folders
-from fslib.reading.formats.general import lay_out, samples_in_columns
+from fslib.reading.formats.general import samples_in_columns
 from fslib.reading.formats.h5ad import read_h5ad
 from fslib.reading.formats.orientation import Hints
+from fslib.reading.formats.quantities import with_one_quantity
 from fslib.reading.platforms.adapter import to_table
 from fslib.reading.platforms.pages import text_page, workbook_page
 from fslib.reading.platforms.soft import is_soft, read_family
@@ -159,7 +161,7 @@ def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
         return table
     check_shape(grid.name, *grid.numbers.shape)  # it may have been let in as a long table
     hints = replace(hints, opening=replace(hints.opening, samples_in=hints.samples_in or usual))
-    table = lay_out(grid, hints)
+    table = with_one_quantity(grid, hints)
     if table.samples_in == "columns":
         table = replace(table, data=replace(table.data, feature_kind=kind_of_heading(grid.header[0])))
     return platforms.refined(table, grid.name)
@@ -178,8 +180,7 @@ def _geo(text: Text, head: list[str], hints: Hints) -> Table:
             "and give this file as the sample sheet."
         )
     grid = read_delimited(text, head, skip=start, separator="\t")
-    if b"!series_matrix_table_end" not in text.ending.replace(b"\0", b""):
-        raise InputError(f"{text.name} is cut short at line {text.lines - 1:,}. Download it again.")
+    refuse_cut_short(text, head)
     table = samples_in_columns(grid, hints, key=0, samples=np.arange(len(grid.header)) > 0)
     clinical = geo.characteristics(geo.series_samples(head))
     if tuple(clinical.pop("geo_accession", ())) != table.samples:

@@ -194,6 +194,7 @@ def with_landmarks(sheet: RawSheet, layout: Layout) -> Layout:
     parts = find_parts(sheet, layout)
     if not parts.family:
         layout = replace(layout, heading_before=parts.heading_before)
+    layout = replace(layout, seen_on=sheet.fingerprint)
     labels = _row_labels(sheet)
     header = sheet.rows[parts.header_row]
     if any(sheet.rows[parts.first_row - 1][: parts.first_column]):

@@ -1,5 +1,7 @@
 """A file's cells as a spreadsheet would show them, with nothing inferred."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,10 +20,12 @@ from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.separators import find_separator
 from fslib.reading.containers.workbooks import read_worksheet
+from fslib.reading.formats.cut_short import refuse_cut_short, whole_rows
 from fslib.reading.opening import Opening
 
 _GLANCED_CELLS = 2_000_000
 _GLANCED_ROWS = 30_000
+_FINGERPRINTED_ROWS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,12 @@ class RawSheet:
     @property
     def width(self) -> int:
         return len(self.rows[0])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """It tells this sheet from the next export, without holding any of its names."""
+        edges = [self.rows[:_FINGERPRINTED_ROWS], [row[0] for row in self.rows]]
+        return hashlib.sha256(json.dumps(edges).encode()).hexdigest()[:12]
 
     @cached_property
     def numbers(self) -> Floats:
@@ -74,8 +84,9 @@ def open_raw(path: Path, opening: Opening) -> Iterator[RawSheet]:
     elif kind == "text":
         with open_text(path, opening.encoding) as text:
             head = read_head(text)
+            refuse_cut_short(text, head)
             separator = find_separator(head)
-            rest = text_rows(text, head, separator)
+            rest = whole_rows(text, text_rows(text, head, separator))
             rows, complete = _glance(path.name, rest)
             yield RawSheet(path.name, rows, complete, rest, text.lines, separator, findings=text.findings)
     else:

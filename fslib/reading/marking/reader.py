@@ -16,28 +16,26 @@ from fslib.reading.containers.numerals import decimal_mark
 from fslib.reading.cycles import says_if_cycles
 from fslib.reading.formats.general import NO_NAMES, samples_in_columns, table_of_rows
 from fslib.reading.formats.orientation import Hints
+from fslib.reading.marking.leftovers import questions_about
 from fslib.reading.marking.parts import Parts, find_parts
 from fslib.reading.marking.raw import open_raw
+from fslib.reading.questions import with_questions_as_warnings
 from fslib.reading.table import Column, Table, blank_missing, unique_names
 
 _BLOCK_CELLS = 200_000
 
 
 def read_marked(path: Path, hints: Hints) -> Table:
-    """No adapter has a say, and nothing is asked."""
+    """No adapter has a say."""
     layout = hints.opening.layout
     assert layout is not None
     if hints.opening.long or (hints.opening.quantity and not says_if_cycles(hints.opening.quantity)):
         raise InputError("A layout already says which columns to read, so leave out --long and --quantity.")
     with open_raw(path, hints.opening) as sheet:
         parts = find_parts(sheet, replace(layout, samples_in=layout.samples_in or hints.samples_in))
-        grid = _marked_cells(parts)
-    if np.isnan(grid.numbers[:, -len(parts.measured) :]).all():
-        raise InputError(f"The block that is marked in {path.name} holds no numbers. Mark the measurements.")
-    if parts.samples_in == "rows":
-        table = _with_samples_in_rows(grid, parts, hints)
-    else:
-        table = _with_samples_in_columns(grid, parts, hints)
+        rows = chain(sheet.rows, sheet.rest)
+        table = _marked_table(parts, islice(rows, parts.first_row, parts.stop_row), hints)
+        questions = questions_about(parts, layout, rows, table, hints)
     marked = note(
         "layout",
         file=path.name,
@@ -45,10 +43,21 @@ def read_marked(path: Path, hints: Hints) -> Table:
         samples_in=parts.samples_in,
         first_row=parts.first_row + 1,
     )
-    return replace(table, sheets=sheet.sheets, sheet=sheet.sheet).with_findings(marked)
+    table = with_questions_as_warnings(table)
+    table = replace(table, sheets=sheet.sheets, sheet=sheet.sheet, questions=tuple(questions))
+    return table.with_findings(marked)
 
 
-def _marked_cells(parts: Parts) -> CellGrid:
+def _marked_table(parts: Parts, rows: Iterator[list[str]], hints: Hints) -> Table:
+    grid = _marked_cells(parts, rows)
+    if np.isnan(grid.numbers[:, -len(parts.measured) :]).all():
+        raise InputError(f"The block that is marked in {grid.name} holds no numbers. Mark the measurements.")
+    if parts.samples_in == "rows":
+        return _with_samples_in_rows(grid, parts, hints)
+    return _with_samples_in_columns(grid, parts, hints)
+
+
+def _marked_cells(parts: Parts, rows: Iterator[list[str]]) -> CellGrid:
     """The names if there are any, then the columns beside the block, then the block."""
     sheet = parts.sheet
     headings = {**parts.beside, **parts.measured}
@@ -59,7 +68,7 @@ def _marked_cells(parts: Parts) -> CellGrid:
     grid = build_grid(
         sheet.file,
         list(headings.values()),
-        _blocks(parts, list(headings)),
+        _blocks(parts, rows, list(headings)),
         height=min(sheet.most_rows, MAX_SIDE, MAX_VALUES // len(headings)),
         decimal=decimal_mark(glance, sheet.separator).mark,
         verbatim=False,
@@ -67,8 +76,7 @@ def _marked_cells(parts: Parts) -> CellGrid:
     return replace(grid, findings=(*sheet.findings, *grid.findings))
 
 
-def _blocks(parts: Parts, columns: list[int]) -> Iterator[Block]:
-    rows = islice(chain(parts.sheet.rows, parts.sheet.rest), parts.first_row, parts.stop_row)
+def _blocks(parts: Parts, rows: Iterator[list[str]], columns: list[int]) -> Iterator[Block]:
     padding = [""] * parts.sheet.width
     while batch := list(islice(rows, _BLOCK_CELLS // len(columns) + 1)):
         padded = [row + padding[len(row) :] for row in batch]

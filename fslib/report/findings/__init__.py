@@ -34,6 +34,7 @@ _NAMING_IN = {
     "dates.order": ("example",),
     "encoding": ("example",),
     "footnote": ("cells",),
+    "layout.leaves_out": ("names",),
     "passed_over": ("names",),
     "platform.columns": ("example",),
     "platform.files": ("file",),

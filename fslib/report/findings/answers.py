@@ -3,6 +3,11 @@
 from fslib.findings import Changes
 from fslib.report.findings.templates import Wording, filled
 
+
+def _layout(layout: Changes) -> str:
+    return "Read just what the layout marks" if "seen_on" in layout else "Take them in too"
+
+
 # By an option and its value, or by the option alone. The first option of an answer that is here names it.
 _LABELS: dict[str, Wording] = {
     "group=none": "Treat each sample as a different patient",
@@ -30,6 +35,8 @@ _LABELS: dict[str, Wording] = {
     ),
     "start": 'Count from "{start}"',
     "date_order": "The dates are {date_order}",
+    "layout": _layout,
+    "test_layout": lambda test_layout: _layout(test_layout),
     "target": 'Take "{target}" as the outcome',
     "positive": 'Detect "{positive}"',
     "competing": 'Take "{competing}" as competing',

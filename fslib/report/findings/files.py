@@ -118,6 +118,9 @@ _TABLES: dict[str, Wording] = {
     "quantity": (
         'The matrix "{quantity}" of {file} was read. You can choose another quantity: {others:quoted}.'
     ),
+    "quantity.family": (
+        'Of {file}, the columns of "{quantity}" were read. You can choose another quantity: {others:quoted}.'
+    ),
     "passed_over": "Passed over in {file}, as not being a sample's file: {names:listed}.",
     "annotation.in_table": "In {file}, these describe the features and are not samples: {names:listed}.",
     "repeated_ids": (

@@ -69,6 +69,14 @@ _SHAPE: dict[str, Wording] = {
         "{file} seems to be a long table, with a row for each pair of {columns:quoted}. "
         "Which columns hold the sample, the feature and the value?"
     ),
+    "layout.leaves_out": (
+        "The layout was marked on another sheet. In {file} it leaves out {names:counted line} of numbers "
+        "that may be data too: {names:quoted 4}. Should they be read?"
+    ),
+    "layout.takes_controls": (
+        "In {file}, the layout takes in what may be blanks or quality controls: {samples:quoted 4}. "
+        "Are they samples?"
+    ),
     "several_tables": "{file} seems to hold several tables. Which of them has the measurements?",
     "other_sheets": (
         'Only the sheet "{sheet}" of {file} would be read, but its table seems to go on in '

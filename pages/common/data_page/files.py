@@ -23,7 +23,7 @@ from pages.common.widgets import bound, guarded, literal
 Files = Sequence[UploadedFile]
 
 _KINDS = (
-    "CSV, Excel, R, SPSS, Stata, Parquet, h5ad or an instrument's export; gzipped or zipped is fine. "
+    "CSV, Excel, R, SPSS, Stata, Parquet, h5ad or an instrument's export; gzipped, zipped or tarred is fine. "
     "If each sample has its own file, drop them all at once. "
     "For text, a table with a column of documents, or a zip with a folder for each class."
 )

@@ -6,15 +6,13 @@ from functools import partial
 
 import streamlit as st
 
-from fslib.findings import Finding
-from fslib.reading.opening import Layout
+from fslib.findings import Changes, Finding
+from fslib.reading.opening import GUESS, Layout
 from fslib.reading.read import Table
 from fslib.study.study import Study
 from pages.common.data_page.source import apply_answer, use_source
 from pages.common.findings import buttons
 from pages.common.widgets import bound, guarded, literal
-
-_HAVE_CONTROLS = ("layout", "samples_in", "sheet", "quantity")
 
 
 def opening_controls(study: Study, table: Table) -> None:
@@ -41,10 +39,16 @@ def ask(study: Study, table: Table, questions: Sequence[Finding]) -> None:
     st.subheader("Is this the right table?", anchor=False)
     st.warning("\n\n".join(literal(question.message) for question in questions[:2]))
     shape = f"{len(table.samples):,} samples and {len(table.data.features):,} features"
-    confirmed = replace(study.record.source, layout=Layout())
+    source = study.record.source
+    confirmed = replace(source, layout=Layout())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.button(f"The guess is right: {shape}", on_click=guarded(use_source), args=(study, confirmed))
         for number, question in enumerate(questions[:2]):
-            own = [answer for answer in question.answers if answer.keys().isdisjoint(_HAVE_CONTROLS)]
+            own = [answer for answer in question.answers if not _has_a_control(answer)]
             buttons(replace(question, answers=tuple(own)), partial(apply_answer, study), f"layout-{number}")
+        if not (source.layout and source.layout.is_marked):
+            st.button(f"The guess is right: {shape}", on_click=guarded(use_source), args=(study, confirmed))
         opening_controls(study, table)
+
+
+def _has_a_control(answer: Changes) -> bool:
+    return answer.get("layout") == GUESS or "samples_in" in answer or "sheet" in answer

@@ -7,6 +7,7 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.reading.choices import NONE
+from fslib.reading.containers.dates import DAY_FIRST, MONTH_FIRST
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
 from fslib.reading.outcome import survival_pair
 from fslib.reading.read import Table
@@ -120,12 +121,27 @@ def _follow_up(
         return
     follow_up = data.follow_up if data else None
     time_control(study, table, target, time)
+    if time and table.find(time) in table.date_columns:
+        _date_controls(study, table, time, follow_up.start if follow_up else None)
     if time and (statuses := statuses_of(table, target)):
         events = follow_up.events if follow_up else named_among(statuses, study.reading.positive or "")
         _event_control(study, statuses, list(events))
         others = [status for status in statuses if status not in events]
         if follow_up and (len(others) > 1 or follow_up.competing):
             _competing_control(study, others, list(follow_up.competing))
+
+
+def _date_controls(study: Study, table: Table, time: str, start: str | None) -> None:
+    st.selectbox(
+        "Counted from",
+        including([name for name in table.date_columns if name != time], study.reading.start),
+        None,
+        placeholder="Choose a date",
+        **choice(study, "start", study.reading.start or start),
+    )
+    if study.reading.date_order:
+        orders = [DAY_FIRST, MONTH_FIRST]
+        st.selectbox("The dates are", orders, **choice(study, "date_order", study.reading.date_order))
 
 
 def _event_control(study: Study, statuses: list[str], events: list[str]) -> None:
