@@ -1,6 +1,7 @@
 """What the names of rows and columns say about them. Patterns match whole names, in any case."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from fslib.arrays import Mask
 
+_FEW = 20  # names
 _GAP = "[-_. ]*"
 _NUMBER = f"{_GAP}(ids?|identifier|no|nr|num|number|nummer|code|names?|barcode|#)"
 _PERSON = (
@@ -153,6 +155,18 @@ def arrow(names: Any) -> pa.Array:
 
 
 def matches(names: Sequence[str] | pa.Array, pattern: str) -> Mask:
+    if isinstance(names, list | tuple) and len(names) <= _FEW and sum(map(len, names)) <= 100 * _FEW:
+        return _matches_few(tuple(names), pattern).copy()
+    return _matches(names, pattern)
+
+
+@lru_cache(4096)
+def _matches_few(names: tuple[str, ...], pattern: str) -> Mask:
+    """Arrow compiles the pattern at every call, which for a few names takes far longer than matching."""
+    return _matches(names, pattern) if names else np.zeros(0, bool)
+
+
+def _matches(names: Sequence[str] | pa.Array, pattern: str) -> Mask:
     found = pc.match_substring_regex(arrow(names), f"(?i)^(?:{pattern})$")
     return np.array(found.to_numpy(zero_copy_only=False), bool)
 

@@ -71,8 +71,14 @@ class Table:
 
     def columns_matching(self, pattern: str) -> list[str]:
         """The clinical columns and the features whose names fit."""
-        found = self._all_names.filter(words.matches(self._all_names, pattern))
-        return list(dict.fromkeys(found.to_pylist()))
+        if pattern not in self._matched:
+            found = self._all_names.filter(words.matches(self._all_names, pattern))
+            self._matched[pattern] = list(dict.fromkeys(found.to_pylist()))
+        return list(self._matched[pattern])
+
+    @cached_property
+    def _matched(self) -> dict[str, list[str]]:
+        return {}
 
     @cached_property
     def _all_names(self) -> pa.Array:

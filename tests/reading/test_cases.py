@@ -57,8 +57,9 @@ def test_constant_and_empty_features_stay_and_are_named(cases, said):
 def test_odd_cells_are_missing_and_quoted_with_their_place(cases, said):
     data = read_dataset(cases / "odd-cells.csv")
     assert not data.categories
-    assert np.isnan(data.values).sum() == 3
-    for quoted in ['"-Inf" (EGFR in sample P01)', '"#DIV/0!"', '"n/a"']:
+    assert np.isnan(data.values).sum() == 2
+    assert '"-Inf" (EGFR in sample P01)' in said(data, "detection_limits")
+    for quoted in ['"#DIV/0!" (EGFR in sample P02)', '"n/a"']:
         assert quoted in said(data, "odd_cells")
     assert '"<LOD" (MYC in sample P03)' in said(data, "detection_limits")
 

@@ -128,7 +128,7 @@ def test_a_long_table_may_have_more_rows_than_any_other(write, monkeypatch):
     assert max(limits) == 1_000_000
     long = pd.read_csv(wide).melt("sample", var_name="analyte")
     assert read_dataset(write(long.to_csv(index=False))).values.shape == (SAMPLES, len(ACIDS))
-    assert max(limits) == 5_000_000
+    assert max(limits) == 7_000_000
 
 
 def with_comma(value):

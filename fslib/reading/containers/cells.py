@@ -21,7 +21,7 @@ from fslib.findings import Finding, note
 from fslib.reading.containers.doubtful_numbers import doubtful_numbers
 from fslib.reading.containers.numerals import parse_numbers, spell
 
-_NARROW = 2000  # up to this many columns, the samples may well be the columns
+NARROW = 2000  # up to this many columns, the samples may well be the columns
 _SMALL = 300_000  # up to this many cells, all text is kept
 
 
@@ -31,6 +31,14 @@ class Block:
 
     pieces: Sequence[pa.Array]
     order: Literal["C", "F"]
+
+
+@dataclass(frozen=True)
+class ParsedBlock:
+    """Some rows whose inner columns held only plain numbers. Those at the edges are still text."""
+
+    inner: Floats  # rows × columns
+    edges: dict[int, pa.Array]  # by position
 
 
 @dataclass(frozen=True)
@@ -135,7 +143,7 @@ def part(numbers: Floats, rows: Mask, columns: Mask) -> Floats:
 def build_grid(
     name: str,
     header: list[str],
-    blocks: Iterable[Block],
+    blocks: Iterable[Block | ParsedBlock],
     *,
     height: int,
     decimal: str,
@@ -145,41 +153,75 @@ def build_grid(
     """Parse blocks of at most `height` rows in all. With `verbatim`, every cell keeps its spelling."""
     header = _unescaped(pa.array(header, pa.string())).to_pylist()
     width = len(header)
-    edge = min(max(width // 50, 2), 50)
-    if verbatim or height * width <= _SMALL:
-        edge = width
-    numbers = np.empty((height, width), order="F" if width <= _NARROW else "C")
+    edge = width if verbatim else edge_of(height, width)
+    numbers = np.empty((height, width), order="F" if width <= NARROW else "C")
     kept = []
     findings: dict[str, Finding] = {}
     top = 0
     for block in blocks:
+        places = np.arange(width)
+        inner = None
+        if isinstance(block, ParsedBlock):
+            places = np.array(list(block.edges))
+            inner = block.inner
+            block = Block(list(block.edges.values()), "F")
         pieces = [parse_numbers(piece, decimal) for piece in block.pieces]
         for cells, piece in zip(block.pieces, pieces, strict=True):
             for finding in doubtful_numbers(name, cells, piece, decimal):
                 findings.setdefault(finding.kind, finding)
-        parsed = np.concatenate(pieces).reshape((-1, width), order=block.order)
-        check_shape(name, top + len(parsed), width, most_rows=most_rows)
-        if top + len(parsed) > height:
+        parsed = np.concatenate(pieces).reshape((-1, len(places)), order=block.order)
+        bottom = top + len(parsed)
+        check_shape(name, bottom, width, most_rows=most_rows)
+        if bottom > height:
             raise InputError(f"{name} mixes kinds of line ending. Open it and save it again.")
-        numbers[top : top + len(parsed)] = parsed
-        kept.append(_kept_text(block, parsed, top, edge))
-        top += len(parsed)
+        if inner is None:
+            numbers[top:bottom] = parsed
+        else:
+            numbers[top:bottom, places] = parsed
+            numbers[top:bottom, edge:-edge] = inner
+        text = _kept_text(block, parsed, top, edge)
+        kept.append(replace(text, columns=places.astype(np.int32)[text.columns]))
+        top = bottom
     if not top:
         raise InputError(f"{name} has a header but no rows under it. Check that the whole table was saved.")
     rows = np.concatenate([piece.rows for piece in kept])
     columns = np.concatenate([piece.columns for piece in kept])
-    text = pa.concat_arrays([piece.text for piece in kept])
+    texts = pa.concat_arrays([piece.text for piece in kept])
     grid = CellGrid(
-        name, header, numbers[:top], rows, columns, text, tuple(findings.values()), decimal=decimal
+        name,
+        header,
+        _first_rows(numbers, top),
+        rows,
+        columns,
+        texts,
+        tuple(findings.values()),
+        decimal=decimal,
     )
     return _tidy(grid)
+
+
+def _first_rows(numbers: Floats, count: int) -> Floats:
+    """They are closed up in place, so that a table with its samples in columns need not be copied."""
+    if numbers.flags.c_contiguous:
+        return numbers[:count]
+    closed = numbers.ravel("F")[: count * numbers.shape[1]].reshape((count, -1), order="F")
+    for j in range(numbers.shape[1]):
+        closed[:, j] = numbers[:count, j]
+    return closed
+
+
+def edge_of(height: int, width: int) -> int:
+    """How many columns at either side keep their spelling."""
+    if height * width <= _SMALL:
+        return width
+    return min(max(width // 50, 2), 50)
 
 
 def _kept_text(block: Block, parsed: Floats, top: int, edge: int) -> _KeptText:
     spelled = np.zeros_like(parsed, bool)
     spelled[:, :edge] = True
     spelled[:, -edge:] = True
-    if parsed.shape[1] <= _NARROW:  # its samples may be columns, with rows of labels at the top or the foot
+    if parsed.shape[1] <= NARROW:  # its samples may be columns, with rows of labels at the top or the foot
         spelled[: max(20 - top, 0)] = True
         spelled[-2:] = True
     wanted = (spelled | np.isnan(parsed)).ravel(block.order)

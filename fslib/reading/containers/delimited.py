@@ -13,12 +13,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
 from fslib.dataset.limits import MAX_LINE_BYTES, MAX_SIDE, MAX_VALUES, check_shape
 from fslib.errors import InputError
-from fslib.reading.containers.cells import Block, CellGrid, build_grid
+from fslib.reading.containers.cells import NARROW, Block, CellGrid, ParsedBlock, build_grid, edge_of
 from fslib.reading.containers.doubtful_numbers import doubtful_mark
 from fslib.reading.containers.files import Text
 from fslib.reading.containers.header import Header, Record, find_header, is_comment
@@ -26,6 +28,7 @@ from fslib.reading.containers.numerals import DecimalMark, decimal_mark, with_th
 from fslib.reading.containers.separators import find_separator, is_prose
 
 _BLOCK_CHARACTERS = 2**20
+_PLAIN_BLOCK_CHARACTERS = 2**23
 _LONGEST_CELL = 2**23
 _HEAD_ROWS = 40
 
@@ -77,7 +80,9 @@ def read_delimited(
     decimal = _decimal_mark(below, body, separator)
     if sheet and "." in (decimal.doubtful_cell or ""):  # a sheet holds ages and doses, and seldom counts
         decimal = DecimalMark(".")
-    blocks = _blocks(text, body, lines_done, header, separator)
+    width = len(header.names)
+    is_plain = decimal.mark == "." and separator != " " and width <= NARROW and not sheet
+    blocks = _blocks(text, body, lines_done, header, separator, edge_of(height, width) if is_plain else width)
     grid = build_grid(
         text.name,
         header.names,
@@ -130,17 +135,49 @@ def _decimal_mark(first_rows: list[Record], body: str, separator: str) -> Decima
     return decimal
 
 
-def _blocks(text: Text, content: str, lines_done: int, header: Header, separator: str) -> Iterator[Block]:
+def _blocks(
+    text: Text, content: str, lines_done: int, header: Header, separator: str, edge: int
+) -> Iterator[Block | ParsedBlock]:
+    """The first block is always text. In later ones, the columns between the `edge`s may be plain numbers."""
     yield from header.leading()
     width = len(header.names)
-    while content := content or _whole_records(text, text.stream.read(_BLOCK_CHARACTERS)):
+    may_be_plain = False
+    size = _BLOCK_CHARACTERS
+    while content := content or _whole_records(text, text.stream.read(size)):
         if "\0" in content:
             line = lines_done + content.count("\n", 0, content.index("\0")) + 1
             raise InputError(f"{text.name} has binary data on line {line}. Download or save it again.")
-        regular = _regular_block(content, width, separator)
-        yield regular or header.block(_records(text.name, content, lines_done, separator, strict=True))
+        parsed = _parsed_block(content, width, separator, edge) if may_be_plain else None
+        block = parsed or _regular_block(content, width, separator)
+        yield block or header.block(_records(text.name, content, lines_done, separator, strict=True))
+        if may_be_plain and parsed is None:  # Words among the numbers will recur, so it is not tried again.
+            edge = width
+        may_be_plain = 2 * edge < width
+        size = _PLAIN_BLOCK_CHARACTERS if may_be_plain else _BLOCK_CHARACTERS
         lines_done += content.count("\n")
         content = ""
+
+
+def _parsed_block(content: str, width: int, separator: str, edge: int) -> ParsedBlock | None:
+    """Arrow turns plain numbers into floats without making text of them, in half the time."""
+    names = [str(j) for j in range(width)]
+    inner = range(edge, width - edge)
+    types = {name: pa.float64() if j in inner else pa.string() for j, name in enumerate(names)}
+    encoded = content.encode()
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(encoded),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(encoded) + 1),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=types, null_values=["", "NA"]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    numbers = np.stack([table.column(j).to_numpy() for j in inner]).T
+    if np.isinf(numbers).any():
+        return None
+    edges = {j: table.column(j).combine_chunks() for j in range(width) if j not in inner}
+    return ParsedBlock(numbers, edges)
 
 
 def _regular_block(content: str, width: int, separator: str) -> Block | None:

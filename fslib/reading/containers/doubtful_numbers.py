@@ -51,7 +51,8 @@ def _stray_marks(cells: pa.Array, numbers: Floats, decimal: str) -> Ints:
 
 
 def _bracketed(cells: pa.Array, numbers: Floats) -> Ints:
-    if not (numbers < 0).any():
-        return np.empty(0, int)
-    opened = np.flatnonzero(pc.starts_with(cells, "(").to_numpy(zero_copy_only=False) & (numbers < 0))
+    negative = np.flatnonzero(numbers < 0)
+    opened = negative[pc.starts_with(cells.take(negative), "(").to_numpy(zero_copy_only=False)]
+    if not opened.size:
+        return opened
     return opened[matches(cells.take(opened), rf"{BRACKETED}\s*")]

@@ -10,7 +10,10 @@ _MARKS = "\t;,|"
 
 
 def find_separator(head: list[str]) -> str:
-    """The separator of a file that starts with these lines."""
+    """The separator of a file that starts with these lines.
+
+    Left to itself, the library parts a table at the bars of GENCODE's names, so it gets only likely marks.
+    """
     plain = "".join(line[:20_000] + "\n" for line in head if not is_comment(line))
     lines = [line for line in re.sub(r'"[^"]*"', "a", plain).split("\n") if line.strip()]
     # Titles and the spaces within names mislead the sniffer, so it chooses among the marks of the last rows.

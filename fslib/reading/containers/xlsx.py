@@ -41,7 +41,10 @@ class _Extent:
 
 
 def open_trimmed(path: Path) -> Trimmed:
-    """Calamine allocates a sheet's whole rectangle, so one far cell could take gigabytes."""
+    """Calamine allocates a sheet's whole rectangle, so one far cell could take gigabytes.
+
+    An ordinary workbook has such a cell after a slip of Ctrl+Down, and could not be opened with it left in.
+    """
     check_size(path.name, path.stat().st_size, MAX_PARSED_BYTES)
     if not zipfile.is_zipfile(path):
         return Trimmed(path.open("rb"), [])

@@ -154,7 +154,9 @@ def table_of_rows(
 
 
 def _measurements(grid: CellGrid, features: Mask, samples: tuple[str, ...], odd_cells: OddCells) -> Dataset:
-    values = np.array(part(grid.numbers, np.ones(len(samples), bool), features), order="C")
+    is_edited = len(odd_cells.places) or grid.text_columns[features].any()
+    measured = part(grid.numbers, np.ones(len(samples), bool), features)
+    values = np.array(measured, order="C", copy=True if is_edited else None)
     odd_cells.write_into(values, features)
     places = np.flatnonzero(features)
     categories = {}
