@@ -17,7 +17,7 @@ from fslib.reading.statuses import (
     say_what_happened,
 )
 from fslib.reading.table import Column, Table
-from fslib.reading.values import without_unit
+from fslib.reading.values import carries_time_unit, without_unit
 
 _GAP = r"[-_. ]?"
 _UNITS = {
@@ -52,6 +52,7 @@ _PLAINLY_A_TIME = (
 _TIME = rf"{_PLAINLY_A_TIME}|{TIME_OF_DEATH}|{LAST_CONTACT}|_?(time({_GAP}\(?{_UNIT}\)?)?|{_UNIT})"
 # Too vague to be offered as an outcome, but not to be used as features. EFS and TTR are genes.
 _OTHER_TIME = rf"{_IN}(os|dss|dfs|dfi|pfs|pfi|rfs|dmfs|ttp|(time|{_UNIT}){_GAP}(to|until|bis){_GAP}.*)"
+_VAGUE_TIME = rf"_?({_ENDPOINT}|duration|observ.*)"
 _BEFOREHAND = ".*(birth|diagnosis|collection|procurement)"
 _OTHER_STATUS = "_?(progressed|relapsed|recurred|metastasi[sz]ed)"
 _NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor(ed)?|cens|vital|overall|zeit"
@@ -210,7 +211,10 @@ def _could_be_statuses(name: str, values: list[str]) -> bool:
 
 def _time_columns(table: Table, pattern: str = _TIME) -> list[str]:
     named = table.columns_matching(pattern)
-    named = [name for name in named if name not in table.date_columns]
+    if pattern == _TIME:  # A vague name will do for cells that carry their unit.
+        vague = table.columns_matching(_VAGUE_TIME)
+        named += [name for name in vague if carries_time_unit(table.column(name))]
+    named = [name for name in dict.fromkeys(named) if name not in table.date_columns]
     return [name for name in named if _holds_times(name, set(recorded(table.column(name))))]
 
 

@@ -60,6 +60,12 @@ def units_in(cells: Sequence[str]) -> dict[str, str]:
     return {} if any(unit in _ORDINAL for unit in units) else units
 
 
+def carries_time_unit(cells: Sequence[str]) -> bool:
+    """Whether the cells are lengths of time, such as ``40.1 months``."""
+    units = units_in(cells)
+    return bool(units) and units.keys() <= _SAME_UNITS.keys()
+
+
 def refuse_mixed_units(name: str, cells: Sequence[str]) -> None:
     """Such a column would be taken for categories, one for each value."""
     examples = list(units_in(cells).values())

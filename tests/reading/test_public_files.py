@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fslib.errors import InputError
+from fslib.findings import OpenQuestions
 from fslib.reading.demos import DEMOS
 from fslib.reading.read import load, read_dataset
 
@@ -153,3 +154,27 @@ def test_classes_are_guessed_from_sample_names(formats):
     )
     assert list(counts.guessed_classes.values()) == ["HBR"] * 3 + ["UHR"] * 3
     assert list(proteins.guessed_classes.values()) == ["C"] * 5 + ["D"] * 6
+
+
+def test_the_log_of_zero_is_below_detection(shared):
+    data = read_dataset(shared / "cases/exports/minus-inf/table.csv")
+    assert data.missing == 0
+    assert (data.features[0], data.values[0, 0]) == ("TP53", data.values[:, 0].min())
+
+
+def test_genes_across_the_top_are_features_even_with_more_patients_than_genes(shared):
+    data = read_dataset(shared / "cases/exports/orientation/table.csv")
+    assert (data.values.shape, data.y[:, 1].sum()) == ((80, 60), 62)
+    assert not any(finding.warning for finding in data.findings)
+
+
+def test_the_public_table_of_picked_genes_is_asked_how_they_were_picked(shared):
+    folder = shared / "data/public/prefiltered"
+    with pytest.raises(OpenQuestions, match="Were they picked"):
+        read_dataset(folder / "RA_DEGs_data.csv", labels=folder / "clinical_data.xlsx")
+
+
+def test_the_public_bladder_cohort_has_three_statuses_and_1381_genes(shared):
+    data = read_dataset(shared / "data/public/competing/bladder.rds", positive="1", competing="2")
+    assert data.values.shape == (301, 1381)
+    assert sorted(np.unique(data.y[:, 1], return_counts=True)[1]) == [33, 74, 194]

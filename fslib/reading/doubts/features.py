@@ -14,6 +14,7 @@ from fslib.reading.doubts.answers import AS_READ, about_columns
 from fslib.reading.doubts.guess import Guess
 from fslib.reading.formats.orientation import is_counter
 from fslib.reading.table import FREE_TEXT, feature_text
+from fslib.reading.values import carries_time_unit
 
 _DECORATED_NUMBER = (
     r"[<>≤≥~*=(\[ ]*-?\d+([.,]\d+(e[-+]?\d+)?( ?[^\d.,].{0,14})?| ?[mµμunp]?(g|mol|m|u|iu)/\w+)"
@@ -46,6 +47,7 @@ def numbers_read_as_text(guess: Guess) -> Finding | None:
         table.data.features[j]: feature_text(table.data, j) for j in list(table.data.categories)[:100]
     }
     doubted = [name for name, cells in list(columns.items())[:200] if holds_measurements(cells[:1000])]
+    doubted = [name for name in doubted if not carries_time_unit(columns[name])]  # "40.1 months" is read
     if not doubted:
         return None
     cells = np.array(list(filter(None, columns[doubted[0]][:1000])), object)

@@ -108,3 +108,9 @@ def test_inspect_names_the_platform_and_the_kind(exports, capsys):
     main(["inspect", str(exports / "fragpipe/combined_protein.tsv"), "--json", "--quantity", "intensity"])
     record = json.loads(capsys.readouterr().out)
     assert (record["platform"], record["kind"], record["quantity"]) == ("FragPipe", "proteins", "Intensity")
+
+
+def test_only_somascans_human_proteins_are_features(exports, said):
+    data = read_once(exports / "somascan/example_data10.adat.gz")
+    assert len(data.features) == 4979
+    assert "not human: 228 features" in said(data, "platform")
