@@ -16,7 +16,7 @@ from fslib.reading.follow_up import recorded, start_dates, unit_of
 from fslib.reading.table import Column, Table
 from fslib.reading.values import refuse_mixed_units, units_in, without_unit
 
-_NO_DATE = rf"{words.NO_NUMBER}|alive|living|no(ne)?|0"
+_NO_DATE = rf"{words.MISSING}|[-–—]|missing|alive|living|no(ne)?|0"
 
 
 @dataclass(frozen=True)

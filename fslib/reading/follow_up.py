@@ -138,9 +138,9 @@ def pairs_with(table: Table, target: str, is_number: bool) -> list[Pair]:
         return found
     statuses = statuses_of(table, target)
     is_named = words.matching([target], _STATUS) and len(statuses) == 2 and not tells_the_case(statuses)
-    if is_named or say_what_happened(statuses) or target in _status_columns(table):
-        return [Pair(target, time) for time in _time_columns(table) or _possible_ends(table, statuses)]
-    return []
+    is_status = is_named or say_what_happened(statuses) or target in _status_columns(table)
+    times = _time_columns(table) if is_status else []
+    return [Pair(target, time) for time in times or _possible_ends(table, statuses)]
 
 
 def survival_answers(table: Table, pair: Pair) -> list[Changes]:
@@ -177,9 +177,12 @@ def endpoint_of(status: str, values: list[str]) -> str | None:
 
 
 def _possible_ends(table: Table, statuses: list[str]) -> list[str]:
-    """Beside "dead" and "alive", two dates are likely the follow-up in whatever language they are named."""
-    dates = start_dates(table)
-    if len(dates) < 2 or not say_what_happened(statuses):
+    """Beside "dead" or "alive", the later of two dates likely ends the follow-up, whatever its name."""
+    if not words.matching(statuses, "alive|living|dead|deceased|died"):
+        return []
+    if named := [name for name in table.date_columns if _role_of_date(name) in (_CONTACT, DEATH)]:
+        return named[:1]
+    if len(dates := start_dates(table)) < 2:
         return []
     return [max(dates, key=lambda name: pd.Series(parse_dates(table.column(name), DAY_FIRST)).median())]
 

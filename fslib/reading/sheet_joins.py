@@ -52,8 +52,8 @@ def _join(table: Table, sheet: Sheet) -> Table:
     columns = rows.reindex(key.ours).fillna("").to_dict("list")
     if key.column in columns and len(set(columns[key.column]) - {""}) == key.found:  # else it is the patient
         del columns[key.column]
-    if key.column in tcga.FILE_COLUMNS and tcga.SAMPLE_COLUMN in columns:
-        table = _renamed(table, columns.pop(tcga.SAMPLE_COLUMN))
+    if names := tcga.column_of_samples(sheet.columns, key.column):
+        table = _renamed(table, columns.pop(names))
     facts = {"file": sheet.name, "column": key.column, "count": key.found}
     joined = warning("sample_sheet.loose", **facts) if key.loose else note("sample_sheet", **facts)
     table = _with_columns(table, sheet.name, columns).with_findings(joined)
@@ -95,7 +95,7 @@ def _one_row_each(sheet: Sheet, key: Key) -> tuple[pd.DataFrame, list[str]]:
         return rows, []
     groups = rows.mask(rows == "").groupby(level=0, sort=False)
     merged = groups.first()
-    disagree = groups.nunique() > 1
+    disagree = rows.map(str.casefold).mask(rows == "").groupby(level=0, sort=False).nunique() > 1
     disagree[key.column] = False
     for name in words.matching(list(rows), LAST_CONTACT):  # Of several visits, the last one counts.
         latest_first = rows[name].iloc[(-parse_numbers(rows[name].tolist())).argsort()]

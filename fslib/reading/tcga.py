@@ -12,13 +12,11 @@ from fslib.reading.containers.numerals import parse_numbers, spell
 from fslib.reading.follow_up import follow_up_pairs
 from fslib.reading.table import BOOKKEEPING, TISSUE, Column, Table, blank_missing, feature_text
 
-FILE_COLUMNS = ("File ID", "File Name")  # of the sample sheet that comes with a GDC download
-SAMPLE_COLUMN = "Sample ID"
-
+_FILE = "file.(id|name)"
 _CASE = "(cases[.])?(case_)?submitter_id"
 _VISIT = "(follow_ups[.])?days_to_follow_up"
 _BOOKKEEPING = (
-    "_genomic_id.*|_integration|_cohort|.*[._]unit|.*uuid|.*file[_ ](name|id)|data (category|type)|.*md5.*"
+    "_genomic_id.*|_integration|_cohort|.*[._]unit|.*uuid|.*file.(name|id)|data.(category|type)|(.*_)?md5(sum)?"
     "|.*consent.*|form_completion.*|.*(created|updated)_datetime|(.*[.])?state|(.*[.])?icd_.*|is_ffpe"
     "|oct_embedded|vial_number|.*_indicator|system_version|.*_edition|.*_is_obfuscated|.*index_date"
     "|.*_dimension|initial_weight|(project|disease)_code|sample_type_id|.*submission_reason|sample_count"
@@ -31,8 +29,16 @@ _ABOUT_THE_SPECIMEN = "(sample|tissue|specimen).type|tumor.descriptor|preservati
 
 def is_gdc_sheet(headings: Collection[str]) -> bool:
     """Whether it is the sample sheet of a download, or the GDC's or Xena's table of patients."""
-    marks = f"{_CASE}|bcr_patient_barcode"
-    return {*FILE_COLUMNS, SAMPLE_COLUMN} <= set(headings) or bool(words.matching(list(headings), marks))
+    names = list(headings)
+    is_of_files = len(words.matching(names, f"{_FILE}|case.id|sample.id")) == 4
+    return is_of_files or bool(words.matching(names, f"{_CASE}|bcr_patient_barcode"))
+
+
+def column_of_samples(headings: Collection[str], key: str) -> str | None:
+    """If a GDC sample sheet was joined by its files' random names, the column that has the samples' own."""
+    if not is_gdc_sheet(headings) or not words.matching([key], _FILE):
+        return None
+    return next(iter(words.matching(list(headings), "sample.id")), None)
 
 
 def of_primary_disease(columns: Mapping[str, Column]) -> Mapping[str, Column]:

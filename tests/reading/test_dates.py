@@ -141,3 +141,8 @@ def test_the_public_spreadsheet_has_317_patients_and_no_date_among_its_features(
     data = read_dataset(shared / "data/public/dates/BRCA.csv")
     assert (len(data.y), data.y[:, 1].sum()) == (317, 62)
     assert [name for name in data.features if "Date" in name] == []
+
+
+def test_a_status_beside_a_last_visit_without_a_start_is_not_taken_for_classes_unasked(clinic):
+    with pytest.raises(OpenQuestions, match="Is this a survival outcome"):
+        read_dataset(clinic(Last_visit=END, Status=status()))

@@ -1,12 +1,16 @@
 """TCGA as it is downloaded from the GDC, Xena and cBioPortal."""
 
 import gzip
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import fslib
 from fslib import InputError, read_dataset
+from fslib.dataset import vocabulary as words
+from fslib.reading import tcga
 from fslib.reading.sheet_or_table import sample_sheets_among
 from tests.reading import gdc
 
@@ -97,8 +101,10 @@ def test_the_gdcs_colorectal_sheet_joins_all_600(shared):
     assert "diagnoses.ajcc_pathologic_stage" in data.clinical
 
 
-def test_a_gdc_download_opens_with_its_sample_sheet_as_tumour_against_normal(tmp_path):
+@pytest.mark.parametrize("heading", [str, lambda name: name.lower().replace(" ", "_")])
+def test_a_gdc_download_opens_with_its_sample_sheet_as_tumour_against_normal(tmp_path, heading):
     download, sheet, _ = gdc.cart(tmp_path)
+    sheet = pd.read_csv(sheet, sep="\t").rename(columns=heading)
     data = read_dataset(download, labels=sheet)
     assert (data.class_counts, len(data.features)) == ({"normal": 4, "tumour": 12}, gdc.GENES)
     assert data.values[data.samples.index("TCGA-ZZ-1007-01A"), 0] == 1007
@@ -152,3 +158,8 @@ def test_a_column_on_which_a_patients_rows_differ_is_explained_when_it_is_asked_
     folder = exports / "rows-per-patient"
     with pytest.raises(InputError, match='they differ in "treatment_type"'):
         read_dataset(folder / "expr.tsv", "treatment_type", folder / "clinical.tsv")
+
+
+def test_no_gene_is_taken_for_bookkeeping():
+    symbols = pd.read_parquet(Path(fslib.__file__).parent / "genes/data/human_genes.parquet")["symbol"]
+    assert words.matching(list(symbols), tcga._BOOKKEEPING) == []

@@ -41,7 +41,7 @@ _SPELLINGS = (
     re.compile(r"(?P<year>(19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"),
     re.compile(rf"(?P<year>\d{{4}}){_GAP}{_NAME}{_GAP}{_DAY}{_CLOCK}"),
     re.compile(rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}{_CLOCK}"),
-    re.compile(rf"{_NAME}{_GAP}{_DAY}[-/., ]+{_YEAR}{_CLOCK}"),
+    re.compile(rf"{_NAME}[-/., ]+{_DAY}[-/., ]+{_YEAR}{_CLOCK}"),
 )
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 _SERIAL = re.compile(r"[2-5]\d{4}([.]\d+)?")  # Excel's count of days, from 1954 to 2064

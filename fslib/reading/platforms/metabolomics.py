@@ -74,8 +74,8 @@ def _is_metabolon_data(page: Page) -> bool:
 
 def _read_metabolon_data(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
     sheets = {page.title or "the table": page for page in recognised}
-    # Of the tables that correct for the batch, the first is the one that has nothing imputed.
-    offered = sorted(sheets, key=lambda title: not title.lower().startswith("batch"))
+    # The usual one corrects for the batch and has nothing imputed.
+    offered = sorted(sheets, key=lambda title: ("imput" in title.lower(), "batch" not in title.lower()))
     quantity = choose_quantity(pages[0].file, offered, quantity)
     page = sheets[quantity]
     rows = page.rows()
