@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import Dataset
 from fslib.findings import note
 from fslib.reading.choices import NONE
 from fslib.reading.opening import Opening
@@ -32,8 +33,16 @@ def with_cycles(table: Table, opening: Opening) -> Table:
         data = replace(data, quantity="Ct")
         undo = [{"quantity": NONE}]
     others = words.matching(data.features, f"{words.PATIENT_TRAIT}|{words.DEMOGRAPHIC}|{words.BATCH}")
-    data = replace(data, beside_cycles=tuple(others))
+    data = _with_undetected_last(replace(data, beside_cycles=tuple(others)))
     return replace(table, data=data).with_findings(note("cycles", *undo))
+
+
+def _with_undetected_last(data: Dataset) -> Dataset:
+    """Too little to detect is later than any cycle. So is a 0 among raw cycles, which no well can have."""
+    measured = data.values[np.isfinite(data.values) & (data.values != 0)]
+    is_raw = bool(measured.size) and np.quantile(measured, 0.05) > _LOWEST_CT
+    undetected = (data.values == -np.inf) | (is_raw & (data.values == 0))
+    return replace(data, values=np.where(undetected & (data.abundance_signs < 0), np.inf, data.values))
 
 
 def _looks_like_cycles(table: Table) -> bool:

@@ -55,6 +55,12 @@ def test_a_plain_table_is_of_cycles_if_anything_says_so(cycles, write, sign):
     assert not read_dataset(write(cycles), quantity="none").falls_with_abundance
 
 
+@pytest.mark.parametrize("cell", ["ND", "<LOD", "0"])
+def test_too_little_to_detect_is_the_last_cycle_and_not_the_first(cycles, write, cell):
+    data = read_dataset(write(cycles.assign(IL6=[cell, *cycles["IL6"][1:]])), quantity="Ct")
+    assert data.values[0, data.features.index("IL6")] == 40
+
+
 def test_what_stands_beside_the_cycles_keeps_its_direction(cycles, write):
     sick = (cycles["class"] == "tumour").to_numpy()
     rising = np.random.default_rng(1).normal(10, 1, (24, 3)).round(2) + 3 * sick[:, None]
