@@ -1,7 +1,8 @@
 """What the names of rows and columns say about them. Patterns match whole names, in any case."""
 
+import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -177,3 +178,10 @@ def matching(names: Sequence[str], pattern: str) -> list[str]:
 
 def is_cycle(quantity: str | None) -> bool:
     return bool(matches([quantity or ""], CYCLE)[0])
+
+
+@cache
+def loosely(pattern: str) -> str:
+    """A pattern for headings in which a space may also be the point or underscore that R puts there."""
+    escaped_or_bracketed = r"\\.|\[[^\]]*\]"
+    return re.sub(f"({escaped_or_bracketed})| ", lambda match: match[1] or "[ ._]", pattern)

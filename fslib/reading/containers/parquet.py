@@ -17,6 +17,7 @@ from fslib.findings import Finding
 from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import GLANCED_CELLS, RawSheet, Row
 
 _BATCH_CELLS = 10**7
 
@@ -44,11 +45,20 @@ class ParquetTable:
         self._coded: dict[int, pd.Categorical] = {}
 
     def grid(self, *, verbatim: bool = False) -> CellGrid:
-        blocks = (Block(columns, "F") for columns in self.batches(_BATCH_CELLS))
+        blocks = (Block(columns, "F") for columns in self._batches(_BATCH_CELLS))
         check_shape(self.name, self.height, len(self.header))
         return build_grid(self.name, self.header, blocks, height=self.height, decimal=".", verbatim=verbatim)
 
-    def batches(self, cells: int) -> Iterator[list[pa.Array]]:
+    def sheet(self) -> RawSheet:
+        def stream() -> Iterator[Row]:
+            yield self.header
+            for columns in self._batches(GLANCED_CELLS):
+                yield from map(list, zip(*(column.to_pylist() for column in columns), strict=True))
+
+        check_shape(self.name, self.height, len(self.header))
+        return RawSheet(self.name, lambda: [self.header], stream, self.height + 1)
+
+    def _batches(self, cells: int) -> Iterator[list[pa.Array]]:
         """Every column as text, about this many cells at a time."""
         size = 0
         with read_by_library(self.path, "a Parquet file"), self._open() as file:

@@ -1,8 +1,9 @@
 """Excel workbooks to a CellGrid."""
 
 import datetime
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,18 +16,8 @@ from fslib.reading.containers.cells import CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.header import Record, find_header
 from fslib.reading.containers.numerals import decimal_mark
+from fslib.reading.containers.raw import HEAD_COLUMNS, HEAD_ROWS, RawSheet, Row
 from fslib.reading.containers.xlsx import open_trimmed, restore_errors
-
-
-@dataclass(frozen=True)
-class Worksheet:
-    """One sheet's cells as text, from A1 on."""
-
-    name: str
-    rows: list[list[str]]
-    decimal: str  # the mark with which `rows` spells numbers
-    sheets: tuple[str, ...]  # all in the workbook
-    findings: tuple[Finding, ...]
 
 
 class ExcelCells(NamedTuple):
@@ -60,33 +51,51 @@ class Workbook:
             rows = page.to_python(skip_empty_area=False, nrows=height)
         return [[_spelled(cell, ".").strip() for cell in row[:width]] for row in rows]
 
-    def worksheet(self, sheet: str | None, *, other: bool = False) -> Worksheet:
-        """A sheet, by default the largest that is not hidden. With `other`, the largest besides that one."""
+    def sheet(self, name: str) -> RawSheet:
+        with read_by_library(self.path, "an Excel workbook"):
+            page = self._sheet(name)
+            top = page.to_python(skip_empty_area=False, nrows=HEAD_ROWS) if page.height else []
+        stored_as_text = [cell for row in top for cell in row[:200] if isinstance(cell, str)]
+        decimal = decimal_mark(stored_as_text, "\t").mark
+        return RawSheet(
+            self.path.name,
+            corner=partial(self.corner, name, HEAD_ROWS, HEAD_COLUMNS),
+            stream=partial(self._rows, name, decimal),
+            most_rows=page.end[0] + 1 if page.end else 0,
+            separator=";" if decimal == "," else "\t",
+            title=name,
+            titles=self.names,
+        )
+
+    def chosen(self, sheet: str | None, *, other: bool = False) -> RawSheet:
+        """By default the largest that is not hidden. With `other`, the largest besides that one."""
         with read_by_library(self.path, "an Excel workbook"):
             page = self._largest(self.visible if sheet is None else [sheet])
             if other and len(self.names) > 1:
                 page = self._largest(_without(self.visible, page.name) or _without(self.names, page.name))
-            check_shape(self.path.name, page.height, page.width, MAX_WORKBOOK_VALUES)
-            rows = page.to_python(skip_empty_area=False)
-            restore_errors(self.path, page.name, rows)
-        del self._parsed[page.name]  # its cells are about to be held as text
-        stored_as_text = [cell for row in rows[:60] for cell in row[:200] if isinstance(cell, str)]
-        decimal = decimal_mark(stored_as_text, "\t").mark
-        spelled = [[_spelled(cell, decimal) for cell in row] for row in rows]
-        return Worksheet(page.name, spelled, decimal, self.names, self._findings(sheet))
+        return replace(self.sheet(page.name), findings=self._findings(sheet))
 
     def cells(self, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> ExcelCells:
-        """The table on a sheet, which is chosen as in `worksheet`."""
+        """The table on the `chosen` sheet."""
         name = self.path.name
-        page = self.worksheet(sheet, other=other)
-        records = [Record(line, cells) for line, cells in enumerate(page.rows, 1)]
+        page = self.chosen(sheet, other=other)
+        records = [Record(line, cells) for line, cells in enumerate(page.stream(), 1)]
         header = find_header(name, records[:60], ragged=True)
         blocks = [*header.leading(), header.block(records[header.line :])]
-        grid = build_grid(
-            name, header.names, blocks, height=len(records), decimal=page.decimal, verbatim=verbatim
-        )
+        decimal = "," if page.separator == ";" else "."
+        grid = build_grid(name, header.names, blocks, height=len(records), decimal=decimal, verbatim=verbatim)
         grid = replace(grid, findings=(*page.findings, *grid.findings), preamble=header.preamble)
-        return ExcelCells(grid, page.sheets, page.name)
+        return ExcelCells(grid, self.names, str(page.title))
+
+    def _rows(self, name: str, decimal: str) -> Iterator[Row]:
+        with read_by_library(self.path, "an Excel workbook"):
+            page = self._sheet(name)
+            check_shape(self.path.name, page.height, page.width, MAX_WORKBOOK_VALUES)
+            rows = page.to_python(skip_empty_area=False)
+            restore_errors(self.path, name, rows)
+        del self._parsed[name], page  # Its cells are about to be held as text.
+        for row in rows:
+            yield [_spelled(cell, decimal).strip() for cell in row]
 
     def _sheet(self, name: str) -> CalamineSheet:
         if name not in self.names:
@@ -112,10 +121,6 @@ class Workbook:
 
 def read_excel(path: Path, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> ExcelCells:
     return Workbook(path).cells(sheet, verbatim=verbatim, other=other)
-
-
-def read_worksheet(path: Path, sheet: str | None, *, other: bool = False) -> Worksheet:
-    return Workbook(path).worksheet(sheet, other=other)
 
 
 def _without(names: Iterable[str], unwanted: str) -> list[str]:

@@ -15,23 +15,23 @@ from fslib.findings import note
 from fslib.reading import platforms
 from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.cut_short import refuse_cut_short
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import Text, kind_of, open_text
 from fslib.reading.containers.parquet import ParquetTable
+from fslib.reading.containers.raw import text_sheet
 from fslib.reading.containers.statistical import read_statistical, statistical_program
 from fslib.reading.containers.workbooks import Workbook
 from fslib.reading.cycles import says_if_cycles
 from fslib.reading.doubts.workbooks import continued_on_other_sheets
 from fslib.reading.formats import geo
 from fslib.reading.formats.arff_file import is_arff, read_arff
-from fslib.reading.formats.cut_short import refuse_cut_short
 from fslib.reading.formats.folders import read_folders
 from fslib.reading.formats.general import samples_in_columns
 from fslib.reading.formats.h5ad import read_h5ad
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.formats.quantities import with_one_quantity
 from fslib.reading.platforms.adapter import to_table
-from fslib.reading.platforms.pages import text_page, workbook_page
 from fslib.reading.platforms.soft import is_soft, read_family
 from fslib.reading.table import Column, Table, blank_missing
 
@@ -119,7 +119,7 @@ def _from_text(path: Path, hints: Hints) -> Table:
             return to_table(family, "GEO", UNKNOWN)
         if geo.is_series_matrix(head):
             return _geo(text, head, hints)
-        page = text_page(text, head)
+        page = text_sheet(text, head)
         table = platforms.from_pages([page], opening) or platforms.from_lone_file(path, page, opening)
         if table:
             return table
@@ -131,7 +131,7 @@ def _from_text(path: Path, hints: Hints) -> Table:
 def _from_workbook(book: Workbook, hints: Hints) -> Table:
     sheet = hints.opening.sheet
     names = dict.fromkeys([sheet, *book.visible] if sheet else book.visible)
-    if table := platforms.from_pages([workbook_page(book, name) for name in names], hints.opening):
+    if table := platforms.from_pages([book.sheet(name) for name in names], hints.opening):
         if not table.sheet:
             return table
         return replace(table, sheets=book.names)

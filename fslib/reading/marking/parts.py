@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fslib.errors import InputError
+from fslib.reading.containers.raw import RawSheet
 from fslib.reading.doubts.words import quantity_words
-from fslib.reading.marking.raw import RawSheet, column_letters
+from fslib.reading.marking.raw import column_letters
 from fslib.reading.opening import Layout
 
 SAMPLE_NAMES = "names of samples"

@@ -11,9 +11,10 @@ import pandas as pd
 from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary
 from fslib.errors import InputError
+from fslib.reading.containers.raw import RawSheet
 from fslib.reading.doubts.words import has_digit, quantity_words
 from fslib.reading.marking.parts import find_parts
-from fslib.reading.marking.raw import RawSheet, raw_sheet
+from fslib.reading.marking.raw import raw_sheet
 from fslib.reading.opening import Layout, Opening
 
 

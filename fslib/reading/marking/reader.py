@@ -44,7 +44,7 @@ def read_marked(path: Path, hints: Hints) -> Table:
         first_row=parts.first_row + 1,
     )
     table = with_questions_as_warnings(table)
-    table = replace(table, sheets=sheet.sheets, sheet=sheet.sheet, questions=tuple(questions))
+    table = replace(table, sheets=sheet.titles, sheet=sheet.title, questions=tuple(questions))
     return table.with_findings(marked)
 
 

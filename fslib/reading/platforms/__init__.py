@@ -16,6 +16,7 @@ from fslib.findings import note, warning
 from fslib.reading.containers import archives
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.columns import Columns, GridColumns
+from fslib.reading.containers.raw import RawSheet, Row, corner_of
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.opening import Opening
 from fslib.reading.platforms import (
@@ -32,7 +33,7 @@ from fslib.reading.platforms import (
 )
 from fslib.reading.platforms.adapter import Adapter, to_table
 from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pages import Page, Report, Row, corner_of
+from fslib.reading.platforms.pages import Report
 from fslib.reading.platforms.pivoting import (
     LongColumns,
     Measurements,
@@ -64,7 +65,7 @@ _GLANCE_BYTES = 4000
 AdapterType = TypeVar("AdapterType", bound=Adapter)
 
 
-def from_pages(pages: list[Page], opening: Opening) -> Table | None:
+def from_pages(pages: list[RawSheet], opening: Opening) -> Table | None:
     """An export that is not a plain table. If the user chose a sheet, it is the first of the pages."""
     if opening.long:
         return None
@@ -109,7 +110,7 @@ def _pivoted(table: Columns, columns: LongColumns) -> Table:
     return to_table(extract, None, kind_of_heading(table.header[columns.feature]))
 
 
-def may_be_long(page: Page, opening: Opening) -> bool:
+def may_be_long(page: RawSheet, opening: Opening) -> bool:
     """Whether the user or the headings say that each row is one measurement."""
     if opening.long:
         return True
@@ -125,7 +126,7 @@ def refined(table: Table, file: str) -> Table:
     return table
 
 
-def from_lone_file(path: Path, page: Page, opening: Opening) -> Table | None:
+def from_lone_file(path: Path, page: RawSheet, opening: Opening) -> Table | None:
     """One sample's file, as a new patient's would be."""
     if opening.samples_in or opening.long:
         return None

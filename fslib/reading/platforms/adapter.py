@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import compress
 from typing import Literal, Self
 
@@ -169,17 +168,10 @@ def choose_quantity(file: str, offered: Sequence[str], wanted: str | None) -> st
     raise InputError(f'{file} has no quantity "{wanted}". Choose from: {choices}.')
 
 
-@cache
-def loosely(pattern: str) -> str:
-    """A pattern for headings in which a space may also be the point or underscore that R puts there."""
-    escaped_or_bracketed = r"\\.|\[[^\]]*\]"
-    return re.sub(f"({escaped_or_bracketed})| ", lambda match: match[1] or "[ ._]", pattern)
-
-
 def find_column(header: Sequence[str], *patterns: str) -> int | None:
     """The first column that fits the first of these patterns that any column fits."""
     for pattern in patterns:
-        found = words.matches(header, loosely(pattern))
+        found = words.matches(header, words.loosely(pattern))
         if found.any():
             return int(found.argmax())
     return None
@@ -189,14 +181,14 @@ def flagged(columns: Mapping[str, Column], rules: Mapping[str, str], count: int)
     """Which of `count` entries a rule picks out. A rule gives a heading's pattern and its cells' pattern."""
     found = np.zeros(count, bool)
     for heading, cell in rules.items():
-        for name in words.matching(list(columns), loosely(heading)):
+        for name in words.matching(list(columns), words.loosely(heading)):
             found |= words.matches(columns[name], cell)
     return found
 
 
 def columns_named(grid: CellGrid, patterns: Iterable[str]) -> dict[str, Column]:
     """The columns whose headings fit any of these patterns, as text."""
-    pattern = "|".join(map(loosely, patterns))
+    pattern = "|".join(map(words.loosely, patterns))
     if not pattern:
         return {}
     places = np.flatnonzero(words.matches(grid.header, pattern)).tolist()

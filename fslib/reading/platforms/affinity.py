@@ -7,9 +7,10 @@ from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.containers.raw import RawSheet
 from fslib.reading.platforms.adapter import Extract, flagged, told_apart
 from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pages import Page, Report, first_of, fitted, stepped, until_blank, up_to
+from fslib.reading.platforms.pages import Report, first_of, fitted, stepped, until_blank, up_to
 
 _OLINK_ID = "Olink ?ID"
 _OLINK_CONTROL_SAMPLE = (
@@ -59,13 +60,13 @@ OLINK_LONG = _OlinkLong(
 )
 
 
-def _is_olink_wide(page: Page) -> bool:
+def _is_olink_wide(page: RawSheet) -> bool:
     return page.starts_a_row(_OLINK_ID) and page.starts_a_row("Assay")
 
 
-def _read_olink_wide(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_olink_wide(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     page = recognised[0]
-    rows = page.rows()
+    rows = page.stream()
     top = up_to(page.file, rows, _OLINK_ID)
     header = top[-1]
     measured = [j for j, cell in enumerate(header) if re.fullmatch(r"OID\d+", cell)]
@@ -101,14 +102,14 @@ def _read_olink_wide(recognised: list[Page], pages: list[Page], quantity: str | 
     return _finished_olink(extract, flagged(footer, _OLINK_WARNING, len(header))[measured])
 
 
-def _is_adat(page: Page) -> bool:
+def _is_adat(page: RawSheet) -> bool:
     return page.starts_a_row(r"\^HEADER")
 
 
-def _read_adat(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_adat(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     """Rows about the aptamers are stepped above the samples' header, with their labels in one column."""
     page = recognised[0]
-    rows = page.rows()
+    rows = page.stream()
     up_to(page.file, rows, r"\^TABLE_BEGIN")
     table = until_blank(rows)
     top = []

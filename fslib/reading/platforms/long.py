@@ -19,7 +19,6 @@ from fslib.reading.platforms.adapter import (
     Reason,
     choose_quantity,
     find_column,
-    loosely,
     run_names,
 )
 from fslib.reading.platforms.pivoting import LongColumns, Measurements, pivot
@@ -110,7 +109,7 @@ class Long(Adapter):
 def _flagged_rows(table: Columns, rules: Mapping[str, str], height: int) -> Mask:
     found = np.zeros(height, bool)
     for heading, cell in rules.items():
-        for j in np.flatnonzero(words.matches(table.header, loosely(heading))).tolist():
+        for j in np.flatnonzero(words.matches(table.header, words.loosely(heading))).tolist():
             cells = table.text(j)
             found |= words.matches(cells.categories.tolist(), cell)[cells.codes]
     return found

@@ -12,8 +12,9 @@ from fslib.errors import InputError
 from fslib.findings import Finding, note
 from fslib.reading.containers.columns import GridColumns
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import RawSheet, Row
 from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column
-from fslib.reading.platforms.pages import Page, Report, Row, fitted, grid_of, until_blank, up_to
+from fslib.reading.platforms.pages import Report, fitted, grid_of, until_blank, up_to
 from fslib.reading.platforms.pivoting import LongColumns, Measurements, pivot
 
 _BIOPLEX_QUANTITIES = ("Obs Conc", "Conc in Range", "FI - Bkgd", "FI")
@@ -29,15 +30,15 @@ class _Well:
     value: str
 
 
-def _is_bioplex(page: Page) -> bool:
+def _is_bioplex(page: RawSheet) -> bool:
     return page.has_row("Type", "Well", "|".join(_BIOPLEX_QUANTITIES))
 
 
-def _read_bioplex(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_bioplex(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     """It has either a sheet for each analyte, or a sheet for each quantity with the analytes side by side."""
     wells: dict[str, list[_Well]] = defaultdict(list)
     for page in recognised:
-        rows = page.rows()
+        rows = page.stream()
         *preamble, header = up_to(page.file, rows, "Type", "Well")
         # A second table, of single wells, may follow this one of their means.
         table = [fitted(row, len(header)) for row in until_blank(rows)]
@@ -59,21 +60,21 @@ def _bioplex_wells(header: Row, table: list[Row], j: int, analyte: str) -> Itera
             yield _Well(sample, analyte if named is None else row[named], row[j])
 
 
-def _analyte(page: Page, preamble: list[Row], j: int) -> str:
+def _analyte(page: RawSheet, preamble: list[Row], j: int) -> str:
     above = fitted(preamble[-1], j + 1)[j] if preamble else ""
     stated = [row[0].partition(":")[2].strip() for row in preamble if row and row[0].startswith("Analyte:")]
     return above or next(iter(stated), "") or page.title or ""
 
 
-def _is_xponent(page: Page) -> bool:
+def _is_xponent(page: RawSheet) -> bool:
     return page.has_row("Program", "xPONENT|Luminex.*|MAGPIX|.*INTELLIFLEX.*")
 
 
-def _read_xponent(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_xponent(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     """It has a table for each quantity, one under another."""
     page = recognised[0]
     tables: list[list[Row]] = [[]]
-    for row in page.rows():
+    for row in page.stream():
         if row[:1] == ["DataType:"]:  # A blank line need not come before it.
             tables.append([])
         tables[-1].append(row)

@@ -6,17 +6,9 @@ from dataclasses import replace
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.containers.raw import RawSheet, Row
 from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column, flagged, told_apart
-from fslib.reading.platforms.pages import (
-    Page,
-    Report,
-    Row,
-    first_of,
-    fitted,
-    stepped,
-    until_blank,
-    up_to,
-)
+from fslib.reading.platforms.pages import Report, first_of, fitted, stepped, until_blank, up_to
 from fslib.reading.platforms.wide import Wide
 from fslib.reading.table import Column
 
@@ -24,13 +16,13 @@ _BIOCHEMICAL = "BIOCHEMICAL( NAME)?"
 _PARENT = "PARENT_SAMPLE_NAME"
 
 
-def _read_metabolon(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_metabolon(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     """The older report: a sheet for each scaling, with the samples' details stepped above the metabolites."""
     sheets = {page.title or "the report": page for page in recognised}
     offered = sorted(sheets, key=lambda title: not title.lower().startswith("orig"))
     quantity = choose_quantity(pages[0].file, offered, quantity)
     page = sheets[quantity]
-    rows = page.rows()
+    rows = page.stream()
     top = up_to(page.file, rows, _BIOCHEMICAL)
     labels = _label_column(top)
     if labels is None:
@@ -60,25 +52,25 @@ def _read_metabolon(recognised: list[Page], pages: list[Page], quantity: str | N
     )
 
 
-def _is_metabolon(page: Page) -> bool:
+def _is_metabolon(page: RawSheet) -> bool:
     if not page.has_row(_BIOCHEMICAL, "(SUPER|SUB) PATHWAY|COMP ID"):
         return False
     return _label_column(up_to(page.file, iter(page.head), _BIOCHEMICAL)) is not None
 
 
-def _is_metabolon_data(page: Page) -> bool:
+def _is_metabolon_data(page: RawSheet) -> bool:
     """The newer data tables have a row for each sample, and a column for each chemical's number."""
     header = page.head[0] if page.head else []
     return header[:1] == [_PARENT] and len(header) > 1 and all(cell.isdigit() for cell in header[1:] if cell)
 
 
-def _read_metabolon_data(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_metabolon_data(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     sheets = {page.title or "the table": page for page in recognised}
     # The usual one corrects for the batch and has nothing imputed.
     offered = sorted(sheets, key=lambda title: ("imput" in title.lower(), "batch" not in title.lower()))
     quantity = choose_quantity(pages[0].file, offered, quantity)
     page = sheets[quantity]
-    rows = page.rows()
+    rows = page.stream()
     header = next(rows)
     measured = [j for j, heading in enumerate(header) if j and heading]
     block = stepped(page.file, [header], until_blank(rows), measured, 0)
@@ -98,11 +90,11 @@ def _read_metabolon_data(recognised: list[Page], pages: list[Page], quantity: st
     )
 
 
-def _looked_up(pages: list[Page], key: str, names: Column) -> dict[str, Column]:
+def _looked_up(pages: list[RawSheet], key: str, names: Column) -> dict[str, Column]:
     """The other columns of the first of these sheets, in the order of `names` in its column `key`."""
     if not pages or not pages[0].has_row(key) or key not in pages[0].head[0]:
         return {}
-    header, *rows = pages[0].rows()
+    header, *rows = pages[0].stream()
     place = header.index(key)
     blank = [""] * len(header)
     by_name = {fitted(row, len(header))[place]: fitted(row, len(header)) for row in rows}
@@ -110,13 +102,13 @@ def _looked_up(pages: list[Page], key: str, names: Column) -> dict[str, Column]:
     return {heading: [row[j] for row in found] for j, heading in enumerate(header) if heading and j != place}
 
 
-def _is_msdial(page: Page) -> bool:
+def _is_msdial(page: RawSheet) -> bool:
     return page.has_row("Alignment ID", "Average Mz|Quant mass|Average Rt.*", "Metabolite name")
 
 
-def _read_msdial(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_msdial(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     page = recognised[0]
-    rows = page.rows()
+    rows = page.stream()
     top = up_to(page.file, rows, "Alignment ID")
     header = top[-1]
     labels = find_column(header, "(MS.MS|EI) spectrum")

@@ -12,8 +12,9 @@ from fslib.dataset.feature_kinds import TAXON
 from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import HEAD_ROWS, RawSheet, Row
 from fslib.reading.platforms.adapter import Extract
-from fslib.reading.platforms.pages import HEAD_ROWS, Page, Report, Row, stepped
+from fslib.reading.platforms.pages import Report, stepped
 from fslib.reading.platforms.sample_files import SampleFormat, SampleTable, without_comments
 from fslib.reading.table import Table
 
@@ -62,7 +63,7 @@ def with_absent_taxa(table: Table, known_features: frozenset[str]) -> Table:
     return replace(table, data=data).with_findings(note("platform.absent_taxa", names=absent))
 
 
-def _is_lefse(page: Page) -> bool:
+def _is_lefse(page: RawSheet) -> bool:
     """It has no header: the samples' classes, details and names stand above the taxa."""
     rows = [row for row in page.head if any(row)]
     if len(rows) < 3 or len(rows[0]) < 5 or not all(rows[0][:-1]):
@@ -74,9 +75,9 @@ def _is_lefse(page: Page) -> bool:
     return bool(taxa) and words.matches(taxa, TAXON).mean() >= 0.3
 
 
-def _read_lefse(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_lefse(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     page = recognised[0]
-    rows: Iterator[Row] = (row for row in page.rows() if any(row))
+    rows: Iterator[Row] = (row for row in page.stream() if any(row))
     first = list(islice(rows, HEAD_ROWS))
     count = _count_details(first)
     measured = [j for j, cell in enumerate(first[0]) if j and cell]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.containers.raw import RawSheet, Row
 from fslib.reading.platforms.adapter import Extract, flagged
-from fslib.reading.platforms.pages import Page, Report, Row, first_of, stepped, until_blank, up_to
+from fslib.reading.platforms.pages import Report, first_of, stepped, until_blank, up_to
 from fslib.reading.platforms.sample_files import SampleFormat, SampleTable
 
 _NAME = "NanoString nCounter"
@@ -57,13 +58,13 @@ def _attributes(text: str) -> Mapping[str, str]:
     return details
 
 
-def _is_collection(page: Page) -> bool:
+def _is_collection(page: RawSheet) -> bool:
     return page.has_row(_CODE_CLASS, "(Gene )?Name", "Accession.*") and not page.has_row("Count")
 
 
-def _read_collection(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_collection(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     page = recognised[0]
-    rows = page.rows()
+    rows = page.stream()
     top = up_to(page.file, rows, _CODE_CLASS)
     width = max(map(len, top))
     measured = [j for j in range(3, width) if any(any(row[j : j + 1]) for row in top)]

@@ -1,10 +1,7 @@
-"""Exports that are not plain tables: their raw rows, and ways to cut a table from them."""
+"""Exports that are not plain tables: ways to cut a table from their raw rows."""
 
-import csv
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -15,58 +12,22 @@ from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
 from fslib.findings import Finding
 from fslib.reading.containers.cells import CellGrid
-from fslib.reading.containers.delimited import text_rows
 from fslib.reading.containers.doubtful_numbers import doubtful_mark, doubtful_numbers
-from fslib.reading.containers.files import Text
 from fslib.reading.containers.numerals import decimal_mark, parse_numbers
-from fslib.reading.containers.workbooks import Workbook
-from fslib.reading.platforms.adapter import Adapter, Extract, find_column, loosely
+from fslib.reading.containers.raw import HEAD_COLUMNS, RawSheet, Row, has_headings
+from fslib.reading.platforms.adapter import Adapter, Extract, find_column
 from fslib.reading.table import Column
 
-Row = list[str]
-HEAD_ROWS = 60
-HEAD_COLUMNS = 100
-_HEAD_CHARACTERS = 4000
-_PREAMBLE_LINES = 300  # a preamble may have no separators, so this many lines are looked at
 _BATCH_CELLS = 500_000
-
-
-@dataclass(frozen=True)
-class Page:
-    """A text file, or one sheet of a workbook."""
-
-    file: str
-    title: str | None  # of the sheet
-    corner: Callable[[], list[Row]]
-    rows: Callable[[], Iterator[Row]]  # a text file's can be gone through only once
-
-    @cached_property
-    def head(self) -> list[Row]:
-        """Its top left corner, by which it is recognised."""
-        return self.corner()
-
-    def has_row(self, *headings: str) -> bool:
-        """Whether one row near the top has all these headings."""
-        if not re.search(loosely(headings[0]), self._head_text, re.IGNORECASE):
-            return False
-        return any(has_headings(row, *headings) for row in self.head)
-
-    @cached_property
-    def _head_text(self) -> str:
-        return "\n".join(cell for row in self.head for cell in row if not cell[:1].isdigit())
-
-    def starts_a_row(self, pattern: str) -> bool:
-        """Whether a row near the top has this in its first cell."""
-        return bool(words.matches([row[0] for row in self.head if row], pattern).any())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Report(Adapter):
     """An export with a preamble, a stepped header, or several tables."""
 
-    recognises: Callable[[Page], bool]
+    recognises: Callable[[RawSheet], bool]
     # It is given the pages that were recognised, all pages, and the quantity that the user wants.
-    read: Callable[[list[Page], list[Page], str | None], Extract]
+    read: Callable[[list[RawSheet], list[RawSheet], str | None], Extract]
     samples_in: str | None = None  # where the export has its samples, if in rows or columns at all
 
 
@@ -77,41 +38,6 @@ class Stepped:
     grid: CellGrid
     above: dict[str, Column]
     left: dict[str, Column]
-
-
-def text_page(text: Text, head: list[str]) -> Page:
-    """The page of a file whose first lines have already been read."""
-
-    def rows() -> Iterator[Row]:
-        lines = [*head, *islice(text.stream, _PREAMBLE_LINES)]
-        for row in text_rows(text, lines, _commonest_separator(lines)):
-            yield [cell.strip() for cell in row]
-
-    return Page(text.name, None, partial(corner_of, head), rows)
-
-
-def workbook_page(book: Workbook, sheet: str) -> Page:
-    def rows() -> Iterator[Row]:
-        for row in book.worksheet(sheet).rows:
-            yield [cell.strip() for cell in row]
-
-    return Page(book.path.name, sheet, partial(book.corner, sheet, HEAD_ROWS, HEAD_COLUMNS), rows)
-
-
-def corner_of(lines: Sequence[str]) -> list[Row]:
-    """The first cells of a text's first lines."""
-    cut = [
-        line[:_HEAD_CHARACTERS].rstrip("\r\n").replace("\r", " ").replace("\0", "")
-        for line in lines[:HEAD_ROWS]
-    ]
-    separator = _commonest_separator(cut)
-    rows = (next(csv.reader([line], delimiter=separator), []) for line in cut)
-    return [[cell.strip() for cell in row[:HEAD_COLUMNS]] for row in rows]
-
-
-def has_headings(row: Row, *headings: str) -> bool:
-    patterns = (re.compile(loosely(heading), re.IGNORECASE) for heading in headings)
-    return all(any(map(pattern.fullmatch, row)) for pattern in patterns)
 
 
 def up_to(file: str, rows: Iterator[Row], *headings: str) -> list[Row]:
@@ -211,10 +137,3 @@ def first_of(columns: dict[str, Column], *patterns: str) -> Column | None:
     if place is None:
         return None
     return columns[filled[place]]
-
-
-def _commonest_separator(lines: Sequence[str]) -> str:
-    glance = "".join(line[:_HEAD_CHARACTERS] for line in lines)
-    # Commas also stand in names and in decimals, so each counts for less than the other marks.
-    weights = {"\t": 4, ";": 2, ",": 1}
-    return max(weights, key=lambda mark: weights[mark] * glance.count(mark))

@@ -8,8 +8,9 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.containers.cells import CellGrid
+from fslib.reading.containers.raw import RawSheet, Row
 from fslib.reading.platforms.adapter import Extract, flagged
-from fslib.reading.platforms.pages import Page, Report, Row, first_of, fitted, stepped, up_to
+from fslib.reading.platforms.pages import Report, first_of, fitted, stepped, up_to
 from fslib.reading.table import Column
 
 _MARK = re.compile(r"#!\{(?P<label>[^}]*)\}")
@@ -20,16 +21,16 @@ _ABOVE_ANY_LOGARITHM = 100
 _DISCARDED = {"reverse|(potential )?contaminant|only identified by site": r"\+"}
 
 
-def _is_perseus(page: Page) -> bool:
+def _is_perseus(page: RawSheet) -> bool:
     if not page.starts_a_row(r"#!\{Type\}[ENCTM]"):
         return False
     first_row = next(row for row in page.head if any(row))
     return not _MARK.match(first_row[0])  # A header must stand above the marks.
 
 
-def _read_perseus(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_perseus(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     page = recognised[0]
-    filled = (row for row in page.rows() if any(row))
+    filled = (row for row in page.stream() if any(row))
     *_, header, first_marked = up_to(page.file, filled, r"#!\{.*")
     marked, rows = _marked_rows(chain([first_marked], filled), len(header))
     types = marked.get("Type", [])

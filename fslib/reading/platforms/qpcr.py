@@ -8,9 +8,10 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.reading.containers.columns import Columns, GridColumns
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import RawSheet
 from fslib.reading.platforms.adapter import Extract, find_column
 from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pages import Page, Report, fitted, grid_of, until_blank, up_to
+from fslib.reading.platforms.pages import Report, fitted, grid_of, until_blank, up_to
 from fslib.reading.platforms.pivoting import Measurements
 
 _SAMPLE = "sample( ?(name|id))?"
@@ -51,14 +52,14 @@ WELLS = _Wells(
 )
 
 
-def _has_preamble(page: Page) -> bool:
+def _has_preamble(page: RawSheet) -> bool:
     """Applied Biosystems' software describes the run first, and may write other tables before the results."""
     return page.starts_a_row(r"[*#]? ?(Block Type|Instrument Type)( ?[=:].*)?|SDS \d.*")
 
 
-def _read_results(recognised: list[Page], pages: list[Page], quantity: str | None) -> Extract:
+def _read_results(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
     page = min(recognised, key=lambda page: page.title != "Results")
-    rows = page.rows()
+    rows = page.stream()
     header = up_to(page.file, rows, _SAMPLE, _TARGET, _CYCLE)[-1]
     wells = (fitted(row, len(header)) for row in until_blank(rows))
     extract = WELLS.read(GridColumns(grid_of(page.file, header, wells, verbatim=True)), quantity)

@@ -21,8 +21,8 @@ from fslib.findings import Finding, note, warning
 from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.files import open_text
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import Row, corner_of, has_headings
 from fslib.reading.platforms.adapter import Adapter, Extract, choose_quantity, find_column
-from fslib.reading.platforms.pages import Row, corner_of, has_headings
 from fslib.reading.table import Column
 
 # The rows in which htseq-count and STAR tally the reads that went to no gene. Old htseq-count had no "__".

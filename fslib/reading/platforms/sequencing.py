@@ -9,8 +9,8 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import Row
 from fslib.reading.platforms.adapter import Adapter
-from fslib.reading.platforms.pages import Row
 from fslib.reading.platforms.sample_files import (
     TALLIES,
     SampleFormat,

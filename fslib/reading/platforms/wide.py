@@ -18,7 +18,6 @@ from fslib.reading.platforms.adapter import (
     columns_named,
     find_column,
     flagged,
-    loosely,
     run_names,
 )
 
@@ -81,7 +80,7 @@ class Wide(Adapter):
 
     def _families(self, grid: CellGrid, key: int) -> dict[str, Family]:
         others = "|".join(["", *self.feature, *self.annotation, *self.dropped, self.not_samples])
-        candidates = ~words.matches(grid.header, loosely(others))
+        candidates = ~words.matches(grid.header, words.loosely(others))
         candidates[key] = False
         found: dict[str, Family] = defaultdict(dict)
         for j in np.flatnonzero(candidates).tolist():
@@ -102,7 +101,7 @@ class Wide(Adapter):
         """The sample that this heading would name under each quantity that it fits."""
         names = {}
         for quantity, pattern in self.quantities.items():
-            if match := re.fullmatch(loosely(pattern), heading, re.IGNORECASE):
+            if match := re.fullmatch(words.loosely(pattern), heading, re.IGNORECASE):
                 names[quantity] = " ".join(filter(None, match.groups()))
         return names
 

@@ -7,10 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from fslib.errors import InputError
+from fslib.reading.containers.raw import RawSheet
 from fslib.reading.marking import parts as roles
 from fslib.reading.marking.parts import Parts, find_parts, placed, with_landmarks
 from fslib.reading.marking.proposal import around_family, families, propose
-from fslib.reading.marking.raw import RawSheet, column_letters, raw_sheet
+from fslib.reading.marking.raw import column_letters, raw_sheet
 from fslib.reading.opening import Layout
 from fslib.study.study import Study
 from pages.common import cached
