@@ -127,6 +127,9 @@ def survival_pair(table: Table, reading: Reading) -> Pair | None:
         if len(fitting) != 1:
             raise InputError(f'With the time "{time}", name the status column as the outcome (--target).')
         return fitting[0]
+    if reading.start and reading.target:
+        status = table.resolve(reading.target)
+        return next((pair for pair in follow_up_pairs(table) if pair.status == status), None)
     chose_otherwise = reading.target or reading.task or reading.merge_classes or reading.drop_classes
     if chose_otherwise or reading.ordered or table.known_features:
         return None

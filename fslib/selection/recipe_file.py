@@ -60,7 +60,7 @@ def recipe_record(recipe: Recipe, data: Dataset, origin: Origin | None) -> dict[
     reading = origin.reading.answered(data.settled)
     reading = replace(reading, positive=data.positive or reading.positive)
     if not (reading.target or reading.assigned or origin.cohorts):
-        reading = replace(reading, target=data.target)
+        reading = replace(reading, target=data.target, time=data.time_column)
     record = {"format": FORMAT, "recipe": recipe, "data": facts}
     record |= {"reading": reading, "opening": origin.opening, "files": origin.files}
     if origin.cohorts:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import fslib
 from fslib import InputError, read_dataset
 from fslib.findings import OpenQuestions
 from fslib.reading.containers.dates import parse_dates
@@ -146,3 +147,11 @@ def test_the_public_spreadsheet_has_317_patients_and_no_date_among_its_features(
 def test_a_status_beside_a_last_visit_without_a_start_is_not_taken_for_classes_unasked(clinic):
     with pytest.raises(OpenQuestions, match="Is this a survival outcome"):
         read_dataset(clinic(Last_visit=END, Status=status()))
+
+
+def test_a_recipe_keeps_the_time_that_was_found_unasked(clinic, tmp_path):
+    path = clinic(Diagnosis=START, Last_visit=END, Status=status())
+    quick = {"validate": False, "jobs": 1}
+    fslib.select(path, panel=["TP53"], out=tmp_path / "out", **quick)
+    again = fslib.select(path, recipe=tmp_path / "out/recipe.json", **quick)
+    assert sorted(again.data.y.tolist()) == EXPECTED.tolist()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from fslib.errors import InputError
-from fslib.reading.marking import raw
+from fslib.reading.containers import raw
 from fslib.reading.marking.parts import with_landmarks
 from fslib.reading.marking.proposal import propose
 from fslib.reading.marking.raw import raw_sheet

@@ -147,15 +147,26 @@ def _blocks(
         if "\0" in content:
             line = lines_done + content.count("\n", 0, content.index("\0")) + 1
             raise InputError(f"{text.name} has binary data on line {line}. Download or save it again.")
+        foot = ""
+        if may_be_plain and len(content) < size:
+            content, foot = _without_foot(content)
         parsed = _parsed_block(content, width, separator, edge) if may_be_plain else None
         block = parsed or _regular_block(content, width, separator)
         yield block or header.block(_records(text.name, content, lines_done, separator, strict=True))
-        if may_be_plain and parsed is None:  # Words among the numbers will recur, so it is not tried again.
+        if foot or (may_be_plain and parsed is None):  # Words among the numbers would recur.
             edge = width
         may_be_plain = 2 * edge < width
         size = _PLAIN_BLOCK_CHARACTERS if may_be_plain else _BLOCK_CHARACTERS
         lines_done += content.count("\n")
-        content = ""
+        content = foot
+
+
+def _without_foot(content: str) -> tuple[str, str]:
+    """The last rows may hold labels such as 01, which must keep their spelling."""
+    body, *_ = content.rstrip("\n").rsplit("\n", 2)
+    if body.count('"') % 2:
+        return content, ""
+    return content[: len(body) + 1], content[len(body) + 1 :]
 
 
 def _parsed_block(content: str, width: int, separator: str, edge: int) -> ParsedBlock | None:

@@ -21,7 +21,7 @@ from fslib.reading.labels import tells_the_case
 from fslib.reading.outcome import Outcome
 from fslib.reading.roles.strays import MOST_STRAYS, is_profile
 from fslib.reading.statuses import are_statuses
-from fslib.reading.table import STRAY, Table
+from fslib.reading.table import DATE, STRAY, Table
 from fslib.reading.values import typed
 
 LEAST_WITH_TIME = 0.7  # the rank correlation with the follow-up time, from which a column is part of it
@@ -71,7 +71,10 @@ def censoring_findings(table: Table, outcome: Outcome, reading: Reading) -> Iter
         return
     pair = pairs[0]
     answers = [*survival_answers(table, pair), {"task": "regression" if is_number else "classification"}]
-    among_measurements = pair.time not in table.clinical or table.reason_left_out.get(pair.time) == STRAY
+    among_measurements = pair.time not in table.clinical or table.reason_left_out.get(pair.time) in (
+        STRAY,
+        DATE,
+    )
     if is_number:
         yield question("censored.time", *answers, **pair._asdict())
     elif among_measurements or reading.target is None:

@@ -25,7 +25,8 @@ def without_normal_tissue(table: Table, outcome: Outcome, reading: Reading) -> O
     if column is None or reading.assigned or column in map(table.find, filter(None, with_role)):
         return outcome
     labels = np.array(outcome.labels, object)
-    used = (labels != "") & ~np.isin(table.samples, reading.drop_samples)
+    # A table of survival often lists only the tumours, and its normals are no gaps to be filled.
+    used = ((labels != "") | bool(outcome.follow_up)) & ~np.isin(table.samples, reading.drop_samples)
     is_normal = words.matches(table.column(column), _NORMAL) & used
     is_tumour = words.matches(table.column(column), _TUMOUR) & used & ~is_normal
     if not is_normal.any() or not is_tumour.any() or _follows_tissue(outcome, is_normal, is_tumour):
