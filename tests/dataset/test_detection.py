@@ -33,7 +33,7 @@ def test_each_spelling_is_low_high_or_its_stated_number():
     assert (parse_measurements(LOW) == -np.inf).all()
     assert (parse_measurements(HIGH) == np.inf).all()
     assert parse_measurements(list(STATED)).tolist() == list(STATED.values())
-    assert np.isnan(parse_measurements(["", "NA", "***", "tumour", "-Inf"])).all()
+    assert np.isnan(parse_measurements(["", "NA", "***", "tumour", "Inf"])).all()
 
 
 def test_a_stated_limit_follows_the_files_decimal_mark(marker):
