@@ -93,7 +93,7 @@ def example(option: str, value: ast.expr) -> object:
         return value.value
     if ast.unparse(value) == "NONE":
         return "none"
-    return {"missing_code": -999, "merge_classes": {"a": "b"}}.get(option, ["a", "b", "c"])
+    return {"missing_code": -999, "merge_classes": {"a": "b"}, "values": "ct"}.get(option, ["a", "b", "c"])
 
 
 def test_the_source_is_seen_to_make_findings_and_answers():
