@@ -132,7 +132,10 @@ def recipe(record: Json) -> None:
     _settings(record["recipe"], {})
     facts = record.get("data", {})
     implied = {name: facts[name] for name in ("target", "positive", "covariates", "ordered") if name in facts}
-    record.setdefault("reading", implied)
+    reading = record.setdefault("reading", implied)
+    # Of a survival outcome that was found unasked, format 2 saved only the status. So it is found again.
+    if record["recipe"].get("horizon") and not reading.get("time"):
+        reading["target"] = facts["target"] = None
 
 
 def discard_stale_pieces(work: Path) -> None:

@@ -169,3 +169,11 @@ def test_the_fast_scorers_give_the_estimators_answers():
     widths = np.array([3, 31, 80])
     refitted = [refitting(fold, CoxRegression())(np.arange(width)[None])[0] for width in widths]
     assert predict_prefixes(fold, widths, CoxRegression()) == pytest.approx(np.array(refitted), abs=1e-6)
+
+
+def test_a_released_recipe_that_saved_only_the_status_runs_as_survival(select, cli, tmp_path):
+    then = select(followed(), "--no-validate")
+    recipe = json.loads((tmp_path / "run" / "recipe.json").read_text("utf-8"))
+    recipe |= {"format": 2, "reading": {"target": "OS_STATUS"}}
+    (tmp_path / "old.json").write_text(json.dumps(recipe), "utf-8")
+    assert then["panel"][0] in cli("select", tmp_path / "data.csv", "--recipe", tmp_path / "old.json").out

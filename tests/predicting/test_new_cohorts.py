@@ -103,3 +103,9 @@ def test_a_name_is_matched_only_if_one_feature_fits(cohort, spell):
     assert np.array_equal(result.predict(respelled)["score"], result.predict(new)["score"])
     with pytest.raises(fslib.InputError, match="lack 1 of"):
         result.predict(respelled.rename(columns={"G5": "7_ab"}))
+
+
+def test_cts_are_refused_by_a_panel_whose_values_rose_with_abundance(result, cohort, saved):
+    new = cohort(seed=1)
+    with pytest.raises(fslib.InputError, match="reversed"):
+        result.predict(saved(new.assign(**35 - new.filter(regex="^G"))), quantity="Ct", align="cohort")

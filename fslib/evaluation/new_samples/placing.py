@@ -9,8 +9,9 @@ import numpy as np
 
 from fslib.arrays import Mask
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.logarithms import UNITS
+from fslib.dataset.logarithms import LARGEST_LOGARITHM, TOP_CT, UNITS
 from fslib.dataset.scales import LEAST_TO_ALIGN
+from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError
 from fslib.evaluation.cohorts.alignment import OnScale, as_cohort, for_mix, put_on_scale
 from fslib.evaluation.new_samples.checks import refuse_unusable, scale_advice
@@ -57,6 +58,7 @@ def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
         return _of_ratios(panel, data, adaptation)
     if adaptation.values:
         raise InputError("Only a panel of ratios takes values in other units. Give them as in training.")
+    _refuse_cts(panel, data)
     placed = put_on_scale(panel, data, adaptation.align, adaptation.reference_samples)
     refuse_unusable(placed.panel, placed.panel.inputs(placed.data))
     shifted: tuple[str, ...] = ()
@@ -125,6 +127,17 @@ def _strays(placed: OnScale) -> Strays:
     panel = placed.panel
     values = panel.inputs(placed.data).values[:, : len(panel.features)]
     return strays(np.full((4, len(panel.features)), np.nan) if panel.ranges is None else panel.ranges, values)
+
+
+def _refuse_cts(panel: Panel, data: Dataset) -> None:
+    """A panel that was trained on a plain table of Ct values does not know it, but its ranges show it."""
+    if not data.falls_with_abundance or is_cycle(panel.quantity) or panel.ranges is None or panel.normaliser:
+        return
+    if panel.transform != "none" or not TOP_CT[0] <= np.nanmax(panel.ranges, initial=0) <= LARGEST_LOGARITHM:
+        raise InputError(
+            "These are Ct values, which fall as a gene rises, and the panel's rose with it. Every prediction "
+            "would be reversed. For qPCR, select a test for one patient: a panel of ratios."
+        )
 
 
 def _check_prevalence(panel: Panel, prevalence: float | None) -> None:
