@@ -40,7 +40,7 @@ class HeldOutRisks(NamedTuple):
     def of(cls, assessment: Assessment) -> Self:
         folds = assessment.first_repeat
         rows = np.concatenate([fold.rows for fold in folds])
-        risk, survival = np.concatenate([fold.predictions for fold in folds]).T[:2]
+        risk, survival = np.concatenate([fold.predictions[:, :2] for fold in folds]).T
         high = np.concatenate([np.asarray(fold.called) == 1 for fold in folds])
         own = [
             fold.features_risk - fold.features_risk.mean() for fold in folds if fold.features_risk is not None

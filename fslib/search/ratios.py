@@ -34,6 +34,7 @@ class _Table(NamedTuple):
     ordered: Floats  # each sample's values, sorted, with its gaps last
     targets: Mask  # a row for each score: which samples are its cases
     cohort: Ints
+    measured: Ints  # the features that have any value
     forced: Ints
 
 
@@ -95,7 +96,8 @@ def _table(problem: Problem) -> _Table:
     kind = problem.data.kind
     targets = kind.path_targets(problem.y, kind.outputs(problem.y), np.empty((len(logs), 0))).T > 0
     cohort = np.unique(problem.data.batches or [""] * len(logs), return_inverse=True)[1]
-    return _Table(logs, centred, ordered, targets, cohort, np.arange(problem.count, logs.shape[1]))
+    measured = np.flatnonzero(~gaps.all(axis=0))
+    return _Table(logs, centred, ordered, targets, cohort, measured, np.arange(problem.count, logs.shape[1]))
 
 
 def _best_pairs(table: _Table, rows: Ints, most: int) -> Subset:
@@ -115,7 +117,7 @@ def _best_pairs(table: _Table, rows: Ints, most: int) -> Subset:
 def _scored(table: _Table, rows: Ints, case: Mask) -> _Pairs:
     cohorts = list(_cohorts(table, rows, case))
     weights = [min(len(cases), len(controls), FULL_WEIGHT) for cases, controls in cohorts]
-    measured = np.flatnonzero(~np.isnan(table.logs).all(axis=0))
+    measured = table.measured
     if not cohorts:
         return _Pairs(measured[:FLAT], measured[:FLAT], np.zeros([len(measured[:FLAT])] * 2))
     change = np.average([_standardised_difference(table.centred, *both) for both in cohorts], 0, weights)
@@ -137,20 +139,33 @@ def _cohorts(table: _Table, rows: Ints, case: Mask) -> Iterator[tuple[Ints, Ints
 
 def _standardised_difference(values: Floats, cases: Ints, controls: Ints) -> Floats:
     """The typical spread is added to each one's own, so a steady feature's small change counts little."""
-    sick, well = values[cases], values[controls]
-    spread = np.sqrt((sick.var(axis=0) + well.var(axis=0)) / 2)
-    return (sick.mean(axis=0) - well.mean(axis=0)) / (spread + np.median(spread) + 1e-6)
+    means, variances = [], []
+    for rows in (cases, controls):
+        part = values[rows]
+        means.append(part.mean(axis=0))
+        part -= means[-1]
+        variances.append(np.einsum("ij,ij->j", part, part) / len(rows))
+    spread = np.sqrt(np.mean(variances, axis=0))
+    return (means[0] - means[1]) / (spread + np.median(spread) + 1e-6)
 
 
 def _flips(table: _Table, above: Ints, below: Ints, cases: Ints, controls: Ints) -> Floats:
     """above × below: each pair's flip and margin in one cohort."""
+    either = np.union1d(above, below)
     ahead, leads = [], []
     for rows in (cases, controls):
         first, second = table.logs[np.ix_(rows, above)], table.logs[np.ix_(rows, below)]
-        ahead.append(sum(a[:, None] > b for a, b in zip(first, second, strict=True)) / len(rows))
-        ranks = _mean_ranks(table.ordered, rows, np.c_[first, second])
-        leads.append(ranks[: len(above), None] - ranks[len(above) :])
+        ahead.append(_share_above(first, second))
+        ranks = _mean_ranks(table.ordered, rows, table.logs[np.ix_(rows, either)])
+        leads.append(ranks[either.searchsorted(above), None] - ranks[either.searchsorted(below)])
     return ahead[0] - ahead[1] + MARGIN * np.minimum(leads[0], -leads[1])
+
+
+def _share_above(first: Floats, second: Floats) -> Floats:
+    counts = np.zeros((first.shape[1], second.shape[1]), np.int32)
+    for a, b in zip(first, second, strict=True):
+        counts += a[:, None] > b
+    return counts / len(first)
 
 
 def _mean_ranks(ordered: Floats, rows: Ints, values: Floats) -> Floats:

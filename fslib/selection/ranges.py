@@ -17,6 +17,7 @@ LEAST_IN_COHORT = 5  # samples, for their values of one feature to be judged tog
 # A value's distance beyond the training values, as a share of their whole range.
 OUTSIDE = 0.1
 FAR_OUTSIDE = 1.0
+PLATFORM_OFFSET = 5.0  # by which another platform may move a log ratio
 
 
 class Strays(NamedTuple):
@@ -52,3 +53,11 @@ def strays(ranges: Floats, values: Floats) -> Strays:
         outside=outside,
         untrusted=(beyond > FAR_OUTSIDE).any(axis=1) | are_most_outside,
     )
+
+
+def believable_halves(ranges: Floats | None) -> Floats:
+    """For a panel of ratios, the lowest and the highest value of each input, which is half of a log ratio."""
+    assert ranges is not None
+    lowest, *_, highest = ranges
+    leeway = np.maximum(FAR_OUTSIDE * (highest - lowest), PLATFORM_OFFSET / 2)
+    return np.array([lowest - leeway, highest + leeway])

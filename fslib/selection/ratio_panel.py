@@ -24,20 +24,11 @@ from fslib.selection.rescaling import SLOPE_DEVIATION
 from fslib.selection.threshold import sensitive_threshold
 
 UNCLIPPED = 1e9
-PLATFORM_OFFSET = 5.0  # by which another platform may move a log ratio
 
 
 def units_of(recipe: Recipe, part: Dataset) -> Units:
     preparation = recipe.preparation
     return Units.of(part, "log2" if preparation.normalise == "clr" else preparation.transform)
-
-
-def believable_halves(panel: Panel) -> Floats:
-    """The lowest and the highest value of each input, which is half of a log ratio."""
-    assert panel.ranges is not None
-    lowest, *_, highest = panel.ranges
-    leeway = np.maximum(highest - lowest, PLATFORM_OFFSET / 2)
-    return np.array([lowest - leeway, highest + leeway])
 
 
 def train_ratios(recipe: Recipe, data: Dataset, candidate: Candidate) -> Panel:

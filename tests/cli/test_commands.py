@@ -82,7 +82,7 @@ def test_select_finds_planted_genes_and_its_estimate_follows_from_its_prediction
     aucs = [roc_auc_score(fold["outcome"] == "tumour", fold["p_tumour"]) for _, fold in folds]
     assert len(aucs) == 15
     assert result["estimate"]["value"] == pytest.approx(np.mean(aucs))
-    assert printed.out.startswith("These 2 features tell tumour from normal. Expect an AUC of")
+    assert printed.out.startswith("These 2 features tell tumour from normal. Both are firm. Expect an AUC of")
 
 
 def test_without_validation_there_is_no_estimate(cli, saved, cohort, tmp_path):

@@ -32,11 +32,12 @@ def test_an_out_folder_alone_gives_the_manuscript_and_an_edited_one_is_kept(
     table.unlink()
     out = tmp_path / "paper"
     cli("manuscript", tmp_path / "run", "--out", out)
-    names = ["1-flow", "2-panel", "3-roc", "4-calibration", "5-decision-curve", "6-volcano", "7-nomogram"]
+    names = ["1-flow", "2-panel", "3-roc", "4-calibration", "5-decision-curve", "6-sizes", "7-volcano"]
+    names.append("8-nomogram")
     expected = {f"figure-{name}.{extension}" for name in names for extension in ("pdf", "svg", "png")}
     assert {path.name for path in (out / "figures").iterdir()} == expected
     document = docx.Document(out / "manuscript.docx")
-    assert [round(shape.width.mm) for shape in document.inline_shapes] == [85] * 5 + [170] * 2
+    assert [round(shape.width.mm) for shape in document.inline_shapes] == [85] * 6 + [170] * 2
     estimate = json.loads((tmp_path / "run" / "result.json").read_text("utf-8"))["estimate"]
     assert any(f"AUC was {estimate['value']:.2f}" in paragraph.text for paragraph in document.paragraphs)
 

@@ -8,6 +8,7 @@ from fslib.outcomes.cox import RiskSets
 from fslib.outcomes.follow_up import censoring_weights, other_cause
 from fslib.outcomes.incidence import Baselines, cumulative_incidence
 from fslib.outcomes.times import failed_by
+from fslib.report.document import html_report
 
 NUMBERS = np.arange(1, 41)
 STATUS = np.select([NUMBERS * 7 % 10 < 4, NUMBERS * 7 % 10 < 7], [1, -1], 0)
@@ -84,3 +85,10 @@ def test_a_new_cohort_may_write_its_statuses_with_a_decimal_and_leave_some_blank
     new.loc[:5, "status"] = np.nan
     found = result.predict(saved(new), recalibrate=True)
     assert found["competing_chance"].mean() == pytest.approx(found["event_chance"].mean(), abs=0.1)
+
+
+def test_a_single_competing_event_which_some_folds_lack_is_reported(cohort):
+    table = cohort(n=60).drop(columns="class").assign(time=np.arange(60) + 1, status=[2, 1] + [0, 1] * 29)
+    result = fslib.select(table, target="status", time="time", competing="2", max_features=2, repeats=1)
+    assert "1 competing event," in html_report(result)
+    assert len(result.held_out) == 60

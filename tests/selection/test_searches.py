@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -21,10 +22,12 @@ def few_resamples(monkeypatch):
 def through(run, data, search, **choices):
     grid = Grid(("knn",), ("auc",), "cv10_auc", ("fss",)) if data.classes else None
     extra = {"grid": grid} if search == "grid" else {}
-    return run(data, ranker="f_statistic", keep=4, search=search, **({"folds": 3} | extra | choices))
+    if search == "ratios":
+        extra = {"keep": "all", "max_features": 6}
+    return run(data, ranker="f_statistic", search=search, **({"folds": 3, "keep": 4} | extra | choices))
 
 
-@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize("search", SEARCHES.offered("regression"))
 def test_every_search_predicts_a_numeric_outcome(table, run, search):
     analysis = through(run, table(40), search)
     assert set(analysis.nested.performance.metrics) == {"r2", "mae", "rmse", "correlation"}
@@ -38,12 +41,14 @@ def test_every_search_takes_unequal_classes_with_categories_and_gaps(table, run,
     values[:, 0] = np.where(data.y == 0, 2, np.arange(44) % 2)
     values[np.random.default_rng(0).random(values.shape) < 0.03] = np.nan
     analysis = through(run, replace(data, values=values, categories={0: ("a", "b", "c")}), search)
-    assert analysis.estimate.value > 0.8
+    assert analysis.estimate.value > (0.7 if search == "ratios" else 0.8)  # A category has no ratio.
     assert analysis.nested.performance.confusion.sum(axis=1).tolist() == [24, 12, 8]
 
 
-@pytest.mark.parametrize("search", SEARCHES)
-@pytest.mark.parametrize("sizes", [(3, 3), (3, 3, 3), 10])
+@pytest.mark.parametrize(
+    ("search", "sizes"),
+    [*product(SEARCHES, [(3, 3), (3, 3, 3)]), *product(SEARCHES.offered("regression"), [10])],
+)
 def test_every_search_runs_on_the_fewest_samples_allowed(table, run, search, sizes):
     choices = {"sensitivity": 0.9} if sizes == (3, 3) else {}
     estimate = through(run, table(sizes), search, **choices).estimate

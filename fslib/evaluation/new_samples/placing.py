@@ -17,8 +17,7 @@ from fslib.evaluation.cohorts.alignment import OnScale, as_cohort, for_mix, put_
 from fslib.evaluation.new_samples.checks import refuse_unusable, scale_advice
 from fslib.findings import OpenQuestions, question
 from fslib.selection.panel import Panel
-from fslib.selection.ranges import Strays, strays
-from fslib.selection.ratio_panel import believable_halves
+from fslib.selection.ranges import Strays, believable_halves, strays
 
 MOST_UNUSUAL = 0.3  # the share of the values
 
@@ -116,7 +115,7 @@ def _of_ratios(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
         raise InputError("A panel of ratios takes each sample on its own, so there is nothing to align.")
     placed = OnScale(in_their_units(panel, data, adaptation), data)
     halves = placed.panel.inputs(data).values[:, : len(panel.features)]
-    low, high = believable_halves(panel)
+    low, high = believable_halves(panel.ranges)
     unusable = ~((low <= halves) & (halves <= high))
     found = Strays(np.zeros(len(panel.features), bool), unusable, unusable, np.asarray(unusable.any(axis=1)))
     is_judged = adaptation.align != "none" and not adaptation.is_test_set

@@ -23,8 +23,7 @@ from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY
 from fslib.report.text import printable
 from fslib.selection.panel import Panel
-from fslib.selection.ranges import FAR_OUTSIDE, OUTSIDE
-from fslib.selection.ratio_panel import believable_halves
+from fslib.selection.ranges import FAR_OUTSIDE, OUTSIDE, believable_halves
 
 SHEET = "calculator"
 FIRST = 7  # the first input's row
@@ -152,7 +151,7 @@ def _check(panel: Panel, j: int, order: Sequence[int]) -> str:
     row = FIRST + order.index(j)
     verdict = '"ok"'
     if j < len(panel.features) and panel.ratios:
-        low, high = believable_halves(panel)[:, j]
+        low, high = believable_halves(panel.ranges)[:, j]
         partner = f"C{FIRST + order.index(j + (-1 if j % 2 else 1))}"
         half = f"(C{row}-{partner})/2"
         is_wild = f"IF(ISNUMBER({partner}),OR({half}<{low:.17g},{half}>{high:.17g}),FALSE)"

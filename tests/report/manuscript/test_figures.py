@@ -45,6 +45,7 @@ def test_survival_curves_are_a_column_wide_with_legible_numbers_at_risk(run):
         "survival",
         "calibration",
         "decision-curve",
+        "sizes",
         "volcano",
         "nomogram",
     ]

@@ -43,7 +43,7 @@ def test_the_estimate_is_stated_and_the_panels_effects_have_no_p_values(validate
     found = analysis.estimate
     assert f"AUC was {found.value:.2f} (95% interval {found.low:.2f} to {found.high:.2f})" in paper.text
     headings, *rows = paper.table("effects estimated after selection")
-    assert headings == ["Feature", "Direction", "Mean difference", "Odds ratio per SD", "Chosen again"]
+    assert headings[1:] == ["Direction", "Mean difference", "Odds ratio per SD", "Evidence", "Chosen again"]
     assert {row[0] for row in rows} == set(analysis.selection.panel.features)
     assert len(paper.table("simpler models")) == 5
     assert "Ethics and consent: [Author:" in paper.text
