@@ -2,7 +2,7 @@
 
 python3 run.py              the app
 python3 run.py prepare      install and compile, and start nothing
-python3 run.py test         the tests
+python3 run.py test         the quick tests; with --all, every test
 python3 run.py select ...   any other fslib command
 
 Under `uv run`, as in the launchers, uv does the installing. An old Python can still read this file.
@@ -93,11 +93,17 @@ def install(extras: str) -> None:
     stamp.touch()
 
 
+def pytest_options(given: list) -> list:
+    """The slow tests are left out, unless --all is given."""
+    chosen = [] if "--all" in given else ["-m", "not slow"]
+    return ["-n", "auto", "--dist", "worksteal", *chosen, *[word for word in given if word != "--all"]]
+
+
 def start(arguments: list) -> int:
     python = [str(PYTHON), "-m"]
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([*python, "pytest", "-n", "auto", *arguments[1:]], cwd=HERE)
+        return subprocess.call([*python, "pytest", *pytest_options(arguments[1:])], cwd=HERE)
     install("")
     if arguments == ["prepare"]:
         return subprocess.call([*python, "fslib.study.compiling"], cwd=HERE)

@@ -30,6 +30,10 @@ class LackingFeatures(InputError):
         self.offered = offered
 
 
+class MissingLibrary(InputError):
+    """A library that only some methods use cannot be loaded on this computer."""
+
+
 def listed(names: Iterable[object], most: int = 6, conjunction: str = "and") -> str:
     """Names for a message: ``a, b and c``, or the first few and a count of the rest."""
     items = [str(name) for name in names]

@@ -25,3 +25,8 @@ def test_the_connection_is_blamed_only_when_it_failed(printed, cause):
     advice = run.explain(printed)
     assert cause in advice
     assert ("connection" in advice) == (cause == "connection")
+
+
+def test_the_slow_tests_run_only_when_all_are_asked_for():
+    assert run.pytest_options(["tests/cli"])[-3:] == ["-m", "not slow", "tests/cli"]
+    assert not {"-m", "--all"} & set(run.pytest_options(["--all", "-q"]))

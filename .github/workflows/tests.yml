@@ -33,4 +33,4 @@ jobs:
         run: python run.py prepare
       - name: Test
         # With CI set, a test that lacks its data would fail instead.
-        run: env -u CI python run.py test -q --ignore=tests/browser
+        run: env -u CI python run.py test --all -q --ignore=tests/browser

@@ -8,13 +8,31 @@ Indices are cast to `Unsigned`, which spares numba its check for negative ones. 
 a count adds the test's result in place of an `if`, so that the processor has no branch to guess.
 """
 
+import logging
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.core.caching import FunctionCache
 
 Unsigned = np.uint64
 
-kernel: Callable[[Callable[..., Any]], Any] = njit(nogil=True, cache=True, error_model="numpy")
+
+def _cache_folder() -> Path | None:
+    """Ask numba where it would keep the compiled kernels, which is the same for every file of this folder."""
+    try:
+        return Path(FunctionCache(_cache_folder).cache_path)
+    except RuntimeError:  # It may write neither beside this file nor in the user's own cache.
+        logging.getLogger("fslib").warning(
+            "fslib has nowhere to keep its compiled routines, so each run compiles them again, which takes "
+            "a minute or so. To avoid that, set NUMBA_CACHE_DIR to a folder that you may write to."
+        )
+        return None
+
+
+CACHE = _cache_folder()
+
+kernel: Callable[[Callable[..., Any]], Any] = njit(nogil=True, cache=CACHE is not None, error_model="numpy")
 inlined: Callable[[Callable[..., Any]], Any] = njit(inline="always", error_model="numpy")

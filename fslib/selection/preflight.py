@@ -22,6 +22,7 @@ def check_selection(recipe: Recipe, data: Dataset) -> list[str]:
     else:
         require_outcome(data, 2, "selection")
     recipe.check_names(data.task)
+    _load_models(recipe)
     check_preparation(data, recipe.preparation)
     if recipe.sensitivity is not None and len(data.class_counts) != 2:
         raise InputError("A required sensitivity needs an outcome of exactly two classes.")
@@ -50,6 +51,15 @@ def hold_out(recipe: Recipe, data: Dataset) -> tuple[Dataset, Dataset | None]:
     require_outcome(data, 5 if recipe.validate else 3, "a held-out test set")
     train, test = holdout_split(data, recipe.test_share, recipe.seed)
     return data.take(train), data.take(test)
+
+
+def _load_models(recipe: Recipe) -> None:
+    """A search scores with our own kernels, so it would find XGBoost missing only at its very end."""
+    models = recipe.grid.models if recipe.grid else (recipe.model,)
+    if any(name.startswith("xgboost") for name in models):
+        from fslib.models.estimators.boosted import xgboost
+
+        xgboost()
 
 
 def _check_ratios(recipe: Recipe, data: Dataset) -> None:

@@ -14,16 +14,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from fslib import kernels
+from fslib.errors import MissingLibrary
 from fslib.progress import SILENT
 from fslib.study.job import WITHOUT_WINDOW
 
-_KERNELS = Path(__file__).parents[1] / "kernels"
-_CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or _KERNELS / "__pycache__")
+_KERNELS = Path(kernels.__file__).parent
 
 
 def compile_in_background() -> None:
     """Returns at once. Set FSLIB_COMPILE=later to leave each routine until it is needed."""
-    if os.environ.get("FSLIB_COMPILE") == "later" or _stamp().exists():
+    if os.environ.get("FSLIB_COMPILE") == "later" or not kernels.CACHE or _stamp(kernels.CACHE).exists():
         return
     compiler = subprocess.Popen(
         [sys.executable, "-m", "fslib.study.compiling"],
@@ -37,29 +38,24 @@ def compile_in_background() -> None:
 
 
 def compiled(*modules: str) -> bool:
-    """Whether each of these modules of kernels has a routine on disk."""
-    from fslib.kernels.subsets import auc_rows
-
-    return all(any(Path(auc_rows.stats.cache_path).glob(f"{module}.*.nbi")) for module in modules)
+    """Whether each of these modules of kernels has a routine on disk, or there is no cache to wait for."""
+    return not kernels.CACHE or all(any(kernels.CACHE.glob(f"{module}.*.nbi")) for module in modules)
 
 
 def main() -> None:
-    if _stamp().exists():
+    if not kernels.CACHE or _stamp(kernels.CACHE).exists():
         return
-    if not os.access(_CACHE if _CACHE.exists() else _CACHE.parent, os.W_OK):
-        _rehearse()  # numba then keeps its work in the user's own cache, and finds it there next time.
-        return
-    with suppress(Timeout), FileLock(_CACHE / "compiling.lock", timeout=0):
+    with suppress(Timeout), FileLock(kernels.CACHE / "compiling.lock", timeout=0):
         print("Preparing fslib's fast routines. This takes a minute or two, once.", file=sys.stderr)
         _rehearse()
-        _stamp().touch()
+        _stamp(kernels.CACHE).touch()
 
 
-def _stamp() -> Path:
+def _stamp(cache: Path) -> Path:
     """Named after all that makes numba compile again."""
     sources = sorted((path.name, path.stat().st_mtime) for path in _KERNELS.glob("*.py"))
     state = repr([sys.version, version("numba"), str(_KERNELS), sources])
-    return _CACHE / f"compiled-{hashlib.sha256(state.encode()).hexdigest()[:16]}"
+    return cache / f"compiled-{hashlib.sha256(state.encode()).hexdigest()[:16]}"
 
 
 def _rehearse() -> None:
@@ -85,7 +81,8 @@ def _rehearse() -> None:
         analyse(make_recipe(data, None, **brief), data)
     for data in every_kind:
         compute_curve(make_recipe(data, "uefs", curve_folds=2), data, SILENT, overlays=True)
-    analyse(make_recipe(two_classes, "gpf-hts", validate=False), two_classes)
+    with suppress(MissingLibrary):  # XGBoost does not load on a Mac without OpenMP. The rest works there.
+        analyse(make_recipe(two_classes, "gpf-hts", validate=False), two_classes)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats
-from fslib.errors import InputError
+from fslib.errors import MissingLibrary
 from fslib.models.estimators.cox import RiskMixin
 from fslib.outcomes.follow_up import events, survival_outcome, times
 
@@ -20,8 +20,10 @@ def xgboost() -> ModuleType:
     try:
         import xgboost
     except (ImportError, OSError, ValueError) as error:
-        raise InputError(
-            "XGBoost could not be loaded. On macOS, run `brew install libomp`; or choose another model."
+        raise MissingLibrary(
+            "The model XGBoost could not be loaded. On a Mac it needs OpenMP: install Homebrew from "
+            'brew.sh, type "brew install libomp" in Terminal, and start fslib again. Elsewhere, install the '
+            "package xgboost-cpu again. The recommended search and the other models work without it."
         ) from error
     return xgboost
 
