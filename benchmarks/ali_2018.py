@@ -26,7 +26,7 @@ from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes
 from fslib.models.splitter import splits_of
 from fslib.rank.ranking import scaled
-from fslib.selection.curve import share_of
+from fslib.selection.cutoffs import share_of
 
 SMO = "functions.SMO"
 SAMPLED = {"NaiveBayes": "bayes.NaiveBayes", "J48": "trees.J48"}

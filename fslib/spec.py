@@ -116,7 +116,12 @@ class CurveOptions(Options):
 class SearchOptions(Options):
     """Selection."""
 
-    keep: str | None = option("a count, a share such as 45%, suggested, informative or all", TEXT, "N")
+    keep: str | None = option(
+        "a count, a share such as 20%, suggested, informative, all, or auto: 45%, but at least 500",
+        TEXT,
+        "N",
+        default="auto",
+    )
     search: str | None = option(", ".join(SEARCHES), TEXT, "S")
     model: str | None = option(", ".join(MODELS), TEXT, "M")
     metric: str | None = option(", ".join(_REPORTED_METRICS), TEXT, "M")

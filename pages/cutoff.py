@@ -14,7 +14,8 @@ from fslib.evaluation.several import average_curves
 from fslib.report.figures import ranking as figures
 from fslib.report.names import capitalised
 from fslib.report.tables import to_csv
-from fslib.selection.curve import PAPER_PERCENT, Curve
+from fslib.selection.curve import Curve
+from fslib.selection.cutoffs import PAPER_PERCENT
 from fslib.selection.recipe import Recipe
 from fslib.study.guide import passed_on
 from fslib.study.study import Study
@@ -48,7 +49,7 @@ def keep(cutoff: int | str | None) -> None:
 
 
 def show_curve(curve: Curve) -> None:
-    line_at = len(data.features) if guide.all_default else guide.fixed_count or passed_on(curve)
+    line_at = passed_on(curve) if guide.spec.keep == "suggested" else guide.fixed_count or guide.default_count
     ranked_once = st.session_state.get("ranked-once", True)
     training = st.session_state.get("training-curve", False)
     figure = figures.curve(curve, data, line_at, ranked_once, training)
@@ -66,7 +67,7 @@ def show_controls(curve: Curve | None) -> None:
             max_value=len(data.features),
             value=None,
             width=190,
-            placeholder="All" if guide.all_default else "As suggested",
+            placeholder="As suggested" if guide.spec.keep == "suggested" else f"{guide.default_count:,}",
             help=session.worded(GLOSSARY["Cutoff"]),
             **bound(f"keep-{study.id}", guide.fixed_count, keep),
         )
@@ -169,7 +170,7 @@ heading("Cutoff", session.worded("See how performance changes as fewer genes are
 study, data = session.ready()
 guide = session.guide_of(study)
 recipe = guide.curve_recipe()
-steps.what_follows(study, guide, "set a cutoff")
+steps.what_follows(study, guide)
 
 # The way on is drawn first, so that nobody has to wait for the curve.
 curve_place = st.container()

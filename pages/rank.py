@@ -130,7 +130,7 @@ study, data = session.ready()
 guide = session.guide_of(study)
 recipe = guide.curve_recipe()
 scoring_measures = [name for name in MEASURES.offered(data.task) if MEASURES[name].in_ensemble]
-steps.what_follows(study, guide, "change a tick or set a cutoff")
+steps.what_follows(study, guide)
 choose_measures()
 
 ranking = cached.ranking(data.digest, recipe, guide)

@@ -160,10 +160,9 @@ METHODS = Catalogue(
     {
         "auto": Method(
             "Recommended",
-            "A small, stable panel from all the genes. Start here.",
+            "A small, stable panel from the best-ranked genes. Start here.",
             tasks=EVERY_TASK,
-            ranker="f_statistic",
-            keep="all",
+            keep="auto",
             search="stable",
         ),
         "ratios": Method(

@@ -24,7 +24,7 @@ from fslib.progress import Progress
 from fslib.rank.columns import filled, unit_columns
 from fslib.search.lasso import lasso_order
 from fslib.search.problem import Candidate
-from fslib.selection.fit import most_searched
+from fslib.selection.cutoffs import most_searched
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features

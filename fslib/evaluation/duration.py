@@ -15,7 +15,8 @@ from fslib.models.splitter import fold_count, units
 from fslib.search import stepwise
 from fslib.search.grid import TOP_K
 from fslib.selection.curve import WIDE
-from fslib.selection.fit import MOST_INFORMATIVE, fixed_cutoff, most_searched
+from fslib.selection.cutoffs import default_cutoff, fixed_cutoff, most_searched
+from fslib.selection.fit import MOST_INFORMATIVE
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import find_features
 
@@ -109,6 +110,7 @@ def _retained(recipe: Recipe, data: Dataset) -> int:
     elif recipe.search == "stable":
         of_all = most_searched(len(data.samples))
     guesses = {
+        "auto": default_cutoff(d, len(data.samples)),
         "all": of_all,
         "suggested": 1.5 * WIDE,
         "informative": min(max(d / 30, 30), MOST_INFORMATIVE / 4),

@@ -125,7 +125,12 @@ def _selection_settings(recipe: Recipe) -> list[str]:
 def _start(recipe: Recipe) -> str:
     if recipe.ranker == "gpf":
         return "after GPF"
-    rules = {"all": "no cutoff", "suggested": "suggested cutoff", "informative": "cut by score"}
+    rules = {
+        "auto": "default cutoff",
+        "all": "no cutoff",
+        "suggested": "suggested cutoff",
+        "informative": "cut by score",
+    }
     return rules.get(recipe.keep, f"cut at {recipe.keep}")
 
 

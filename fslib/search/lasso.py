@@ -40,7 +40,7 @@ def lasso_order(
     size: int,
     given: Ints,
     owners: Ints | None = None,
-    damp: bool = False,
+    damping: float = 0.0,
     rows: Ints | None = None,
 ) -> list[int]:
     """Up to `size` columns of X, as they enter the least-squares lasso when its penalty falls.

@@ -32,7 +32,7 @@ def entry_order(
     size: int,
     given: Ints,
     owners: Ints | None = None,
-    damp: bool = True,
+    damping: float = FACTOR_SHARE,
     rows: Ints | None = None,
 ) -> list[int]:
     """Up to `size` columns of X, in the order in which they add to the columns `given`.
@@ -42,7 +42,7 @@ def entry_order(
     X : finite, in any units.
     Y : an indicator for each class (one for two), or a numeric outcome.
     owners : columns with the same entry, such as a feature's indicators, count as one towards `size`.
-    damp : whether to damp the shared factors.
+    damping : the share of the variance of X at which a shared factor is halved, or 0 to damp none.
     rows : the rows of X that Y belongs to, if not all. Naming them saves a copy of X.
     """
     rows = np.arange(len(X)) if rows is None else rows
@@ -56,8 +56,8 @@ def entry_order(
         columns = _standardised(X[:, [column, *others, *given]], rows)
         return bool(np.abs(columns[:, 0] @ columns[:, 1:]).max(initial=0) < NEAR_COPY)
 
-    if damp:
-        return _in_turns(damped(Z, targets, FACTOR_SHARE), size, owners, is_new)
+    if damping:
+        return _in_turns(damped(Z, targets, damping), size, owners, is_new)
     return _in_turns(Regression(Columns(Z, np.ones(Z.shape[1])), targets), size, owners, is_new)
 
 

@@ -74,6 +74,8 @@ class Problem:
     logarithms: Callable[[], Floats]  # of the abundance of every feature of `data`, and not normalised
     seed: int
     progress: Progress
+    # A cut favours the genes of the outcome's own factor, so a factor is judged against the table before it.
+    retained_share: float = 1.0
     notes: list[str] = field(default_factory=list)  # for the search to add to
 
     @cached_property

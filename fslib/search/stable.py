@@ -11,14 +11,14 @@ from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import Split
 from fslib.outcomes import metrics
 from fslib.search.directions import against_direction, with_directions
-from fslib.search.least_angle import entry_order
+from fslib.search.least_angle import FACTOR_SHARE, entry_order
 from fslib.search.problem import Candidate, Problem, is_flattered
 
 LARGEST = 20
 SPARE = 3  # times the panel's size: how far down the path a replacement is looked for
 
 # Takes the arguments of `entry_order`, and gives columns in the order in which to add them.
-Path = Callable[[Floats, Floats, int, Ints, Ints, bool, Ints], list[int]]
+Path = Callable[[Floats, Floats, int, Ints, Ints, float, Ints], list[int]]
 
 
 def search(problem: Problem) -> list[Candidate]:
@@ -107,5 +107,6 @@ def order_in(problem: Problem, path: Path, rows: Ints, most: int) -> Subset:
     kind = problem.data.kind
     given = problem.X[:, problem.given][rows]
     targets = kind.path_targets(problem.y[rows], kind.outputs(problem.y), given)
-    columns = path(problem.X, targets, most, problem.given, problem.owners, kind.damps_factors, rows)
+    damping = FACTOR_SHARE / problem.retained_share if kind.damps_factors else 0.0
+    columns = path(problem.X, targets, most, problem.given, problem.owners, damping, rows)
     return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count)) or (0,)

@@ -1,7 +1,6 @@
 """The TVS curve (Ali et al. 2018): performance against the number of top-ranked features."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -15,11 +14,11 @@ from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes
 from fslib.models.splitter import Split, inner_splits, lowered_folds, require_outcome
 from fslib.progress import SILENT, Progress
+from fslib.selection.cutoffs import share_of
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, prepare
 
 WIDE = 100  # features; also the fewest that a suggested cutoff hands to a search
-PAPER_PERCENT = 45
 _SMALL_COUNTS = (
     1,
     2,
@@ -85,10 +84,6 @@ class Curve:
                 },
             }
         )
-
-
-def share_of(total: int, percent: float | str) -> int:
-    return max(1, int(total * Fraction(percent) // 100))
 
 
 def curve_sizes(total: int) -> tuple[Ints, Floats]:

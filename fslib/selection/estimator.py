@@ -30,11 +30,11 @@ class _PanelEstimator(SelectorMixin, BaseEstimator):
 
     Parameters
     ----------
-    method : a preset of every stage. By default "auto", unless a stage is named.
+    method : a preset of every stage. By default "auto". Naming a stage changes only that stage.
     max_features : the largest panel: by default 10, except in the papers' methods. "auto" sets no limit.
     ranker : what orders the features.
     measures : the measures whose ensemble orders them, in place of a ranker.
-    keep : how many go on to the search: a count, a share such as "45%", "suggested" or "all".
+    keep : how many go on to the search: a count, a share such as "20%", "auto", "suggested" or "all".
     search : what picks the panel from those.
     model : the model that the search judges by, and that predicts.
     metric : what the search maximises.

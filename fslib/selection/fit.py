@@ -20,7 +20,8 @@ from fslib.search.problem import INNER_FOLDS, Candidate, Problem, is_flattered
 from fslib.search.sequential import take_all
 from fslib.search.stable import order_in
 from fslib.selection.choose import choose
-from fslib.selection.curve import WIDE, compute_curve, share_of
+from fslib.selection.curve import WIDE, compute_curve
+from fslib.selection.cutoffs import default_cutoff, fixed_cutoff, most_searched
 from fslib.selection.panel import Panel
 from fslib.selection.ratio_panel import units_of
 from fslib.selection.recipe import Recipe
@@ -52,6 +53,7 @@ class _Cut:
     order: Ints
     retained: Ints
     total: int  # of the features that might have been chosen
+    usable: int  # of those, the ones that the preparation leaves
     learnt: LearntPreparation
 
 
@@ -95,17 +97,6 @@ def chosen_features(recipe: Recipe, data: Dataset, progress: Progress) -> Subset
     return features_of(choose(recipe, candidates).chosen)
 
 
-def most_searched(samples: int) -> int:
-    """Of a very large table, the recommended search takes only the best-ranked ten million values."""
-    return max(1000, 10_000_000 // samples)
-
-
-def fixed_cutoff(keep: str, total: int) -> int:
-    if keep.endswith("%"):
-        return share_of(total, keep.removesuffix("%"))
-    return min(total, int(keep))
-
-
 def _ranking_share(recipe: Recipe) -> float:
     """Of the progress bar."""
     return 0.5 if recipe.ranker == "gpf" else 0.05
@@ -121,11 +112,13 @@ def _rank_and_cut(recipe: Recipe, data: Dataset, progress: Progress) -> _Cut:
     ranking = prepared.ranking(recipe, progress.part(0, ranked_at))
     count = _cutoff(recipe, data, prepared, ranking, progress.part(ranked_at, 1))
     retained = ranking.order[: min(ranking.eligible, count)]
-    return _Cut(ranking.order, retained, prepared.total, prepared.learnt)
+    return _Cut(ranking.order, retained, prepared.total, int(prepared.usable.sum()), prepared.learnt)
 
 
 def _cutoff(recipe: Recipe, data: Dataset, prepared: Prepared, ranking: Ranking, progress: Progress) -> int:
     least = 1 if recipe.search == "none" else WIDE
+    if recipe.keep == "auto":
+        return default_cutoff(prepared.total, len(data.samples))
     if recipe.keep == "all" and recipe.search == "stable":
         return most_searched(len(data.samples))
     if recipe.keep == "all" or (recipe.keep == "suggested" and ranking.eligible <= least):
@@ -179,6 +172,7 @@ def _problem(
         logarithms=lambda: units_of(recipe, raw).logarithms(raw.select(columns)),
         seed=recipe.seed,
         progress=progress,
+        retained_share=len(cut.retained) / cut.usable if recipe.damps_as_uncut else 1.0,
     )
 
 

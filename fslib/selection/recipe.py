@@ -26,7 +26,7 @@ from fslib.spec import NO_LIMIT, OPTIONS
 if TYPE_CHECKING:  # Reading a recipe must not load the models.
     from fslib.search.problem import Candidate
 
-KEEP_RULES = ("all", "suggested", "informative")
+KEEP_RULES = ("auto", "all", "suggested", "informative")
 _LEAST = {"max_features": 1, "picked_size": 1, "folds": 2, "repeats": 1, "curve_folds": 2}
 _COUNTS = ("seed", "permutations", "random_panels", "shuffles")
 
@@ -69,6 +69,7 @@ class Recipe:
     permutations: int = 0
     random_panels: int = 0
     seed: int = OPTIONS["seed"].default
+    damps_as_uncut: bool = False  # a shared factor is judged against all the features, not only the retained
     picked: bool = False  # these settings were a row of an earlier run on the same samples
     picked_size: int | None = None  # that row's size, which is taken in place of the search's own choice
 
@@ -139,7 +140,7 @@ def _is_cutoff(keep: str) -> bool:
 def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Recipe:
     """A method's preset, overridden by any choices that are not None.
 
-    Naming a stage without a method takes the guided path: the ensemble, the suggested cutoff, the search.
+    The default method is the guided path: the ensemble, the default cutoff, the recommended search.
     The settings of a Grid or a Tradeoff are given by their own names.
     """
     task = data.task
@@ -159,6 +160,7 @@ def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Rec
         "curve_metric": CURVE_METRICS[task][0],
         "curve_models": CURVE_MODELS[task],
         "shuffles": search.shuffles,
+        "damps_as_uncut": search is SEARCHES["stable"],
         "horizon": data.kind.default_horizon(data.y),
     }
     if search.max_features and len(choices.get("force", ())) < search.max_features:
@@ -191,16 +193,14 @@ def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Rec
 
 
 def _default_stages(method: str | None, choices: dict[str, Any], task: str) -> dict[str, Any]:
-    if method is not None:
-        stages = METHODS.find(method, task).stages(task)
-    else:
-        stages = METHODS["auto"].stages(task)
-        # Ratios need flat features too, which a ranking would cut.
-        steps = {"ranker", "measures", "keep"} | (set() if choices.get("search") == "ratios" else {"search"})
-        if choices.keys() & steps:
-            stages["ranker"] = "ufs"
-            # Gradual permutation filtering makes its own cut.
-            stages["keep"] = "all" if choices.get("ranker") == "gpf" else "suggested"
+    stages = METHODS.find(method or "auto", task).stages(task)
+    if method in (None, "auto"):
+        if choices.get("search") == "ratios":  # Ratios need flat features too, which a ranking would cut.
+            stages = METHODS["ratios"].stages(task)
+        elif choices.get("ranker") == "gpf":  # Gradual permutation filtering makes its own cut.
+            stages["keep"] = "all"
+        elif choices.get("search") == "none":  # The cutoff is then the whole selection, as it is in uEFS.
+            stages["keep"] = "suggested"
     if "measures" in choices:
         stages["ranker"] = choices["measures"][0] if len(choices["measures"]) == 1 else "ufs"
     return stages

@@ -1,7 +1,6 @@
 """The guided path: from the choices on the Rank, Cutoff and Search pages to a recipe.
 
-With no choice made, it is the recommended method. A choice on Rank or Cutoff makes the search start from
-the top of the user's ranking.
+With no choice made, it is the recommended method. A choice on one page changes only that step.
 """
 
 import re
@@ -27,7 +26,7 @@ from fslib.models.splitter import require_outcome
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
 from fslib.selection.curve import WIDE, Curve, check_curve, compute_curve
-from fslib.selection.fit import fixed_cutoff
+from fslib.selection.cutoffs import default_cutoff, fixed_cutoff
 from fslib.selection.recipe import Recipe, make_recipe, own_panel
 from fslib.selection.stages import find_features, prepare, rank_features
 from fslib.serial import to_json
@@ -101,9 +100,14 @@ class Guide:
     @property
     def fixed_count(self) -> int | None:
         """The cutoff, if the user has set one."""
-        if self.spec.keep in (None, "suggested"):
+        if self.spec.keep in (None, "auto", "suggested"):
             return None
         return fixed_cutoff(self.spec.keep, len(self.data.features))
+
+    @property
+    def default_count(self) -> int:
+        """The cutoff that holds until the user sets one."""
+        return default_cutoff(len(self.data.features), len(self.data.samples))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -141,7 +145,7 @@ class Guide:
     def start(self) -> str:
         if self.chosen_start in self.starts():
             return str(self.chosen_start)
-        return "all" if self.all_default and self.search in (METHODS["auto"].search, "ratios") else "ranking"
+        return "all" if self.said.keep is None and self.search == "ratios" else "ranking"
 
     def recipe(self, prices: dict[str, float] | None = None) -> Recipe:
         """What the pages ask for. `prices` is the user's table of costs, by feature."""
@@ -169,9 +173,9 @@ class Guide:
         """What a run records, so that a later change on Rank or Cutoff makes it out of date."""
         if self.spec.panel:
             return IGNORES_STEPS
-        if self.start == "ranking":
-            return self._steps_key()
-        return DEFAULT_STEPS if self.chosen_start is None else IGNORES_STEPS
+        if self.chosen_start is None and self.all_default:
+            return DEFAULT_STEPS
+        return self._steps_key() if self.start == "ranking" or self.chosen_start is None else IGNORES_STEPS
 
     def is_current(self, run: Run) -> bool:
         """Whether every earlier step is as it was when the run began."""
@@ -211,7 +215,7 @@ class Guide:
         if self.start == "gpf":
             return {"ranker": "gpf", "keep": "all"}
         for method in METHODS.values():
-            if method.search == self.search and method.search != "none" and method.ranker != "gpf":
+            if method.search == self.search and method.ranker not in ("ufs", "gpf"):
                 stages = method.stages(self.data.task)
                 return {"ranker": stages["ranker"], "keep": stages["keep"]}
         return {"ranker": "f_statistic", "keep": "all"}
@@ -236,14 +240,14 @@ class Guide:
         spec = self.spec
         return {
             "measures": spec.measures or None,
-            "keep": spec.keep or "suggested",
+            "keep": spec.keep,
             "curve_metric": spec.curve_metric,
             "curve_models": spec.curve_models or None,
         }
 
     def _steps_key(self) -> str:
         recipe = self.curve_recipe()
-        keep = self.spec.keep or "suggested"
+        keep = self.spec.keep or "auto"
         if keep == "suggested":
             return to_json([recipe.measures, keep, recipe.curve_metric, recipe.curve_models]).decode()
         return to_json([recipe.measures, keep]).decode()

@@ -47,7 +47,7 @@ def caption(form: Form, search: str) -> str:
 
 def choose_start(form: Form) -> None:
     data = form.guide.data
-    keep = form.spec.keep or "suggested"
+    keep = form.spec.keep or f"{form.guide.default_count:,}"
     cut = "as suggested" if keep == "suggested" else f"at {keep}"
     labels = {
         "ranking": f"The ranking, cut {cut}",

@@ -36,7 +36,6 @@ def test_one_click_and_the_accepted_defaults_are_both_the_recommended_method(stu
     assert latest(study) == recommended(study)
 
     tab.go("data").click("Next: rank")
-    assert "weighs all 30 features together" in tab.said("info")
     assert tab.click("Next: set").click("Next: search").click("Start the search").page == "results"
     assert len(study.runs()) == 1
 
@@ -56,7 +55,7 @@ def test_a_tick_on_rank_makes_the_search_start_from_that_ranking(study, open_pag
     assert "start from the top of your ranking" in tab.text
     tab.go("search").click("Start the search")
     assert "f_statistic" in latest(study).measures
-    assert (latest(study).ranker, latest(study).keep) == ("ufs", "suggested")
+    assert (latest(study).ranker, latest(study).keep) == ("ufs", "auto")
 
 
 def test_a_new_cutoff_undoes_starting_from_all(study, open_page):

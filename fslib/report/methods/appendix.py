@@ -66,6 +66,8 @@ def search_appendix(result: Result, bibliography: Bibliography) -> Section:
             f"Damp the shared factors: multiply Z and y from the left by (I + ZZ′ / ({FACTOR_SHARE:g} "
             "p))^(−1/2), and scale the columns of Z to length 1 again."
         )
+        if recipe.damps_as_uncut:
+            steps[-1] += " Here p also counts any usable features that the cutoff dropped."
     is_rescaled = bool(result.analysis.selection.candidates[0].rechosen)
     copy = f"a column that correlates at {NEAR_COPY:g} or more with" if is_rescaled else "an exact copy of"
     path = (
@@ -128,9 +130,9 @@ def _size(result: Result) -> str:
             "their paired differences. In that case, take the size with the least mean loss."
         )
     return (
-        f"Repeat the steps above in up to {INNER_FOLDS} inner folds, and fit the model of Methods to the "
-        f"first 1, 2, … {recipe.max_features or LARGEST} columns. A held-out sample's loss is "
-        f"{_LOSSES[result.data.task]}. {rule}"
+        f"Repeat the steps above in up to {INNER_FOLDS} inner folds, on the same candidates, and fit the "
+        f"model of Methods to the first 1, 2, … {recipe.max_features or LARGEST} columns. A held-out "
+        f"sample's loss is {_LOSSES[result.data.task]}. {rule}"
     )
 
 

@@ -14,9 +14,9 @@ from fslib.report.result import Result
 from fslib.search import ratios
 from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
-from fslib.selection.fit import most_searched
+from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, most_searched
 from fslib.selection.rescaling import LIGHTER
-from fslib.selection.stages import find_features
+from fslib.selection.stages import allowed_features, find_features
 
 MOST_NAMED = 30
 _PATHS = ("stable", "lasso")  # searches that put the features in order, and then choose how many to take
@@ -142,6 +142,8 @@ def _ranking(result: Result, bibliography: Bibliography) -> list[str]:
 
 def _cutoff(result: Result) -> str:
     recipe = result.recipe
+    if recipe.keep == "auto":
+        return _default_cutoff(result)
     if recipe.keep == "informative":
         return "A threshold on their score, where enough of them passed it,"
     if recipe.keep not in ("all", "suggested"):
@@ -153,6 +155,19 @@ def _cutoff(result: Result) -> str:
     if recipe.search == "none":
         return curve
     return f"{curve}, but of no fewer than {WIDE},"
+
+
+def _default_cutoff(result: Result) -> str:
+    total = allowed_features(result.recipe, result.data).sum()
+    share = total * PAPER_PERCENT / 100
+    most = most_searched(len(result.evidence.data.samples))
+    if total <= FEWEST_RETAINED:
+        return f"No cutoff is applied to {FEWEST_RETAINED} or fewer, so this step"
+    if share < FEWEST_RETAINED:
+        return f"A cutoff at the best {FEWEST_RETAINED}, set beforehand,"
+    if share > most:
+        return "A cutoff at as many of the best as hold ten million values, or 1,000 if that is more,"
+    return f"A cutoff at the best {PAPER_PERCENT}%, set beforehand,"
 
 
 def _pairing(result: Result, bibliography: Bibliography) -> list[str]:

@@ -102,7 +102,12 @@ def test_table_one_counts_each_patient_once_and_says_what_is_missing(table):
 @pytest.mark.parametrize(
     ("fields", "choices", "said", "unsaid"),
     [
-        ({}, {}, ["was not validated", "among 30 features"], ["ranked by", "cross-validation [", "AUC"]),
+        (
+            {},
+            {},
+            ["was not validated", "ranked by the UFS", "retained 30 features"],
+            ["45%", "cross-validation [", "AUC"],
+        ),
         ({}, own_panel(["g0000"]), ["specified by the authors"], ["least-angle", "set aside"]),
         (
             {},
