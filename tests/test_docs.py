@@ -6,13 +6,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fslib.cli import main
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     page.name: re.findall(r"```(sh|python)\n(.*?)```", page.read_text("utf-8"), re.S) for page in PAGES
 }
+FLAG = r"(?<![\w-])--[a-z][a-z-]+"
+ABOUT_OTHER_PROGRAMS = ("benchmarks.md", "developing.md", "papers.md")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name, found in EXAMPLES.items() if found])
 def test_the_examples_run(page, cli, cohort, saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -39,7 +44,17 @@ def test_the_examples_run(page, cli, cohort, saved, tmp_path, monkeypatch):
 def test_the_links_lead_somewhere(page):
     for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / (path or page.name)
-        assert target.exists()
+        assert target.exists(), path
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
-            assert heading in [title.lower().replace(" ", "-") for title in titles]
+            assert heading in [title.lower().replace(" ", "-") for title in titles], f"{path}#{heading}"
+
+
+def test_every_option_that_the_manual_names_exists(capsys):
+    for command in ("app", "inspect", "rank", "curve", "select", "compare", "predict", "manuscript"):
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+    offered = set(re.findall(FLAG, capsys.readouterr().out))
+    for page in PAGES:
+        if page.name not in ABOUT_OTHER_PROGRAMS:
+            assert set(re.findall(FLAG, page.read_text("utf-8"))) - {"--network"} <= offered, page.name

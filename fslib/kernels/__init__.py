@@ -27,7 +27,7 @@ def _cache_folder() -> Path | None:
     except RuntimeError:  # It may write neither beside this file nor in the user's own cache.
         logging.getLogger("fslib").warning(
             "fslib has nowhere to keep its compiled routines, so each run compiles them again, which takes "
-            "a minute or so. To avoid that, set NUMBA_CACHE_DIR to a folder that you may write to."
+            "up to a minute. To avoid that, set NUMBA_CACHE_DIR to a folder that you may write to."
         )
         return None
 
