@@ -28,7 +28,7 @@ def visit(users: list[Visitor], page: str) -> float:
 
 
 def revisits(user: Visitor, table: Path) -> list[str]:
-    user.upload("Your table", table)
+    user.upload("Drop", table)
     times = {page: [] for page in STEPS}
     for _ in range(6):
         for page in [*list(STEPS)[1:], "Data"]:

@@ -184,7 +184,7 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
             lambda: predict_files(model, spec, new, sheets, platform), "prediction", key, repr(spec), uploads
         )
     except OpenQuestions as error:
-        findings.ask(error.questions, answers.append, "predict")
+        findings.ask(error.questions, lambda answer, _: answers.append(answer), "predict")
         return
     except LackingFeatures as error:
         st.error(literal(str(error)))

@@ -31,7 +31,7 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
         raise InputError(
             f"{name} shares no sample with the other data: it has {listed(right.samples, 4)}, against "
             f"{listed(left.samples, 4)}. Tables are joined by sample, so use the same names in each. "
-            "If it is another cohort, remove it here, and add it under Files with Add other cohorts."
+            "If it holds other patients, give it as another cohort."
         )
     lost = sorted(set(left.samples) ^ set(right.samples))
     left = _take(left, np.flatnonzero(places >= 0))

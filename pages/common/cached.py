@@ -14,6 +14,7 @@ import streamlit as st
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, suggest_preparation
 from fslib.execution.cores import steady_numerics
+from fslib.findings import OpenQuestions
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
 from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
@@ -39,9 +40,16 @@ def table(_study: Study, source: Source) -> Table:
 
 
 @st.cache_resource(max_entries=12, show_spinner="Checking the data…")
-def assembled(_study: Study, source: Source, reading: Reading) -> Dataset:
-    """In the order of the file."""
-    return assemble(table(_study, source), reading)
+def best_guess(_study: Study, source: Source, reading: Reading) -> Dataset:
+    """In the order of the file. Any open question is among its findings."""
+    return assemble(table(_study, source), reading, best_guess=True)
+
+
+def assembled(study: Study, source: Source, reading: Reading) -> Dataset:
+    data = best_guess(study, source, reading)
+    if questions := [finding for finding in data.findings if finding.level == "question"]:
+        raise OpenQuestions(questions)
+    return data
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)

@@ -33,10 +33,9 @@ def find_a_panel(study: Study) -> None:
     guide = session.guide_of(study)
     recipe = Guide(guide.data, guide.preparation).recipe()
     wait = in_words(analysis_seconds(recipe, guide.data))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button("Find a panel", type="primary", key=f"find-panel-{study.id}")
-        work = "chosen" if guide.data.withheld else "chosen and validated"
-        st.write(session.worded(f"At most {USUAL_SIZE} genes, {work} in {wait}."))
+    clicked = st.button("Find a panel", type="primary", key=f"find-panel-{study.id}")
+    work = "chosen" if guide.data.withheld else "chosen and validated"
+    st.markdown(session.worded(f"At most {USUAL_SIZE} genes, {work} in {wait}."), width="stretch")
     if clicked:
         with problems():
             rests_on = DEFAULT_STEPS if guide.all_default else IGNORES_STEPS

@@ -1,17 +1,17 @@
 """Sections, drawn on a page."""
 
 from collections.abc import Sequence
+from html import escape
 from itertools import groupby
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from fslib.report.blocks import Extra, Figure, Paragraph, Section, Table
 from fslib.report.render.screen import on_screen
+from fslib.report.text import printable
 from pages.common.widgets import charts, literal
 
-MOST_ROWS_UNSCROLLED = 30
+TALLEST_TABLE = 900  # pixels
 
 
 def show(sections: Sequence[Section], key: str, without: Table | None = None) -> None:
@@ -29,13 +29,14 @@ def show(sections: Sequence[Section], key: str, without: Table | None = None) ->
         _show_text(others[1:])
 
 
-def show_table(table: Table, **settings: Any) -> None:
-    """Other keywords go to ``st.dataframe``."""
-    cells = pd.DataFrame([list(map(str, row)) for row in table.rows], columns=table.headings)
-    # A class may be called what another column is, and a grid needs distinct headings.
-    cells.columns += [" " * copy for copy in cells.columns.to_series().groupby(level=0).cumcount()]
-    settings = {"height": "content" if len(cells) <= MOST_ROWS_UNSCROLLED else "auto"} | settings
-    st.dataframe(cells, hide_index=True, **settings)
+def show_table(table: Table, height: int = TALLEST_TABLE) -> None:
+    """As plain HTML, which wraps a long cell where a grid would cut it off. Beyond `height` it scrolls."""
+
+    def row(tag: str, cells: Sequence[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(printable(str(cell)))}</{tag}>" for cell in cells) + "</tr>"
+
+    rows = row("th", table.headings) + "".join(row("td", cells) for cells in table.rows)
+    st.html(f'<div class="cells" style="max-height: {height}px"><table>{rows}</table></div>')
 
 
 def _show_text(blocks: Sequence[Extra]) -> None:

@@ -1,6 +1,5 @@
 """Small pieces of a page."""
 
-import itertools
 import mimetypes
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,14 +10,12 @@ from typing import Any, Literal, NoReturn
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit import runtime
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fslib.errors import InputError
 from fslib.findings import OpenQuestions
 from fslib.report.names import column_title
-from fslib.report.render.screen import CONFIG
+from fslib.report.render.screen import CONFIG, in_rows
+from pages.common import internals
 
 PAGES = {
     "data": "1 Data",
@@ -34,8 +31,6 @@ PAGES = {
 MOST_LETTERS_SHOWN = 32  # of a name in a table
 LETTER_WIDTH = 7  # pixels
 CELL_PADDING = 24  # pixels
-DOWNLOADS_HELD = 8
-_downloads = itertools.count()
 
 
 def literal(text: object) -> str:
@@ -52,7 +47,12 @@ def said(error: InputError) -> str:
     """Its message. That of a question names Python's keywords, where a page has buttons."""
     if isinstance(error, OpenQuestions):
         return " ".join(question.message for question in error.questions)
-    return str(error)
+    return without_flags(str(error))
+
+
+def without_flags(message: str) -> str:
+    """A message names the command's flag in brackets, after words that also describe the page's control."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)
 
 
 def heading(title: str, purpose: str) -> None:
@@ -61,9 +61,7 @@ def heading(title: str, purpose: str) -> None:
 
 
 def go_to(page: str) -> NoReturn:
-    # A progress bar's request may be on its way. If it were honoured, it would blank the new page.
-    if context := get_script_run_ctx():
-        context.fragment_storage.clear()
+    internals.forget_fragments()
     st.switch_page(Path(__file__).parents[1] / f"{page}.py")
 
 
@@ -108,6 +106,19 @@ def bound(key: str, value: Any, save: Callable[[Any], Any]) -> dict[str, Any]:
     return {"key": key, "on_change": guarded(lambda: save(st.session_state[key]))}
 
 
+def drop_box(label: str, key: str, take: Callable[[list[Any]], Any], **settings: Any) -> None:
+    """A box for files that empties itself, once `take` has saved them or refused them."""
+    uses = f"drops-{key}"
+    own_key = f"drop-{key}-{st.session_state.get(uses, 0)}"
+
+    def dropped() -> None:
+        if files := st.session_state[own_key]:
+            st.session_state[uses] = st.session_state.get(uses, 0) + 1
+            take(files)
+
+    st.file_uploader(label, accept_multiple_files=True, key=own_key, on_change=guarded(dropped), **settings)
+
+
 def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any] | None = None) -> None:
     """`on_click` is given the point that was clicked."""
     if on_click is None:
@@ -122,17 +133,13 @@ def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any]
 
 
 def charts(figures: Sequence[go.Figure], key: str, legends: Sequence[str] = ()) -> None:
-    """Two to a row, or one if it is wide."""
-    free_columns: list[DeltaGenerator] = []
-    for number, figure in enumerate(figures):
-        if figure.layout.meta == "wide":
-            free_columns = list(st.columns(1))
-        elif not free_columns:
-            free_columns = list(st.columns(2))
-        with free_columns.pop(0):
-            chart(figure, f"{key}-{number}")
-            if legends and legends[number]:
-                st.caption(literal(legends[number]))
+    """Two to a row. A wide one has a row to itself, and so has one that would stand beside nothing."""
+    for row in in_rows(figures):
+        for number, column in zip(row, st.columns(len(row)), strict=True):
+            with column:
+                chart(figures[number], f"{key}-{number}")
+                if legends and legends[number]:
+                    st.caption(literal(legends[number]))
 
 
 def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings: Any) -> Any:
@@ -176,11 +183,8 @@ def download(
     mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
 
     def make_and_hold() -> bytes:
-        # Streamlit drops such a file after any two reruns of any tab, which a progress bar brings about
-        # before the browser has fetched it. A file that is registered here stays until its slot is reused.
         content = make()
-        slot = f"download-{next(_downloads) % DOWNLOADS_HELD}"
-        runtime.get_instance().media_file_mgr.add(content, mime, slot, name, is_for_static_download=True)
+        internals.hold_download(content, mime, name)
         return content
 
     kind = _button_type(primary)

@@ -15,9 +15,7 @@ from pages.common.widgets import guarded, literal
 from pages.result_tabs.review import offer_remedy
 from pages.result_tabs.view import View
 
-ROWS_IN_SIGHT = 10
-ROW_HEIGHT = 28
-HEADER_HEIGHT = 36
+TALLEST_PANEL = 360  # pixels, which hold ten rows
 
 
 def show(view: View) -> None:
@@ -86,8 +84,6 @@ def show_downloads(view: View) -> None:
 
 def show_panel(view: View) -> None:
     table = pairs_table(view.result) or panel_table(view.result, brief=True)
-    show_table(
-        table, height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table.rows), ROWS_IN_SIGHT), row_height=ROW_HEIGHT
-    )
+    show_table(table, TALLEST_PANEL)
     needs = prediction_needs(view.result.model) or ""
     st.caption(literal(f"{route(view.result)} {needs}"), help=literal(table.note))

@@ -138,4 +138,6 @@ def read_test_set(form: Form, source: Source) -> Dataset:
 def ask_about_test_set(form: Form, questions: Sequence[Finding]) -> None:
     source = form.study.record.test_files
     assert source is not None
-    ask(questions, lambda _: form.study.update(test_files=replace(source, layout=Layout())), form.key("test"))
+    ask(
+        questions, lambda *_: form.study.update(test_files=replace(source, layout=Layout())), form.key("test")
+    )

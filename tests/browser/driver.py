@@ -106,6 +106,13 @@ class Visitor:
         self.page.wait_for_timeout(1000)
         self.settle()
 
+    def change(self, topic):
+        """Open the controls of one of the Data page's five lines, unless they are open."""
+        button = self.main.locator(f".st-key-change-{topic.replace(' ', '-')} button:visible")
+        if button.inner_text() == "Change":
+            button.click()
+            self.settle()
+
     def open_tab(self, name):
         self.page.get_by_role("tab", name=name).click()
         self.settle()

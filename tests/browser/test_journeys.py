@@ -9,8 +9,8 @@ from fslib.reading.demos import DEMOS
 
 
 def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, server, shared):
-    user.upload("Your table", shared / "data/tables/alon.csv.gz")
-    user.sees("62 samples, 2,000 genes")
+    user.upload("Drop", shared / "data/tables/alon.csv.gz")
+    user.sees("2,000 genes")
     user.click("Next: rank")
     user.tick("F statistic.")
     user.click("Next: set the cutoff")
@@ -53,14 +53,14 @@ def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, serv
 
 
 def test_a_counts_table_with_its_sample_sheet(user, shared):
-    user.upload("Your table", shared / "data/formats/rnaseq/airway_rawcounts.csv")
-    user.sees("8 samples, 64,102 genes")
-    user.upload("Add a sample sheet", shared / "data/formats/rnaseq/airway_metadata.csv")
-    user.choose("Outcome", "dex")
-    user.sees("4 control, 4 treated")
+    user.upload("Drop", shared / "data/formats/rnaseq/airway_rawcounts.csv")
+    user.sees("64,102 genes")
+    user.upload("Drop", shared / "data/formats/rnaseq/airway_metadata.csv")
+    user.click('Take "dex" as the outcome')
+    user.sees("treated (4) against control (4)")
     user.sees("log2(counts per million + 1)")
     user.page.reload()
-    user.sees("4 control, 4 treated")
+    user.sees("treated (4) against control (4)")
 
 
 def test_awkward_names_are_shown_literally_on_every_page(user, cases, visit):
@@ -70,8 +70,7 @@ def test_awkward_names_are_shown_literally_on_every_page(user, cases, visit):
         for name in names:
             expect(where).to_contain_text(re.compile("\u2060?".join(map(re.escape, name))))
 
-    user.upload("Your table", cases / "awkward-names.csv")
-    shown(user.main)
+    user.upload("Drop", cases / "awkward-names.csv")
     user.click("Next: rank")
     shown(user.main.get_by_test_id("stPlotlyChart").filter(has_text="share in the score"))
     user.go("Cutoff")
@@ -99,14 +98,14 @@ def test_bad_input_gets_one_message_and_loses_nothing(user, cases, tmp_path, sav
     (tmp_path / "nothing.csv").touch()
     user.go("Rank")
     user.click("Go to Data")
-    user.upload("Your table", tmp_path / "nothing.csv")
+    user.upload("Drop", tmp_path / "nothing.csv")
     expect(alerts).to_have_text([re.compile("nothing.csv is empty")])
-    user.upload("Your table", saved(cohort().assign(**{"class": "tumour"})))
+    user.upload("Drop", saved(cohort().assign(**{"class": "tumour"})))
+    user.change("Outcome")
     user.choose("Outcome", "class")
     expect(alerts).to_have_text([re.compile("only one class")])
-    user.tick("Files")
     user.click("Start a new study")
-    user.upload("Your table", cases / "tiny-class.csv")
+    user.upload("Drop", cases / "tiny-class.csv")
     expect(alerts).to_have_text([re.compile('"relapse" has 1 sample')])
     user.go("Search")
     user.click("Start the search")
@@ -119,7 +118,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(user, cases, tmp_path, sav
 
 
 def test_a_run_is_cancelled_and_another_is_compared_and_applied(user, saved, cohort):
-    user.upload("Your table", saved(cohort()))
+    user.upload("Drop", saved(cohort()))
     user.go("Search")
     user.tick("Model and validation")
     user.type("Permutations", 5000)
@@ -155,12 +154,12 @@ def test_a_point_on_the_cost_plot_becomes_a_validated_panel(user):
 def test_a_shared_server_lists_no_one_elses_study(serve, visit):
     shared = serve("--shared")
     first, second = visit(f"{shared.url}/?demo=golub"), visit(shared.url)
-    first.sees("38 samples")
+    first.sees("3,051 genes")
     second.go("Studies")
     second.sees("There are no studies yet")
     assert str(shared.home) not in second.main.inner_text()
     second.page.goto(first.page.url)
-    second.sees("38 samples")
+    second.sees("3,051 genes")
 
 
 def test_the_opening_screen_shows_each_demos_whole_name(user):
@@ -176,16 +175,18 @@ def test_one_click_gives_a_panel_that_is_in_sight_and_can_be_copied(visit, serve
     user.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     user.click("Find a panel")
     user.results()
-    table = user.main.get_by_test_id("stDataFrame").first
+    table = user.main.locator("table").first
     expect(table).to_be_in_viewport(ratio=1)
     expect(user.page.get_by_role("button", name="Download gene list")).to_be_in_viewport(ratio=1)
-    table.click(position={"x": 30, "y": 50})
+    table.locator("td").first.dblclick(position={"x": 20, "y": 10})
     user.page.keyboard.press("Control+c")
-    user.page.wait_for_timeout(300)
     copied = user.page.evaluate("navigator.clipboard.readText()")
-    expect(table.get_by_role("button", name="Search")).to_be_visible()
-    expect(table.get_by_role("button", name="Download as CSV")).to_be_hidden()
     assert copied in pd.read_csv(user.download("Download gene list")).iloc[0].tolist()
+    user.go("Rank")
+    grid = user.main.get_by_test_id("stDataFrame").first
+    grid.hover()
+    expect(grid.get_by_role("button", name="Search")).to_be_visible()
+    expect(grid.get_by_role("button", name="Download as CSV")).to_be_hidden()
 
 
 def test_an_expander_stays_open_and_a_double_click_deletes_one_study(server, visit):

@@ -52,6 +52,12 @@ def finish():
 
 
 @pytest.fixture
+def dropped(open_page):
+    """Drops files together in the opening screen's box."""
+    return lambda *paths: open_page("data").drop(*paths)
+
+
+@pytest.fixture
 def open_page():
     """Opens a page in a new tab. Keywords go into the address, as in ``tab="Genes"``."""
 

@@ -7,7 +7,9 @@ assert "These 3" in tab.text
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
+import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 PAGES = Path(__file__).parents[2] / "pages"
@@ -28,8 +30,8 @@ CONTROLS = (
 
 
 def as_read(markdown):
-    """Without the backslashes and invisible joiners that keep a name literal."""
-    return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
+    """Without marks of bold type, or the backslashes and invisible joiners that keep a name literal."""
+    return re.sub(r"\\(.)", r"\1", markdown.replace("**", "")).replace("\u2060", "")
 
 
 class Tab:
@@ -76,9 +78,43 @@ class Tab:
         self.control(label).set_value(value)
         return self.run()
 
-    def upload(self, label, path):
-        self.control(label, ["file_uploader"]).upload(path.name, path.read_bytes())
+    def upload(self, label, *paths):
+        box = self.control(label, ["file_uploader"])
+        for path in paths:
+            box.upload(path.name, path.read_bytes())
         return self.run()
+
+    def drop(self, *paths):
+        """Into the Data page's one box."""
+        return self.upload("Drop", *paths)
+
+    def change(self, topic):
+        """Open the controls of one of the Data page's five lines."""
+        button = self.app.button(key=f"change-{topic}")
+        if "Change" in button.label:
+            button.click()
+        return self.run()
+
+    def remove(self, name):
+        """One of the Data page's files."""
+        next(button for button in self.app.button if re.match(f"remove-.*/{name}", button.key or "")).click()
+        return self.run()
+
+    @property
+    def roles(self):
+        """What each of the Data page's files was taken for."""
+        boxes = {as_read(box.label): box.value for box in self.app.selectbox}
+        return {label[12:]: role for label, role in boxes.items() if label.startswith("The role of ")}
+
+    @property
+    def shape(self):
+        """The numbers of samples and features, as the Data page gives them."""
+        counts = re.search(r"Samples: ([\d,]*\d).*Measured: ([\d,]*\d)", self.text).groups()
+        return tuple(int(count.replace(",", "")) for count in counts)
+
+    @property
+    def buttons(self):
+        return [as_read(button.label) for button in self.app.button]
 
     def said(self, kind):
         """The text of every element of one kind, such as "error" or "success"."""
@@ -94,7 +130,16 @@ class Tab:
 
     @property
     def tables(self):
-        return [table.value for table in self.app.dataframe]
+        """The grids and the tables of text, in the order of the page."""
+        found = []
+        for element in self.app.main:
+            if element.type == "dataframe":
+                found.append(element.value)
+            elif element.type == "html" and "<table>" in element.proto.body:
+                rows = ElementTree.fromstring(element.proto.body).iter("tr")
+                headings, *cells = ([cell.text or "" for cell in row] for row in rows)
+                found.append(pd.DataFrame(cells, columns=headings))
+        return found
 
     @property
     def downloads(self):

@@ -8,21 +8,21 @@ from fslib.study.study import Study
 def test_a_second_cohort_is_added_matched_aligned_and_removed(open_page, cohort, saved):
     second = cohort(seed=1).replace({"tumour": "cancer"})
     second[second.columns[1:-1]] += 5
-    tab = open_page("data").upload("Your table", saved(cohort(), "north.csv"))
-    tab.upload("Add other cohorts", saved(second, "south.csv"))
+    tab = open_page("data").drop(saved(cohort(), "north.csv")).drop(saved(second, "south.csv"))
     assert "classes do not match" in tab.said("error")
+    assert "--" not in tab.said("error")
     tab.set('"cancer" in south', "tumour")
-    assert "2 cohorts, 80 samples" in tab.text
+    assert "Samples: 80 in 2 cohorts" in tab.text
     assert "They were aligned" in tab.text
-    tab.set("Positive class", "normal").set("Alignment", "none")
-    assert tab.control("Positive class").value == "normal"
+    tab.set("Positive class", "normal").change("Measured").set("Alignment", "none")
+    assert "Outcome: normal (40) against tumour (40)" in tab.text
     assert "not aligned, by choice" in tab.said("warning")
     assert import_study(export_study(Study.all()[0])).cohort_names == ["north", "south"]
 
     assert tab.go("rank").control("Agreement across cohorts")
     assert set(tab.tables[0]["feature"][:2]) == {"G0", "G1"}
-    tab.go("data").set("Cohort", 0).click("Remove this cohort")
-    assert "40 samples" in tab.text
+    tab.go("data").remove("north.csv")
+    assert tab.shape == (40, 30)
     assert Study.all()[0].cohort_names == ["south"]
 
 

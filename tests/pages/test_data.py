@@ -2,26 +2,14 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
+from fslib.findings import question
+from fslib.reading.doubts.answers import about_columns
 from fslib.study.study import Source, Study
-
-
-@pytest.fixture
-def dropped(open_page):
-    """Drops files together in the first page's box for the table."""
-
-    def drop(*paths):
-        tab = open_page("data")
-        box = tab.control("Your table of measurements", ["file_uploader"])
-        for path in paths:
-            box.upload(path.name, path.read_bytes())
-        return tab.run()
-
-    return drop
 
 
 @pytest.mark.parametrize(
@@ -40,27 +28,6 @@ def test_a_csv_with_no_measurements_leaves_a_way_forward(dropped, write, text):
     assert tab.said("error") or tab.said("info") or tab.said("warning") or "sex" in text
 
 
-def test_a_sample_sheet_dropped_with_the_table_is_taken_as_a_sheet(dropped, cohort, saved):
-    table = cohort()
-    sheet = table[["sample", "class"]].assign(age=np.arange(40) % 17 + 50, sex=["F", "F", "M", "M"] * 10)
-    tab = dropped(saved(sheet, "patients.csv"), saved(table.drop(columns="class"), "genes.csv"))
-    assert "40 samples, 30 features" in tab.text
-    assert "Sample sheet: **patients.csv**" in tab.text
-    assert "40 samples, 32 features" in tab.click("It holds measurements").click("among the features").text
-
-
-def test_a_workbook_that_is_its_own_sheet_can_be_removed_as_the_sheet(dropped, clean, tmp_path):
-    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as writer:
-        clean[["class"]].to_excel(writer, sheet_name="samples")
-        clean.iloc[:, :4].to_excel(writer, sheet_name="expression")
-    tab = dropped(path).upload("Add a sample sheet", path)
-    source = Study.all()[0].record.source
-    assert source.sheets == source.tables
-    tab.click("Remove book.xlsx")
-    assert Study.all()[0].record.source.tables == source.tables
-    assert not Study.all()[0].record.source.sheets
-
-
 def test_documents_are_refused_as_what_they_are(dropped, write, tmp_path):
     with zipfile.ZipFile(tmp_path / "paper.docx", "w") as archive:
         archive.writestr("word/document.xml", "<w:document/>")
@@ -73,9 +40,9 @@ def test_documents_are_refused_as_what_they_are(dropped, write, tmp_path):
 def test_emptying_the_outcome_box_or_flipping_and_back_loses_no_choice(open_page, new_study):
     study = new_study(target="class", positive="normal", exclude=["G3"], drop_samples=["S0x001"])
     chosen = study.reading
-    tab = open_page("data", study).set("Outcome", None)
+    tab = open_page("data", study).change("Outcome").set("Outcome", None)
     assert study.reading == chosen
-    tab.click("Flip")
+    tab.change("Measured").click("Flip")
     assert study.reading != chosen
     tab.click("Flip")
     assert study.reading == chosen
@@ -94,15 +61,16 @@ def test_merged_spellings_are_offered_once_and_patients_are_counted_after_droppi
 ):
     table = cohort(n=12)
     table.loc[0, "class"] = "Normal"
+    table.loc[[2, 3, 4], "class"] = "polyp"
     study = new_study(table, patient_rule="first-3", drop_samples=["S0x011"])
     tab = open_page("data", study)
-    assert tab.control("Classes to leave out").options == ["normal", "tumour"]
-    assert "11 samples from 1 patient:" in tab.text
+    assert tab.change("Outcome").control("Classes to leave out").options == ["normal", "polyp", "tumour"]
+    assert "Samples: 11 from 1 patient." in tab.text
 
 
 def test_any_column_of_a_wide_table_can_be_found_and_left_out(open_page, new_study, cohort):
     study = new_study(cohort(n=10, d=2600))
-    tab = open_page("data", study).set("Search all 2,600 columns", "g259")
+    tab = open_page("data", study).change("Set aside").set("Search all 2,600 columns", "g259")
     assert "G2599" in tab.control("Columns to leave out").options
     tab.set("Columns to leave out", ["G2599"])
     assert study.reading.exclude == ("G2599",)
@@ -121,15 +89,15 @@ def test_each_samples_file_may_be_dropped_at_once_and_another_quantity_chosen(dr
     files = [header + "".join(f"T{j}\t9\t8\t{i + j}.5\t{100 + i * j}\n" for j in range(6)) for i in range(8)]
     sheet = write("sample,class\n" + "".join(f"S{i},{'ab'[i % 2]}\n" for i in range(8)), "sheet.csv")
     tab = dropped(*(write(text, f"S{i}.sf") for i, text in enumerate(files)), sheet)
-    assert "8 samples, 6 " in tab.text
-    assert "Sample sheet: **sheet.csv**" in tab.text
+    assert tab.shape == (8, 6)
+    assert tab.roles == {"sheet.csv": "Sample sheet"}
     assert tab.tables[-1]["T0"].iloc[0] == 100
-    assert tab.set("Quantity", "TPM").tables[-1]["T0"].iloc[0] == 0.5
-    assert tab.reloaded().control("Quantity").value == "TPM"
+    assert tab.change("Measured").set("Quantity", "TPM").tables[-1]["T0"].iloc[0] == 0.5
+    assert tab.reloaded().change("Measured").control("Quantity").value == "TPM"
 
 
 def test_a_plain_table_offers_no_quantity(dropped, cohort, saved):
-    assert "Quantity" not in [box.label for box in dropped(saved(cohort())).app.selectbox]
+    assert "Quantity" not in [box.label for box in dropped(saved(cohort())).change("Measured").app.selectbox]
 
 
 @pytest.fixture
@@ -144,11 +112,11 @@ def test_a_question_holds_back_every_page_until_the_table_is_marked(dropped, two
     assert "several quantities" in tab.said("warning")
     assert "several quantities" in tab.go("rank").said("info")
     tab.go("data").set("Only columns with the words", "Area").click("Read it this way")
-    assert "6 samples, 3 " in tab.reloaded().text
+    assert tab.reloaded().shape == (6, 3)
 
 
 def test_the_guess_can_be_confirmed(dropped, two_quantities):
-    assert "12 samples, 3 " in dropped(two_quantities).click("The guess is right").text
+    assert dropped(two_quantities).click("The guess is right").shape == (12, 3)
 
 
 def test_a_study_from_before_there_were_questions_is_asked_none(open_page, two_quantities):
@@ -156,11 +124,41 @@ def test_a_study_from_before_there_were_questions_is_asked_none(open_page, two_q
     study.update(source=Source((study.upload("export.csv", two_quantities.read_bytes()),)))
     path = study.folder / "study.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1}))
-    assert "12 samples, 3 " in open_page("data", study).text
+    assert open_page("data", study).shape == (12, 3)
 
 
 def test_a_sheet_that_cannot_be_read_can_still_be_marked(dropped, write):
     text = "gene,A,B,C\n" + "".join(f"g{i},{i}.5,{i}.7,{i}.1\n" for i in range(9)) + "checked,1\nby,2,3,4,5\n"
     tab = dropped(write(text))
     assert "line 11" in tab.said("error")
-    assert "3 samples, 9 " in tab.set("To row", 10).set("To column", 4).click("Read it this way").text
+    assert tab.set("To row", 10).set("To column", 4).click("Read it this way").shape == (3, 9)
+
+
+def test_the_study_is_said_in_five_lines_and_one_line_is_changed_at_a_time(open_page, new_study, cohort):
+    table = cohort().sort_values("class", ignore_index=True)
+    table = table.assign(patient=[f"P{i // 2}" for i in range(40)], _age=np.arange(40) // 2 + 50)
+    tab = open_page("data", new_study(table, drop_samples=table["sample"][:2].tolist(), exclude=["G9"]))
+    assert (
+        "Samples: 38 from 19 patients. Each patient's samples stay together. "
+        "Outcome: tumour (20) against normal (18). "
+        "Measured: 29 features, taken as they are. "
+        "Allowed for: nothing. The files also have age. "
+        "Set aside: 2 samples (by the authors' choice); 1 unused column (G9)."
+    ) in tab.text
+    assert not tab.app.multiselect
+    assert "Allowed for: age." in tab.change("Allowed for").set("Covariates", ["_age"]).text
+    assert "Covariates" not in [box.label for box in tab.change("Samples").app.multiselect]
+
+
+def test_every_question_is_shown_with_its_own_answers_before_the_guess(dropped, cohort, saved, monkeypatch):
+    asked = tuple(
+        question("bookkeeping", *about_columns([name]), file="data.csv", names=[name])
+        for name in ("G3", "G4", "G5", "G6")
+    )
+    read = Study.table
+    monkeypatch.setattr(Study, "table", lambda *arguments: replace(read(*arguments), questions=asked))
+    tab = dropped(saved(cohort(seed=77)))
+    assert len(tab.app.warning) == 4
+    answers = [label for label in tab.buttons if label != "Remove"]
+    assert answers[:8:2] == [f'Leave out "{name}"' for name in ("G3", "G4", "G5", "G6")]
+    assert answers[8].startswith("The guess is right")

@@ -13,4 +13,4 @@ def test_replicates_that_the_user_parts_are_warned_of_and_grouped_by_one_click(
 
     tab = open_page("data", study).click("samples together")
     assert study.reading.group is None
-    assert "48 samples from 16 patients" in tab.text
+    assert "48 from 16 patients" in tab.text

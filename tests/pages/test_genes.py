@@ -21,7 +21,7 @@ def study(new_study, cohort):
 def test_data_says_what_was_recognised_and_can_keep_one_feature_for_each_gene(study, open_page):
     tab = open_page("data", study)
     assert "65 of 65 features were recognised as human genes" in tab.text
-    assert "40 samples, 64 " in tab.set("Keep one feature for each gene", True).text
+    assert tab.change("Measured").set("Keep one feature for each gene", True).shape == (40, 64)
     tab.set("Keep one feature for each gene", False)
     assert "recognised as human" not in tab.set("names are", "none").text
 

@@ -106,8 +106,8 @@ def test_a_run_from_the_first_releases_suggested_cutoff_stays_current(study, ope
 def test_emails_run_to_a_list_of_terms(open_page, shared, saved):
     emails = pd.read_csv(shared / "data/text/spamassassin_800.csv.gz")
     fifth = emails.groupby("class").sample(frac=0.2, random_state=0)
-    tab = open_page("data").upload("Your table", saved(fifth))
-    assert "100 ham, 60 spam" in tab.text
+    tab = open_page("data").drop(saved(fifth))
+    assert "spam (60) against ham (100)" in tab.text
     tab.click("Next: rank").go("cutoff").set("Terms to retain", 100).click("Next: search")
     tab.set("Repeats", 1).click("Start the search")
     (study,) = Study.all()

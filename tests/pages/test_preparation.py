@@ -17,7 +17,7 @@ def test_one_click_answers_the_warning_about_totals(cases, new_study, open_page)
 
 def test_references_are_chosen_by_name_and_a_lacking_one_leaves_the_page_usable(cases, new_study, open_page):
     study = new_study(pd.read_csv(cases / "lab/qpcr-undetermined.csv"))
-    tab = open_page("data", study).set("reference features", ["GAPDH"])
+    tab = open_page("data", study).change("Measured").set("reference features", ["GAPDH"])
     assert study.record.preparation.normalise == "reference:GAPDH"
     study.update(preparation=Preparation(normalise="reference:ACTB"))
     assert 'no feature "ACTB"' in tab.run().said("error")
@@ -39,5 +39,5 @@ def test_a_first_release_study_keeps_the_preparation_of_its_run(study, finish, o
     for path in (run.work / "run.json", study.folder / "study.json"):
         path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1}))
     assert "Out of date" not in open_page("results", study).text
-    open_page("data", study).click("Back to the suggestion")
+    open_page("data", study).change("Measured").click("Back to the suggestion")
     assert study.record.preparation is None

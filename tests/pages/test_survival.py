@@ -15,7 +15,7 @@ def test_a_time_taken_as_a_number_is_one_click_from_survival(open_page, new_stud
     assert "plain number" in tab.said("warning")
     tab.click("Survival, from")
     assert "30 events, 30 censored" in tab.text
-    assert tab.control("The event is").value == ["Dead"]
+    assert tab.change("Outcome").control("The event is").value == ["Dead"]
     assert "30 events" in tab.set("The event is", ["Alive"]).text
 
 

@@ -30,9 +30,9 @@ def test_the_choice_between_two_outcomes_is_a_button(case, open_page):
 def test_patients_are_kept_together_unasked_and_that_can_be_undone(cohort, new_study, open_page):
     table = cohort().sort_values("class").assign(patient=[f"P{i // 2}" for i in range(40)])
     study = new_study(table)
-    tab = open_page("data", study)
+    tab = open_page("data", study).change("Samples")
     assert tab.control("Patient or group column").value == "patient"
-    assert any(["patient", "patient"] in shown.to_numpy().tolist() for shown in tab.tables)
+    assert "40 from 20 patients" in tab.text
     tab.click("Treat each sample as a different patient")
     assert study.reading.group == tab.control("Patient or group column").value == "none"
 
@@ -63,5 +63,5 @@ def test_predict_asks_about_footer_rows(study, cohort, saved, open_page, finish)
 def test_a_series_that_was_found_is_ticked_and_can_be_unticked(new_study, open_page):
     walks = np.random.default_rng(0).normal(size=(600, 7)).cumsum(axis=0)
     tab = open_page("data", new_study(pd.DataFrame(walks, columns=[*"abcdef", "y"]), target="y"))
-    assert tab.control("a time series").value
+    assert tab.change("Samples").control("a time series").value
     assert not tab.set("a time series", False).control("a time series").value

@@ -1,32 +1,9 @@
 import ast
-from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from streamlit.runtime.media_file_manager import MediaFileManager
-from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from fslib.report.names import column_title
-from pages.common import widgets
 from tests.pages.harness import PAGES
-
-
-def test_a_download_outlasts_the_reruns_of_a_tab_that_polls(monkeypatch):
-    storage = MemoryMediaFileStorage("/media")
-    files = MediaFileManager(storage)
-    buttons = []
-
-    def download_button(label, make, name, mime, **settings):
-        buttons.append(files.add_deferred(make, mime, "button", name))
-
-    monkeypatch.setattr(widgets.st, "download_button", download_button)
-    monkeypatch.setattr(widgets.runtime, "get_instance", lambda: SimpleNamespace(media_file_mgr=files))
-    widgets.download("Download", "panel.csv", lambda: b"feature\nG0\n")
-
-    address = files.execute_deferred(buttons[0])
-    for _ in range(5):
-        files.remove_orphaned_files()
-    assert storage.get_file(Path(address).name).content == b"feature\nG0\n"
 
 
 def test_every_expander_and_popover_has_a_key_so_that_it_stays_open():

@@ -147,7 +147,7 @@ def _detected_encoding(name: str, evidence: bytes) -> str:
     if match is None or "\0" in str(match)[:10_000]:
         raise InputError(
             f"{name} is a binary file, or text in an unusual encoding. {_SAVE_AS} "
-            "If you know its encoding, give it with --encoding."
+            "If you know its encoding, state it (--encoding)."
         )
     return match.encoding
 

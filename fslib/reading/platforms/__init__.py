@@ -136,6 +136,12 @@ def from_lone_file(path: Path, page: RawSheet, opening: Opening) -> Table | None
     return None
 
 
+def is_sample_file(path: Path) -> bool:
+    """Whether it begins as one sample's file does."""
+    head = _head(_beginning(path))
+    return any(adapter.recognises(head) for adapter in _adapters(SampleFormat))
+
+
 def from_files(paths: Sequence[Path], opening: Opening) -> Table | None:
     """Several files, if each is one sample's."""
     if len(paths) < 2 or opening.samples_in or opening.long or opening.layout:

@@ -1,5 +1,6 @@
 """A Plot as a Plotly figure, for the pages and the report."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,20 @@ def on_screen(block: Figure | go.Figure) -> go.Figure:
         return block
     assert isinstance(block.plot, Plot)
     return to_plotly(block.plot)
+
+
+def in_rows(figures: Sequence[go.Figure]) -> list[list[int]]:
+    """Their positions, row by row. Narrow ones go in pairs, each where the first of them stood."""
+    rows: list[list[int]] = []
+    unpaired: list[int] = []
+    for number, figure in enumerate(figures):
+        if figure.layout.meta == "wide":
+            rows.append([number])
+        elif len(unpaired) == 1:
+            unpaired.append(number)
+        else:
+            rows.append(unpaired := [number])
+    return rows
 
 
 def to_plotly(plot: Plot) -> go.Figure:

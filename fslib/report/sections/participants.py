@@ -178,7 +178,7 @@ def _share(cells: pd.Series, level: object) -> str:
     return f"{count:,} ({count / cells.count():.0%})"
 
 
-def _left_out(data: Dataset) -> dict[str, int]:
+def samples_left_out(data: Dataset) -> dict[str, int]:
     """The number of samples that were left out for each reason."""
     counts: dict[str, int] = {}
     for finding in data.findings:
@@ -193,7 +193,7 @@ def _left_out(data: Dataset) -> dict[str, int]:
 def _exclusions(data: Dataset) -> str | Gap:
     if any(finding.kind in _LEFT_OUT and "text" in finding.facts for finding in data.findings):
         return Gap("this run did not count the samples that were left out, so add them here and to Figure 1")
-    counts = _left_out(data)
+    counts = samples_left_out(data)
     if not counts:
         return ""
     total = sum(counts.values())
@@ -206,7 +206,9 @@ def _exclusions(data: Dataset) -> str | Gap:
 def _test_exclusions(result: Result) -> str:
     tested = result.evidence.assessment
     counts = (
-        _left_out(tested.data) if tested and result.analysis.test and not result.recipe.test_share else {}
+        samples_left_out(tested.data)
+        if tested and result.analysis.test and not result.recipe.test_share
+        else {}
     )
     reasons = listed(f"{counted(count, 'sample')} {reason}" for reason, count in counts.items())
     return reasons and f"The test file had {reasons}, which did not count."
@@ -224,7 +226,7 @@ def _flow(result: Result) -> Flow:
     analysis = result.analysis
     available = []
     left_out = []
-    if counts := _left_out(data):
+    if counts := samples_left_out(data):
         available = [f"Available: {counted(len(data.samples) + sum(counts.values()), 'sample')}"]
         left_out = [
             f"Left out: {sum(counts.values()):,}",
@@ -244,7 +246,7 @@ def _flow(result: Result) -> Flow:
         test = [f"Test set: {samples_of(tested)}", outcomes_of(tested)]
         test.append("Held out beforehand" if result.recipe.test_share else "From a separate file")
         if not result.recipe.test_share:
-            test += [f"Left out: {count:,} {reason}" for reason, count in _left_out(tested).items()]
+            test += [f"Left out: {count:,} {reason}" for reason, count in samples_left_out(tested).items()]
     return Flow(
         available, left_out, analysed, development, panel, test, bool(test and result.recipe.test_share)
     )

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
 from fslib.study.study import Study
 from pages.common.widgets import bound
 
@@ -27,11 +24,3 @@ def choice(study: Study, name: str, shown: Any = None) -> dict[str, Any]:
 def including(options: Sequence[str], *chosen: str | None) -> list[str]:
     """The first options, and what is chosen already."""
     return list(dict.fromkeys([*options[:MOST_OFFERED], *filter(None, chosen)]))
-
-
-def section(study: Study, label: str, needed: bool = False) -> DeltaGenerator:
-    """An expander that opens when it is first needed, and from then on only the user closes."""
-    key = f"section-{label}-{study.id}"
-    opened = st.session_state.get(f"{key}-needed", False) or needed
-    st.session_state[f"{key}-needed"] = opened
-    return st.expander(label, opened, key=f"{key}-{opened}")

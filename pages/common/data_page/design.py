@@ -8,66 +8,55 @@ import pandas as pd
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
-from fslib.errors import counted
 from fslib.reading.choices import NONE
 from fslib.reading.read import PATIENT_RULES, Table
+from fslib.study.cohorts import all_alike
 from fslib.study.study import Study
 from pages.common import widgets
-from pages.common.data_page.controls import choice, including, section
-from pages.common.data_page.outcome import asks_for_time, target_of, time_control
+from pages.common.data_page.controls import choice, including
 from pages.common.glossary import GLOSSARY
 
 _OPTIONAL: dict[str, Any] = {"index": None, "placeholder": "None"}
-_PREFILTERED = {"yes": "Yes, on these samples", "no": "No"}
 
 
-def design(study: Study, table: Table, data: Dataset | None) -> None:
-    reading = study.reading
-    kinds = {finding.kind for finding in data.findings} if data else set()
-    columns = [name for name in table.columns if not data or name != data.target]
+def patients(study: Study, table: Table, data: Dataset | None) -> None:
     settled = data.settled if data else {}
-    in_use = any([reading.group, reading.patient_rule, reading.batch, reading.covariates])
-    timed = "time_column" in kinds or reading.ordered
-    with section(study, "Patients, batches and covariates", in_use):
-        left, right = st.columns(2)
-        with left:
-            _column(study, "group", "Patient or group column", columns, settled)
-        right.selectbox(
-            "Take the patient from part of that column, or of the sample's name",
-            including(list(PATIENT_RULES), reading.patient_rule, settled.get("patient_rule")),
-            format_func=lambda rule: PATIENT_RULES.get(rule, rule),
-            **_OPTIONAL,
-            **choice(study, "patient_rule", settled.get("patient_rule")),
-        )
-        with left:
-            _column(study, "batch", "Batch or site column", columns, settled)
-        right.multiselect(
-            "Covariates",
-            including(columns, *reading.covariates),
-            placeholder="None",
-            help=GLOSSARY["Covariate"],
-            **choice(study, "covariates"),
-        )
-        target = target_of(study, data)
-        if target and data and data.positive and not asks_for_time(study, table, target):
-            with left:
-                time_control(study, table, target, None)
-        right.selectbox(
-            "Were the features already picked by this outcome?",
-            list(_PREFILTERED),
-            index=None,
-            format_func=_PREFILTERED.__getitem__,
-            placeholder="Not said",
-            **choice(study, "prefiltered"),
-        )
-        if data:
-            _patients(data)
-            _roles(data)
-        if not timed:
-            _ordered(study, data)
-    with st.container():
-        if timed:
-            _ordered(study, data)
+    left, right = st.columns(2)
+    with left:
+        _column(study, "group", "Patient or group column", _columns(table, data), settled)
+    right.selectbox(
+        "Take the patient from part of that column, or of the sample's name",
+        including(list(PATIENT_RULES), study.reading.patient_rule, settled.get("patient_rule")),
+        format_func=lambda rule: PATIENT_RULES.get(rule, rule),
+        **_OPTIONAL,
+        **choice(study, "patient_rule", settled.get("patient_rule")),
+    )
+    _ordered(study, data)
+    if data and data.groups:
+        each = pd.DataFrame({"sample": data.samples, "patient": data.groups})
+        widgets.table(each.sort_values("patient").head(200), height=180)
+
+
+def allowed_for(study: Study, table: Table, data: Dataset | None) -> None:
+    def save(names: list[str]) -> None:
+        for cohort in all_alike(study):
+            cohort.update(reading=replace(cohort.reading, covariates=tuple(names)))
+
+    covariates = list(study.reading.covariates)
+    left, right = st.columns(2)
+    left.multiselect(
+        "Covariates",
+        including(_columns(table, data), *covariates),
+        placeholder="None",
+        help=GLOSSARY["Covariate"],
+        **widgets.bound("reading-covariates", covariates, save),
+    )
+    with right:
+        _column(study, "batch", "Batch or site column", _columns(table, data), data.settled if data else {})
+
+
+def _columns(table: Table, data: Dataset | None) -> list[str]:
+    return [name for name in table.columns if not data or name != data.target]
 
 
 def _column(study: Study, option: str, label: str, columns: list[str], settled: Mapping[str, Any]) -> None:
@@ -81,20 +70,6 @@ def _column(study: Study, option: str, label: str, columns: list[str], settled: 
         **_OPTIONAL,
         **choice(study, option, shown),
     )
-
-
-def _roles(data: Dataset) -> None:
-    if data.roles:
-        st.write("The columns that are no features:")
-        roles = [role.replace("_", " ") for role in data.roles.values()]
-        widgets.table(pd.DataFrame({"column": list(data.roles), "role": roles}).head(200), height=180)
-
-
-def _patients(data: Dataset) -> None:
-    if data.groups:
-        st.write(f"{counted(len(data.samples), 'sample')} from {counted(len(set(data.groups)), 'patient')}:")
-        patients = pd.DataFrame({"sample": data.samples, "patient": data.groups})
-        widgets.table(patients.sort_values("patient").head(200), height=180)
 
 
 def _ordered(study: Study, data: Dataset | None) -> None:

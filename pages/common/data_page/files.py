@@ -1,6 +1,6 @@
-"""The Data page's uploads and demos. An upload is saved at once."""
+"""The Data page's one box for all files, and its demos. An upload is saved at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,183 +8,141 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fslib.errors import InputError
+from fslib.errors import counted
 from fslib.reading.demos import DEMOS
-from fslib.reading.marking.proposal import could_be_marked
-from fslib.reading.sheet_or_table import sample_sheets_among
-from fslib.study.cohorts import OneCohort, add_cohorts
-from fslib.study.study import Source, Study, Upload
-from pages.common import session
-from pages.common.data_page.controls import section
+from fslib.study.files import File, Files
+from fslib.study.sorting import Role
+from fslib.study.study import Source, Study
+from pages.common import cached, session, undo
 from pages.common.data_page.source import use_source
-from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound, guarded, literal
-
-Files = Sequence[UploadedFile]
+from pages.common.widgets import bound, drop_box, guarded, literal
 
 _KINDS = (
-    "CSV, Excel, R, SPSS, Stata, Parquet, h5ad or an instrument's export; gzipped, zipped or tarred is fine. "
-    "If each sample has its own file, drop them all at once. "
-    "For text, a table with a column of documents, or a zip with a folder for each class."
+    "Measurements as CSV, Excel, R, SPSS, Stata, Parquet, h5ad or an instrument's export, or a file for each "
+    "sample. With them, any sample sheet, other cohort, other assay of the same samples, table of gene "
+    "symbols or saved layout. Zipped is fine. For text, a table with a column of documents, or a zip with a "
+    "folder for each class."
 )
 _MOST_LINES = 4
+_ROLE_BOX: dict[str, Any] = {"width": 170, "label_visibility": "collapsed"}
 _ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "gb18030", "shift_jis"]
-_ENCODING_BOX: dict[str, Any] = {"index": None, "placeholder": "Work it out", "accept_new_options": True}
 
 
 def first_files() -> None:
-    left, right = st.columns(2)
-    left.file_uploader("Your table of measurements", help=_KINDS, **_uploads("new", _begin))
-    right.file_uploader("Sample sheet, if the outcome is in another file", **_uploads("first-sheets", None))
+    drop_box("Drop all your files here", "new", _begin, help=_KINDS)
+    if st.session_state.get("was-refused"):
+        _encoding_box(None, key="first-encoding")
     st.subheader("Or try a demo", anchor=False)
     with st.container(horizontal=True):
         for demo in DEMOS.values():
-            card = st.container(width=240)
+            card = st.container(width=250, gap="xsmall")
             card.button(demo.title, on_click=guarded(session.open_demo), args=(demo.key,), width="stretch")
             card.caption(demo.description)
-    with st.expander("If a file is refused for its encoding", key="first-encoding-section"):
-        st.selectbox("Text encoding", _ENCODINGS, key="first-encoding", **_ENCODING_BOX)
 
 
-def more_files(study: Study, needed: bool) -> None:
+def show(study: Study) -> None:
+    """Each file with what it was taken for, beside the box for more."""
+    left, right = st.columns([3, 2], gap="large")
+    with right:
+        drop_box("Drop more files here, or a corrected one", "more", partial(_add, study), help=_KINDS)
+    with left.container(gap="xsmall"):
+        files = _files(study).listed()
+        tables = [file for file in files if file.role == Role.TABLE]
+        if len(tables) > _MOST_LINES:
+            _sample_files(study, tables)
+            files = [file for file in files if file not in tables]
+        for file in files:
+            _file_line(study, file, has_table=bool(tables))
+        source = study.record.source
+        if source.layout and source.layout.is_marked:
+            with _line("The table as it was marked"):
+                st.selectbox("Its role", [Role.LAYOUT], disabled=True, **_ROLE_BOX)
+                unmark = partial(use_source, study, replace(source, layout=None))
+                undo.remove_button(study, "the layout", unmark, "remove-layout")
+        undo.offer(study)
+
+
+def encoding_control(study: Study) -> None:
     source = study.record.source
-    with section(study, "Files", needed):
-        boxes = {
-            "sheets": ("Add a sample sheet", _add_sheets),
-            "annotation": ("Add gene symbols (a platform file)", _add_annotation),
-            "tables": ("Add more measurements of these samples", _add_tables),
-        }
-        for column, (role, (label, add)) in zip(st.columns(3), boxes.items(), strict=True):
-            column.file_uploader(label, **_uploads(role, partial(add, study)))
-        if not isinstance(study, OneCohort):
-            cohort_box(study)
-        _list_files(study, source)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            encoding = bound(
-                "encoding", source.encoding, lambda new: use_source(study, replace(source, encoding=new))
-            )
-            options = list(dict.fromkeys([*_ENCODINGS, *filter(None, [source.encoding])]))
-            st.selectbox("Text encoding", options, width=240, **_ENCODING_BOX, **encoding)
-            st.button("Start a new study", on_click=session.close_study)
+    control = bound("encoding", source.encoding, lambda new: use_source(study, replace(source, encoding=new)))
+    _encoding_box(source.encoding, **control)
 
 
-def cohort_box(study: Study) -> None:
-    st.file_uploader(
-        "Add other cohorts: other patients, in a table for each cohort",
-        help=GLOSSARY["Cohort"],
-        **_uploads("cohorts", lambda files: add_cohorts(study, _saved(study, files))),
+def _encoding_box(chosen: str | None, **control: Any) -> None:
+    options = list(dict.fromkeys([*_ENCODINGS, *filter(None, [chosen])]))
+    st.selectbox(
+        "Text encoding",
+        options,
+        None,
+        placeholder="Work it out",
+        accept_new_options=True,
+        width=200,
+        **control,
     )
 
 
-def _list_files(study: Study, source: Source) -> None:
-    """A workbook may be both the table and its own sheet, so each line acts on one role."""
-    listed_tables = source.tables
-    if len(source.tables) > _MOST_LINES:  # as when each sample has its own file
-        names = {study.path(upload).name: upload for upload in source.tables}
-        label = f"Measurements: {len(source.tables):,} files"
-        chosen = st.selectbox(label, sorted(names), None, placeholder="Choose one to remove", width=400)
-        listed_tables = (names[chosen],) if chosen else ()
-    for upload in listed_tables:
-        others = _without(source.tables, upload)
-        changes = {}
-        if others:
-            changes["Remove"] = replace(source, tables=others)
-            changes["It is a sample sheet"] = replace(
-                source, tables=others, sheets=_with(source.sheets, upload)
-            )
-        _file_line(study, upload, "Measurements", changes)
-    for upload in source.sheets:
-        removed = replace(source, sheets=_without(source.sheets, upload))
-        changes = {"Remove": removed}
-        if upload not in source.tables:
-            changes["It holds measurements"] = replace(removed, tables=_with(source.tables, upload))
-        _file_line(study, upload, "Sample sheet", changes)
-    if source.annotation:
-        _file_line(study, source.annotation, "Annotation", {"Remove": replace(source, annotation=None)})
+def _files(study: Study) -> Files:
+    return Files(study, partial(cached.table, study))
 
 
-def _file_line(study: Study, upload: Upload, role: str, changes: dict[str, Source]) -> None:
-    name = literal(study.path(upload).name)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{role}: **{name}**", width="content")
-        for action, changed in changes.items():
-            label = f"Remove {name}" if action == "Remove" else action
-            key = f"{action}-{role}-{upload}"
-            st.button(label, key=key, on_click=guarded(use_source), args=(study, changed))
+def _line(name: str) -> Any:
+    line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    line.markdown(literal(name), width="stretch")
+    return line
 
 
-def _uploads(role: str, take: Callable[[Files], None] | None) -> dict[str, Any]:
-    """A new key empties the box, once its files are saved or refused."""
-    key = _key(role)
-    if take is None:
-        return {"key": key, "accept_multiple_files": True}
+def _file_line(study: Study, file: File, has_table: bool) -> None:
+    name = study.path(file.upload).name
 
-    def changed() -> None:
-        if files := st.session_state[key]:
-            st.session_state[f"uploads-{role}"] = st.session_state.get(f"uploads-{role}", 0) + 1
-            take(files)
+    def change(role: str) -> None:
+        undo.after(study, f"{name} has a new role.", lambda: _files(study).change_role(file, Role(role)))
 
-    return {"key": key, "accept_multiple_files": True, "on_change": guarded(changed)}
-
-
-def _key(role: str) -> str:
-    return f"upload-{role}-{st.session_state.get(f'uploads-{role}', 0)}"
-
-
-def _saved(study: Study, files: Files | None) -> tuple[Upload, ...]:
-    return tuple(study.upload(file.name, file.getvalue()) for file in files or ())
+    roles = [Role.COHORT, Role.LAYER] if has_table and file.role != Role.TABLE else [Role.TABLE]
+    with _line(name):
+        st.selectbox(
+            literal(f"The role of {name}"),
+            [role.value for role in (*roles, Role.SHEET, Role.ANNOTATION)],
+            **_ROLE_BOX,
+            **bound(f"role-{file}", file.role.value, change),
+        )
+        undo.remove_button(study, name, lambda: _files(study).remove(file), f"remove-{file}")
 
 
-def _begin(files: Files) -> None:
-    largest = max(files, key=lambda file: file.size)
-    study = Study.create(largest.name.split(".")[0] or "Study")
+def _sample_files(study: Study, files: Sequence[File]) -> None:
+    by_name = {study.path(file.upload).name: file for file in files}
+
+    def remove(name: str | None) -> None:
+        if name:
+            undo.after(study, f"Removed {name}.", lambda: _files(study).remove(by_name[name]))
+
+    with _line(f"{counted(len(files), 'file')} of measurements, one for each sample"):
+        control = bound("remove-one", None, remove)
+        st.selectbox("Remove one", list(by_name), None, placeholder="Remove one", **_ROLE_BOX, **control)
+        undo.remove_button(study, "them all", lambda: _files(study).remove(*files), "remove-all")
+
+
+def _add(study: Study, dropped: Sequence[UploadedFile]) -> None:
+    uploads = [study.upload(file.name, file.getvalue()) for file in dropped]
+    had = {file.upload for file in _files(study).listed()}
+
+    def replaced() -> str:
+        gone = had - {file.upload for file in _files(study).listed()}
+        return " ".join(f"Replaced {study.path(upload).name}." for upload in sorted(gone))
+
+    undo.after(study, replaced, lambda: _files(study).add(uploads))
+
+
+def _begin(dropped: Sequence[UploadedFile]) -> None:
+    """No study is left if none of the files is a table."""
+    study = Study.create("Study")
+    study.update(source=Source((), encoding=st.session_state.get("first-encoding")))
     try:
-        sheets = _saved(study, st.session_state.get(_key("first-sheets")))
-        source = Source((), sheets, encoding=st.session_state.get("first-encoding"))
-        _use_or_keep_for_marking(study, _with_tables(study, source, _saved(study, files)))
-    except InputError:
-        study.delete()
-        raise
-    session.open_study(study)
-
-
-def _use_or_keep_for_marking(study: Study, source: Source) -> None:
-    """A sheet of numbers that cannot be read is kept, so that the user can point at its table."""
-    try:
-        use_source(study, source)
-    except InputError:
-        if not could_be_marked(study.path(source.tables[0]), source):
-            raise
-        study.update(source=source)
-
-
-def _with_tables(study: Study, source: Source, added: Sequence[Upload]) -> Source:
-    """A sample sheet among them is taken as one, or its clinical columns would become features."""
-    tables = _with(source.tables, *added)
-    sheet_paths = sample_sheets_among([study.path(upload) for upload in tables])
-    sheets = [upload for upload in added if study.path(upload) in sheet_paths]
-    tables = _without(tables, *sheets)
-    # A guess that the user confirmed says nothing of another file.
-    layout = source.layout if source.layout and source.layout.is_marked else None
-    return replace(source, tables=tables, sheets=_with(source.sheets, *sheets), layout=layout)
-
-
-def _add_tables(study: Study, files: Files) -> None:
-    use_source(study, _with_tables(study, study.record.source, _saved(study, files)))
-
-
-def _add_sheets(study: Study, files: Files) -> None:
-    source = study.record.source
-    use_source(study, replace(source, sheets=_with(source.sheets, *_saved(study, files))))
-
-
-def _add_annotation(study: Study, files: Files) -> None:
-    use_source(study, replace(study.record.source, annotation=_saved(study, files[:1])[0]))
-
-
-def _with(uploads: Sequence[Upload], *added: Upload) -> tuple[Upload, ...]:
-    return tuple(dict.fromkeys([*uploads, *added]))
-
-
-def _without(uploads: Sequence[Upload], *removed: Upload) -> tuple[Upload, ...]:
-    return tuple(upload for upload in uploads if upload not in removed)
+        _add(study, dropped)
+    finally:
+        tables = study.record.source.tables
+        st.session_state["was-refused"] = not tables
+        if tables:
+            study.update(name=study.path(tables[0]).name.split(".")[0])
+            session.open_study(study)
+        else:
+            study.delete()

@@ -8,7 +8,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.genes.identifiers import KINDS, STATED_KINDS
 from fslib.report.names import capitalised
 from fslib.study.study import Study
-from pages.common.data_page.controls import choice, section
+from pages.common.data_page.controls import choice
 from pages.common.widgets import bound
 
 NOT_GENES = ("metabolites", "microbes")
@@ -23,20 +23,19 @@ def gene_names(study: Study, data: Dataset | None) -> None:
     def collapse(ticked: bool) -> None:
         study.update(reading=replace(study.reading, collapse="genes" if ticked else None))
 
-    with section(study, "Gene names"):
-        left, right = st.columns(2, vertical_alignment="bottom")
-        left.selectbox(
-            "The features' names are",
-            STATED_KINDS,
-            index=None,
-            format_func=lambda kind: capitalised(KINDS[kind].title) if kind in KINDS else "Not genes",
-            placeholder="Work it out",
-            help="Human and mouse genes are known. For probes, add a platform file under Files.",
-            **choice(study, "identifiers"),
+    st.selectbox(
+        "The features' names are",
+        STATED_KINDS,
+        index=None,
+        format_func=lambda kind: capitalised(KINDS[kind].title) if kind in KINDS else "Not genes",
+        placeholder="Work it out",
+        help="Human and mouse genes are known. For probes, drop their platform's table of symbols above.",
+        width=240,
+        **choice(study, "identifiers"),
+    )
+    if reading.collapse or (data and data.genes.places):
+        st.checkbox(
+            "Keep one feature for each gene",
+            help="Of a gene's probes, the one with the highest mean. The outcome plays no part.",
+            **bound("reading-collapse", reading.collapse == "genes", collapse),
         )
-        if reading.collapse or (data and data.genes.places):
-            right.checkbox(
-                "Keep one feature for each gene",
-                help="Of a gene's probes, the one with the highest mean. The outcome plays no part.",
-                **bound("reading-collapse", reading.collapse == "genes", collapse),
-            )

@@ -247,19 +247,9 @@ def _long_columns(draft: _Draft) -> None:
 
 def _saved_layouts(study: Study) -> None:
     source = study.record.source
-    key = f"layout-file-{study.id}-{hash(source)}"
-
-    def use_file() -> None:
-        if file := st.session_state[key]:
-            layout = Layout.from_json(file.getvalue(), file.name)
-            use_source(study, replace(source, layout=layout, samples_in=None, long=None, quantity=None))
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if source.layout and source.layout.is_marked:
-            tip = "For the next file of this kind, here or with --layout on the command line."
-            download("Save this layout", "layout.json", source.layout.to_json, help=tip)
-        if source.layout or source.long:
-            unmarked = replace(source, layout=None, long=None)
-            st.button("Let fslib guess again", on_click=guarded(use_source), args=(study, unmarked))
-        with st.popover("Use a saved layout", key="saved-layout-popover"):
-            st.file_uploader("A layout that you saved earlier", key=key, on_change=guarded(use_file))
+    if source.layout and source.layout.is_marked:
+        tip = "Drop it together with the next file of this kind."
+        download("Save this layout", "layout.json", source.layout.to_json, help=tip)
+    if source.layout or source.long:
+        unmarked = replace(source, layout=None, long=None)
+        st.button("Let fslib guess again", on_click=guarded(use_source), args=(study, unmarked))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
@@ -13,16 +12,37 @@ from fslib.reading.outcome import survival_pair
 from fslib.reading.read import Table
 from fslib.reading.statuses import named_among
 from fslib.study.choices import with_chosen_outcome, with_outcome
+from fslib.study.cohorts import OneCohort, all_alike
 from fslib.study.study import Study
-from pages.common.data_page.controls import MOST_OFFERED, choice, including, section
+from pages.common import cached
+from pages.common.data_page.classes import assign_classes, regroup_classes
+from pages.common.data_page.controls import choice, including
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import bound
 
+_PREFILTERED = {"yes": "Yes, on these samples", "no": "No"}
 _TASKS = {"classification": "classes", "regression": "a measurement"}
 
 
-def outcome_controls(study: Study, table: Table, data: Dataset | None) -> None:
+def show(study: Study, table: Table, data: Dataset | None) -> None:
     """`data` is None while the choices cannot be applied."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _controls(study, table, data)
+    with st.container():
+        assign_classes(study, table, data)
+        regroup_classes(study, table)
+    st.selectbox(
+        "Were the features already picked by this outcome?",
+        list(_PREFILTERED),
+        index=None,
+        format_func=_PREFILTERED.__getitem__,
+        placeholder="Not said",
+        width=400,
+        **choice(study, "prefiltered"),
+    )
+
+
+def _controls(study: Study, table: Table, data: Dataset | None) -> None:
     target = target_of(study, data)
     time = data.time_column if data else study.reading.time
     # An obvious pair is shown even if it cannot be read yet, so that its event can be named.
@@ -30,7 +50,7 @@ def outcome_controls(study: Study, table: Table, data: Dataset | None) -> None:
         target, time = pair
     _target(study, table, target)
     _follow_up(study, table, target, time, data)
-    if data and data.positive:
+    if data and data.positive and not isinstance(study, OneCohort):
         st.selectbox(
             "Positive class",
             data.model_classes,
@@ -53,31 +73,15 @@ def target_of(study: Study, data: Dataset | None) -> str | None:
     return reading.target
 
 
-def assign_classes(study: Study, table: Table, data: Dataset | None) -> None:
-    """For a table without an outcome."""
-    assigned = dict(study.reading.assigned)
-    has_outcome = data is not None and data.outcome is not None
-    if (has_outcome and not assigned) or len(table.samples) > MOST_OFFERED:
-        return
-    classes = table.guessed_classes | assigned
-    needed = not assigned and not table.outcome_candidates
-    with section(study, "Assign the classes yourself", needed), st.form("assign", border=False):
-        st.write(
-            "Type or paste a class for each sample, and check any that were guessed from the names. A "
-            "blank leaves a sample out."
-        )
-        frame = pd.DataFrame({"sample": table.samples, "class": [classes[name] for name in table.samples]})
-        edited = st.data_editor(frame, disabled=["sample"], hide_index=True, height=250).fillna("")
-        if st.form_submit_button("Use these classes"):
-            study.update(reading=with_outcome(study.reading, None, dict(edited.to_numpy().tolist())))
-            st.rerun()
-
-
 def _target(study: Study, table: Table, target: str | None) -> None:
     def choose(typed: str | None) -> None:
         name = _completed(typed, table)
-        if name and name != target:  # Escape empties the box, which is no choice
-            study.update(reading=with_chosen_outcome(study.reading, name, table))
+        if not name or name == target:
+            return
+        for cohort in all_alike(study):
+            own = cached.table(cohort, cohort.record.source)
+            if cohort == study or own.find(name):
+                cohort.update(reading=with_chosen_outcome(cohort.reading, name, own))
 
     statuses = [pair.status for pair in follow_up_pairs(table)]
     placeholder = "Choose a column, or type its name"
@@ -94,7 +98,7 @@ def _target(study: Study, table: Table, target: str | None) -> None:
     )
 
 
-def time_control(study: Study, table: Table, target: str, time: str | None) -> None:
+def _time_control(study: Study, table: Table, target: str, time: str | None) -> None:
     def choose(name: str | None) -> None:
         study.update(reading=replace(with_outcome(study.reading, target), time=name))
 
@@ -109,18 +113,14 @@ def time_control(study: Study, table: Table, target: str, time: str | None) -> N
     )
 
 
-def asks_for_time(study: Study, table: Table, target: str | None) -> bool:
-    """Whether the outcome is, or could well be, a survival status."""
-    return bool(study.reading.time) or any(pair.status == target for pair in follow_up_pairs(table))
-
-
 def _follow_up(
     study: Study, table: Table, target: str | None, time: str | None, data: Dataset | None
 ) -> None:
-    if target is None or not table.find(target) or not asks_for_time(study, table, target):
+    could_be_status = time or (data and data.positive) or target in [p.status for p in follow_up_pairs(table)]
+    if target is None or not table.find(target) or not could_be_status:
         return
     follow_up = data.follow_up if data else None
-    time_control(study, table, target, time)
+    _time_control(study, table, target, time)
     if time and table.find(time) in table.date_columns:
         _date_controls(study, table, time, follow_up.start if follow_up else None)
     if time and (statuses := statuses_of(table, target)):

@@ -11,7 +11,6 @@ from fslib.dataset.preparation import ENCODINGS, IMPUTATIONS, SCALINGS, TRANSFOR
 from fslib.reading.choices import NONE
 from fslib.study.study import Study
 from pages.common import cached, session
-from pages.common.data_page.controls import section
 from pages.common.data_page.normalisation import choose_method, choose_references
 from pages.common.data_page.source import use_source
 from pages.common.widgets import bound, guarded
@@ -34,29 +33,28 @@ def preparation(study: Study, data: Dataset) -> None:
     def normalise_by(choice: str) -> None:
         study.update(preparation=replace(steps, normalise=choice))
 
-    with section(study, "Preparation"):
-        st.write("Suggested from the data. Whatever these steps learn, they learn again inside each fold.")
-        if not data.text or steps.normalise != "none":
-            method, references = st.columns(2)
-            with method:
-                choose_method(steps.normalise, normalise_by)
-            with references:
-                choose_references(data, steps.normalise, normalise_by)
-        if not (data.platform or data.text or data.cohorts):
-            _cycles_control(study, data)
-        left, right = st.columns(2)
-        with left:
-            choose("Values", "transform", _transforms_for(data, steps.transform))
-            choose("Scale for the models", "scale", SCALINGS)
-            label = "Keep features detected in at least this share of samples"
-            st.slider(label, 0.0, 1.0, step=0.005, format="%.3f", **step("min_detected"))
-        with right:
-            choose("Fill missing values with", "impute", IMPUTATIONS)
-            choose("Categories", "encode", ENCODINGS)
-            label = "Keep features missing in at most this share of samples"
-            st.slider(label, 0.0, 1.0, step=0.05, **step("max_missing"))
-        if steps != suggestion:
-            st.button("Back to the suggestion", on_click=guarded(lambda: study.update(preparation=None)))
+    st.caption("These steps were suggested from the data. What they learn, they learn again in each fold.")
+    if not data.text or steps.normalise != "none":
+        method, references = st.columns(2)
+        with method:
+            choose_method(steps.normalise, normalise_by)
+        with references:
+            choose_references(data, steps.normalise, normalise_by)
+    if not (data.platform or data.text or data.cohorts):
+        _cycles_control(study, data)
+    left, right = st.columns(2)
+    with left:
+        choose("Values", "transform", _transforms_for(data, steps.transform))
+        choose("Scale for the models", "scale", SCALINGS)
+        label = "Keep features detected in at least this share of samples"
+        st.slider(label, 0.0, 1.0, step=0.005, format="%.3f", **step("min_detected"))
+    with right:
+        choose("Fill missing values with", "impute", IMPUTATIONS)
+        choose("Categories", "encode", ENCODINGS)
+        label = "Keep features missing in at most this share of samples"
+        st.slider(label, 0.0, 1.0, step=0.05, **step("max_missing"))
+    if steps != suggestion:
+        st.button("Back to the suggestion", on_click=guarded(lambda: study.update(preparation=None)))
 
 
 def _cycles_control(study: Study, data: Dataset) -> None:

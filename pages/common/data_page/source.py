@@ -6,12 +6,13 @@ from dataclasses import replace
 import streamlit as st
 
 from fslib.errors import InputError
-from fslib.findings import Changes
+from fslib.findings import Changes, Finding
 from fslib.options import Options, options_of
 from fslib.reading.opening import Opening
 from fslib.reading.read import Reading, Table
 from fslib.spec import PreparationOptions
 from fslib.study.choices import still_valid
+from fslib.study.cohorts import each_cohort
 from fslib.study.study import Source, Study
 from pages.common import cached, session
 
@@ -30,8 +31,10 @@ def use_source(study: Study, source: Source) -> None:
     study.update(source=source, reading=still_valid(reading, table))
 
 
-def apply_answer(study: Study, answer: Changes) -> None:
+def apply_answer(study: Study, answer: Changes, finding: Finding) -> None:
     """Each option goes where the study keeps it: with the files, the reading or the preparation."""
+    if "cohort" in finding.facts and study.record.other_cohorts:
+        study = each_cohort(study)[study.cohort_names.index(finding.facts["cohort"])]
 
     def part(group: type[Options]) -> Changes:
         return {name: value for name, value in answer.items() if name in options_of(group)}
