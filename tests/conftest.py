@@ -12,6 +12,12 @@ from fslib.evaluation.analysis import analyse
 from fslib.selection.recipe import make_recipe
 
 ROOT = Path(__file__).parents[1]
+SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "released")]
+
+
+def pytest_itemcollected(item):
+    if item.path.parent in SLOW_FOLDERS:
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -39,6 +39,8 @@ class Catalogue(dict[str, E]):
         """The entry, or a message that lists the choices."""
         if name in self.offered(task):
             return self[name]
+        if task and task not in EVERY_TASK:
+            raise InputError(f'The task "{task}" is unknown. Choose from: {", ".join(EVERY_TASK)}.')
         problem = "is unknown"
         if name in self and task:
             problem = f"does not apply to {OUTCOME_NAMES.get(task)}"

@@ -33,7 +33,7 @@ def test_a_question_about_a_test_file_has_an_answer_that_works(cli, saved, cohor
     test.loc[:4, "G9"] = "(8.1)"
     command = ("select", saved(cohort()), *QUICK, "--test", saved(test, "test.csv"))
     assert "--test-layout guess" in cli(*command, status=2).err
-    assert cli(*command, "--test-layout", "guess").out
+    assert "test set" in cli(*command, "--test-layout", "guess").out
 
 
 def twice(table, seed=0):

@@ -82,26 +82,28 @@ def test_an_old_recipe_stops_if_its_design_cannot_be_found(cli, first, saved, co
     old = write(json.dumps({"recipe": record["recipe"], "data": {design: True}}), "old.json")
     command = ("select", saved(cohort(), "other.csv"), "--recipe", old)
     assert f"{flag} none" in cli(*command, status=2).err
-    assert cli(*command, flag, "none").out
+    assert "G0" in cli(*command, flag, "none").out
 
 
 @pytest.mark.parametrize(
-    ("lost", "answer"),
+    ("lost", "answer", "recorded"),
     [
-        ("class", ("--target", "renamed")),
-        ("patient", ("--group", "renamed")),
-        ("age", ("--covariates", "none")),
-        ("G3", ("--exclude", "site,renamed")),
-        ("array07", ("--drop-samples", "renamed")),
+        ("class", ("--target", "renamed"), "renamed"),
+        ("patient", ("--group", "renamed"), "renamed"),
+        ("age", ("--covariates", "none"), []),
+        ("G3", ("--exclude", "site,renamed"), ["site", "renamed"]),
+        ("array07", ("--drop-samples", "renamed"), ["renamed"]),
     ],
 )
 def test_whatever_a_recipe_names_must_be_there_until_it_is_named_anew(
-    cli, first, saved, replicated, lost, answer
+    cli, first, saved, replicated, lost, answer, recorded, tmp_path
 ):
     other = saved(replicated.rename(columns={lost: "renamed"}).replace({lost: "renamed"}), "other.csv")
     command = ("select", other, "--recipe", first / "recipe.json")
     assert f'"{lost}"' in cli(*command, status=2).err
-    assert cli(*command, *answer).out
+    cli(*command, *answer, "--out", tmp_path / "anew")
+    reading = json_in(tmp_path / "anew", "recipe.json")["reading"]
+    assert reading[answer[0].removeprefix("--").replace("-", "_")] == recorded
 
 
 def test_a_recipe_stops_if_the_class_that_it_detects_is_gone(cli, first, saved, replicated):

@@ -9,6 +9,8 @@ from benchmarks.synthetic.measurements import simulate
 from benchmarks.synthetic.running import analyse
 from benchmarks.synthetic.writing import write
 
+pytestmark = pytest.mark.slow
+
 TOGETHER = [("repeats_by_name", "batch"), ("copies", "dilution", "identifiers"), ("age", "follow_up")]
 
 

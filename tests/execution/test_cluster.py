@@ -9,6 +9,8 @@ from fslib.errors import InputError
 from fslib.execution import cluster
 from fslib.progress import SILENT, Progress
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def local(monkeypatch):

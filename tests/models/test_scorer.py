@@ -187,37 +187,44 @@ def test_every_model_learns_a_plain_signal(name, task):
 
 
 @pytest.mark.parametrize(
-    "change",
+    ("change", "fault"),
     [
-        {"subsets": [()]},
-        {"subsets": [(30,)]},
-        {"subsets": [(-1,)]},
-        {"subsets": [(0.5,)]},
-        {"subsets": [("a",)]},
-        {"subsets": [0, 1]},
-        {"model": "boost"},
-        {"model": None},
-        {"model": "linear", "metric": "auc"},
-        {"model": LogisticRegression(), "metric": "r2"},
-        {"model": "lda", "X": np.full((60, 2), np.nan)},
-        {"metric": "area"},
-        {"folds": 1},
-        {"folds": 2.5},
-        {"folds": np.zeros(60)},
-        {"folds": [0, 1]},
-        {"folds": table(2)[1]},
-        {"seed": -1},
-        {"y": np.zeros(60)},
-        {"y": np.linspace(0, 1, 60)},
+        ({"subsets": [()]}, "Each subset"),
+        ({"subsets": [(30,)]}, "Each subset"),
+        ({"subsets": [(-1,)]}, "Each subset"),
+        ({"subsets": [(0.5,)]}, "Each subset"),
+        ({"subsets": [("a",)]}, "Each subset"),
+        ({"subsets": [0, 1]}, "Each subset"),
+        ({"model": "boost"}, '"boost" is unknown'),
+        ({"model": None}, "model is a name"),
+        ({"model": "linear", "metric": "auc"}, '"linear" does not apply'),
+        ({"model": LogisticRegression(), "metric": "r2"}, '"r2" does not apply'),
+        ({"model": "lda", "X": np.full((60, 2), np.nan)}, "missing values"),
+        ({"metric": "area"}, '"area" is unknown'),
+        ({"folds": 1}, "folds must be"),
+        ({"folds": 2.5}, "folds must be"),
+        ({"folds": np.zeros(60)}, "at least two folds"),
+        ({"folds": [0, 1]}, "a fold for each row"),
+        ({"folds": table(2)[1]}, "a fold whose rows differ"),
+        ({"seed": -1}, "seed must be"),
+        ({"y": np.zeros(60)}, "only one class"),
+        ({"y": np.linspace(0, 1, 60)}, "classes are needed"),
     ],
 )
-def test_bad_arguments_are_refused(change):
+def test_a_bad_argument_is_refused_for_its_own_fault(change, fault):
     X, y, _ = table(2)
-    with pytest.raises(fslib.InputError):
+    with pytest.raises(fslib.InputError, match=fault):
         fslib.score_subsets(**{"X": X, "y": y, "subsets": [(0,)]} | change)
 
 
-@pytest.mark.parametrize(("name", "task"), [("j48", None), ("c45", "regression"), ("knn", "clustering")])
-def test_a_model_that_does_not_exist_is_refused(name, task):
-    with pytest.raises(fslib.InputError):
+@pytest.mark.parametrize(
+    ("name", "task", "fault"),
+    [
+        ("j48", None, '"j48" is unknown'),
+        ("c45", "regression", "does not apply to a numeric outcome"),
+        ("knn", "clustering", '"clustering" is unknown'),
+    ],
+)
+def test_a_model_that_does_not_exist_is_refused(name, task, fault):
+    with pytest.raises(fslib.InputError, match=fault):
         fslib.make_model(name, task=task)

@@ -13,19 +13,26 @@ from fslib.study.study import Source, Study
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "reason"),
     [
-        "sample,class\n" + "".join(f"S{i},{'ab'[i % 2]}\n" for i in range(12)),
-        "sample,sex,class\n" + "".join(f"S{i},{'FM'[i // 6]},{'ab'[i % 2]}\n" for i in range(12)),
-        "sample,A,B,class\n" + "".join(f"S{i},,,{'ab'[i % 2]}\n" for i in range(12)),
-        "name,city\nAnn,Oslo\nBo,Rome\nCy,Bern\n",
+        ("sample,class\n" + "".join(f"S{i},{'ab'[i % 2]}\n" for i in range(12)), "No features remain"),
+        ("sample,A,B,class\n" + "".join(f"S{i},,,{'ab'[i % 2]}\n" for i in range(12)), "is empty: A and B"),
+        ("name,city\nAnn,Oslo\nBo,Rome\nCy,Bern\n", "The outcome is not known"),
     ],
-    ids=["only a class", "only categories", "empty columns", "only words"],
+    ids=["only a class", "empty columns", "only words"],
 )
-def test_a_csv_with_no_measurements_leaves_a_way_forward(dropped, write, text):
+def test_a_csv_with_no_measurements_says_why_and_can_be_replaced(dropped, write, text, reason):
     tab = dropped(write(text))
+    assert reason in tab.text
     assert tab.app.file_uploader
-    assert tab.said("error") or tab.said("info") or tab.said("warning") or "sex" in text
+    assert "Find a panel" not in [button.label for button in tab.app.button]
+
+
+def test_a_table_of_one_category_and_a_class_can_be_analysed(dropped, write):
+    text = "sample,sex,class\n" + "".join(f"S{i},{'FM'[i // 6]},{'ab'[i % 2]}\n" for i in range(12))
+    tab = dropped(write(text))
+    assert "Measured: 1 feature" in tab.text
+    assert not tab.button("Find a panel").disabled
 
 
 def test_documents_are_refused_as_what_they_are(dropped, write, tmp_path):

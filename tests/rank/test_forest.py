@@ -62,22 +62,22 @@ def test_constant_and_empty_columns_have_no_importance():
 
 
 @pytest.mark.parametrize(
-    "change",
+    ("change", "fault"),
     [
-        {"trees": 0},
-        {"trees": 2.5},
-        {"seed": -1},
-        {"seed": None},
-        {"y": np.zeros(60)},
-        {"y": [0, 1]},
-        {"y": np.linspace(0, 1, 60)},
-        {"X": np.zeros(60)},
-        {"X": np.zeros((60, 0))},
-        {"X": np.full((60, 2), np.inf)},
+        ({"trees": 0}, "trees must be"),
+        ({"trees": 2.5}, "trees must be"),
+        ({"seed": -1}, "seed must be"),
+        ({"seed": None}, "seed must be"),
+        ({"y": np.zeros(60)}, "only one class"),
+        ({"y": [0, 1]}, "y has the shape"),
+        ({"y": np.linspace(0, 1, 60)}, "classes are needed"),
+        ({"X": np.zeros(60)}, "X must be a table"),
+        ({"X": np.zeros((60, 0))}, "one column"),
+        ({"X": np.full((60, 2), np.inf)}, "infinite"),
     ],
 )
-def test_bad_arguments_are_refused(change):
-    with pytest.raises(fslib.InputError):
+def test_a_bad_argument_is_refused_for_its_own_fault(change, fault):
+    with pytest.raises(fslib.InputError, match=fault):
         fslib.forest_importance(**dict(zip("Xy", planted(), strict=True)) | change)
 
 

@@ -14,25 +14,65 @@ from fslib.reading.read import load, read_dataset
 from tests.reading.exports import CLEAN, MISLEADING, Truth, across, down, with_second_quantity
 
 DRAWS = [(12, 40, "numbered"), (6, 120, "grouped"), (16, 30, "irregular")]
-REAL_EXPORTS = [
-    "qpcr/data_Ct_long.txt",
-    "nanostring/RCCCollector1_rat_tcdd.xls",
-    "methylation/GSE122909_test.xlsx",
-    "fragpipe/combined_protein.tsv",
-    "spectronaut/SN_unit_test_subset.tsv",
-    "diann/PXD028735.pg_matrix.tsv.gz",
-    "diann/PXD028735.report.tsv",
-    "maxquant/billing19.proteingroups.txt",
-    "somascan/example_data10.adat.gz",
-    "olink/npx_data1.xlsx",
-    "olink/Example_NPX_Data_3K.zip",
-    "luminex/10JAN07_plate_1.xls",
-    "metabolon/atkin.metabolon.xlsx",
-    "msdial/HILIC_neg_sample.xlsx",
-    "mzmine/FeatureMatrix.csv",
-    "lefse/LEfSe_crc_zeller_msb_mocat_specI.tsv",
-    "salmon/salmon.merged.gene_counts.tsv.gz",
-]
+# For each question, the shapes that must raise it. Those under None are read rightly without one.
+SHAPES = {
+    None: ["long", "features with a class", "features with a group"],
+    "unlike_samples": [
+        "a length", "a count of peptides", "a score at the end", "a mass", "a contrast", "an empty column",
+        "a constant column", "a numbered statistic", "a mean in another language", "limits at the foot",
+        "words at the foot",
+    ],
+    "statistic_as_sample": [
+        "means of groups", "two scales run together", "statistics at the foot", "limits under the header",
+        "one sample's quantities",
+    ],
+    "several_quantities.samples": [
+        "p-values by suffix", "two scales by prefix", "two scales by suffix", "one name twice",
+        "calls beside signals", "repeated names over quantities", "quantities in rows",
+        "the same names over two blocks",
+    ],
+    "several_quantities.features": ["quality beside each feature"],
+    "unnumbered_samples": ["unnamed means of groups"],
+    "unnamed_samples": [
+        "merged names over quantities", "merged features over quantities", "a stepped header",
+    ],
+    "several_tables": ["sections", "another table below"],
+    "long_table": [
+        "long, in another language", "long, in triplicate", "long, with gaps",
+        "long, with gaps and no known word",
+    ],
+    "numbers_as_text": ["units in a column", "a feature that is mostly absent"],
+    "sample_as_annotation": ["a sample that is mostly absent"],
+    "bookkeeping": ["wells and dilutions", "weights above the measurements"],
+    "headings_as_features": ["an instrument's records"],
+    "settings_as_features": ["settings before the measurements"],
+    "attributes_as_features": ["lane attributes above the counts"],
+    "feature_names.numbers": ["names in the second column"],
+    "sample_names.absent": ["names under the heading of an outcome", "names under numbers"],
+    "total_as_feature": ["a sum at the foot"],
+}  # fmt: skip
+QUESTION_ABOUT = {shape: question for question, shapes in SHAPES.items() for shape in shapes}
+SAMPLES_IN_ROWS = ("merged features over quantities", "quantities in rows")
+
+# Each file, with the question that it must raise and the part of the file that the question must quote.
+REAL_EXPORTS = {
+    "qpcr/data_Ct_long.txt": ("long_table", '"Sample" and "Target"'),
+    "nanostring/RCCCollector1_rat_tcdd.xls": ("bookkeeping", "Binding Density"),
+    "methylation/GSE122909_test.xlsx": ("several_quantities.features", "Detection Pval"),
+    "fragpipe/combined_protein.tsv": ("several_quantities.samples", "Spectral Count"),
+    "spectronaut/SN_unit_test_subset.tsv": ("several_quantities.samples", "PG.QValue"),
+    "diann/PXD028735.pg_matrix.tsv.gz": ("unlike_samples", "First.Protein.Description"),
+    "diann/PXD028735.report.tsv": ("long_table", '"File.Name" and "Protein.Group"'),
+    "maxquant/billing19.proteingroups.txt": ("several_quantities.samples", "Ratio M/L"),
+    "somascan/example_data10.adat.gz": ("unlike_samples", "PlateId"),
+    "olink/npx_data1.xlsx": ("statistic_as_sample", "LOD"),
+    "olink/Example_NPX_Data_3K.zip": ("long_table", "SampleID"),
+    "luminex/10JAN07_plate_1.xls": ("statistic_as_sample", "Std Dev"),
+    "metabolon/atkin.metabolon.xlsx": ("feature_names.numbers", "column 2"),
+    "msdial/HILIC_neg_sample.xlsx": ("feature_names.repeated", "Alignment ID"),
+    "mzmine/FeatureMatrix.csv": ("control_as_sample", "PPL_blank"),
+    "lefse/LEfSe_crc_zeller_msb_mocat_specI.tsv": ("feature_names.repeated", "healthy"),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -56,14 +96,26 @@ def with_a_score(sheet):
     return sheet(across(truth, after={"Score": truth.column("share")}))
 
 
+def oriented(path, samples_in):
+    """The table after a truthful answer to any question about which way it lies."""
+    table = load(path)
+    if any(question.id.startswith("orientation") for question in table.questions):
+        return load(path, samples_in=samples_in)
+    return table
+
+
 @pytest.mark.parametrize("shape", MISLEADING)
-def test_a_misleading_export_is_read_rightly_or_asked_about(sheet, shape):
+def test_a_misleading_export_is_read_rightly_or_its_own_fault_is_asked_about(sheet, shape):
     for seed, draw in enumerate(DRAWS[::2]):
         truth = Truth.draw(seed, *draw)
-        table = load(sheet(MISLEADING[shape](truth)))
-        right = sorted(table.samples) == sorted(truth.samples)
-        right &= sorted(table.data.features) == sorted(truth.features) and not table.data.categories
-        assert right or table.questions, draw
+        table = oriented(sheet(MISLEADING[shape](truth)), "rows" if shape in SAMPLES_IN_ROWS else "columns")
+        if QUESTION_ABOUT[shape]:
+            assert QUESTION_ABOUT[shape] in [question.id for question in table.questions], draw
+        else:
+            assert not table.questions
+            assert not table.data.categories
+            assert sorted(table.samples) == sorted(truth.samples)
+            assert sorted(table.data.features) == sorted(truth.features)
 
 
 @pytest.mark.parametrize("shape", CLEAN)
@@ -74,14 +126,18 @@ def test_a_clean_table_is_asked_nothing(sheet, shape):
 
 
 @pytest.mark.parametrize("name", REAL_EXPORTS)
-def test_a_real_export_without_its_adapter_is_read_rightly_or_asked_about(shared, name):
-    folder = shared / "data" / "platforms"
+def test_a_real_export_without_its_adapter_is_asked_about_what_misleads_in_it(shared, name):
+    table = oriented(shared / "data" / "platforms" / name, "columns")
+    expected, quoted = REAL_EXPORTS[name]
+    assert quoted in {question.id: question.message for question in table.questions}[expected]
+
+
+def test_a_merged_salmon_table_is_read_rightly_without_its_adapter(shared):
+    folder, name = shared / "data" / "platforms", "salmon/salmon.merged.gene_counts.tsv.gz"
     expected = pd.read_csv(folder / "expected.csv", index_col="file").loc[name]
-    table = load(folder / name)
-    samples, features = table.data.values.shape
-    right = expected.samples_min <= samples <= expected.samples_max
-    right &= expected.features_min <= features <= expected.features_max
-    assert right or table.questions
+    samples, features = read_dataset(folder / name).values.shape
+    assert expected.samples_min <= samples <= expected.samples_max
+    assert expected.features_min <= features <= expected.features_max
 
 
 def test_inspect_shows_its_guess_and_every_other_command_stops(cli, with_a_score):

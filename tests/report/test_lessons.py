@@ -10,6 +10,7 @@ from fslib.report.lessons import demo, pitfalls, steps
     ("lesson", "settings"),
     [(pitfalls.noise, (2000, 40)), (pitfalls.replicates, (0.9,)), (pitfalls.batches, (0.6,))],
 )
+@pytest.mark.slow
 def test_each_trap_finds_a_signal_in_noise_and_honest_validation_does_not(lesson, settings):
     wrong, right = (np.mean(trace.y) for trace in lesson(*settings).figures[0].data[:2])
     assert wrong > 0.75

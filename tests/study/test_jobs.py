@@ -33,6 +33,7 @@ def stamps(folder):
     return {path.name: path.stat().st_mtime_ns for path in folder.glob("*.json")}
 
 
+@pytest.mark.slow
 def test_a_worker_killed_at_random_moments_resumes_to_the_unbroken_result(study, data, workers, wait):
     recipe = make_recipe(data, **(SLOW | {"repeats": 2}))
     run, kept = study.select(recipe, data), {}
@@ -48,6 +49,7 @@ def test_a_worker_killed_at_random_moments_resumes_to_the_unbroken_result(study,
     assert to_json(run.analysis()) == to_json(analyse(recipe, data))
 
 
+@pytest.mark.slow
 def test_a_killed_command_resumes(cli, saved, cohort, tmp_path, wait):
     command = [
         "select",
@@ -69,6 +71,7 @@ def test_a_killed_command_resumes(cli, saved, cohort, tmp_path, wait):
     assert (tmp_path / "broken/result.json").read_text() == (tmp_path / "whole/result.json").read_text()
 
 
+@pytest.mark.slow
 def test_extra_runs_queue_and_cancel_leaves_no_process(study, data, workers, wait, monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
     first = study.select(make_recipe(data, permutations=5000), data)
@@ -85,6 +88,7 @@ def test_extra_runs_queue_and_cancel_leaves_no_process(study, data, workers, wai
     assert second.status().state == "done"
 
 
+@pytest.mark.slow
 def test_a_grid_stopped_early_keeps_its_finished_models(study, data, wait):
     run = study.select(make_recipe(data, "biodiscml", models=("naive_bayes", "forest")), data)
     wait(run.found_so_far)
@@ -96,6 +100,7 @@ def test_a_grid_stopped_early_keeps_its_finished_models(study, data, wait):
     assert short.analysis().test is not None
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, saved, cohort, tmp_path, wait):
     def dask(*arguments):
         return subprocess.Popen(
@@ -134,6 +139,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, saved, cohort
     assert (tmp_path / "far/result.json").read_text() == (tmp_path / "near/result.json").read_text()
 
 
+@pytest.mark.slow
 def test_two_cores_give_the_result_of_one_even_if_a_helper_dies(data):
     recipe, store, killed = make_recipe(data, search="forward", keep=10, repeats=2), {}, []
 
