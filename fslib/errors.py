@@ -34,6 +34,14 @@ class MissingLibrary(InputError):
     """A library that only some methods use cannot be loaded on this computer."""
 
 
+class LackingLayers(LackingFeatures):
+    """New samples lack a layer that a panel uses. `layers` names every layer that they lack."""
+
+    def __init__(self, message: str, layers: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.layers = layers
+
+
 def listed(names: Iterable[object], most: int = 6, conjunction: str = "and") -> str:
     """Names for a message: ``a, b and c``, or the first few and a count of the rest."""
     items = [str(name) for name in names]

@@ -1,7 +1,7 @@
 """What reading or checking a study noticed, as data. Only `fslib.report.findings` puts it into words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, Literal
 
@@ -10,6 +10,7 @@ from fslib.serial import plain
 
 Level = Literal["note", "warning", "question"]
 Changes = dict[str, Any]  # options of the Spec, by name, with the values that they are to take
+_OF_ONE_LAYER = ("normalise", "transform")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,16 @@ class Finding:
     def warning(self) -> bool:
         """Whether it is more than a note."""
         return self.level != "note"
+
+    def in_layer(self, layer: str) -> "Finding":
+        """The finding as one about this layer alone, and so are its answers about the preparation."""
+        if not layer:
+            return self
+        answers = tuple(
+            {name: f"{layer}={value}" if name in _OF_ONE_LAYER else value for name, value in answer.items()}
+            for answer in self.answers
+        )
+        return replace(self, facts=self.facts | {"layer": layer}, answers=answers)
 
     @property
     def message(self) -> str:

@@ -64,7 +64,7 @@ class Companions(Options):
     """Further files."""
 
     labels: tuple[Input, ...] = option("a sample sheet or CLS file; may be repeated", TABLES)
-    join: tuple[Input, ...] = option("more measurements of the same samples", TABLES)
+    join: tuple[Input, ...] = option("another assay of the same samples, as a layer; may be repeated", TABLES)
     annotation: Input | None = option("a table that gives each feature's symbol", TABLE)
 
 
@@ -77,7 +77,11 @@ class PreparationOptions(Options):
         TEXT,
         "METHOD",
     )
-    transform: str | None = option("the scale to work on", choices=("none", "log2", "log_cpm", "tf_idf"))
+    transform: str | None = option(
+        "the scale to work on: none, log2, log_cpm or tf_idf; for one layer, as for normalise, LAYER=...",
+        TEXT,
+        "SCALE",
+    )
     min_detected: float | None = option("set aside features detected in fewer samples", SHARE)
     max_missing: float | None = option("set aside features missing in more samples", SHARE)
     impute: str | None = option("what fills a gap", choices=("median", "minimum"))
@@ -132,7 +136,9 @@ class SearchOptions(Options):
     )
     force: Names = option("features that must be in the panel", NAMES)
     never: Names = option("features that must not be", NAMES)
-    only: Names = option("the only features that may be: names, set:NAME, or a file of genes", NAMES)
+    only: Names = option(
+        "the only features that may be: names, set:NAME, layer:NAME, or a file of genes", NAMES
+    )
     gene_sets: tuple[Path, ...] = option("a GMT file of your own gene sets; may be repeated", PATHS)
     panel: Names = option("evaluate a panel of your own", NAMES)
     sensitivity: float | None = option("set the decision threshold to reach this", SHARE)
@@ -174,6 +180,7 @@ class EvidenceOptions(Options):
 
     validate: bool | None = option("select only; no estimate", SWITCH_OFF, default=True)
     test: Input | None = option("a second table, used only to test the final panel", TABLE)
+    test_join: tuple[Input, ...] = option("its other layers; may be repeated", TABLES)
     test_labels: tuple[Input, ...] = option("its sample sheet (default: the study's own)", TABLES)
     test_layout: Layout | None = option("its layout; or guess, to confirm the reader's own", LAYOUT)
     test_share: float | None = option("or hold out this share (default: a third for biodiscml)", SHARE)
@@ -250,6 +257,8 @@ class Spec(
         super().__post_init__()
         if self.test and self.test_share:
             raise InputError("Give a test file or a test share, not both.")
+        if self.test_join and not self.test:
+            raise InputError("The option test_join adds a layer to the test file, so give that file too.")
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"The option jobs is a number of cores, 1 or more, not {self.jobs}.")
 

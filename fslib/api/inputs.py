@@ -72,7 +72,7 @@ def introduce(data: Dataset, preparation: Preparation, progress: Progress) -> No
     for finding in with_findings_under(data, preparation).findings:
         if finding.kind != "needs_log":
             progress.notice(finding)
-    if preparation.normalise != "none":
+    if preparation.normalise != "none" or preparation.layers:
         progress.notice(note("run.preparation", steps=describe_preparation(preparation)))
     elif preparation.transform != "none" and not data.text:
         undo = {"transform": "none"}

@@ -18,6 +18,7 @@ RECIPE = "recipe"  # the reason for withholding
 Reader = Callable[[Table, Reading], Dataset]
 
 _DESIGN = (
+    "layers",
     "repeated_patients",
     "duplicate_samples",
     "near_identical",

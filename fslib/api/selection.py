@@ -1,5 +1,6 @@
 """`select`: the main job."""
 
+import shutil
 import time
 from typing import Any
 
@@ -10,6 +11,7 @@ from fslib.api.result import Result
 from fslib.api.running import analysed
 from fslib.evaluation.analysis import plan
 from fslib.evaluation.new_samples.new_cohort import read_test_set
+from fslib.findings import OpenQuestions
 from fslib.progress import SILENT, Progress
 from fslib.reading.gene_lists import read_gene_sets
 from fslib.selection.from_spec import recipe_of, saved_recipe_with
@@ -58,7 +60,12 @@ def select(data: Any, *, progress: Progress = SILENT, **options: Any) -> Result:
 
     introduce(study, recipe.preparation, progress)
     start = time.monotonic()
-    analysis = analysed(spec, run, recipe, study, test, progress)
+    try:
+        analysis = analysed(spec, run, recipe, study, test, progress)
+    except OpenQuestions:
+        if run:  # The answer makes another run, for which the folder must be free.
+            shutil.rmtree(run.work)
+        raise
     result = Result(
         analysis, study, origin, gene_sets, test_set=test, order=order, seconds=time.monotonic() - start
     )

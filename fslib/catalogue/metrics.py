@@ -70,6 +70,12 @@ METRICS = Catalogue(
             tasks=CLASSES,
             reported=False,
         ),
+        "ordinal_concordance": Metric(
+            "concordance over ordered pairs",
+            "The chance that, of two samples from different classes, the later class's is placed later.",
+            tasks=(),
+            reported=False,
+        ),
         "rae": Metric(
             "relative absolute error",
             "MAE, against that of the mean.",

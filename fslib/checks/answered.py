@@ -9,15 +9,12 @@ from fslib.findings import Finding
 
 def with_findings_under(data: Dataset, preparation: Preparation) -> Dataset:
     """The data, with the warning about totals turned into a note if this preparation answers it."""
-    if not preparation.evens_out_samples or not any(map(_warns_of_totals, data.findings)):
-        return data
-    findings = [_answered(found) if _warns_of_totals(found) else found for found in data.findings]
-    return replace(data, findings=tuple(findings))
+    findings = tuple(_under(found, preparation) for found in data.findings)
+    return data if findings == data.findings else replace(data, findings=findings)
 
 
-def _warns_of_totals(finding: Finding) -> bool:
-    return finding.kind == "totals" and finding.warning
-
-
-def _answered(finding: Finding) -> Finding:
-    return replace(finding, id="totals.evened", level="note", answers=())
+def _under(finding: Finding, preparation: Preparation) -> Finding:
+    is_evened = preparation.of(finding.facts.get("layer", "")).evens_out_samples
+    if finding.kind == "totals" and finding.warning and is_evened:
+        return replace(finding, id="totals.evened", level="note", answers=())
+    return finding

@@ -14,5 +14,7 @@ _CHECKS_OF_OUTCOME = {"classification": [check_classes], "regression": [mistyped
 def check_design(data: Dataset) -> list[Finding]:
     if data.outcome is None:
         return []
-    checks = [*_CHECKS_OF_OUTCOME[data.task], missing_by_class, check_totals]
-    return [finding for check in checks for finding in check(data)]
+    findings = [finding for check in _CHECKS_OF_OUTCOME[data.task] for finding in check(data)]
+    for name, layer in data.each_layer():
+        findings += [finding.in_layer(name) for finding in (*missing_by_class(layer), *check_totals(layer))]
+    return findings

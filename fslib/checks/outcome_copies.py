@@ -36,7 +36,7 @@ def _named_after_outcome(data: Dataset) -> list[int]:
         return []
     gap = r"[^\pL\pN]"  # neither a letter nor a digit, in any alphabet
     stem = f"{gap}*".join(parts)
-    return np.flatnonzero(words.matches(data.features, f"(.*{gap})?{stem}({gap}.*)?")).tolist()
+    return np.flatnonzero(words.matches(data.own_names, f"(.*{gap})?{stem}({gap}.*)?")).tolist()
 
 
 def _gives_away(data: Dataset, feature: int) -> bool:

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import find
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
+from fslib.dataset.layers import Layer, Members, in_layer_only, members_of, own_name
 from fslib.dataset.limits import MAX_VALUES
 from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError
 from fslib.findings import Finding, OpenQuestions
-from fslib.genes.recognition import Genes, recognise
+from fslib.genes.recognition import Genes, joined_genes, recognise
 from fslib.outcomes import kind_for, task_of
 from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.kind import Kind
@@ -78,7 +79,7 @@ class Dataset:
     Attributes
     ----------
     values : samples × features, with NaN for a missing value.
-    features, samples : their names.
+    features, samples : their names. With several assays, a feature's is ``layer:name``.
     y : each sample's position in `classes`, its value, or its time and event.
     classes, class_counts, positive : the classes' names and sizes, and the one to detect.
     groups, batches, covariates : each sample's patient, batch and clinical values, if they were named.
@@ -123,6 +124,8 @@ class Dataset:
     # Why these samples cannot validate a selection: "prefiltered", "batch", "mistyped_outcome" or "recipe".
     withheld: str = ""
     named_patients: tuple[str, ...] | None = None  # where `groups` also join samples that look alike
+    class_order: tuple[str, ...] = ()  # of classes such as stages. It decides what is shown, never the panel
+    layers: tuple[Layer, ...] = ()  # if there are several assays; each has its own kind and platform
 
     def __post_init__(self) -> None:
         if self.text:
@@ -219,6 +222,11 @@ class Dataset:
         """The classes that have samples, the positive one last: the columns of a model's probabilities."""
         return tuple(sorted(self.class_counts, key=lambda name: name == self.positive))
 
+    @property
+    def shown_classes(self) -> tuple[str, ...]:
+        """The `model_classes`, in their own order if they have one."""
+        return tuple(name for name in self.class_order if name in self.class_counts) or self.model_classes
+
     def coded(self, classes: Sequence[str]) -> np.ndarray:
         """Each sample's position in `classes`, or -1. Any other outcome comes back as it is."""
         if not self.classes:
@@ -251,11 +259,55 @@ class Dataset:
     @property
     def abundance_signs(self) -> Floats:
         """-1 for each feature that is a Ct, and 1 for any other. Times these, values rise with abundance."""
+        if any(is_cycle(layer.quantity) for layer in self.layers):
+            signs = np.ones(len(self.features))
+            for name, part in self.each_layer():
+                signs[self.members[name].columns] = part.abundance_signs
+            return signs
         if not self.falls_with_abundance:
             return np.ones(len(self.features))
         signs = np.where(np.isin(self.features, self.beside_cycles), 1.0, -1.0)
         signs[list(self.categories)] = 1
         return signs
+
+    @cached_property
+    def members(self) -> dict[str, Members]:
+        """The features of each layer that has any. Empty for one table."""
+        return members_of(self.features) if self.layers else {}
+
+    @property
+    def layer_names(self) -> tuple[str, ...]:
+        return tuple(self.members)
+
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """The features' names without their layers'."""
+        return tuple(map(own_name, self.features)) if self.layers else self.features
+
+    def in_layer(self, name: str) -> Mask:
+        """Which features are of this layer. All are of the blank one, which stands for the only table."""
+        mask = np.full(len(self.features), not name)
+        if name:
+            mask[self.members[name].columns] = True
+        return mask
+
+    def layer_named(self, name: str) -> Layer:
+        return next(layer for layer in self.layers if layer.name == name)
+
+    def layer(self, name: str) -> Self:
+        """One layer, as if its table were the only one."""
+        columns, names = self.members[name]
+        facts = asdict(self.layer_named(name))
+        del facts["name"]
+        limits = in_layer_only(self.limits, name)
+        return replace(self.select(columns), features=names, limits=limits, layers=(), **facts)
+
+    def each_layer(self) -> Iterator[tuple[str, Self]]:
+        """Each `layer` with its name. One table is its own layer, and has a blank name."""
+        if not self.layers:
+            yield "", self
+        for name in self.members:
+            yield name, self.layer(name)
 
     @property
     def batch_noun(self) -> str:
@@ -272,6 +324,10 @@ class Dataset:
     @cached_property
     def genes(self) -> Genes:
         """The gene behind each feature. The names are judged as a whole, so ask before any `select`."""
+        if self.layers:
+            names = replace(self, values=self.values[:0])
+            parts = [(self.members[name].columns, part.genes) for name, part in names.each_layer()]
+            return joined_genes(self.features, parts)
         return recognise(self.features, self.annotation, "none" if self.text else self.identifiers)
 
     @property
@@ -295,6 +351,8 @@ class Dataset:
             design.append(self.identifiers)
         if self.falls_with_abundance and not self.platform:  # The same cells could be read as rising.
             design.append(self.quantity)
+        if self.layers:
+            design.append([is_cycle(layer.quantity) for layer in self.layers])
         if self.withheld:
             design.append(self.withheld)
         if self.cohorts:

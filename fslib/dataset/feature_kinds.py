@@ -1,6 +1,7 @@
 """What the features are, judged by their names when the file's software does not say."""
 
 import re
+from dataclasses import replace
 
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
@@ -37,7 +38,7 @@ _GENE_ID = (
     r"|at\dg\d{5}.*|loc\d+|gene[-_. ]?\d+"
 )
 # Each kind, the form of its names, and the share of the names that must have that form.
-_EVIDENCE = (
+EVIDENCE = (
     ("methylation", r"cg\d{8}(_.*)?|ch[.]\w+[.]\d+[fr]", 0.5),
     ("genes", _GENE_ID, 0.5),
     ("proteins", rf"((sp|tr)\|)?{_UNIPROT}([;|].*)?|ens[a-z]*p\d{{6,}}.*|seq[.]\d+[.]\d+|oid\d{{5}}", 0.7),
@@ -50,6 +51,11 @@ _HEADINGS = {
     "microbes": "#? ?(otu|asv|taxon|taxa|clade|genus).*",
     "methylation": "cpg.*",
     "genes": "(gene|hugo_symbol|ensgene|transcript).*",
+}
+_LAYER_NAMES = {
+    "proteins": "prote[io]|rppa|olink|somascan|antibod|cytokine",
+    "metabolites": "metabol|lipid",
+    UNKNOWN: "cyto[fm]|clinical|mutation|cn[av]|methyl",
 }
 _NOT_A_GENE = (
     r"(v|f|a|feat(ure)?|att(r|ribute)?|var(iable)?|col(umn)?|pixel|unnamed)[-_. ]?\d+|x?\d+[.,]\d+"
@@ -70,10 +76,10 @@ def kind_of_heading(heading: str) -> str:
 
 def feature_kind(data: Dataset) -> str:
     """One of `NOUNS`: the kind that the data states, or else the one that its names suggest."""
-    if data.feature_kind != UNKNOWN or data.text or len(data.features) < _FEW:
+    if data.feature_kind != UNKNOWN or data.text or data.layers or len(data.features) < _FEW:
         return data.feature_kind
     names = words.arrow(data.features[:: len(data.features) // _GLANCE + 1])
-    for kind, pattern, share in _EVIDENCE:
+    for kind, pattern, share in EVIDENCE:
         if words.matches(names, pattern).mean() >= share:
             return kind
     wide = len(data.features) > _WIDE and not data.categories and not data.ordered
@@ -84,4 +90,15 @@ def feature_kind(data: Dataset) -> str:
 
 def noun(data: Dataset) -> str:
     """What to call a column: a gene, protein, metabolite, microbe, CpG site, term or feature."""
+    if data.layers:
+        nouns = {layer_noun(name, part) for name, part in replace(data, values=data.values[:0]).each_layer()}
+        return nouns.pop() if len(nouns) == 1 else NOUNS[UNKNOWN]
     return "term" if data.text else NOUNS[feature_kind(data)]
+
+
+def layer_noun(name: str, layer: Dataset) -> str:
+    """Proteins are often named after their genes, so a layer's name counts too. It changes no number."""
+    for kind, pattern in _LAYER_NAMES.items():
+        if re.search(pattern, name, re.IGNORECASE) and feature_kind(layer) in ("genes", UNKNOWN):
+            return NOUNS[kind]
+    return noun(layer)

@@ -8,6 +8,7 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset, Limits
 from fslib.dataset.detection import learn_limits, with_limits
+from fslib.dataset.layers import in_layer
 from fslib.dataset.normalisation import SPARE_SIGNAL, Normaliser, numeric_features
 from fslib.dataset.preparation import Preparation, term_weights, total_reads, transformed, weighted
 from fslib.errors import InputError, counted, listed
@@ -25,10 +26,15 @@ class LearntPreparation:
     normaliser: Normaliser | None = None
     library: dict[str, float] | None = None  # under plain log-CPM, each gene's share of the training reads
     weights: dict[str, float] | None = None  # of each term in the training vocabulary
+    layers: dict[str, "LearntPreparation"] = field(default_factory=dict)  # in place of all of the above
 
     @classmethod
     def learn(cls, data: Dataset, preparation: Preparation) -> Self:
         """Learn from these samples, and from no others."""
+        if data.layers:
+            return cls(
+                layers={name: cls.learn(part, preparation.of(name)) for name, part in data.each_layer()}
+            )
         if data.text:
             weights = zip(data.features, term_weights(data).tolist(), strict=True)
             return cls(preparation.transform, weights={term: weight for term, weight in weights if weight})
@@ -41,6 +47,8 @@ class LearntPreparation:
 
     def apply(self, data: Dataset, columns: Ints | None = None) -> Dataset:
         """These features, or all, as the rankers and models see them. `data` holds whole profiles."""
+        if self.layers:
+            return self._by_layer(data, columns)
         if self.weights is not None:
             data = weighted(data, np.array([self.weights.get(term, 0.0) for term in data.features]))
             return data if columns is None else data.select(columns)
@@ -54,6 +62,21 @@ class LearntPreparation:
         else:
             prepared = transformed(part, self.transform)
         return replace(prepared, limits={}) if prepared.limits else prepared
+
+    def _by_layer(self, data: Dataset, columns: Ints | None) -> Dataset:
+        part = data if columns is None else data.select(columns)
+        changing = [name for name, own in self.layers.items() if own.normaliser or own.transform != "none"]
+        if not (changing or data.limits):
+            return part
+        values = part.values.copy()
+        for name, members in part.members.items():
+            if name in changing or data.limits:
+                places = None
+                if columns is not None:
+                    places = np.searchsorted(data.members[name].columns, columns[members.columns])
+                with in_layer(name):
+                    values[:, members.columns] = self.layers[name].apply(data.layer(name), places).values
+        return replace(part, values=values, limits={})
 
     def _normalised(self, part: Dataset, normaliser: Normaliser, sizes: Floats) -> Dataset:
         values = normaliser.apply(part, sizes)

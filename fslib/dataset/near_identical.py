@@ -67,6 +67,8 @@ def merged_groups(data: Dataset, sets: list[list[int]]) -> tuple[str, ...]:
 
 def profiles(data: Dataset, even_depth: bool = True) -> Floats:
     """A few hundred features, each with the same say. They go by name, so the file's order has no effect."""
+    if data.layers:
+        return np.hstack([profiles(layer, even_depth) for _, layer in data.each_layer()])
     measured = [j for j in range(len(data.features)) if j not in data.categories]
     by_name = sorted(measured, key=data.features.__getitem__)
     values = data.values[:, by_name[:: len(by_name) // PROBED_FEATURES + 1]]

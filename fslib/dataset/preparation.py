@@ -8,6 +8,7 @@ import numpy as np
 from fslib.arrays import Floats, Mask
 from fslib.dataset import sizes
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import in_layer
 from fslib.dataset.normalisation import (
     Normaliser,
     check_choice,
@@ -31,6 +32,7 @@ LEAST_DOCUMENTS = 2  # that a term must be in
 _LEAST_PROFILE = 50  # features; a shorter table of unknown origin usually mixes units
 _LEAST_NAMED_PROFILE = 10  # features, where it is known that they are all metabolites, say
 _PROBED = 5000
+_FOR_ALL = ("impute", "scale", "encode")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Preparation:
     scale: str = "standard"
     encode: str = "one_hot"
     normalise: str = "none"  # one of NORMALISATIONS, with names after "reference:"; before the transform
+    # Each layer's own steps, by its name. Filling, scaling and encoding are the same for all.
+    layers: tuple[tuple[str, "Preparation"], ...] = ()
 
     def __post_init__(self) -> None:
         choices = {"transform": TRANSFORMS, "impute": IMPUTATIONS, "scale": SCALINGS, "encode": ENCODINGS}
@@ -54,6 +58,20 @@ class Preparation:
             if not 0 <= getattr(self, name) <= 1:
                 raise InputError(f"{name} is a share of the samples, from 0 to 1, not {getattr(self, name)}.")
         check_choice(self.normalise)
+
+    def of(self, layer: str) -> "Preparation":
+        """The steps for one layer. The blank name is that of a study's only table."""
+        if not self.layers:
+            return self
+        own = dict(self.layers).get(layer, self)
+        return replace(own, impute=self.impute, scale=self.scale, encode=self.encode, layers=())
+
+    def changed(self, layer: str, **steps: Any) -> "Preparation":
+        """With other steps for one layer."""
+        if not self.layers:
+            return replace(self, **steps)
+        layers = tuple((name, replace(own, **steps) if name == layer else own) for name, own in self.layers)
+        return replace(self, layers=layers, **{name: steps[name] for name in _FOR_ALL if name in steps})
 
     @property
     def evens_out_samples(self) -> bool:
@@ -70,6 +88,10 @@ def suggest_preparation(data: Dataset) -> Preparation:
     """Defaults from what the table measures and how its values look. The outcome plays no part."""
     if data.text:
         return Preparation("tf_idf", min_detected=0.005)
+    if data.layers:
+        return Preparation(
+            layers=tuple((name, suggest_preparation(part)) for name, part in data.each_layer())
+        )
     if data.cohorts:
         return after_pooling(data, Preparation(max_missing=_suggest_max_missing(data)))
     if numeric_features(data).sum() < _LEAST_PROFILE:
@@ -96,7 +118,12 @@ def _suggest_max_missing(data: Dataset) -> float:
 
 
 def after_pooling(data: Dataset, chosen: Preparation) -> Preparation:
-    """The chosen preparation, under the steps that pooled cohorts have in common or have had already."""
+    """The chosen preparation, with steps for each layer, or under those that pooled cohorts have had."""
+    if data.layer_names != tuple(dict(chosen.layers)):  # The tables have changed since it was chosen.
+        own = dict(suggest_preparation(data).layers)
+        chosen = replace(
+            chosen, layers=tuple((name, dict(chosen.layers).get(name, own[name])) for name in own)
+        )
     if data.cohorts is None:
         return chosen
     if data.cohorts.prepared:
@@ -164,6 +191,11 @@ def _estimated_counts(positive: Floats) -> bool:
 
 def check_preparation(data: Dataset, preparation: Preparation) -> None:
     """Refuse a preparation that these data cannot take, before any work is done."""
+    if data.layers:
+        for name, part in data.each_layer():
+            with in_layer(name):
+                check_preparation(part, preparation.of(name))
+        return
     check_transform(data, preparation.transform)
     if preparation.normalise == "none":
         return
@@ -232,6 +264,11 @@ def usable_features(data: Dataset, preparation: Preparation) -> Mask:
     """Which features of the unprepared data vary, are measured often enough, and are not references."""
     if data.text:
         return _documents_with(data) >= max(LEAST_DOCUMENTS, preparation.min_detected * len(data.samples))
+    if data.layers:
+        usable = np.empty(len(data.features), bool)
+        for name, part in data.each_layer():
+            usable[data.members[name].columns] = usable_features(part, preparation.of(name))
+        return usable
     values = data.values
     usable = np.fmax.reduce(values) - np.fmin.reduce(values) > LEAST_RANGE
     if preparation.max_missing < 1:

@@ -9,22 +9,17 @@ from functools import partial
 import numpy as np
 
 from fslib import __version__
-from fslib.catalogue.grid import EVALUATED
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.scales import standardised
 from fslib.errors import InputError, counted
 from fslib.evaluation import validation
 from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.cohorts.alignment import (
-    OnScale,
     Rescaling,
-    from_standardised,
-    own_preparation,
-    put_on_scale,
 )
 from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
-from fslib.evaluation.cohorts.witnesses import learn_scale
-from fslib.evaluation.new_samples.placing import Adaptation, in_their_units
+from fslib.evaluation.final_panel import final_selection
+from fslib.evaluation.layers import LayerComparison, compare_layers, layer_tasks
+from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import known_outcomes, predict
 from fslib.evaluation.overlap import unseen_rows
 from fslib.evaluation.paired import paired_gain, validated_estimate
@@ -33,19 +28,13 @@ from fslib.evaluation.review.across_batches import AcrossBatches
 from fslib.evaluation.yardsticks import measure_yardsticks
 from fslib.execution.tasks import Store, Task, run_tasks
 from fslib.models.splitter import units
-from fslib.outcomes import metrics
 from fslib.outcomes.intervals import NESTED
 from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import SILENT, Progress
 from fslib.search.problem import Candidate
-from fslib.selection.fingerprints import take_fingerprints
-from fslib.selection.fit import Selection, fit
-from fslib.selection.panel import read_shares
+from fslib.selection.fit import Selection
 from fslib.selection.preflight import check_selection, hold_out
-from fslib.selection.ranges import learn_ranges
 from fslib.selection.recipe import Recipe
-from fslib.selection.stages import allowed_features
-from fslib.selection.training import train_panel
 from fslib.serial import from_json
 
 LARGEST_PILOT = 9  # patients
@@ -85,6 +74,7 @@ class Analysis:
     covariates_alone: Estimate | None = None
     added_by_features: Estimate | None = None
     sizes: dict[int, Estimate] = field(default_factory=dict)  # in the default metric, of a panel of each size
+    layers: LayerComparison | None = None
     baselines: tuple[Baseline, ...] = ()
     across_batches: AcrossBatches | None = None
     cohorts: AcrossCohorts | None = None  # each one when it was left out, if there are several
@@ -204,64 +194,20 @@ def _within_reach(recipe: Recipe, data: Dataset) -> Recipe:
 def _tasks(recipe: Recipe, data: Dataset, test: Dataset | None, store: Store) -> list[Task]:
     found = from_json(store.get("found", b"[]"), list[Candidate])
     tasks = [
-        Task("panel", "All samples", partial(_final_selection, recipe, data, test, found), shows_panel=True)
+        Task("panel", "All samples", partial(final_selection, recipe, data, test, found), shows_panel=True)
     ]
     if recipe.validate:
         folds = validation.all_folds(recipe, data)
         for i, fold in enumerate(folds):
             work = partial(validation.validate_fold, recipe, data, fold, every_size=True)
             tasks.append(Task(fold.key, f"Validation {i + 1} of {len(folds)}", work))
+        tasks += layer_tasks(recipe, data)
         for i in range(shuffles := max(recipe.shuffles, recipe.permutations)):
             shuffled = partial(validation.validate_shuffled, recipe, data, i)
             tasks.append(
                 Task(f"shuffle-{i + 1}", f"Shuffled outcomes {i + 1} of {shuffles}", shuffled, len(folds))
             )
     return tasks
-
-
-def _final_selection(
-    recipe: Recipe, data: Dataset, test: Dataset | None, searched: list[Candidate], progress: Progress
-) -> Selection:
-    selection = fit(recipe, data, progress, searched)
-    library = read_shares(data) if selection.panel.transform == "log_cpm" else None
-    scale, ranges = None, selection.panel.ranges
-    if selection.panel.ratios is None and not data.text:
-        ranges = learn_ranges(
-            selection.panel.inputs(data), len(selection.columns), data.truth if data.classes else None
-        )
-        scale = learn_scale(
-            data, selection.panel.preparation, selection.columns, allowed_features(recipe, data)
-        )
-    marked = list(selection.columns)
-    if scale and scale.aligned:  # Only these can be aligned in a new file, and so be recognised there.
-        marked += np.flatnonzero(np.isin(data.features, scale.witnesses)).tolist()
-    final_panel = replace(
-        selection.panel,
-        library=library,
-        fingerprints=take_fingerprints(data, marked),
-        scale=scale,
-        ranges=ranges,
-        genes=tuple(data.genes.members[j] for j in selection.columns),
-        species=data.genes.species,
-    )
-    selection = replace(selection, panel=final_panel)
-    if test is None:
-        return selection
-    known = known_outcomes(test, data.kind, data.model_classes)
-    y = test.coded(data.model_classes)
-    aligned = None
-    if put_on_scale(final_panel, test).done != "nothing":
-        aligned = standardised(own_preparation(final_panel, test)[0])
-    candidates = []
-    for candidate in selection.candidates:
-        panel = replace(train_panel(recipe, data, [candidate]), library=library, scale=scale)
-        panel = in_their_units(panel, test, Adaptation(is_test_set=True))
-        placed = OnScale(panel, test) if aligned is None else from_standardised(panel, aligned)
-        found = placed.panel.answers(placed.data, data.model_classes).predictions[known]
-        names = dict.fromkeys([recipe.metric, *EVALUATED.get(data.task, ())])
-        scores = {f"test_{name}": metrics.score_one(name, y[known], found) for name in names}
-        candidates.append(replace(candidate, details=candidate.details | scores))
-    return replace(selection, candidates=tuple(candidates))
 
 
 def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
@@ -296,6 +242,7 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
     analysis = replace(
         analysis,
         sizes=sizes,
+        layers=compare_layers(recipe, data, folds, store),
         log_rank=_by_chance(gaps, data.kind.group_gap(y, folds) or 0.0),
         nested=Cohort(data.samples, y, folds, performance(data, data.model_classes, folds, NESTED)),
         cohorts=across_cohorts(data, folds) if data.cohorts else None,

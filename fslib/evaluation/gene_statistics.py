@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.encoder import Encoder, with_covariates
+from fslib.dataset.layers import layer_of
 from fslib.dataset.preparation import Preparation
 from fslib.errors import spoken
 from fslib.models.splitter import one_outcome_per_unit, units
@@ -68,15 +69,27 @@ def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFram
             counts the moderated variance follows a trend in the mean.
     """
     data = prepared.data
+    tables = []
+    for name, layer in data.each_layer():
+        columns = np.flatnonzero(data.in_layer(name))
+        tables.append(_tests(layer, prepared.usable[columns], preparation.of(name)).set_axis(columns))
+    table = pd.concat(tables).sort_index()
+    table["fdr"] = _discovery_rates(table["p_value"])
+    return table.assign(moderated_fdr=table["fdr"])
+
+
+def _tests(data: Dataset, usable: Mask, preparation: Preparation) -> pd.DataFrame:
+    """Those of one layer, whose features lend each other their variances."""
     logged = preparation.gives_logarithms or (data.falls_with_abundance and not data.beside_cycles)
     trend = preparation.transform == "log_cpm"
     comparison = _Comparison.of(data)
 
     def tested(values: Floats) -> pd.DataFrame:
         rows = comparison.rows(values)
-        return data.kind.test_features(
+        table = data.kind.test_features(
             rows, comparison.y, comparison.design, data.model_classes, spoken(data.target)
         )
+        return _with_trends(table, rows, comparison.y, data) if data.class_order else table
 
     blocks = data.blocks(cells=_CELLS // max(1, len(data.class_counts)))
     tests = pd.concat([tested(block.values * block.abundance_signs) for block in blocks], ignore_index=True)
@@ -86,14 +99,24 @@ def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFram
         tests.loc[j] = _most_telling(tested(indicators), names)
 
     table = tests[_COLUMNS].rename(columns={"difference": data.kind.difference_name(logged)})
-    measured = prepared.usable.copy()
+    measured = usable.copy()
     measured[list(data.categories)] = False
     moderated = data.kind.moderate(tests[measured], trend)
     # A category has no variance to moderate, and a feature that was set aside is not tested.
-    table.loc[~prepared.usable, ["statistic", "p_value"]] = np.nan
+    table.loc[~usable, ["statistic", "p_value"]] = np.nan
     table.update(moderated.rename(columns={"moderated_t": "statistic", "moderated_p": "p_value"}))
-    table["fdr"] = _discovery_rates(table["p_value"])
-    return table.join(moderated).assign(moderated_fdr=table["fdr"])
+    return table.assign(fdr=np.nan).join(moderated)
+
+
+def _with_trends(table: pd.DataFrame, rows: Floats, y: Ints, data: Dataset) -> pd.DataFrame:
+    """Says of a feature that it rises or falls with ordered classes, if its mean does so at every step."""
+    means = pd.DataFrame(rows).groupby(np.array(data.model_classes)[y]).mean()
+    steps = np.diff(means.reindex(list(data.shown_classes)).to_numpy(), axis=0)
+    direction = table["direction"]
+    for verb, is_steady in {"rises": (steps > 0).all(axis=0), "falls": (steps < 0).all(axis=0)}.items():
+        trend = f"{verb} with {spoken(data.target)}; " + table["direction"]
+        direction = direction.mask(is_steady & (table["direction"] != ""), trend)
+    return table.assign(direction=direction)
 
 
 def differing(table: pd.DataFrame) -> pd.Series:
@@ -128,6 +151,8 @@ def stand_ins(prepared: Prepared, columns: Ints) -> list[list[tuple[int, float]]
     for j, r in zip(first, correlations, strict=True):
         r *= prepared.usable
         r[j] = 0
+        if data.layers:  # Another assay's feature is no substitute.
+            r *= data.in_layer(layer_of(data.features[j]))
         close = np.flatnonzero(np.abs(r) >= STAND_IN_R)
         closest = close[np.argsort(-np.abs(r[close]))[:MOST_STAND_INS]]
         found.append([(int(k), float(r[k])) for k in closest])

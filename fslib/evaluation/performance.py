@@ -14,7 +14,8 @@ from fslib.models.series import independent_rows
 from fslib.models.splitter import units
 from fslib.outcomes import kind_of
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.records import Performance, Tested, Widening
+from fslib.outcomes.ordinal import ordinal_concordance
+from fslib.outcomes.records import Estimate, Performance, Tested, Widening
 from fslib.selection.panel import Panel
 
 
@@ -90,7 +91,21 @@ def performance(
         notes += disagreement(y, folds, data.kind.performance(y, unit, classes, folds, widening), found)
     else:
         found = data.kind.performance(y, unit, classes, folds, widening)
+    if set(data.class_order) == set(classes) and data.class_order and folds[0].called is not None:
+        places = np.array([data.class_order.index(name) for name in classes])
+        found = _with_concordance(found, ordinal_concordance(y, unit, places, folds, widening))
     return replace(found, notes=(*found.notes, *notes))
+
+
+def _with_concordance(found: Performance, concordance: Estimate | None) -> Performance:
+    """Its interval is at least as wide as the AUC's, which allows for batches that disagree."""
+    if concordance is None or "auc" not in found.metrics:
+        return found
+    auc = found.metrics["auc"]
+    low = min(concordance.low, max(concordance.value - (auc.value - auc.low), 0))
+    high = max(concordance.high, min(concordance.value + (auc.high - auc.value), 1))
+    concordance = replace(concordance, low=low, high=high)
+    return replace(found, metrics={"auc": auc, concordance.metric: concordance} | found.metrics)
 
 
 def _with_summary(found: Performance, data: Dataset, folds: Sequence[Tested]) -> Performance:

@@ -68,7 +68,7 @@ def candidates(text: str, genes: Genes) -> list[int]:
 @lru_cache(maxsize=2)
 def _by_spelling(genes: Genes) -> dict[str, list[int]]:
     places = defaultdict(list)
-    for spellings in (genes.features, genes.labels, genes.given_symbols):
+    for spellings in (genes.features, genes.labels, genes.given_symbols, genes.own_names):
         for j, spelling in enumerate(spellings):
             if spelling:
                 places[spelling].append(j)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 from fslib.errors import InputError, listed
 from fslib.genes import reference
@@ -18,7 +19,7 @@ _IDENTIFIER_HEADING = re.compile(
 )
 _OTHER_SPECIES = re.compile(r"ENS(?!MUS)[A-Z]{3}G\d{11}")
 _NO_SYMBOL = re.compile(r"[-.?]*|n/?a|nan|none|null|unknown", re.IGNORECASE)
-_WORD_BREAK = re.compile(r"[|;,/_ ]")
+_WORD_BREAK = re.compile(r"[|;,/_ :]")
 _LEAST_DESCRIBED_SHARE = 0.1
 
 
@@ -33,6 +34,7 @@ class Genes:
     species: str | None = None  # None if the names were not recognised
     kind: str | None = None  # of the identifiers that named the most features
     matched: int = 0  # features found in the shipped tables
+    own_names: Names = ()  # where each feature's name starts with its layer's, the names without that
 
     @cached_property
     def symbols(self) -> Names:
@@ -143,6 +145,26 @@ def recognise(
     return _recognise(tuple(features), tuple(columns), identifiers)
 
 
+def joined_genes(features: Names, layers: Sequence[tuple[Iterable[int], Genes]]) -> Genes:
+    """The genes of several layers, from each one's positions among the features and its own genes."""
+    places = [j for columns, _ in layers for j in columns]
+    order = sorted(range(len(places)), key=places.__getitem__)
+
+    def gathered(field: str) -> tuple[Any, ...]:
+        cells = [cell for _, genes in layers for cell in getattr(genes, field)]
+        return tuple(cells[place] for place in order)
+
+    return replace(
+        max((genes for _, genes in layers), key=lambda genes: genes.matched),
+        features=features,
+        members=gathered("members"),
+        given_symbols=gathered("given_symbols"),
+        given_descriptions=gathered("given_descriptions"),
+        matched=sum(genes.matched for _, genes in layers),
+        own_names=gathered("features"),
+    )
+
+
 def recognise_few(genes: Genes) -> Genes:
     """A second look at names that were too few to judge as a whole, given other reason to expect genes."""
     if genes.species:
@@ -172,7 +194,7 @@ class _Source:
 
 
 # Every fold of a validation asks about the same names.
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=12)
 def _recognise(features: Names, columns: tuple[tuple[str, Names], ...], identifiers: str | None) -> Genes:
     annotation = dict(columns)
     blank = ("",) * len(features)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -14,6 +15,7 @@ from fslib.checks.measurements import check
 from fslib.checks.mistyped import refuse_huge_values, swamps_the_outcome
 from fslib.checks.outcome_copies import outcome_copies
 from fslib.checks.prefiltered import LEAST_FEATURES, largest_p_if_prefiltered
+from fslib.dataset.class_order import LEAST_CLASSES, natural_order
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.detection import settle_marks
 from fslib.dataset.feature_kinds import feature_kind
@@ -24,6 +26,7 @@ from fslib.reading.containers.cells import part
 from fslib.reading.documents import count_terms
 from fslib.reading.genes import excluded_columns, with_genes
 from fslib.reading.joins import side_by_side
+from fslib.reading.layers import by_layer, layers_finding, with_layers, without_layers
 from fslib.reading.missing_codes import with_gaps_for_codes
 from fslib.reading.outcome import (
     Outcome,
@@ -122,7 +125,8 @@ def _assemble(table: Table, reading: Reading) -> Dataset:
     if text := _text_column(table, reading, data, roles):
         data = _documents(data, table, text, rows)
     else:
-        data = _measurements(data, table, reading)
+        _require_measurements(data)
+        data = by_layer(data, partial(_measurements, table=table, reading=reading))
         data = _noting(data, *_left_out(table, {*roles, *included}), *_chosen_finding(reading, outcome))
         data = _noting(data, *_later_finding(table, later), *series_finding(times, clocks, reading.ordered))
     if outcome:
@@ -147,7 +151,10 @@ def _noting(data: Dataset, *findings: Finding) -> Dataset:
 
 def _checked(data: Dataset) -> Dataset:
     """The data with what the checks found. Questions come first, and notes last."""
-    findings = [*data.findings, *(() if data.text else check(data)), *check_design(data)]
+    findings = list(data.findings)
+    for name, layer in () if data.text else data.each_layer():
+        findings += [finding.in_layer(name) for finding in check(layer)]
+    findings += check_design(data)
     findings.sort(key=lambda finding: ("question", "warning", "note").index(finding.level))
     if any(map(swamps_the_outcome, findings)):
         data = replace(data, withheld=data.withheld or "mistyped_outcome")
@@ -155,9 +162,9 @@ def _checked(data: Dataset) -> Dataset:
 
 
 def _measurements(data: Dataset, table: Table, reading: Reading) -> Dataset:
-    _require_measurements(data)
+    data = settle_marks(data)
     data = replace(data, feature_kind=feature_kind(data))
-    data, about_genes = with_genes(data, reading, table.known_features)
+    data, about_genes = with_genes(data, reading, table.known_features, bool(table.layers))
     return _noting(data, *about_genes)
 
 
@@ -166,13 +173,14 @@ def _with_prefiltering(data: Dataset, table: Table, reading: Reading) -> Dataset
         return data
     if reading.prefiltered == "yes":
         return _noting(replace(data, withheld="prefiltered"), warning("prefiltered.yes"))
-    if data.withheld or data.ordered or table.is_arff or not is_profile(data, LEAST_FEATURES):
+    if data.withheld or data.ordered or table.is_arff:
         return data
-    largest = largest_p_if_prefiltered(data)
-    if largest is None:
-        return data
-    answers = ({"prefiltered": "yes"}, {"prefiltered": "no"})
-    return _noting(data, question("prefiltered", *answers, features=len(data.features), largest=largest))
+    for name, layer in data.each_layer():
+        if is_profile(layer, LEAST_FEATURES) and (largest := largest_p_if_prefiltered(layer)) is not None:
+            answers = ({"prefiltered": "yes"}, {"prefiltered": "no"})
+            asked = question("prefiltered", *answers, features=len(layer.features), largest=largest)
+            return _noting(data, asked.in_layer(name))
+    return data
 
 
 def _kept_samples(table: Table, reading: Reading, outcome: Outcome | None) -> Mask:
@@ -227,7 +235,7 @@ def _text_column(table: Table, reading: Reading, data: Dataset, roles: dict[str,
 def _documents(data: Dataset, table: Table, text: str, rows: Mask) -> Dataset:
     documents = list(compress(table.column(text), rows.tolist()))
     terms = count_terms(documents, data.samples, text, new=bool(table.known_features))
-    data = _noting(data.select(np.arange(0)), *terms.findings)
+    data = _noting(replace(data.select(np.arange(0)), layers=()), *terms.findings)
     return replace(data, values=terms.values, features=terms.features, annotation=None, text=text)
 
 
@@ -265,7 +273,10 @@ def _features(table: Table, reading: Reading, rows: Mask, roles: set[str], inclu
     if added := [name for name in included if name in table.clinical and name not in data.features]:
         values, categories = encode_frame(_frame(table, added, rows))
         data = side_by_side(data, Dataset(values, tuple(added), data.samples, categories=categories))
-    return settle_marks(data)
+    if table.layers and reading.layers != NONE and data.features:
+        data = with_layers(data, table, roles)
+        return data if table.known_features else _noting(data, layers_finding(data))
+    return without_layers(data)
 
 
 def _frame(table: Table, names: list[str], rows: Mask) -> pd.DataFrame:
@@ -294,20 +305,27 @@ def _with_outcome(data: Dataset, table: Table, reading: Reading, outcome: Outcom
     lenient = len(present) == 1 or (table.known_features and len(present) > 2)
     positive = positive_class(present, None if lenient else reading.positive)
     data = _noting(data, *positive_findings(present, positive, reading.positive))
+    data = replace(data, class_order=_class_order(present, outcome.name, table))
     return replace(data, outcome=np.array([codes[y] for y in labels]), classes=classes, positive=positive)
+
+
+def _class_order(classes: list[str], target: str, table: Table) -> tuple[str, ...]:
+    declared = tuple(level for level in table.orders.get(target, ()) if level in classes)
+    return declared if len(declared) == len(classes) >= LEAST_CLASSES else natural_order(classes, target)
 
 
 def _without_copies(data: Dataset, table: Table, kept: set[str]) -> Dataset:
     """A feature that gives the outcome away is left out if it is named after it, or else asked about."""
     named, unnamed = outcome_copies(data)
-    free = {j for j in (*named, *unnamed) if data.features[j] not in kept}
+    names = data.own_names
+    free = {j for j in (*named, *unnamed) if names[j] not in kept}
     dropped = [j for j in named if j in free and not table.is_arff and len(named) < len(data.features)]
-    if doubted := [data.features[j] for j in sorted(free) if j not in dropped]:
+    if doubted := [names[j] for j in sorted(free) if j not in dropped]:
         answers = ({"exclude": doubted}, {"include": doubted})
         data = _noting(data, question("outcome_copy.doubted", *answers, target=data.target, columns=doubted))
     if not dropped:
         return data
-    columns = [data.features[j] for j in dropped]
+    columns = [names[j] for j in dropped]
     data = _noting(data, warning("outcome_copy", {"include": columns}, target=data.target, columns=columns))
     return data.select(np.delete(np.arange(len(data.features)), dropped))
 

@@ -62,6 +62,9 @@ class Reading(Options):
     collapse: str | None = option(
         "keep one feature for each gene, by its highest mean", choices=("genes", "none")
     )
+    layers: str | None = option(
+        "none takes joined tables, or one that mixes kinds, for a single assay", choices=(NONE,)
+    )
     time: str | None = option(
         "for survival: the follow-up time, or its last date; the target is then the status"
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import layer_of, own_name
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
 from fslib.genes.finding import find, why_not_found
@@ -20,6 +21,8 @@ def columns_meant(name: str, table: Table, identifiers: str | None) -> list[str]
     """The column with this name, or else every feature of the gene that has it. Empty if there is none."""
     if (column := table.find(name)) is not None:
         return [column]
+    if layer_of(name) in [layer.name for layer in table.layers] and own_name(name) in table.data.features:
+        return [name]
     data = replace(table.data, identifiers=identifiers)
     return [data.features[j] for j in find([name], data.genes)[name]]
 
@@ -34,14 +37,17 @@ def excluded_columns(table: Table, reading: Reading) -> set[str]:
     return excluded
 
 
-def with_genes(data: Dataset, reading: Reading, kept: Collection[str]) -> tuple[Dataset, list[Finding]]:
+def with_genes(
+    data: Dataset, reading: Reading, kept: Collection[str], is_layer: bool
+) -> tuple[Dataset, list[Finding]]:
     """The data with its genes recognised and, if asked, one feature for each; and what to say about that.
 
     kept: features that a saved panel needs, which collapsing leaves in.
+    is_layer: whether there are other layers, so that this one need have no genes to collapse.
     """
     data = replace(data, identifiers=reading.identifiers)
     findings = _recognition_findings(data)
-    if reading.collapse == "genes":
+    if reading.collapse == "genes" and (data.genes.places or not is_layer):
         collapsed = _one_per_gene(data, kept)
         dropped = len(data.features) - len(collapsed.features)
         return collapsed, [*findings, note("collapsed", dropped=dropped)]

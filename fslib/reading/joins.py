@@ -33,7 +33,12 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
             f"{listed(left.samples, 4)}. Tables are joined by sample, so use the same names in each. "
             "If it holds other patients, give it as another cohort."
         )
-    lost = sorted(set(left.samples) ^ set(right.samples))
+    lacking = {
+        name: sorted(set(left.samples) - set(right.samples)),
+        listed((layer.name for layer in left.layers), conjunction="or"): sorted(
+            set(right.samples) - set(left.samples) - _left_out(left)
+        ),
+    }
     left = _take(left, np.flatnonzero(places >= 0))
     right = _take(right, places[places >= 0])
     repeated = _shared_columns(left, right, name)
@@ -51,14 +56,24 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
         reason_left_out={**right.reason_left_out, **left.reason_left_out},
         features_as_text={**right.features_as_text, **left.features_as_text},
         questions=(*left.questions, *map(_without_opening, right.questions)),
+        orders={**right.orders, **left.orders},
+        layers=(*left.layers, *right.layers),
         sheets=left.sheets or right.sheets,
         sheet=left.sheet or right.sheet,
     )
     if personal := _clinical_features(extra):
         table = table.with_findings(warning("sheet_as_table", file=name, names=personal))
-    if lost:
-        table = table.with_findings(warning("unmatched_samples", samples=lost))
-    return table
+    lost = [
+        warning("unmatched_samples", samples=lacking[file], file=file) for file in lacking if lacking[file]
+    ]
+    return table.with_findings(*lost)
+
+
+def _left_out(table: Table) -> set[str]:
+    """The samples that an earlier join lost."""
+    return {
+        name for one in table.data.findings if one.id == "unmatched_samples" for name in one.facts["samples"]
+    }
 
 
 def _without_opening(question: Finding) -> Finding:

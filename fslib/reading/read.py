@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fslib.checks.measurements import check
+from fslib.dataset.class_order import declared_orders
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import PATIENT_RULES, derive_patients, suggest_patient_rules
 from fslib.errors import InputError
@@ -19,6 +20,7 @@ from fslib.reading.formats.orientation import Hints
 from fslib.reading.formats.tables import read_table
 from fslib.reading.in_memory import TABLE, TABLES, InMemory, Input, as_file
 from fslib.reading.joins import annotate, join_tables
+from fslib.reading.layers import layer_names, split_by_kind, without_layers
 from fslib.reading.marking.reader import read_marked
 from fslib.reading.opening import Opening
 from fslib.reading.outcome import obvious_target
@@ -57,7 +59,7 @@ def read_dataset(
 
     Parameters
     ----------
-    path : a file, a DataFrame or an AnnData; several tables, to be joined by sample; or each sample's own
+    path : a file, a DataFrame or an AnnData; several tables, each a layer; or each sample's own
         file, such as its counts.
     target : the outcome's column or row. By default an obvious one; failing that, the result has no outcome.
     labels : sample sheets, joined by identifier, or a CLS file.
@@ -100,8 +102,11 @@ def load(
     listed_samples = frozenset(name for sample_sheet in sheets for name in sample_sheet.names)
     hints = Hints(opening, target, frozenset(known_features), listed_samples)
     are_files = all(isinstance(source, Path) for source in tables)
-    table = (are_files and platforms.from_files(list(tables), opening)) or _joined(tables, hints)
-    table = join_sheets(with_absent_taxa(table, hints.features), sheets)
+    if are_files and (gathered := platforms.from_files(list(tables), opening)):
+        table = with_absent_taxa(gathered, hints.features)
+    else:
+        table = _joined(tables, hints)
+    table = join_sheets(table, sheets)
     if source := TABLE.checked("annotation", annotation):
         table = annotate(table, sheet_beside(tables[0], source, opening, of_features=True))
     table = set_aside_strays(replace(table, known_features=hints.features))
@@ -113,21 +118,30 @@ def sheet_beside(table: Input, source: Input, opening: Opening, *, of_features: 
     beside = table if isinstance(table, Path) else Path()
     encoding = opening.encoding if isinstance(source, Path) else None
     with as_file(source) as path:
-        return read_sheet(path, beside, opening.sheet, of_features=of_features, encoding=encoding)
+        sheet = read_sheet(path, beside, opening.sheet, of_features=of_features, encoding=encoding)
+    return sheet if isinstance(source, Path) else replace(sheet, orders=declared_orders(source.content))
 
 
 def _joined(sources: Sequence[Input], hints: Hints) -> Table:
     opening = hints.opening
-    table = _one_table(sources[0], hints)
-    for source in sources[1:]:
+    names = layer_names([source.name for source in sources])
+    table = _layer(sources[0], names[0], hints)
+    for source, name in zip(sources[1:], names[1:], strict=True):
         # The other options describe the first table alone.
         other = Opening(encoding=opening.encoding)
         hints = replace(hints, opening=other, samples=hints.samples | set(table.samples))
-        further = _one_table(source, hints)
+        further = _layer(source, name, hints)
         if opening.layout is not None:
             further = with_questions_as_warnings(further)
         table = join_tables(table, further, source.name)
-    return table
+    if len(table.layers) > 1:
+        return table
+    return replace(table, data=without_layers(table.data), layers=())
+
+
+def _layer(source: Input, name: str, hints: Hints) -> Table:
+    table = with_absent_taxa(_one_table(source, hints), hints.features)
+    return split_by_kind(replace(table, known_features=hints.features), name)
 
 
 def _one_table(source: Input, hints: Hints) -> Table:
@@ -136,7 +150,8 @@ def _one_table(source: Input, hints: Hints) -> Table:
     if isinstance(source, InMemory):
         hints = replace(hints, opening=replace(hints.opening, encoding=None))
     with as_file(source) as path:
-        return with_cycles(_from_file(path, hints), hints.opening)
+        table = with_cycles(_from_file(path, hints), hints.opening)
+    return table if isinstance(source, Path) else replace(table, orders=declared_orders(source.content))
 
 
 def _from_file(path: Path, hints: Hints) -> Table:

@@ -27,7 +27,7 @@ def join_sheets(table: Table, sheets: Sequence[Sheet]) -> Table:
         if len(waiting) > 1:
             sheet = max(waiting, key=lambda sheet: best_key(table, sheet).found)
         waiting.remove(sheet)
-        table = table.with_findings(*sheet.findings)
+        table = replace(table, orders={**table.orders, **sheet.orders}).with_findings(*sheet.findings)
         table = _join_by_position(table, sheet) if sheet.by_position else _join(table, sheet)
     return table
 

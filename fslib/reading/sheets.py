@@ -34,6 +34,7 @@ class Sheet:
     by_position: bool = False
     findings: tuple[Finding, ...] = ()
     other_names: Mapping[str, Column] = field(default_factory=dict)  # of the samples, only to join by
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the levels of its ordered factors
 
     @property
     def rows(self) -> int:
@@ -81,7 +82,8 @@ def read_sheet(
     if kind == "excel":
         return _from_grid(read_excel(path, taken, verbatim=True, other=same).grid)
     if program := statistical_program(path):
-        return _from_grid(read_statistical(path, program, taken, verbatim=True, other=same).grid)
+        grid = read_statistical(path, program, taken, verbatim=True, other=same).grid
+        return replace(_from_grid(grid), orders=grid.orders)
     if not (of_features or in_archive) and archives.is_archive(path):
         return _from_archive(path, encoding)
     with open_text(path, encoding and _unless_unicode(path, encoding)) as text:

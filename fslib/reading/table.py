@@ -13,6 +13,7 @@ import pyarrow as pa
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import Layer
 from fslib.dataset.patients import guess_classes
 from fslib.errors import InputError, listed
 from fslib.findings import Finding
@@ -22,6 +23,7 @@ from fslib.reading.containers.numerals import parse_numbers, spell
 Column = Sequence[str]  # a cell for each sample; a missing one is blank
 MAX_CLASSES = 30
 TISSUE = "tissue_kind"  # the column that says what each barcode does: tumour or normal
+LAYER = "(layer)"  # the column of the annotation that names each feature's layer, if there are several
 
 # Why a column is left out of the features.
 IDENTIFIER = "an identifier"
@@ -46,6 +48,7 @@ class Table:
     reason_left_out: Mapping[str, str] = field(default_factory=dict)  # for columns that we made clinical
     features_as_text: Mapping[str, Column] = field(default_factory=dict)  # those that could be the outcome
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # an ARFF's order of categories
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the levels of ordered factors
     is_arff: bool = False
     stated_target: str | None = None  # the outcome, where the format says which it is
     ids: Column | None = None  # the samples as the file names them, repeats and all; None if it does not
@@ -59,6 +62,7 @@ class Table:
     ambiguous: Mapping[str, str] = field(default_factory=dict)  # columns whose rows disagree, and their sheet
     known_features: frozenset[str] = frozenset()
     questions: tuple[Finding, ...] = ()
+    layers: tuple[Layer, ...] = ()
 
     @property
     def samples(self) -> tuple[str, ...]:

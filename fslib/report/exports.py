@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from fslib import __version__
+from fslib.dataset.layers import layer_of, own_name
 from fslib.report.biology import every_set
 from fslib.report.choices import choice_caveats
 from fslib.report.cohorts import cohorts_table, effects_table
@@ -20,6 +21,7 @@ from fslib.report.methods import route
 from fslib.report.model import write_panel
 from fslib.report.result import Result
 from fslib.report.review import alignment_sentences, baselines_table, before_and_after
+from fslib.report.sections.layers import layers_table
 from fslib.report.sections.panel import panel_remarks
 from fslib.report.sections.performance import further_evidence
 from fslib.report.sections.sizes import sizes_table
@@ -43,9 +45,7 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
         "panel.xlsx": lambda: _workbook(result),
         "panel.txt": lambda: _lines(_identifiers(result)[result.columns].unique()),
         "background.txt": lambda: _lines(_identifiers(result)[result.prepared.usable].unique()),
-        "panel.gmt": lambda: _lines(
-            ["\t".join(["fslib_panel", "na", *_identifiers(result)[result.columns].unique()])]
-        ),
+        "panel.gmt": lambda: _gmt(result),
         "all_features.csv": lambda: to_csv(result.genes),
         f"{result.candidates_name}.csv": lambda: to_csv(result.candidates.assign(note=OPTIMISTIC)),
         "panel_data.csv": lambda: to_csv(result.reduced),
@@ -66,6 +66,8 @@ def exports(result: Result) -> dict[str, Callable[[], bytes]]:
         files["cohort_effects.csv"] = lambda: to_csv(effects_table(effects))
     if result.reported.sizes:
         files["sizes.csv"] = lambda: to_csv(sizes_table(result))
+    if compared := result.reported.layers:
+        files["layers.csv"] = lambda: to_csv(layers_table(compared))
     if result.baselines:
         files["baselines.csv"] = lambda: to_csv(baselines_table(result.baselines))
     return files
@@ -87,7 +89,8 @@ def _summary(result: Result) -> dict[str, Any]:
     evidence = {"nested": analysis.nested, "test": analysis.test}
     further = ("shuffled_stability", "permutations", "random_panels", "covariates_alone", "added_by_features")
     return {
-        "panel": [data.features[j] for j in result.columns],
+        "panel": result.panel["feature"].tolist(),
+        "panel_layers": result.panel["layer"].tolist() if data.layers else None,
         "search_score": analysis.selection.search_score,
         "conclusion": result.conclusion,
         "estimate": result.estimate,
@@ -99,6 +102,7 @@ def _summary(result: Result) -> dict[str, Any]:
         "review": [{"id": item.id, "status": item.status, "message": item.message} for item in result.review],
         "calibration": result.calibration,
         "cohorts": analysis.cohorts,
+        "layers": analysis.layers,
         "alignment": analysis.alignment,
         "notes": list(filter(None, _notes(result))),
         "threshold": analysis.selection.panel.threshold,
@@ -136,11 +140,24 @@ def _provenance(result: Result) -> dict[str, Any]:
 
 
 def _identifiers(result: Result) -> pd.Series:
-    """One symbol for each feature, which enrichment tools know better than a probe, or else its name."""
+    """One symbol for each feature, which enrichment tools know better than a probe, or else its name.
+
+    With layers it is the feature's name, since an antibody's gene would pass for the transcript.
+    """
     pairs = zip(result.data.genes.leading, result.data.features, strict=True)
-    names = pd.Series([symbol or name for symbol, name in pairs])
+    names = pd.Series([name if result.data.layers else symbol or name for symbol, name in pairs])
     # These files have no quoting, so a spreadsheet would take off a name's opening quotation mark.
     return names.str.replace(r"[\t\r\n]", " ", regex=True).str.replace('^"', "'\"", regex=True).map(inert)
+
+
+def _gmt(result: Result) -> bytes:
+    """One set, or one for each layer."""
+    members = _identifiers(result)[result.columns].drop_duplicates()
+    sets = {"fslib_panel": members}
+    if result.data.layers:
+        by_layer = members.groupby(members.map(layer_of))
+        sets = {f"fslib_panel_{name}": own.map(own_name).map(inert) for name, own in by_layer}
+    return _lines("\t".join([name, "na", *own]) for name, own in sets.items())
 
 
 def _rnk(result: Result) -> bytes:

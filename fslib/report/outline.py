@@ -7,6 +7,7 @@ from fslib.report.result import Result
 from fslib.report.sections.cohorts import cohorts_section
 from fslib.report.sections.estimate import where_tested
 from fslib.report.sections.features import features_section, gene_sets_section
+from fslib.report.sections.layers import layers_section
 from fslib.report.sections.model import model_section
 from fslib.report.sections.next_study import next_study_section
 from fslib.report.sections.panel import panel_section
@@ -20,7 +21,13 @@ from fslib.report.sections.validations import validations_section
 
 def results(result: Result) -> list[Section]:
     """A study that is too small to validate a model leads with what it can show."""
-    panel = [panel_section(result), *held_out(result), sizes_section(result), cohorts_section(result)]
+    panel = [
+        panel_section(result),
+        *held_out(result),
+        layers_section(result),
+        sizes_section(result),
+        cohorts_section(result),
+    ]
     features = [features_section(result), gene_sets_section(result)]
     body = [*features, *panel] if result.is_too_small else [*panel, *features]
     return filled([participants_section(result), *body, model_section(result), next_study_section(result)])
@@ -36,7 +43,9 @@ def held_out(result: Result) -> list[Section]:
 
 def in_brief(result: Result) -> list[Section]:
     """For a terminal or a notebook."""
-    return filled([panel_section(result), performance_section(result), cohorts_section(result)])
+    return filled(
+        [panel_section(result), performance_section(result), layers_section(result), cohorts_section(result)]
+    )
 
 
 def filled(sections: Iterable[Section]) -> list[Section]:

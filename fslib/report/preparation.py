@@ -1,13 +1,17 @@
 """A preparation in words: what was done to the values, and what a prediction will need."""
 
+from collections.abc import Callable, Iterable
+
 from fslib.catalogue import references
 from fslib.dataset.normalisation import Normaliser, describe_normalisation, method_of
 from fslib.dataset.preparation import TRANSFORMS, Preparation
 from fslib.dataset.scales import LEAST_TO_ALIGN
 from fslib.errors import counted, listed
 from fslib.selection.panel import Panel
+from fslib.selection.panel_layers import each_layer
 from fslib.selection.training_scale import TrainingScale
 
+AS_MEASURED = "Take each value as it was measured."
 CITATIONS = {"pqn": references.DIETERLE, "tmm": references.ROBINSON, "clr": references.AITCHISON}
 _SIZES = {
     "total": "the sample's total",
@@ -19,6 +23,8 @@ _SIZES = {
 
 def describe_preparation(preparation: Preparation) -> str:
     """A few words, for a heading."""
+    if preparation.layers:
+        return "; ".join(f"{describe_preparation(own)} in {name}" for name, own in preparation.layers)
     if preparation.normalise == "none":
         return TRANSFORMS[preparation.transform]
     normalised = f"normalised by {describe_normalisation(preparation.normalise)}"
@@ -29,6 +35,8 @@ def describe_preparation(preparation: Preparation) -> str:
 
 def prediction_needs(panel: Panel) -> str | None:
     """What must be measured in a new sample beyond the panel itself, if anything."""
+    if panel.layers:
+        return " ".join(_in_each_layer(panel, lambda part: filter(None, [prediction_needs(part)]))) or None
     if panel.scale and panel.scale.aligned:
         return (
             "The panel takes each feature in standard deviations from its cohort's mean. To predict, give "
@@ -52,6 +60,8 @@ def prediction_needs(panel: Panel) -> str | None:
 
 def detection_notes(panel: Panel) -> list[str]:
     """What an undetected value counts as, before anything else is done to it."""
+    if panel.layers:
+        return _in_each_layer(panel, detection_notes)
     limits = {name: panel.limits[name] for name in panel.features if name in panel.limits}
     if not limits:
         return []
@@ -65,6 +75,8 @@ def detection_notes(panel: Panel) -> list[str]:
 
 def formula_notes(panel: Panel) -> list[str]:
     """How a measurement becomes the number that a formula takes, step by step."""
+    if panel.layers:
+        return _in_each_layer(panel, lambda part: formula_notes(part) or [AS_MEASURED])
     notes = []
     normaliser = panel.normaliser
     if normaliser is not None:
@@ -82,6 +94,15 @@ def formula_notes(panel: Panel) -> list[str]:
     return notes
 
 
+def about_layer(layer: str, sentence: str) -> str:
+    """The sentence, said of one layer. The blank name is that of a study's only table."""
+    return f"For {layer}: {sentence[0].lower()}{sentence[1:]}" if layer else sentence
+
+
+def _in_each_layer(panel: Panel, say: Callable[[Panel], Iterable[str]]) -> list[str]:
+    return [about_layer(name, text) for name, part in each_layer(panel).items() for text in say(part)]
+
+
 def _alignment_steps(scale: TrainingScale) -> list[str]:
     steps = []
     used = [Preparation(cohort.transform, normalise=cohort.normalise) for cohort in scale.cohorts]
@@ -95,9 +116,7 @@ def _alignment_steps(scale: TrainingScale) -> list[str]:
     return steps
 
 
-def methods_sentences(
-    panel: Panel, preparation: Preparation, citation: str, *, undetected: bool
-) -> list[str]:
+def methods_sentences(preparation: Preparation, citation: str, *, undetected: bool) -> list[str]:
     """`citation` is the mark of the normalisation's reference. `undetected` says if any value was."""
     sentences = []
     if undetected:
@@ -106,14 +125,14 @@ def methods_sentences(
             "a tenth more than its highest (for a highest value of 5 to 50, as of Ct, to 40 or one more than "
             "it), as learnt in each training set."
         )
-    if panel.normaliser is not None:
+    if preparation.normalise != "none":
         sentences.append(
             f"Samples were normalised by {describe_normalisation(preparation.normalise)}{citation}, with all "
             "that this learns taken from each training set alone."
         )
-    if panel.normaliser is not None and panel.normaliser.floors:
+    if undetected and method_of(preparation.normalise) not in ("none", "reference"):
         sentences.append(
-            "Normalised values below the detection limit of a dilute sample (the 10th percentile) were "
+            "Any normalised value below the detection limit of a dilute sample (the 10th percentile) was "
             "raised to it."
         )
     if preparation.normalise != "clr" and preparation.transform != "none":

@@ -13,6 +13,7 @@ from fslib.catalogue import SEARCHES
 from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import noun
+from fslib.dataset.layers import whole_layer
 from fslib.dataset.preparation import usable_features
 from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.assessment import Assessment
@@ -169,7 +170,7 @@ class Result:
     @cached_property
     def brief_names(self) -> dict[int, str]:
         """The panel's members by position, each under its gene's symbol if no other member shares that."""
-        symbols = self.data.genes.symbols
+        symbols = self.data.features if self.data.layers else self.data.genes.symbols
         uses = Counter(symbols[j] for j in self.columns)
         return {
             j: symbols[j] if symbols[j] and uses[symbols[j]] == 1 else self.data.labels[j]
@@ -213,7 +214,8 @@ class Result:
     @cached_property
     def may_be_picked(self) -> bool:
         """Whether the user's lists could have come from these outcomes. A platform's genes did not."""
-        if self.recipe.force or not self.recipe.only:
+        layers = set(map(whole_layer, self.data.layer_names))
+        if self.recipe.force or layers.issuperset(self.recipe.only):
             return bool(self.recipe.force)
         listed = self.genes["p_value"][self.prepared.usable].dropna()
         return len(listed) < LEAST_ON_PLATFORM or (listed > 0.5).mean() < LEAST_UNRELATED
@@ -231,15 +233,26 @@ class Result:
         return usable_features(self.data, self.analysis.recipe.preparation)
 
     @cached_property
+    def gene_layer(self) -> str:
+        """The layer in which gene sets are tested: that with the most known genes. Blank for one table."""
+        known = np.array(list(map(bool, self.data.genes.members))) & self.measured
+        counts = {name: known[members.columns].sum() for name, members in self.data.members.items()}
+        return max(counts, key=counts.__getitem__, default="")
+
+    @property
+    def _for_gene_sets(self) -> Mask:
+        return self.measured & self.data.in_layer(self.gene_layer)
+
+    @cached_property
     def has_gene_sets(self) -> bool:
         """Known at once, while `enrichment` takes a second."""
-        return can_test(self.data, self.measured, self.gene_sets)
+        return can_test(self.data, self._for_gene_sets, self.gene_sets)
 
     @cached_property
     def enrichment(self) -> Enrichment | None:
         if not self.has_gene_sets:
             return None
-        return enrichment(self.prepared.data, self.measured, self.genes, self.columns, self.gene_sets)
+        return enrichment(self.prepared.data, self._for_gene_sets, self.genes, self.columns, self.gene_sets)
 
     @property
     def candidates_name(self) -> str:

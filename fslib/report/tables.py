@@ -11,6 +11,7 @@ import pandas as pd
 from fslib.catalogue import METRICS
 from fslib.catalogue.metrics import MEANING_FOR_SEVERAL_CLASSES
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import layer_of
 from fslib.evaluation.performance import Performance
 from fslib.evaluation.wording import calls_behind
 from fslib.genes.finding import candidates
@@ -24,7 +25,8 @@ def named(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
     """A table with a row for each feature, after the features' names and annotation."""
     genes = data.genes
     about = {"symbol": genes.symbols, "description": genes.descriptions}
-    names = {"feature": data.features} | {name: cells for name, cells in about.items() if any(cells)}
+    about = {"layer": tuple(map(layer_of, data.features if data.layers else ()))} | about
+    names = {"feature": data.own_names} | {name: cells for name, cells in about.items() if any(cells)}
     return pd.concat([pd.DataFrame(names), table], axis=1)
 
 

@@ -23,6 +23,7 @@ from fslib.report.review import (
     not_computed,
 )
 from fslib.report.sections.estimate import MOST_COHORTS_NAMED
+from fslib.report.sections.layers import from_layers, needless_layers
 from fslib.report.sections.panel import firmness
 from fslib.report.sections.sizes import fewer_sentence
 
@@ -81,7 +82,8 @@ def concern(result: Result, *, named: bool = False) -> str:
     mild = [_worded(item) for item in result.concerns if item.id in kinds and not result.recipe.picked]
     if result.conclusion != "signal":
         return next(iter(result.analysis.notes), "")
-    return next(iter([*choice_caveats(result), *result.analysis.notes, *mild, fewer_sentence(result)]), "")
+    cheaper = filter(None, [needless_layers(result), fewer_sentence(result)])
+    return next(iter([*choice_caveats(result), *result.analysis.notes, *mild, *cheaper]), "")
 
 
 def is_good_news(result: Result) -> bool:
@@ -187,6 +189,8 @@ def _subject(result: Result, detail: _Detail) -> str:
     size = len(result.columns)
     noun = "feature" if result.data.genes.count(result.columns) < size else result.noun
     subject = f"This {noun}" if size == 1 else f"These {counted(size, noun)}"
+    if result.data.layers and detail.names:
+        subject += f" ({from_layers(result)})"
     if covariates := result.model.covariates:
         subject += f", with {listed(map(spoken, covariates), 4) if detail.names else 'the covariates'},"
     return subject

@@ -77,6 +77,7 @@ class Problem:
     # A cut favours the genes of the outcome's own factor, so a factor is judged against the table before it.
     retained_share: float = 1.0
     notes: list[str] = field(default_factory=list)  # for the search to add to
+    tried: dict[str, int] = field(default_factory=dict)  # each layer's number of features before ranking
 
     @cached_property
     def y(self) -> np.ndarray:

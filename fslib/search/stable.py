@@ -11,6 +11,7 @@ from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import Split
 from fslib.outcomes import metrics
 from fslib.search.directions import against_direction, with_directions
+from fslib.search.layers import fair_problem
 from fslib.search.least_angle import FACTOR_SHARE, entry_order
 from fslib.search.problem import Candidate, Problem, is_flattered
 
@@ -107,6 +108,9 @@ def order_in(problem: Problem, path: Path, rows: Ints, most: int) -> Subset:
     kind = problem.data.kind
     given = problem.X[:, problem.given][rows]
     targets = kind.path_targets(problem.y[rows], kind.outputs(problem.y), given)
+    if len(problem.data.members) > 1:
+        fair, features = fair_problem(problem, rows, targets)
+        return tuple(features[list(order_in(fair, path, rows, most))].tolist())
     damping = FACTOR_SHARE / problem.retained_share if kind.damps_factors else 0.0
     columns = path(problem.X, targets, most, problem.given, problem.owners, damping, rows)
     return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count)) or (0,)

@@ -55,6 +55,7 @@ class _Cut:
     total: int  # of the features that might have been chosen
     usable: int  # of those, the ones that the preparation leaves
     learnt: LearntPreparation
+    tried: dict[str, int]  # how many of each layer's features were ranked
 
 
 def fit(
@@ -112,7 +113,8 @@ def _rank_and_cut(recipe: Recipe, data: Dataset, progress: Progress) -> _Cut:
     ranking = prepared.ranking(recipe, progress.part(0, ranked_at))
     count = _cutoff(recipe, data, prepared, ranking, progress.part(ranked_at, 1))
     retained = ranking.order[: min(ranking.eligible, count)]
-    return _Cut(ranking.order, retained, prepared.total, int(prepared.usable.sum()), prepared.learnt)
+    tried = {name: int(prepared.usable[members.columns].sum()) for name, members in data.members.items()}
+    return _Cut(ranking.order, retained, prepared.total, int(prepared.usable.sum()), prepared.learnt, tried)
 
 
 def _cutoff(recipe: Recipe, data: Dataset, prepared: Prepared, ranking: Ranking, progress: Progress) -> int:
@@ -173,6 +175,7 @@ def _problem(
         seed=recipe.seed,
         progress=progress,
         retained_share=len(cut.retained) / cut.usable if recipe.damps_as_uncut else 1.0,
+        tried=cut.tried,
     )
 
 

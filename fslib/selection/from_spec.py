@@ -32,7 +32,7 @@ _GROUPS = (
     *(MethodOptions, RankingOptions, CurveOptions, SearchOptions),
     *(GridOptions, CostOptions, ValidationOptions, EvidenceOptions),
 )
-_NOT_IN_RECIPE = {"methods", "recipe", "gene_sets", "test", "test_labels", "test_layout"}
+_NOT_IN_RECIPE = {"methods", "recipe", "gene_sets", "test", "test_join", "test_labels", "test_layout"}
 _CHANGEABLE = {"seed", "validate", "folds", "repeats", "permutations", "random_panels", "test_share"}
 _FILE_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".gct", ".grp")
 
@@ -58,6 +58,12 @@ def saved_recipe_with(spec: Spec, recipe: Recipe, data: Dataset) -> Recipe:
     if fixed := sorted(choices.keys() - _CHANGEABLE):
         raise InputError(
             f"The recipe already settles {listed(fixed)}. Edit the file, or leave those options out."
+        )
+    then = tuple(dict(recipe.preparation.layers))
+    if then and then != data.layer_names:
+        raise InputError(
+            f"The recipe is for the layers {listed(then, 12)}, and these data have "
+            f"{listed(data.layer_names, 12) or 'one table'}. A layer is named after its file."
         )
     recipe = replace(recipe, preparation=after_pooling(data, recipe.preparation), **choices)
     recipe.check_names(data.task)

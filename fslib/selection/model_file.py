@@ -8,6 +8,7 @@ import numpy as np
 
 from fslib import migration
 from fslib.dataset.encoder import Encoder
+from fslib.dataset.layers import members_of
 from fslib.dataset.logarithms import UNITS
 from fslib.dataset.normalisation import NORMALISATIONS, Normaliser
 from fslib.dataset.preparation import TRANSFORMS
@@ -66,6 +67,8 @@ def _check(panel: Panel) -> None:
     if panel.normaliser is not None:
         _check_normaliser(panel.normaliser)
     _check_encoder(panel.encoder, len(panel.features) + len(panel.covariates))
+    if panel.layers:
+        _check_layers(panel)
     width = len(panel.encoder.owners)
     if panel.typical is not None:
         _require(panel.typical.shape == (2, width), "typical values")
@@ -87,6 +90,18 @@ def _check(panel: Panel) -> None:
     for member in panel.members:
         _require_positions(member.columns, width, "columns")
         _check_member(member, len(panel.classes))
+
+
+def _check_layers(panel: Panel) -> None:
+    used = members_of(panel.features)
+    _require(used.keys() <= panel.layers.keys(), "layers")
+    for name, layer in panel.layers.items():
+        _require(layer.preparation.transform in TRANSFORMS and layer.species in (None, *SPECIES), "layers")
+        _require(layer.preparation.weights is None and not layer.preparation.layers, "layers")
+        if layer.preparation.normaliser is not None:
+            _check_normaliser(layer.preparation.normaliser)
+        if layer.scale is not None:
+            _check_scale(layer.scale, len(used[name].names))
 
 
 def _check_normaliser(normaliser: Normaliser) -> None:
@@ -115,6 +130,7 @@ def _check_scale(scale: TrainingScale, features: int) -> None:
 def _check_classes(panel: Panel) -> None:
     count = len(panel.classes)
     _require(count >= 2 and len(set(panel.classes)) == count, "classes")
+    _require(sorted(panel.shown_classes) == sorted(panel.classes), "classes")
     _require(len(panel.shares) == count and min(panel.shares) > 0, "class shares")
     if panel.threshold is not None:
         _require(count == 2 and 0 <= panel.threshold <= 1 + 1e-6, "threshold")

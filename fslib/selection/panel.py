@@ -10,6 +10,7 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset, Limits
 from fslib.dataset.encoder import Encoder, with_covariates
+from fslib.dataset.layers import in_layer_only, members_of, qualified
 from fslib.dataset.learnt import LearntPreparation
 from fslib.dataset.logarithms import Units
 from fslib.dataset.normalisation import Normaliser
@@ -34,6 +35,17 @@ class Answers(NamedTuple):
 class Member:
     columns: tuple[int, ...]  # of the encoded inputs
     model: SavedModel
+
+
+@dataclass(frozen=True)
+class PanelLayer:
+    """For one of several layers, what a Panel of one table holds itself."""
+
+    preparation: LearntPreparation
+    names: tuple[str, ...] = ()  # of all its features, by which a new file is known to hold it
+    species: str | None = None
+    quantity: str | None = None
+    scale: TrainingScale | None = None
 
 
 @dataclass(frozen=True)
@@ -62,23 +74,40 @@ class Panel:
     quantity: str | None = None  # which of its platform's quantities it was trained on
     scale: TrainingScale | None = None  # without it, new samples are aligned only on request
     ratios: Units | None = None  # if each two features make a ratio, the units of their values
+    class_order: tuple[str, ...] = ()  # if the classes have one
+    layers: dict[str, PanelLayer] = field(default_factory=dict)  # each of the study's, used or not
 
     @property
     def preparation(self) -> LearntPreparation:
-        return LearntPreparation(self.transform, self.limits, self.normaliser, self.library, self.weights)
+        layers = {
+            name: replace(
+                layer.preparation, limits=layer.preparation.limits | in_layer_only(self.limits, name)
+            )
+            for name, layer in self.layers.items()
+        }
+        return LearntPreparation(
+            self.transform, self.limits, self.normaliser, self.library, self.weights, layers
+        )
 
     @property
     def needed(self) -> tuple[str, ...]:
         """The features to look for in a new file: the panel's own, and those that normalise them."""
-        if self.normaliser:
-            return self.features + self.normaliser.features
-        return self.features
+        needed = self.features + (self.normaliser.features if self.normaliser else ())
+        for name in members_of(self.features) if self.layers else ():
+            if normaliser := self.layers[name].preparation.normaliser:
+                needed += tuple(qualified(name, feature) for feature in normaliser.features)
+        return needed
 
     @property
     def kind(self) -> Kind:
         if self.prognosis:
             return kind_for("survival")
         return kind_for("classification" if self.classes else "regression")
+
+    @property
+    def shown_classes(self) -> tuple[str, ...]:
+        """The classes, in their own order if they have one."""
+        return tuple(name for name in self.class_order if name in self.classes) or self.classes
 
     @property
     def reference_class(self) -> str:

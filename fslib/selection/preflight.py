@@ -4,6 +4,7 @@ import numpy as np
 
 from fslib.catalogue.tradeoff import Tradeoff
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import whole_layer
 from fslib.dataset.preparation import check_preparation, usable_features
 from fslib.errors import InputError, counted, listed
 from fslib.findings import OpenQuestions, question
@@ -68,6 +69,10 @@ def _check_ratios(recipe: Recipe, data: Dataset) -> None:
     if recipe.model != "logistic":
         raise InputError("A panel of ratios is its own model, so choose no other.")
     forced = find_features(data, recipe.force)[0]
+    free = [*np.flatnonzero(allowed_features(recipe, data)), *forced]
+    if len(layers := data.select(np.array(free, int)).layer_names) > 1:
+        answers = [{"never": [whole_layer(other) for other in layers if other != name]} for name in layers]
+        raise OpenQuestions([question("ratios.layers", *answers)])
     if categories := [data.labels[j] for j in forced if j in data.categories]:
         raise InputError(f"{listed(categories)} holds categories, which have no ratio. Make it a covariate.")
     classes = len(data.model_classes)

@@ -1,17 +1,35 @@
 """The Preparation that a Spec asks for. It imports no model, since a job that only reads a file uses it."""
 
-from dataclasses import replace
+import re
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, after_pooling, suggest_preparation
+from fslib.errors import InputError, listed
 from fslib.spec import PreparationOptions, Spec
 
 
 def preparation_of(spec: Spec, data: Dataset) -> Preparation:
     """The suggested preparation, under the options that were given."""
-    suggested = suggest_preparation(data)
-    if spec.transform:  # Whoever names the scale gets it, and no normalisation that they did not name.
-        suggested = replace(suggested, normalise="none")
-    if spec.transform not in (None, suggested.transform):
-        suggested = replace(suggested, min_detected=0.0)
-    return after_pooling(data, replace(suggested, **spec.given_of(PreparationOptions)))
+    given = spec.given_of(PreparationOptions)
+    by_layer = {
+        name: _by_layer(given.pop(name), data) for name in ("normalise", "transform") if name in given
+    }
+    chosen = suggest_preparation(data)
+    for layer in data.layer_names or ("",):
+        own = {name: values[layer] for name, values in by_layer.items() if layer in values}
+        if "transform" in own:  # Whoever names the scale gets it, and no normalisation unless named.
+            own.setdefault("normalise", "none")
+            if own["transform"] != chosen.of(layer).transform:
+                chosen = chosen.changed(layer, min_detected=0.0)
+        chosen = chosen.changed(layer, **own, **given)
+    return after_pooling(data, chosen)
+
+
+def _by_layer(choice: str, data: Dataset) -> dict[str, str]:
+    """A choice for every layer, or one for each that is named, as in ``rna=tmm,protein=median``."""
+    if not data.layers or "=" not in choice:
+        return dict.fromkeys(data.layer_names or ("",), choice)
+    before, *parts = re.split(rf"(?:^|,) *({'|'.join(map(re.escape, data.layer_names))})=", choice)
+    if before:
+        raise InputError(f'"{choice}" does not start with a layer. They are {listed(data.layer_names, 12)}.')
+    return dict(zip(parts[::2], parts[1::2], strict=True))

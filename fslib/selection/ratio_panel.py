@@ -9,6 +9,7 @@ from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.detection import learn_limits
 from fslib.dataset.encoder import Encoder
+from fslib.dataset.learnt import LearntPreparation
 from fslib.dataset.logarithms import Units
 from fslib.models.estimators.cautious import fit_formula
 from fslib.models.margins import from_margins
@@ -17,7 +18,7 @@ from fslib.models.splitter import inner_splits
 from fslib.outcomes.recalibration import fit_line
 from fslib.search.problem import INNER_FOLDS, Candidate
 from fslib.search.ratios import mean_log_ratios, pair_weights
-from fslib.selection.panel import Member, Panel, copies_of
+from fslib.selection.panel import Member, Panel, PanelLayer, copies_of
 from fslib.selection.ranges import learn_ranges
 from fslib.selection.recipe import Recipe
 from fslib.selection.rescaling import SLOPE_DEVIATION
@@ -27,14 +28,17 @@ UNCLIPPED = 1e9
 
 
 def units_of(recipe: Recipe, part: Dataset) -> Units:
-    preparation = recipe.preparation
+    """`part` holds features of the one layer that is searched."""
+    name, part = next(part.each_layer())
+    preparation = recipe.preparation.of(name)
     return Units.of(part, "log2" if preparation.normalise == "clr" else preparation.transform)
 
 
 def train_ratios(recipe: Recipe, data: Dataset, candidate: Candidate) -> Panel:
     """The probability rests on the slope that the inner folds' own pairs showed in their held-out samples."""
     part = data.select(np.array(candidate.features))
-    units = replace(units_of(recipe, data), top=units_of(recipe, part).top)
+    layer = data.select(data.members[part.layer_names[0]].columns) if data.layers else data
+    units = replace(units_of(recipe, layer), top=units_of(recipe, part).top)
     classes = len(data.model_classes)
     count = classes if classes > 2 else 1
     held_out = mean_log_ratios(units.logarithms(part), count)
@@ -55,6 +59,7 @@ def train_ratios(recipe: Recipe, data: Dataset, candidate: Candidate) -> Panel:
         limits=learn_limits(data, part.features),
         quantity=data.quantity,
         ratios=units,
+        layers={name: PanelLayer(LearntPreparation()) for name in data.layer_names},
     )
     inputs = unfitted.inputs(data)
     encoder, X = Encoder.learn(inputs, replace(recipe.preparation, scale="none"))

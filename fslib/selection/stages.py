@@ -7,12 +7,14 @@ import numpy as np
 
 from fslib.arrays import Mask
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import whole_layer
 from fslib.dataset.learnt import LearntPreparation
 from fslib.dataset.preparation import check_preparation, usable_features
 from fslib.dataset.scales import within_cohorts
 from fslib.genes.finding import find
 from fslib.models.splitter import require_outcome
 from fslib.progress import SILENT, Progress
+from fslib.rank.layers import rank_layers
 from fslib.rank.ranking import Ranking, rank
 from fslib.selection.recipe import Recipe
 
@@ -25,9 +27,12 @@ class Prepared:
     learnt: LearntPreparation
 
     def ranking(self, recipe: Recipe, progress: Progress = SILENT) -> Ranking:
-        return rank(
-            within_cohorts(self.data), self.usable, recipe.ranker, recipe.measures, recipe.seed, progress
-        )
+        data = within_cohorts(self.data)
+
+        def ranked(usable: Mask, progress: Progress) -> Ranking:
+            return rank(data, usable, recipe.ranker, recipe.measures, recipe.seed, progress)
+
+        return rank_layers(data, self.usable, ranked, progress)
 
 
 def allowed_features(recipe: Recipe, data: Dataset) -> Mask:
@@ -55,10 +60,14 @@ def rank_features(recipe: Recipe, data: Dataset, progress: Progress = SILENT) ->
 def find_features(data: Dataset, names: Sequence[str]) -> tuple[list[int], list[str]]:
     """The features that these names mean, and the names that mean none.
 
-    names: features' own names or labels, any name of their genes, or "set:" and a gene set's name.
+    names: features' own names or labels, any name of their genes, or "set:" or "layer:" and a name.
     """
     if not names:
         return [], []
-    matches = find(names, data.genes)
+    layers: dict[str, list[int]] = {whole_layer(layer.name): [] for layer in data.layers}
+    layers |= {whole_layer(name): members.columns.tolist() for name, members in data.members.items()}
+    others = [name for name in names if name not in layers]
+    known = layers | (find(others, data.genes) if others else {})
+    matches = {name: known[name] for name in names}
     found = dict.fromkeys(j for places in matches.values() for j in places)
     return list(found), [name for name, places in matches.items() if not places]

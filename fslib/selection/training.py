@@ -17,7 +17,7 @@ from fslib.models.splitter import inner_splits
 from fslib.outcomes.classes import probabilities_of
 from fslib.outcomes.follow_up import competing, other_cause
 from fslib.search.problem import INNER_FOLDS, Candidate
-from fslib.selection.panel import Member, Panel, copies_of
+from fslib.selection.panel import Member, Panel, PanelLayer, copies_of
 from fslib.selection.prognosis import learn_prognosis
 from fslib.selection.ratio_panel import train_ratios
 from fslib.selection.recipe import Recipe
@@ -68,6 +68,7 @@ def train_panel(
         limits=dict(learnt.limits),
         normaliser=learnt.normaliser,
         quantity=data.quantity,
+        layers={name: PanelLayer(own) for name, own in learnt.layers.items()},
     )
     if not data.text:
         panel = replace(

@@ -30,6 +30,7 @@ SELECTION_FILES = (
         "cohorts.csv",
         "cohort_effects.csv",
         "baselines.csv",
+        "layers.csv",
     ),
 )
 

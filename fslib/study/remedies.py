@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from fslib.errors import InputError, LackingFeatures
+from fslib.errors import InputError, LackingFeatures, LackingLayers
 from fslib.evaluation.analysis import plan
+from fslib.evaluation.layers import without_layers
 from fslib.evaluation.review.answers import Remedy
 from fslib.genes.matching import match_features
 from fslib.genes.recognition import Genes
@@ -52,6 +53,8 @@ def apply_remedy(study: Study, table: Table, run: Run, remedy: Remedy) -> Run:
 def among_measured(study: Study, run: Run, lacking: LackingFeatures) -> Recipe:
     """A run's recipe, restricted to the features that a new cohort has."""
     recipe, data = run.order.recipe, study.data_of(run)[0]
+    if isinstance(lacking, LackingLayers):
+        return without_layers(recipe, data, lacking.layers)
     assert isinstance(lacking.offered, Genes)
     measured = np.array([match.place is not None for match in match_features(data.genes, lacking.offered)])
     only = np.flatnonzero(allowed_features(recipe, data) & measured)

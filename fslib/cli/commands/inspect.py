@@ -25,4 +25,7 @@ def main(options: Namespace) -> None:
         by_role[role.replace("_", " ")].append(column)
     if by_role:
         say("Roles: " + "; ".join(f"{role}: {listed(columns)}" for role, columns in by_role.items()))
-    say("Preparation: " + ", ".join(f"{name} {value}" for name, value in found["preparation"].items()))
+    steps = found["preparation"]
+    for layer, own in steps["layers"] or [("", steps)]:
+        said = ", ".join(f"{name} {value}" for name, value in own.items() if name != "layers")
+        say(f"Preparation{layer and f' of {layer}'}: {said}")

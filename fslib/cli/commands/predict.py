@@ -1,11 +1,12 @@
 """``fslib predict``: apply a saved panel to new samples."""
 
+import shlex
 from argparse import Namespace
 
 import fslib
 from fslib.cli.flags import spec_of
 from fslib.cli.terminal import SHOWN_ROWS, note, note_saved, progress_bar, say, show
-from fslib.errors import LackingFeatures
+from fslib.errors import LackingFeatures, LackingLayers
 from fslib.report.render.text import to_lines
 from fslib.report.sections.prediction import assessment_sections
 
@@ -14,6 +15,9 @@ def main(options: Namespace) -> None:
     try:
         with progress_bar() as progress:
             found = fslib.predict(options.run, spec_of(options), progress=progress)
+    except LackingLayers as error:
+        banned = shlex.quote(",".join(f"layer:{name}" for name in error.layers))
+        raise fslib.InputError(f"{error} Those are --join FILE, and select with --never {banned}.") from error
     except LackingFeatures as error:
         raise fslib.InputError(f"{error} To do that, give select this file as --only FILE.") from error
     for warning in found.warnings:

@@ -24,7 +24,7 @@ from fslib.errors import InputError, counted, listed
 from fslib.genes.matching import match_features
 from fslib.reading.cohorts.features import holds_abundances, with_zeros
 from fslib.reading.outcome import check_known
-from fslib.selection.panel import Panel
+from fslib.selection.panel import Panel, copies_of
 from fslib.selection.training_scale import TrainingCohort, TrainingScale
 
 LEAST_REFERENCES = 2
@@ -53,6 +53,7 @@ class OnScale:
     differs: bool | None = None  # whether the samples came on another scale; None if that cannot be judged
     like: str = ""  # the training cohort whose scale they were taken to be on
     rescaling: Rescaling | None = None
+    rescaled_layers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -269,6 +270,13 @@ def _with_values(data: Dataset, columns: Ints, values: Floats) -> Dataset:
 def _bare(panel: Panel) -> Panel:
     """For values that are prepared and aligned, and so need no second look at their scale."""
     return replace(panel, transform="none", limits={}, normaliser=None, library=None, typical=None)
+
+
+def on_prepared(panel: Panel, features: Dataset) -> OnScale:
+    """A panel of several layers, for its own features when they have been prepared and put on its scale."""
+    features = replace(features, features=panel.features, layers=(), limits={})
+    copies = copies_of(features, range(len(panel.features)))
+    return OnScale(replace(panel, copies=copies, layers={}, limits={}), features)
 
 
 def with_absent_microbes(panel: Panel, data: Dataset) -> tuple[Dataset, list[str]]:

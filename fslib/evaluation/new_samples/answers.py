@@ -33,6 +33,8 @@ def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: f
     """`scored` is as the panel gave it, and `stated` is after any correction, for this share of cases."""
     panel = placing.placed.panel
     answers = pd.DataFrame(panel.kind.prediction_columns(stated, panel.classes))
+    if panel.class_order:
+        answers = answers[["prediction", *(f"p_{name}" for name in panel.shown_classes)]]
     if share is not None:
         answers["prevalence"] = share
     if placing.untrusted.any():
@@ -52,7 +54,7 @@ def _scores(panel: Panel, predictions: Floats) -> dict[str, Floats]:
     if len(panel.classes) > 2:
         each = logs - logs.mean(axis=1, keepdims=True)
         return {"score": each.max(axis=1)} | {
-            f"score_{name}": each[:, c] for c, name in enumerate(panel.classes)
+            f"score_{name}": each[:, panel.classes.index(name)] for name in panel.shown_classes
         }
     if panel.kind.task == "regression" and panel.typical is not None:
         scores = scores - panel.predict_encoded(panel.typical[:1])

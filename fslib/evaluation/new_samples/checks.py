@@ -15,14 +15,18 @@ PLAINLY_RAW = 100
 WIDE = 50  # features, from which a table as a whole shows its scale
 
 
-def check_new_samples(panel: Panel, data: Dataset) -> list[str]:
-    """Warnings about applying the panel to `data`. Raises InputError if it cannot be applied."""
+def check_inputs(panel: Panel, data: Dataset) -> list[str]:
+    """Warnings about the panel's features and covariates. Raises InputError if it cannot be applied."""
     inputs = panel.inputs(data)
     refuse_unusable(panel, inputs)
+    return [*(() if panel.ratios else _gaps(inputs)), *_new_categories(panel, inputs)]
+
+
+def check_scale(panel: Panel, data: Dataset) -> list[str]:
+    """Warnings about the values of one table."""
     if panel.ratios:
-        return _new_categories(panel, inputs)
-    warnings = [*_gaps(inputs), *_new_categories(panel, inputs)]
-    warnings += [f"{advice}." for advice in scale_advice(panel, data)]
+        return []
+    warnings = [f"{advice}." for advice in scale_advice(panel, data)]
     if panel.transform != "none" and not data.text and (data.values < 0).any():
         warnings.append("The new file has negative values, but the panel expects them before any logarithm.")
     return warnings

@@ -8,7 +8,9 @@ from typing import Self
 import pandas as pd
 
 from fslib.dataset.dataset import Dataset, FollowUp
+from fslib.dataset.layers import layer_of, own_name, qualified
 from fslib.errors import InputError, counted, listed
+from fslib.evaluation.new_samples.layers import in_training_layers
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import Prediction, predict
 from fslib.evaluation.overlap import unseen_rows
@@ -17,6 +19,7 @@ from fslib.genes.matching import respellings
 from fslib.reading.assemble import open_questions
 from fslib.reading.choices import NONE
 from fslib.reading.follow_up import follow_up_pairs, statuses_of
+from fslib.reading.layers import CLINICAL, with_layers
 from fslib.reading.opening import GUESS
 from fslib.reading.read import Reading, Table, assemble, load
 from fslib.reading.statuses import named_among
@@ -48,19 +51,26 @@ def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
         [*spec.data, *spec.join],
         spec.labels,
         annotation=spec.annotation,
-        known_features=panel.needed,
+        known_features=_spellings(panel.needed, bool(panel.layers)),
         target=spec.target or panel.target,
         **spec.opening.arguments,
     )
     table = read()
     if spec.quantity is None and table.offers_instead(panel.quantity):
         table = read(quantity=panel.quantity)
+    known = {name: layer.names for name, layer in panel.layers.items()}
+    table = in_training_layers(table, spec.data[0].name, known, panel.needed)
     reading = _inherited(training, table, spec.target or panel.target)
     if spec.group not in (None, reading.group):  # A rule belongs to the column that it was chosen for.
         reading = replace(reading, patient_rule=None)
     excluded = [name for name in reading.exclude if name not in map(table.find, spec.include)]
     reading = replace(reading, exclude=tuple(excluded)).answered(spec.reading.given)
     return _predicted(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)), training.data)
+
+
+def _spellings(features: Sequence[str], has_layers: bool) -> list[str]:
+    """The ways in which a file may head these features."""
+    return [*features, *map(own_name, features if has_layers else ())]
 
 
 def _predicted(
@@ -165,21 +175,29 @@ def read_test_set(spec: Spec, data: Dataset, reading: Reading) -> Dataset:
     """The Spec's test file, read like the study's `data`, which was made with `reading`."""
     opening = replace(spec.opening, sheet=None, layout=spec.test_layout)
     table = load(
-        [spec.test, *spec.join],
+        [spec.test, *spec.test_join],
         spec.test_labels or (None if data.cohorts else spec.labels),
         annotation=spec.annotation,
-        known_features=data.features,
+        known_features=data.own_names,
         target=data.target,
         **opening.arguments,
     )
-    return as_test_set(table, reading, data)
+    return as_test_set(table, reading, data, spec.test.name if spec.test else "")
 
 
-def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
-    """A second file, read like the study's `data`. Load the table with that data's features."""
+def as_test_set(table: Table, reading: Reading, data: Dataset, file: str) -> Dataset:
+    """A second file, read like the study's `data`. Load the table with that data's own names of features."""
+    known = {name: members.names for name, members in data.members.items()}
+    table = in_training_layers(table, file, known, data.features)
     offered = table.data.features
-    spelling = {offered[place]: name for name, place in respellings(data.features, offered).items()}
-    missing = sorted(set(data.features) - {*offered, *spelling.values(), *table.clinical})
+    wanted = data.features
+    if data.layers:  # Which layers it needs is known only once the panel is.
+        offered = with_layers(table.data, table, set()).features
+        present = {layer.name for layer in table.layers} | {CLINICAL}
+        wanted = tuple(name for name in wanted if layer_of(name) in present) or wanted
+    spelling = {offered[place]: name for name, place in respellings(wanted, offered).items()}
+    clinical = [qualified(CLINICAL, name) if data.layers else name for name in table.clinical]
+    missing = sorted(set(wanted) - {*offered, *spelling.values(), *clinical})
     if missing and not data.text:
         raise InputError(
             f"The test file lacks {counted(len(missing), 'feature')} that could be chosen: "
@@ -207,9 +225,9 @@ def as_test_set(table: Table, reading: Reading, data: Dataset) -> Dataset:
     if data.text:
         return test.in_order()
     test = replace(test, features=tuple(spelling.get(name, name) for name in test.features)).in_order()
-    known = {row.tobytes() for row in data.values} if test.features == data.features else set()
+    rows = {row.tobytes() for row in data.values} if test.features == data.features else set()
     if len(data.features) > 50 and (
-        twice := [name for name, row in zip(test.samples, test.values, strict=True) if row.tobytes() in known]
+        twice := [name for name, row in zip(test.samples, test.values, strict=True) if row.tobytes() in rows]
     ):
         raise InputError(
             f"The test file repeats samples of the study ({listed(twice)}), so they would not be untouched."

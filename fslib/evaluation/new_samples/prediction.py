@@ -11,8 +11,9 @@ import pandas as pd
 from fslib.arrays import Ints
 from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import in_layer
 from fslib.dataset.vocabulary import is_cycle
-from fslib.errors import InputError, listed
+from fslib.errors import InputError, LackingLayers, listed
 from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.cohorts.alignment import OnScale, with_absent_microbes
 from fslib.evaluation.new_samples.answers import at_prevalence, predictions_table, shifted
@@ -24,12 +25,13 @@ from fslib.evaluation.new_samples.assumptions import (
     unlike_mix,
 )
 from fslib.evaluation.new_samples.checks import (
-    check_new_samples,
+    check_inputs,
+    check_scale,
     scale_advice,
     training_rows,
 )
 from fslib.evaluation.new_samples.other_platform import follow
-from fslib.evaluation.new_samples.placing import Adaptation, place
+from fslib.evaluation.new_samples.placing import Adaptation, Placing, joined, place
 from fslib.evaluation.new_samples.time_units import in_training_unit
 from fslib.evaluation.new_samples.validations import Validation, panel_digest
 from fslib.evaluation.performance import Cohort, performance, tested_on
@@ -38,8 +40,10 @@ from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.kind import Kind
 from fslib.outcomes.records import Performance, Tested
 from fslib.selection.panel import Panel
+from fslib.selection.panel_layers import each_layer
 
-OF_THE_ORDER = ("auc", "c_index", "uno_c", "auc_at_horizon", "correlation")  # which any scale leaves true
+# The metrics that any scale leaves true.
+OF_THE_ORDER = ("auc", "ordinal_concordance", "c_index", "uno_c", "auc_at_horizon", "correlation")
 
 
 @dataclass(frozen=True)
@@ -95,30 +99,27 @@ def predict(
         labelled: If only some of them have an outcome, those samples.
     """
     adaptation = adaptation or Adaptation()
-    data, zeros = with_absent_microbes(panel, data)
-    followed = follow(panel, data)
-    panel = followed.panel
+    _require_layers(panel, data)
     labelled, about_times = in_training_unit(panel.prognosis, _spelled_as(panel.classes, labelled or data))
     known = None
     if labelled.outcome is not None:
         check_references(panel, labelled, adaptation.reference_samples)
         known = _taken(labelled, known_outcomes(labelled, panel.kind, panel.classes))
-    placing = place(panel, data, adaptation)
+    layers = {name: _placed(name, part, data, adaptation) for name, part in each_layer(panel).items()}
+    placing = joined(panel, {name: layer.placing for name, layer in layers.items()})
     placed = placing.placed
-    warnings = [*followed.notes, *_other_quantity(panel, data), *_checks(panel, data, placed), *about_times]
+    if not panel.layers:
+        panel, data = layers[""].panel, layers[""].data
+    warnings = [*check_inputs(placed.panel, placed.data), *about_times]
     if labelled.outcome is not None:
         warnings += _outcome_warnings(panel, labelled)
     if known and placed.done == "cohort" and not (adaptation.recalibrate or placing.is_withheld):
         warnings += unlike_mix(panel, known, placing.mix)
-    findings = [warning("prediction", remark=text) for text in warnings]
-    findings += [note("prediction", remark=text) for text in zeros]
+    findings = [finding for layer in layers.values() for finding in layer.findings]
+    findings += [warning("prediction", remark=text) for text in warnings]
     if trained := _trained_on(panel, data, placed):
         findings.append(warning("trained_on", samples=trained, total=len(data.samples)))
-    remark = scale_remark(panel, placing, adaptation) or ScaleRemark("")
-    if remark.warning:
-        findings.append(
-            warning("prediction.aligned" if placed.done == "cohort" else "prediction", remark=remark.text)
-        )
+    findings += [layer.about_scale for layer in layers.values() if layer.remark.warning]
     findings += stray_warnings(placing)
 
     everyone = tested_on(
@@ -129,7 +130,8 @@ def predict(
     left_out = [*adaptation.reference_samples, *trained]
     if scored := known and _taken(known, np.flatnonzero(~np.isin(known.samples, left_out))):
         assessment = _scored(stated, _rows_of(scored, data), scored, placing.has_only_order)
-    mark = remark.mark
+    marks = {name: layer.remark.mark for name, layer in layers.items() if layer.remark.mark}
+    mark = applied = "; ".join(f"{name} {mark}".strip() for name, mark in marks.items())
     if adaptation.recalibrate:
         stated = _stated(panel, everyone, adaptation, known, data)
         findings.append(note("recalibrated", count=len(known.samples) if known else 0))
@@ -139,7 +141,8 @@ def predict(
     table = predictions_table(placing, everyone, stated.tested, stated.share)
     if mark:
         table["alignment"] = mark
-    scale = "" if remark.warning else remark.text
+    unremarkable = [layer for layer in layers.values() if layer.remark.text and not layer.remark.warning]
+    scale = " ".join(layer.about_scale.message for layer in unremarkable)
     return Prediction(
         table,
         tuple(findings),
@@ -148,8 +151,44 @@ def predict(
         scale,
         placing.is_withheld,
         placing.has_only_order,
-        remark.mark,
+        applied,
     )
+
+
+def _require_layers(panel: Panel, data: Dataset) -> None:
+    if lacking := [name for name in each_layer(panel) if name and name not in data.layer_names]:
+        raise LackingLayers(
+            f"The panel uses {listed(lacking)}, and no file holds that layer. Join its file, or select again "
+            "without it and report the result as a different panel.",
+            tuple(name for name in panel.layers if name not in data.layer_names),
+        )
+
+
+@dataclass(frozen=True)
+class _PlacedLayer:
+    """One table of the new samples, on the scale of the panel's features in it."""
+
+    panel: Panel  # under that table's names
+    data: Dataset
+    placing: Placing
+    findings: list[Finding]
+    remark: ScaleRemark
+    about_scale: Finding  # the remark
+
+
+def _placed(name: str, panel: Panel, data: Dataset, adaptation: Adaptation) -> _PlacedLayer:
+    with in_layer(name):
+        data, zeros = with_absent_microbes(panel, data.layer(name) if name else data)
+        followed = follow(panel, data)
+        panel = followed.panel
+        placing = place(panel, data, adaptation)
+    warnings = [*followed.notes, *_other_quantity(panel, data), *_checks(panel, data, placing.placed)]
+    findings = [warning("prediction", remark=text) for text in warnings]
+    findings += [note("prediction", remark=text) for text in zeros]
+    remark = scale_remark(panel, placing, adaptation) or ScaleRemark("")
+    kind = "prediction.aligned" if placing.placed.done == "cohort" else "prediction"
+    about_scale = warning(kind, remark=remark.text).in_layer(name)
+    return _PlacedLayer(panel, data, placing, [one.in_layer(name) for one in findings], remark, about_scale)
 
 
 class _Stated(NamedTuple):
@@ -202,7 +241,7 @@ def _meaning(stated: _Stated, adaptation: Adaptation, samples: list[str]) -> Ite
 
 
 def _checks(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
-    warnings = check_new_samples(placed.panel, placed.data)
+    warnings = check_scale(placed.panel, placed.data)
     if placed.done in ("cohort", "references") and not (panel.scale and panel.scale.aligned):
         with suppress(InputError):  # Aligning hides a slip, so look before it too.
             for advice in scale_advice(panel, data):
@@ -229,6 +268,7 @@ def _rows_of(part: Dataset, data: Dataset) -> Ints:
 
 def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> Assessment:
     everyone, panel, _ = stated
+    known = replace(known, class_order=panel.class_order)
     fold = replace(
         everyone,
         rows=np.arange(len(rows)),

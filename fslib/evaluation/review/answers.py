@@ -24,7 +24,7 @@ class Suspicion:
     """What might account for the held-out scores, as the way to take it out."""
 
     terms: Floats | None = None  # samples × measures to allow for
-    normalise: str | None = None
+    normalise: dict[str, str] = field(default_factory=dict)  # a method, by layer
     features: tuple[int, ...] = ()  # to do without
 
 

@@ -1,7 +1,10 @@
 """Whether the measuring explains the result: how much of everything a sample gave, and what it lacks."""
 
+import shlex
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +15,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.normalisation import describe_normalisation
 from fslib.dataset.preparation import check_preparation, fitting_normalisation, total_reads
 from fslib.errors import InputError
-from fslib.evaluation.review.answers import Answer, Remedy, Status, Suspicion
+from fslib.evaluation.review.answers import Answer, Remedy, Suspicion
 from fslib.evaluation.review.associations import Suspect, what_remains
 from fslib.evaluation.review.clinical_gaps import lopsided_gaps
 from fslib.evaluation.review.evidence import Evidence
@@ -40,17 +43,51 @@ class _Total:
 def total_signal(evidence: Evidence) -> Answer:
     data = evidence.data
     others = evidence.prepared.usable.copy()
-    # The features that could not be chosen are the best witnesses.
-    if evidence.analysis.recipe.only and not data.text:
+    # The features that could not be chosen say the most about the sample as a whole.
+    if (evidence.analysis.recipe.only or data.layers) and not data.text:
         others = np.fmax.reduce(data.values) > np.fmin.reduce(data.values)
     others[[*evidence.analysis.selection.columns, *data.categories]] = False
+    return _of_all_layers(
+        {
+            name: _total_in(evidence, name, layer, others & data.in_layer(name))
+            for name, layer in data.each_layer()
+        }
+    )
+
+
+def _of_all_layers(answers: Mapping[str, Answer]) -> Answer:
+    """The gravest answer, with what was seen in each layer that has it, and all that is suspected."""
+    if "" in answers:
+        return answers[""]
+    gravest = min(answers.values(), key=lambda one: ("warn", "pass", "not_checked").index(one.status))
+    seen = [f'In "{name}": {one.message}' for name, one in answers.items() if one.status == gravest.status]
+    suspicions = [one.suspicion for one in answers.values() if one.suspicion]
+    terms = [one.terms for one in suspicions if one.terms is not None]
+    suspicion = Suspicion(
+        terms=np.hstack(terms) if terms else None,
+        normalise={layer: method for one in suspicions for layer, method in one.normalise.items()},
+        features=tuple(j for one in suspicions for j in one.features),
+    )
+    return replace(gravest, message=" ".join(seen), suspicion=suspicion if suspicions else None)
+
+
+def _changes(evidence: Evidence, layers: Iterable[str], **steps: Any) -> dict[str, Any]:
+    """For a remedy: the fields of the preparation that give these layers these steps."""
+    preparation = evidence.analysis.recipe.preparation
+    for layer in layers:
+        preparation = preparation.changed(layer, **steps)
+    return {"layers": preparation.layers} if preparation.layers else steps
+
+
+def _total_in(evidence: Evidence, layer: str, data: Dataset, others: Mask) -> Answer:
+    """`data` is one layer, and `others` marks those of its features that make up the total."""
     if data.text or data.ordered or others.sum() < LEAST_FEATURES:
         return Answer("not_checked", "This table has too few measurements of one kind to have a total.")
 
-    preparation = evidence.analysis.recipe.preparation
+    preparation = evidence.analysis.recipe.preparation.of(layer)
     totals = [_overall_level(evidence, np.flatnonzero(others))]
     if preparation.transform == "log_cpm":
-        depth = np.log(np.maximum(total_reads(data, others), 1))[:, None]
+        depth = np.log(np.maximum(total_reads(evidence.data, others), 1))[:, None]
         totals.append(_Total("sequencing depth", depth, evidence.scores.suspect(depth)))
     total = min(totals, key=lambda total: (not _is_broad(total), total.suspect.with_outcome.p))
     alone = evidence.alone(lambda train: total.values)
@@ -60,7 +97,7 @@ def total_signal(evidence: Evidence) -> Answer:
     )
     if preparation.normalise != "none":
         message = f"The samples were normalised by {describe_normalisation(preparation.normalise)}. {seen}"
-        return Answer("pass", message, suspicion=_size_that_shows_through(evidence))
+        return Answer("pass", message, suspicion=_size_that_shows_through(evidence, data))
     if not total.suspect.with_outcome.is_clear:
         return Answer("pass", f"{seen} It does not clearly follow the outcome.")
     if not _is_broad(total):
@@ -70,7 +107,7 @@ def total_signal(evidence: Evidence) -> Answer:
     suspicion = Suspicion(total.values)
     with suppress(InputError):  # raised if these samples cannot be normalised
         check_preparation(data, replace(preparation, normalise=method))
-        suspicion = Suspicion(normalise=method)
+        suspicion = Suspicion(normalise={layer: method})
     if not (total.suspect.explains_much or _rivals_panel(evidence, alone)):
         message = f"{seen} It follows the outcome, but the panel's signal lies mostly elsewhere."
         return Answer("pass", message, suspicion=suspicion)
@@ -84,19 +121,34 @@ def total_signal(evidence: Evidence) -> Answer:
         "That may be dilution, depth or loading, or a disease that shifts everything. "
         "If the panel still works on normalised samples, it is more than the total."
     )
-    remedy = Remedy("Normalise the samples", f"--normalise {method}", preparation={"normalise": method})
+    option = f"--normalise {shlex.quote(f'{layer}={method}') if layer else method}"
+    remedy = Remedy(
+        "Normalise the samples", option, preparation=_changes(evidence, [layer], normalise=method)
+    )
     return Answer("warn", " ".join(sentences), remedy, suspicion, advice)
 
 
 def missingness(evidence: Evidence) -> Answer:
+    usable = evidence.prepared.usable
+    answer = _of_all_layers(
+        {
+            name: _gaps_in(evidence, np.flatnonzero(usable & evidence.data.in_layer(name)))
+            for name in evidence.data.layer_names or ("",)
+        }
+    )
     clinical = lopsided_gaps(evidence)
-    status: Status = "warn" if any(gap.in_model for gap in clinical) else "pass"
-    remarks = "".join(f" {gap.sentence}" for gap in clinical)
-    usable = np.flatnonzero(evidence.prepared.usable)
+    is_in_model = any(gap.in_model for gap in clinical)
+    if answer.status == "warn" and not is_in_model:
+        return answer
+    message = " ".join([answer.message, *(gap.sentence for gap in clinical)])
+    return replace(answer, status="warn" if is_in_model else answer.status, message=message)
+
+
+def _gaps_in(evidence: Evidence, usable: Ints) -> Answer:
     gaps = _gaps(evidence.data, usable)
     gappy = gaps.any(axis=0)
     if not gappy.any():
-        return Answer(status, f"No feature that could be chosen has a missing value.{remarks}")
+        return Answer("pass", "No feature that could be chosen has a missing value.")
 
     indicators = gaps[:, gappy].astype(float)
     outcome = evidence.scores.outcome
@@ -112,14 +164,15 @@ def missingness(evidence: Evidence) -> Answer:
         f"{with_interval(alone)}."
     )
     if alone.low <= evidence.data.kind.chance:
-        return Answer(status, f"{seen} That is not clear of chance.{remarks}")
+        return Answer("pass", f"{seen} That is not clear of chance.")
     meaning = "The samples may have been handled differently, or a low value may simply go undetected."
     remedy = None
     if not gappy.all():
-        remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation={"max_missing": 0.0})
+        changes = _changes(evidence, evidence.data.layer_names, max_missing=0.0)
+        remedy = Remedy("Use only features without gaps", "--max-missing 0", preparation=changes)
     follows = p_of_each(indicators, outcome, np.ones((len(outcome), 1))) < 0.05
     suspicion = Suspicion(features=tuple(usable[gappy][follows].tolist()))
-    return Answer("warn", seen + (remarks if status == "warn" else ""), remedy, suspicion, meaning)
+    return Answer("warn", seen, remedy, suspicion, meaning)
 
 
 def _gaps(data: Dataset, columns: Ints) -> Mask:
@@ -132,9 +185,9 @@ def _gaps(data: Dataset, columns: Ints) -> Mask:
     return np.isnan(data.values)[:, columns] if data.missing else np.zeros((1, 1), bool)
 
 
-def _size_that_shows_through(evidence: Evidence) -> Suspicion | None:
+def _size_that_shows_through(evidence: Evidence, data: Dataset) -> Suspicion | None:
     """Each sample's size before normalising, if the scores still follow it, as through undetected values."""
-    size = np.nan_to_num(log_totals(evidence.data), posinf=0, neginf=0)[:, None]
+    size = np.nan_to_num(log_totals(data), posinf=0, neginf=0)[:, None]
     suspect = evidence.scores.suspect(size)
     return Suspicion(size) if suspect.with_outcome.is_clear and suspect.with_score.is_clear else None
 

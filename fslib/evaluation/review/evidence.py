@@ -155,7 +155,9 @@ class Evidence:
 
     def alone(self, measures: Callable[[Ints], Floats]) -> Estimate:
         """What a few measures achieve on the panel's folds. `measures` is given each fold's training rows."""
-        empty = replace(self.prepared.data.select(np.empty(0, int)), covariates=None, annotation=None)
+        empty = replace(
+            self.prepared.data.select(np.empty(0, int)), covariates=None, annotation=None, layers=()
+        )
 
         def inputs(split: Split, _: Tested) -> Dataset:
             values = measures(split.train)

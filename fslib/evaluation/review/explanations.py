@@ -31,12 +31,14 @@ def explaining(evidence: Evidence, answers: Mapping[str, Answer]) -> list[str]:
 
 
 def _explain(evidence: Evidence, suspicions: list[Suspicion]) -> bool:
-    normalise = next((found.normalise for found in suspicions if found.normalise), None)
+    normalise = {layer: method for found in suspicions for layer, method in found.normalise.items()}
     tainted = {j for found in suspicions for j in found.features}
     terms = [found.terms for found in suspicions if found.terms is not None]
     data = evidence.prepared.data
     if normalise:
-        preparation = replace(evidence.analysis.recipe.preparation, normalise=normalise)
+        preparation = evidence.analysis.recipe.preparation
+        for layer, method in normalise.items():
+            preparation = preparation.changed(layer, normalise=method)
         data = prepared_alone(evidence.data, preparation)
     if _a_member_stands(evidence, data, tainted, terms):
         return False

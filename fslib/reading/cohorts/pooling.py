@@ -32,6 +32,7 @@ from fslib.reading.cohorts.findings import (
 )
 from fslib.reading.cohorts.outcomes import joint_outcome
 from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, equal_rows, find_twins, shared_out
+from fslib.reading.layers import as_one_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         positive: Of two classes, the one to detect.
     """
     check_alignment(align)
-    cohorts = sorted(cohorts, key=lambda cohort: cohort.name)
+    cohorts = sorted(map(_as_one_table, cohorts), key=lambda cohort: cohort.name)
     _check_cohorts(cohorts)
     outcome = joint_outcome(_by_name(cohorts), positive)
     abundances = all(holds_abundances(cohort.data) for cohort in cohorts)
@@ -111,6 +112,7 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
         categories=names.categories,
         annotation=names.annotation,
         feature_kind=names.feature_kind,
+        class_order=_class_order(cohorts),
         identifiers=names.identifiers,
     )
     return shared_out(pooled) if twins else pooled
@@ -118,6 +120,25 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
 
 def _by_name(cohorts: Sequence[OwnCohort]) -> dict[str, Dataset]:
     return {cohort.name: cohort.data for cohort in cohorts}
+
+
+def _as_one_table(cohort: OwnCohort) -> OwnCohort:
+    """Cohorts are matched by gene, so a cohort's layers can only be pooled as the parts of one assay."""
+    if not cohort.data.layers:
+        return cohort
+    steps = {cohort.preparation.of(name) for name in cohort.data.layer_names}
+    if len(steps) > 1:
+        raise InputError(
+            f'The cohort "{cohort.name}" has layers that are prepared differently: '
+            f"{listed(cohort.data.layer_names)}. Cohorts can share only one assay, so give each that table."
+        )
+    return replace(cohort, data=as_one_table(cohort.data), preparation=steps.pop())
+
+
+def _class_order(cohorts: Sequence[OwnCohort]) -> tuple[str, ...]:
+    """That of a cohort which has every class."""
+    classes = {name for cohort in cohorts for name in cohort.data.class_counts}
+    return next((one.data.class_order for one in cohorts if set(one.data.class_order) == classes), ())
 
 
 def _check_cohorts(cohorts: Sequence[OwnCohort]) -> None:

@@ -4,8 +4,8 @@ Every cell is parsed into one float matrix. Text is kept only for the cells that
 along the edges, where names such as 007 stand. A wide table then costs little more than its matrix.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -60,6 +60,7 @@ class CellGrid:
     preamble: tuple[list[str], ...] = ()  # the rows above the header
     header_repeats: int = 0  # further down, and since left out
     decimal: str = "."  # the file's decimal mark
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the levels of its ordered factors
 
     def column(self, j: int) -> list[str]:
         """A column as text, whose numbers read the same without the file: 2,106 may become 2.106."""

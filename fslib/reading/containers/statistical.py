@@ -10,6 +10,7 @@ import warnings
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,6 +20,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from fslib.dataset.class_order import declared_orders
 from fslib.dataset.limits import MAX_PARSED_BYTES, MAX_SIDE, MAX_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
 from fslib.reading.containers import labelled_files
@@ -197,7 +199,8 @@ def _grid(file: str, frame: pd.DataFrame, verbatim: bool) -> CellGrid:
         Block([_as_text(column.iloc[top : top + step]) for column in columns], "F")
         for top in range(0, len(frame), step)
     )
-    return build_grid(file, header, blocks, height=len(frame), decimal=".", verbatim=verbatim)
+    grid = build_grid(file, header, blocks, height=len(frame), decimal=".", verbatim=verbatim)
+    return replace(grid, orders=declared_orders(frame))
 
 
 def _only_counts(names: pd.Index) -> bool:

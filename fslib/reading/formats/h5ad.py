@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fslib.arrays import Floats
+from fslib.dataset.class_order import declared_orders
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
@@ -50,7 +51,9 @@ def from_anndata(adata: Any, name: str, quantity: str | None) -> Table:
         quantity=quantity,
     )
     clinical = {str(title): blank_missing(_cells(column)) for title, column in adata.obs.items()}
-    table = Table(data, clinical=clinical, ids=ids, quantities=tuple(matrices))
+    table = Table(
+        data, clinical=clinical, ids=ids, quantities=tuple(matrices), orders=declared_orders(adata.obs)
+    )
     if len(matrices) == 1:
         return table
     others = [other for other in matrices if other != quantity]

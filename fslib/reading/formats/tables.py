@@ -149,6 +149,7 @@ def _from_statistical(path: Path, program: str, hints: Hints) -> Table:
     grid, tables, chosen = read_statistical(path, program, hints.opening.sheet)
     # SPSS and Stata have a row for each case.
     table = _from_grid(grid, hints, usual=None if program == "R" else "rows")
+    table = replace(table, orders=grid.orders)
     if len(tables) < 2:
         return table
     chose = note("sheet.tables", file=path.name, sheets=tables, sheet=chosen)

@@ -57,7 +57,7 @@ def every_role(data: Dataset, table: Table, settled: Mapping[str, str]) -> dict[
     for option, role in {"group": "patient", "batch": "batch"}.items():
         if data.settled.get(option, NONE) != NONE:
             roles[data.settled[option]] = role
-    features = set(data.features)
+    features = set(data.own_names)
     for name in [*table.clinical, *table.data.features]:
         if name not in roles and name not in features:
             roles[name] = _role_of_the_rest(data, table, name)

@@ -20,6 +20,7 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.feature_kinds import UNKNOWN, feature_kind
 from fslib.genes.reference import lookup
+from fslib.reading.layers import columns_by_layer
 from fslib.reading.roles.identifiers import is_personal
 from fslib.reading.table import IDENTIFIER, STRAY, Table, feature_text
 from fslib.reading.values import typed
@@ -56,7 +57,10 @@ def set_aside_strays(table: Table) -> Table:
     if table.known_features:
         return table
     data = table.data
-    reasons = dict.fromkeys(np.flatnonzero(_unlike_the_rest(data)).tolist(), STRAY)
+    reasons: dict[int, str] = {}
+    for columns in columns_by_layer(table):
+        layer = data.select(columns) if table.layers else data
+        reasons |= dict.fromkeys(columns[_unlike_the_rest(layer)].tolist(), STRAY)
     for j in np.flatnonzero(words.matches(data.features, _DESIGN)).tolist():
         if j in data.categories or _are_whole(data.values[:, [j]])[0]:
             reasons[j] = STRAY
@@ -82,6 +86,8 @@ def set_aside_strays(table: Table) -> Table:
 
 def is_profile(data: Dataset, least: int = LEAST_PROFILE) -> bool:
     """Whether the features are many measurements of one kind, such as genes."""
+    if data.layers:
+        return any(is_profile(part, least) for _, part in data.each_layer())
     if data.text or len(data.features) < least:
         return False
     return feature_kind(data) != UNKNOWN or _are_coded(data).mean() >= LEAST_SHARE

@@ -9,6 +9,7 @@ from sklearn.decomposition import PCA
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.encoder import Encoder
+from fslib.dataset.layers import layer_of
 from fslib.dataset.learnt import prepared_alone
 from fslib.dataset.preparation import Preparation
 from fslib.report.figures.kinds import drawing_for
@@ -70,7 +71,7 @@ def one_feature(data: Dataset, column: int, preparation: Preparation) -> go.Figu
     data = thinned(prepared_alone(data, preparation, np.array([column])))
     drawing = drawing_for(data.task)
     sign = data.abundance_signs[0]
-    title = _value_title(preparation) if sign > 0 else "−Ct"
+    title = _value_title(preparation.of(layer_of(data.features[0]))) if sign > 0 else "−Ct"
     figure = drawing.against_outcome(data, data.values[:, 0] * sign, name, title)
     if (categories := data.categories.get(0)) and drawing.VALUES_ON_AXIS:
         figure.update_yaxes(

@@ -33,7 +33,7 @@ def ticks(names: Iterable[object]) -> list[str]:
 
 
 def class_colours(data: Dataset) -> dict[str, str]:
-    return {name: colour(number) for number, name in enumerate(data.model_classes)}
+    return {name: colour(number) for number, name in enumerate(data.shown_classes)}
 
 
 def canvas(title: str, x: str, y: str, *, height: int = 360, wide: bool = False) -> go.Figure:

@@ -13,12 +13,19 @@ from fslib.dataset.normalisation import holds_logarithms, numeric_features
 from fslib.dataset.preparation import Preparation, shares_one_unit
 from fslib.report.figures.kinds import drawing_for
 from fslib.report.figures.samples import MOST_POINTS, one_feature, thinned
+from fslib.report.figures.style import texts
 
 _MOST_VALUES = 10_000_000
 
 
 def totals_figures(data: Dataset, preparation: Preparation) -> list[go.Figure]:
     """The totals as measured and, if the preparation evens them out, afterwards. None for mixed units."""
+    if data.layers:
+        return [
+            figure.update_layout(title_text=f"{figure.layout.title.text}: {texts([name])[0]}")
+            for name, layer in data.each_layer()
+            for figure in totals_figures(layer, preparation.of(name))
+        ]
     if data.outcome is None or not (shares_one_unit(data) or preparation.normalise != "none") or data.text:
         return []
     data = thinned(data, min(MOST_POINTS, max(50, _MOST_VALUES // len(data.features))))

@@ -55,6 +55,7 @@ def message(finding: Finding) -> str:
     """A finding whose only record is its sentence, as in a stored study, has that as its `text`."""
     facts = dict(finding.facts)
     where = f'In "{facts.pop("cohort")}": ' if "cohort" in facts else ""
+    where += f'In "{facts.pop("layer")}": ' if "layer" in facts else ""
     return where + (facts.get("text") or filled(WORDINGS[finding.id], facts))
 
 

@@ -1,5 +1,6 @@
 """What each answer to a finding is called, on a button or before its option."""
 
+from fslib.errors import listed
 from fslib.findings import Changes
 from fslib.report.findings.templates import Wording, filled
 
@@ -17,6 +18,7 @@ _LABELS: dict[str, Wording] = {
     "values=ct": "They are Ct values",
     "values=log": "They are base-2 logarithms",
     "values=raw": "They are raw counts or intensities",
+    "layers=none": "Treat them as one assay",
     "batch=none": "Ignore the batches",
     "prefiltered=yes": "Yes, they were picked on these samples",
     "prefiltered=no": "No, they were chosen beforehand",
@@ -29,7 +31,6 @@ _LABELS: dict[str, Wording] = {
     "quantity=none": "They are not Ct",
     "layout=guess": "Read it this way",
     "test_layout=guess": "Read the test file this way",
-    "transform=none": "Take the values as they are",
     "time": lambda target, time, positive=None, **_: (
         f'Survival: "{positive}" is the event' if positive else f'Survival, from "{target}" and "{time}"'
     ),
@@ -52,6 +53,9 @@ _LABELS: dict[str, Wording] = {
     "include": "Use {include:quoted 3} among the features",
     "missing_code": "Take {missing_code:g} as missing",
     "normalise": "Normalise the samples",
+    "transform=none": "Take the values as they are",
+    "transform": "Take the values as they are",
+    "never": lambda never: f"Select without {listed(entry.removeprefix('layer:') for entry in never)}",
     "samples_in": "The samples are in {samples_in}",
     "sheet": 'Read only the sheet "{sheet}"',
     "quantity": 'Read "{quantity}"',

@@ -152,6 +152,20 @@ _TABLES: dict[str, Wording] = {
         "No term is left in {samples:counted document}: {samples:listed}. You may leave them out."
     ),
 }
+
+
+def _unmatched(samples: list[str], file: str = "every table") -> str:
+    return (
+        f"Left out for not being in {file}: {counted(len(samples), 'sample')}, {listed(samples, 20)}. "
+        "Check the spelling of the names."
+    )
+
+
+def _layers(sizes: dict[str, int]) -> str:
+    layers = listed((f"{name} ({counted(size, 'feature')})" for name, size in sizes.items()), 12)
+    return f"Each of these is a layer, prepared and ranked on its own: {layers}."
+
+
 _JOINS: dict[str, Wording] = {
     "sample_sheet": _JOINED,
     "sample_sheet.loose": (
@@ -176,11 +190,11 @@ _JOINS: dict[str, Wording] = {
         "With {names:listed}, {file} looks like a sample sheet, but it was joined as measurements. If it "
         "only describes the samples, give it as the sample sheet."
     ),
-    "unmatched_samples": (
-        "Left out because they are not in every table: {samples:listed}. Check the spelling of the names."
-    ),
+    "unmatched_samples": _unmatched,
+    "layers": _layers,
     "annotation.joined": _ANNOTATED,
     "annotation.few": _ANNOTATED + " Check that it is for the same platform.",
 }
+
 
 WORDINGS = _CELLS | _TABLES | _JOINS

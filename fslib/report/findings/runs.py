@@ -75,6 +75,11 @@ WORDINGS: dict[str, Wording] = {
     "prediction.units": (
         "The values do not show their units, and a Ct falls as a gene rises. What are they?"
     ),
+    "test.lacks_layers": (
+        "The panel uses {layers:listed}, which the test set lacks. Join that layer's file to the test set, "
+        "or do without it."
+    ),
+    "ratios.layers": "A ratio compares two values of one assay, so a panel of ratios takes one layer.",
     "prediction.horizon": _horizon,
     "prediction.share": _share,
     "prediction.mix": _mix,

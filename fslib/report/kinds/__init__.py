@@ -73,6 +73,7 @@ def wording_for(task: str) -> Wording:
 def moderated_test(statistic: str, analysis: Analysis, cite: Cite) -> str:
     """The test of single features for every outcome that a linear model can take."""
     test = f"a linear model with the moderated {statistic} statistic{cite(references.SMYTH)}"
-    if analysis.recipe.preparation.transform == "log_cpm":
+    preparation = analysis.recipe.preparation
+    if any(own.transform == "log_cpm" for own in (preparation, *dict(preparation.layers).values())):
         return f"{test}, whose prior variance followed a trend in the mean"
     return test

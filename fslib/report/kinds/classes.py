@@ -28,6 +28,7 @@ MOST_NAMED = 12
 
 def summary(data: Dataset) -> str:
     sizes = sorted(data.class_counts.items(), key=lambda item: -item[1])
+    sizes = [(name, data.class_counts[name]) for name in data.shown_classes] if data.class_order else sizes
     named = ", ".join(f"{count:,} {class_name(name)}" for name, count in sizes[:MOST_NAMED])
     return f"{named} …" if len(sizes) > MOST_NAMED else named
 
@@ -75,12 +76,11 @@ def formula_ending(panel: Panel) -> list[str]:
 
 
 def outcome(panel: Panel) -> str:
-    names = [class_name(name) for name in panel.classes]
+    names = [class_name(name) for name in panel.shown_classes]
     if len(names) == 2:
         return f'The outcome was "{spoken(panel.target)}": {names[1]}, taken as positive, against {names[0]}.'
-    return (
-        f'The outcome was "{spoken(panel.target)}", with {len(names)} classes: {listed(names, MOST_NAMED)}.'
-    )
+    classes = f"{len(names)} {'ordered ' if panel.class_order else ''}classes"
+    return f'The outcome was "{spoken(panel.target)}", with {classes}: {listed(names, MOST_NAMED)}.'
 
 
 def selection(analysis: Analysis) -> list[str]:
@@ -91,6 +91,11 @@ def measures(analysis: Analysis, cite: Cite) -> list[str]:
     sentence = "Discrimination was measured by the area under the ROC curve (AUC)"
     if len(analysis.selection.panel.classes) > 2:
         sentence += ", as the mean over the classes of each against the rest"
+    if analysis.selection.panel.class_order:
+        sentence += (
+            ", and by the concordance over ordered pairs: the share of pairs from different classes that the "
+            "expected place in the order, from the predicted probabilities, put the right way round"
+        )
     if analysis.nested is None or analysis.cohorts:
         return [f"{sentence}."]
     return [

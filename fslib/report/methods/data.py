@@ -1,6 +1,7 @@
 """The methods' sentences on the samples, the measurements and their preparation."""
 
 from fslib.dataset.dataset import Cohorts, Dataset
+from fslib.dataset.feature_kinds import layer_noun
 from fslib.dataset.preparation import DETECTED_READS, IMPUTATIONS, Preparation
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.wording import quoted
@@ -8,7 +9,7 @@ from fslib.reading.choices import Reading
 from fslib.report import cohorts
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
-from fslib.report.preparation import methods_sentences, normalisation_citation
+from fslib.report.preparation import about_layer, methods_sentences, normalisation_citation
 from fslib.report.prose import samples_of
 from fslib.report.result import Result
 
@@ -43,7 +44,9 @@ def samples_and_features(result: Result, bibliography: Bibliography) -> list[str
         sentences.append("The samples formed a time series.")
     if data.cohorts:
         sentences += cohorts.methods_sentences(data)
-    sentences += _measurements(data)
+    sentences += _layers(data)
+    for name, layer in data.each_layer():
+        sentences += [about_layer(name, sentence) for sentence in _measurements(layer)]
     if result.origin:
         sentences += _left_out(result.origin.reading)
     return sentences
@@ -53,15 +56,26 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
     steps = result.recipe.preparation
     panel = result.model
     data = result.data
-    citation = bibliography.cite(normalisation_citation(steps))
-    sentences = methods_sentences(panel, steps, citation, undetected=bool(data.limits))
+    sentences = []
+    for name, layer in data.each_layer():
+        own = steps.of(name)
+        citation = bibliography.cite(normalisation_citation(own))
+        said = methods_sentences(own, citation, undetected=bool(layer.limits))
+        if name:
+            said = [
+                *(said or ["Values were taken as measured."]),
+                *_filters(own, result, layer_noun(name, layer)),
+            ]
+            said[0] = about_layer(name, said[0])
+        sentences += said
     if not (sentences or (data.cohorts and (data.cohorts.prepared or data.cohorts.aligned))):
         sentences = [
             f"{'In development, values' if result.analysis.alignment else 'Values'} were taken as measured."
         ]
     if result.data.cohorts and result.data.cohorts.prepared:
         sentences = [*_within_cohorts(result.data.cohorts, bibliography), *sentences]
-    sentences += _filters(steps, result)
+    if not data.layers:
+        sentences += _filters(steps, result, result.noun)
     if data.missing or _has_missing_covariates(data):
         fill = f"{IMPUTATIONS[steps.impute]} in training"
         if panel.encoder.categories:
@@ -92,6 +106,19 @@ def _within_cohorts(pooled: Cohorts, bibliography: Bibliography) -> list[str]:
     ]
     if any(scale.min_detected for scale in pooled.scales):
         sentences.append("Features that were seldom detected in every cohort were set aside.")
+    return sentences
+
+
+def _layers(data: Dataset) -> list[str]:
+    if not data.layers:
+        return []
+    sizes = [
+        f"{name} ({counted(len(part.features), layer_noun(name, part))})" for name, part in data.each_layer()
+    ]
+    sentences = [f"The layers were {listed(sizes, 12)}. We write a feature as layer:name."]
+    lost = {name for one in data.findings if one.id == "unmatched_samples" for name in one.facts["samples"]}
+    if lost:
+        sentences.append(f"We left out {counted(len(lost), 'sample')} that lacked a layer.")
     return sentences
 
 
@@ -128,7 +155,7 @@ def _left_out(reading: Reading) -> list[str]:
     return sentences
 
 
-def _filters(steps: Preparation, result: Result) -> list[str]:
+def _filters(steps: Preparation, result: Result, noun: str) -> list[str]:
     if result.recipe.own_panel:
         return []
     reasons = ["did not vary"]
@@ -141,7 +168,7 @@ def _filters(steps: Preparation, result: Result) -> list[str]:
         reasons.append(f"were other than zero {share}")
     if steps.max_missing < 1:
         reasons.append(f"were missing in over {100 * steps.max_missing:g}% of the samples")
-    return [f"We set aside any {result.noun}s that {', or that '.join(reasons)}."]
+    return [f"We set aside any {noun}s that {', or that '.join(reasons)}."]
 
 
 def _has_missing_covariates(data: Dataset) -> bool:

@@ -92,7 +92,7 @@ def single_features(result: Result, bibliography: Bibliography) -> list[str]:
         sentences.append("Samples were compared within patients.")
     if result.recipe.test_share:
         sentences.append("The test set was not used.")
-    if data.falls_with_abundance:
+    if (data.abundance_signs < 0).any():
         sentences.append("Directions and effects are those of −Ct, which rises with abundance.")
     citation = bibliography.cite(references.BENJAMINI)
     return [

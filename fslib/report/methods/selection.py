@@ -4,6 +4,7 @@ from fslib.catalogue import MEASURES, METRICS, MODELS, RANKERS, SEARCHES, refere
 from fslib.catalogue.grid import Grid
 from fslib.catalogue.tradeoff import CRITERIA, Tradeoff
 from fslib.errors import counted, listed, spoken
+from fslib.evaluation.layers import searched_layers
 from fslib.genes.sets import set_named
 from fslib.models.estimators.cautious import CLIP
 from fslib.report.kinds import wording_for
@@ -12,6 +13,7 @@ from fslib.report.names import column_title
 from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
 from fslib.search import ratios
+from fslib.search.layers import DISCOVERY_RATE
 from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
 from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, most_searched
@@ -42,7 +44,7 @@ def selection(result: Result, bibliography: Bibliography) -> list[str]:
         return [*sentences, f"The limit of {recipe.max_features} left no room for others."]
     if result.data.cohorts:
         sentences.append("The selection used only the differences within cohorts.")
-    sentences += _ranking(result, bibliography)
+    sentences += [*_ranking(result, bibliography), *_across_layers(result)]
     if recipe.search in _PATHS:
         sentences += [_path(result, bibliography), _path_length(result)]
     elif recipe.search == "ratios":
@@ -138,6 +140,21 @@ def _ranking(result: Result, bibliography: Bibliography) -> list[str]:
         measures = [bibliography.name(MEASURES[name]) for name in recipe.measures]
         ranker = f"the {ranker} of {listed(measures, MOST_NAMED)}"
     return [f"The {result.noun}s were ranked by {ranker}.", f"{_cutoff(result)} retained {retained}."]
+
+
+def _across_layers(result: Result) -> list[str]:
+    if len(searched_layers(result.recipe, result.evidence.data)) < 2:
+        return []
+    sentences = [
+        "Each layer was ranked on its own, and the lists were merged by the false discovery rate of each "
+        "place within its layer (F test)."
+    ]
+    if result.recipe.search in _PATHS:
+        sentences.append(
+            "The search then took all the retained features of the layer with the lowest such rate, and "
+            f"those of the others that passed a rate of {DISCOVERY_RATE:.0%}."
+        )
+    return sentences
 
 
 def _cutoff(result: Result) -> str:

@@ -48,7 +48,7 @@ def volcano(data: Dataset, statistics: pd.DataFrame, named: Mapping[int, str] = 
         named: What to write beside some features, such as the panel's, by their positions.
     """
     effect, title = "effect_size", data.kind.effect_name
-    if "log2_fold_change" in statistics:
+    if "log2_fold_change" in statistics and "mean_difference" not in statistics:
         effect, title = "log2_fold_change", "log2 fold change"
     points = pd.DataFrame(
         {"x": statistics[effect], "y": -np.log10(statistics["p_value"].clip(lower=SMALLEST_P))}
@@ -79,7 +79,8 @@ def gene_sets_section(result: Result) -> Section:
     found = result.enrichment
     if found is None:
         return section
-    section.say(biology.what_was_tested(found, result.data), biology.conclusion(found))
+    where = f"Only the layer {result.gene_layer} was used." if result.gene_layer else ""
+    section.say(where, biology.what_was_tested(found, result.data), biology.conclusion(found))
     sets = biology.leading_sets(found)
     if not sets.empty:
         cells = sets[list(biology.SET_HEADINGS)].assign(

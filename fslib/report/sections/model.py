@@ -1,5 +1,7 @@
 """The final model, in enough detail for a reader to apply it."""
 
+import numpy as np
+
 from fslib.report.blocks import Gap, Pointer, Section, Table
 from fslib.report.model import (
     PATIENT_DATA,
@@ -12,7 +14,7 @@ from fslib.report.model import (
     preparation_steps,
 )
 from fslib.report.names import capitalised
-from fslib.report.preparation import describe_preparation, prediction_needs
+from fslib.report.preparation import AS_MEASURED, describe_preparation, prediction_needs
 from fslib.report.prose import NO_VALUE
 from fslib.report.result import Result
 from fslib.report.sections.nomogram import nomogram
@@ -38,9 +40,9 @@ def model_section(result: Result) -> Section:
         exhibits = [*_tables(formula), *_rescaling_table(result), nomogram(result)]
         section.say(Pointer("The model is given in full", exhibits))
         section.say("The model is applied to a new sample by these steps.")
-        steps = [step for step in preparation_steps(panel, undetected=undetected) if step != needs]
+        steps = [step for step in preparation_steps(panel, undetected=undetected) if step not in needs]
         steps = [
-            *(steps or ["Take each value as it was measured."]),
+            *(steps or [AS_MEASURED]),
             *_rescaling_step(result),
             *_steps(formula),
         ]
@@ -66,6 +68,8 @@ def _rescaling_step(result: Result) -> list[str]:
         "For the test set only, which was on another scale: subtract the test mean from each value, divide "
         "by the test SD, multiply by the training SD and add the training mean."
     )
+    if result.model.layers:
+        step += " Do so only for the inputs that the table of test means lists."
     if alignment.rescaling and (own := alignment.rescaling.preparation):
         step += f" In place of the steps above, its values were first taken as {describe_preparation(own)}."
     return [step]
@@ -82,7 +86,7 @@ def _rescaling_table(result: Result) -> list[Table]:
     rows = [
         [name, *(f"{moment:z.6g}" for moment in four)]
         for j, (name, *four) in enumerate(moments)
-        if j not in result.model.encoder.categories
+        if j not in result.model.encoder.categories and not np.isnan(four[0])
     ]
     headings = ["Input", "Test mean", "Test SD", "Training mean", "Training SD"]
     note = "SD is the standard deviation, with n as its divisor."

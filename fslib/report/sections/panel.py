@@ -127,6 +127,8 @@ def one_at_a_time(result: Result, which: str = "one") -> str:
 def described(statistics: pd.DataFrame, noun: str) -> pd.DataFrame:
     """The names, directions and effects of these features, as text."""
     cells = pd.DataFrame({capitalised(noun): statistics["feature"]})
+    if "layer" in statistics:
+        cells["Layer"] = statistics["layer"]
     if "symbol" in statistics and not statistics["symbol"].isin(["", *statistics["feature"]]).all():
         cells["Symbol"] = statistics["symbol"].replace("", NO_VALUE)
     cells["Direction"] = statistics["direction"].replace("", NO_VALUE)
@@ -140,6 +142,7 @@ def _details(result: Result) -> Table:
     panel = result.panel.head(MOST_ROWS)
     columns = {
         capitalised(result.noun): panel["feature"],
+        "Layer": panel.get("layer"),
         "Description": panel.get("description"),
         "Rank": panel["rank"].map("{:,}".format),
         result.data.kind.effect_name: panel["effect_size"].map(number),
@@ -195,7 +198,7 @@ def _members(result: Result) -> Figure | None:
         return None
     across = Axis(spoken(data.target))
     against = "against the outcome. Dots are samples"
-    if classes := data.model_classes:
+    if classes := data.shown_classes:
         across = Axis("", (-0.5, len(classes) - 0.5), dict(enumerate(classes)))
         against = (
             f"by class. Boxes give the median and quartiles, and dots are samples, at most {MOST_DOTS} of a "
@@ -206,7 +209,9 @@ def _members(result: Result) -> Figure | None:
     for j, column, sign in zip(shown, members.values.T, members.abundance_signs, strict=True):
         values = column * sign
         series = (
-            _by_class(values, data.truth, len(classes)) if classes else [Series("", data.y, values, "dots")]
+            _by_class(values, data.coded(classes), len(classes))
+            if classes
+            else [Series("", data.y, values, "dots")]
         )
         plots.append(Plot(result.brief_names[j], across, Axis("Value" if sign > 0 else "−Ct"), series))
     legend = (

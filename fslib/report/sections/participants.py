@@ -84,7 +84,7 @@ def table_one(columns: dict[str, Dataset]) -> Table:
             label += " (samples)"
         else:
             values = list(map(_once_a_patient, values, columns.values()))
-        rows += _rows(label, values)
+        rows += _rows(label, values, first.class_order if name == "outcome" else ())
     if names:
         notes.insert(0, "Values are medians (quartiles), or counts (percentages of those recorded).")
         notes.append("Nothing was missing unless a row says so.")
@@ -100,10 +100,10 @@ def _columns(result: Result) -> dict[str, Dataset]:
         return {"Development": development, "Test set": result.evidence.assessment.data}
     columns = {"All": development}
     if len(development.model_classes) <= MOST_CLASSES:
-        for c, name in enumerate(development.model_classes):
+        for name in development.shown_classes:
             # "ALL" is also a leukaemia.
             heading = f"“{name}”" if name.casefold() in ("all", "test set") else name
-            columns[heading] = development.take(np.flatnonzero(development.truth == c))
+            columns[heading] = development.take(np.flatnonzero(development.coded([name]) == 0))
     return columns
 
 
@@ -144,11 +144,12 @@ def _once_a_patient(cells: pd.Series, data: Dataset) -> pd.Series:
     return cells[~pd.Series(data.patients).duplicated()] if data.patients and len(cells) else cells
 
 
-def _rows(label: str, values: list[pd.Series]) -> list[list[str]]:
+def _rows(label: str, values: list[pd.Series], order: tuple[str, ...]) -> list[list[str]]:
     """`values` has the cells of each column. They are empty where that lacks the characteristic."""
     is_numeric = pd.api.types.is_numeric_dtype(values[0])
     values = [cells if pd.api.types.is_numeric_dtype(cells) == is_numeric else cells[:0] for cells in values]
     levels = sorted({level for cells in values for level in cells.dropna()})
+    levels = [*order, *(level for level in levels if level not in order)]
     if is_numeric and len(levels) > MOST_CODES:
         rows = [[label, *map(_quartiles, values)]]
     else:

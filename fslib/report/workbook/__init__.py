@@ -25,6 +25,7 @@ def _markers(result: Result) -> pd.DataFrame:
     panel = result.panel
     columns = {
         capitalised(result.noun): panel["feature"],
+        "Layer": panel.get("layer"),
         "Symbol": panel.get("symbol"),
         "Description": panel.get("description"),
         "Direction": panel["direction"],
@@ -38,7 +39,7 @@ def _markers(result: Result) -> pd.DataFrame:
 
 def _usual_ranges(result: Result) -> dict[str, list[str]]:
     data = result.evidence.data.select(np.array(result.columns))
-    groups = {f"Usual range in {name}": data.truth == c for c, name in enumerate(data.model_classes)}
+    groups = {f"Usual range in {name}": data.coded([name]) == 0 for name in data.shown_classes}
     values = pd.DataFrame(np.where(undetected(data), np.nan, data.values))
     values[list(data.categories)] = np.nan
     return {

@@ -13,6 +13,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
+from fslib.dataset.layers import layer_of
 from fslib.dataset.logarithms import ALIKE, LARGEST_LOGARITHM
 from fslib.errors import spoken
 from fslib.models.saved import Linear
@@ -23,6 +24,7 @@ from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY
 from fslib.report.text import printable
 from fslib.selection.panel import Panel
+from fslib.selection.panel_layers import each_layer
 from fslib.selection.ranges import FAR_OUTSIDE, OUTSIDE, believable_halves
 
 SHEET = "calculator"
@@ -129,9 +131,13 @@ def _prepared(panel: Panel, j: int, cell: str) -> str:
     if j < len(panel.features) and panel.ratios:
         logged = f"LOG(MAX({cell},0)+{panel.ratios.offset:.17g},2)"
         prepared = f'IF({TAKEN_AS}="raw",{logged},IF({TAKEN_AS}="ct",-{cell},{cell}))'
-    elif j < len(panel.features) and panel.transform == "log2":
+    elif j < len(panel.features) and _transform_of(panel, j) == "log2":
         prepared = f"LOG(MAX({cell},0)+1,2)"
     return f"IF(ISNUMBER({cell}),{prepared},NA())"
+
+
+def _transform_of(panel: Panel, j: int) -> str:
+    return each_layer(panel)[layer_of(panel.features[j]) if panel.layers else ""].transform
 
 
 def _encoded(panel: Panel, column: int, cell: str) -> str:

@@ -58,14 +58,18 @@ def _ratio(value: float) -> str:
     return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
+def _in_order(assessment: Assessment) -> tuple[str, ...]:
+    classes = assessment.cohort.performance.classes
+    return assessment.panel.class_order if set(assessment.panel.class_order) == set(classes) else classes
+
+
 def _calls_table(assessment: Assessment, where: str) -> Table:
     """True classes down the side, the positive one of two first."""
-    classes = list(assessment.cohort.performance.classes)
-    counts = assessment.cohort.performance.confusion
-    assert counts is not None
-    if len(classes) == 2:
-        classes.reverse()
-        counts = counts[::-1, ::-1]
+    modelled = assessment.cohort.performance.classes
+    classes = modelled[::-1] if len(modelled) == 2 else _in_order(assessment)
+    places = [modelled.index(name) for name in classes]
+    assert assessment.cohort.performance.confusion is not None
+    counts = assessment.cohort.performance.confusion[np.ix_(places, places)]
     note = ""
     if assessment.repeats > 1:
         note = f"Counts are means over the {assessment.repeats} repeats, so they need not be whole."
@@ -90,9 +94,9 @@ def _roc_figure(assessment: Assessment, where: str) -> Figure:
         series += _each_cohort(assessment)
         legend.append("Each curve is that of one cohort, when it was left out.")
     else:
-        for c, name in enumerate(() if is_binary else classes):
-            if curve := roc_curve(cohort.y, assessment.folds, c):
-                series.append(Series(name, curve.x, curve.y, "dashes", colour(c)))
+        for place, name in enumerate(() if is_binary else _in_order(assessment)):
+            if curve := roc_curve(cohort.y, assessment.folds, classes.index(name)):
+                series.append(Series(name, curve.x, curve.y, "dashes", colour(place)))
         mean = roc_curve(cohort.y, assessment.folds)
         assert mean
         series.append(
@@ -127,9 +131,12 @@ def _precision_figure(assessment: Assessment) -> Figure:
     cohort = assessment.cohort
     classes = cohort.performance.classes
     series = []
-    for c in judged_classes(cohort.y, len(classes)):
-        curve = precision_curve(cohort.y, cohort.folds, c)
-        series.append(Series(classes[c], curve.x, curve.y, "line", BLUE if len(classes) == 2 else colour(c)))
+    for place, name in enumerate(_in_order(assessment)):
+        if classes.index(name) in judged_classes(cohort.y, len(classes)):
+            curve = precision_curve(cohort.y, cohort.folds, classes.index(name))
+            series.append(
+                Series(name, curve.x, curve.y, "line", BLUE if len(classes) == 2 else colour(place))
+            )
     plot = Plot(
         "Precision and recall",
         Axis("Recall (sensitivity)", ZERO_TO_ONE),
