@@ -12,7 +12,7 @@ import streamlit as st
 
 import fslib
 from fslib.dataset.logarithms import UNITS
-from fslib.errors import LackingFeatures, listed
+from fslib.errors import LackingFeatures, LackingLayers, listed
 from fslib.findings import OpenQuestions
 from fslib.options import names
 from fslib.report.kinds.times import horizon_of
@@ -143,7 +143,10 @@ def typed_patient(panel: Panel, key: Any) -> Typed | None:
 
 def offer_to_select_again(study: Study, run: Run, error: LackingFeatures) -> None:
     recipe = among_measured(study, run, error)
-    if recipe.only and st.button(f"Select again among the {len(recipe.only):,} that it has", type="primary"):
+    label = recipe.only and f"Select again among the {len(recipe.only):,} that it has"
+    if isinstance(error, LackingLayers):
+        label = literal(f"Select again without {listed(error.layers)}")
+    if label and st.button(label, type="primary"):
         runs.open_on(study, study.repeat(run, recipe))
         go_to("results")
 

@@ -5,12 +5,13 @@ import streamlit as st
 from fslib.study.remedies import review_key
 from pages.common import cached, runs, session
 from pages.common.widgets import heading, next_step, problems
-from pages.result_tabs import biology, cohorts, genes, headline, manuscript, performance, review
+from pages.result_tabs import biology, cohorts, genes, headline, layers, manuscript, performance, review
 from pages.result_tabs.view import View
 
 TABS = {
     "Performance": performance.show,
     "Cohorts": cohorts.show,
+    "Layers": layers.show,
     "Genes": genes.show,
     "Biology": biology.show,
     "Review": review.show,
@@ -27,7 +28,8 @@ result = cached.result(key, study, run, session.out_of_date(study, run))
 view = View(study, run, result, key)
 headline.show(view)
 
-shown = {title: show for title, show in TABS.items() if title != "Cohorts" or result.data.cohorts}
+applies = {"Cohorts": result.data.cohorts, "Layers": result.reported.layers}
+shown = {title: show for title, show in TABS.items() if applies.get(title, True)}
 tabs = st.tabs(list(shown), key="tab", bind="query-params")
 for tab, show in zip(tabs, shown.values(), strict=True):
     if tab.open:

@@ -3,7 +3,7 @@
 from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import clinical_columns
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.feature_kinds import noun
+from fslib.dataset.feature_kinds import layer_noun, noun
 from fslib.dataset.preparation import Preparation
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.wording import class_name
@@ -49,8 +49,13 @@ def _outcome(data: Dataset) -> str:
     return outcomes_of(data).removesuffix(" …") + "."
 
 
-def _measured(data: Dataset, preparation: Preparation) -> str:
-    measured = counted(len(data.features), noun(data))
+def _measured(data: Dataset, preparation: Preparation, kind: str = "") -> str:
+    if data.layers:
+        return " ".join(
+            f"{name}: {_measured(layer, preparation.of(name), layer_noun(name, layer))}"
+            for name, layer in data.each_layer()
+        )
+    measured = counted(len(data.features), kind or noun(data))
     if data.quantity:
         measured += f" ({data.quantity})"
     if data.cohorts and data.cohorts.aligned:

@@ -1,6 +1,8 @@
 """The Preparation that a Spec asks for. It imports no model, since a job that only reads a file uses it."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparation import Preparation, after_pooling, suggest_preparation
@@ -10,11 +12,15 @@ from fslib.spec import PreparationOptions, Spec
 
 def preparation_of(spec: Spec, data: Dataset) -> Preparation:
     """The suggested preparation, under the options that were given."""
-    given = spec.given_of(PreparationOptions)
+    return with_options(suggest_preparation(data), spec.given_of(PreparationOptions), data)
+
+
+def with_options(chosen: Preparation, options: Mapping[str, Any], data: Dataset) -> Preparation:
+    """The preparation under these options, of which two may name layers."""
     by_layer = {
-        name: _by_layer(given.pop(name), data) for name in ("normalise", "transform") if name in given
+        name: _by_layer(options[name], data) for name in ("normalise", "transform") if name in options
     }
-    chosen = suggest_preparation(data)
+    given = {name: value for name, value in options.items() if name not in by_layer}
     for layer in data.layer_names or ("",):
         own = {name: values[layer] for name, values in by_layer.items() if layer in values}
         if "transform" in own:  # Whoever names the scale gets it, and no normalisation unless named.

@@ -207,7 +207,8 @@ class Study:
 
     def test_set(self, source: Source, data: Dataset) -> Dataset:
         """A second table, read like the study's own `data`."""
-        return as_test_set(self.table(source, data.own_names, data.target), self.reading, data, "")
+        table = self.table(source, data.own_names, data.target)
+        return as_test_set(table, self.reading, data, self.path(source.tables[0]).name)
 
     def select(self, recipe: Recipe, data: Dataset, test: Dataset | None = None, steps: str = "") -> Run:
         """Start a selection in the background, or find the same one. Bad input is refused first."""

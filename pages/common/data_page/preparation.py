@@ -13,25 +13,27 @@ from fslib.study.study import Study
 from pages.common import cached, session
 from pages.common.data_page.normalisation import choose_method, choose_references
 from pages.common.data_page.source import use_source
-from pages.common.widgets import bound, guarded
+from pages.common.widgets import bound, guarded, literal
 
 
 def preparation(study: Study, data: Dataset) -> None:
-    steps = session.preparation_of(study, data)
+    whole = session.preparation_of(study, data)
     suggestion = cached.suggestion(data.digest, data)
+    layer = st.radio("Layer", data.layer_names, format_func=literal, horizontal=True) if data.layers else ""
+    steps = whole.of(layer)
+    data = data.layer(layer) if layer else data
+
+    def save(**changes: Any) -> None:
+        study.update(preparation=whole.changed(layer, **changes))
 
     def step(name: str) -> dict[str, Any]:
-        return bound(
-            f"prepare-{name}",
-            getattr(steps, name),
-            lambda new: study.update(preparation=replace(steps, **{name: new})),
-        )
+        return bound(f"prepare-{name}", getattr(steps, name), lambda new: save(**{name: new}))
 
     def choose(label: str, name: str, options: Mapping[str, str]) -> None:
         st.selectbox(label, list(options), format_func=options.__getitem__, **step(name))
 
     def normalise_by(choice: str) -> None:
-        study.update(preparation=replace(steps, normalise=choice))
+        save(normalise=choice)
 
     st.caption("These steps were suggested from the data. What they learn, they learn again in each fold.")
     if not data.text or steps.normalise != "none":
@@ -40,7 +42,7 @@ def preparation(study: Study, data: Dataset) -> None:
             choose_method(steps.normalise, normalise_by)
         with references:
             choose_references(data, steps.normalise, normalise_by)
-    if not (data.platform or data.text or data.cohorts):
+    if not (data.platform or data.text or data.cohorts or layer):
         _cycles_control(study, data)
     left, right = st.columns(2)
     with left:
@@ -53,7 +55,7 @@ def preparation(study: Study, data: Dataset) -> None:
         choose("Categories", "encode", ENCODINGS)
         label = "Keep features missing in at most this share of samples"
         st.slider(label, 0.0, 1.0, step=0.05, **step("max_missing"))
-    if steps != suggestion:
+    if whole != suggestion:
         st.button("Back to the suggestion", on_click=guarded(lambda: study.update(preparation=None)))
 
 

@@ -1,7 +1,6 @@
 """Changing the study's files, or how they are opened, without losing the user's choices."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import streamlit as st
 
@@ -10,6 +9,7 @@ from fslib.findings import Changes, Finding
 from fslib.options import Options, options_of
 from fslib.reading.opening import Opening
 from fslib.reading.read import Reading, Table
+from fslib.selection.preparing import with_options
 from fslib.spec import PreparationOptions
 from fslib.study.choices import still_valid
 from fslib.study.cohorts import each_cohort
@@ -44,7 +44,8 @@ def apply_answer(study: Study, answer: Changes, finding: Finding) -> None:
     if reading := part(Reading):
         study.update(reading=study.reading.answered(reading))
     if steps := part(PreparationOptions):
-        study.update(preparation=replace(session.preparation_of(study, session.data_of(study)), **steps))
+        data = session.data_of(study)
+        study.update(preparation=with_options(session.preparation_of(study, data), steps, data))
 
 
 def _identity(table: Table) -> int:
