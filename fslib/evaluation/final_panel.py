@@ -72,8 +72,9 @@ def _finished(selection: Selection, data: Dataset, allowed: Mask) -> Panel:
     panel = selection.panel
     marked = list(selection.columns)
     if panel.ratios is None and not data.text:
-        classes = data.truth if data.classes else None
-        panel = replace(panel, ranges=learn_ranges(panel.inputs(data), len(marked), classes))
+        panel = replace(
+            panel, ranges=learn_ranges(panel.inputs(data), len(marked), data.kind.groups(data.truth))
+        )
     if data.layers:
         layers = {name: _layer(panel, data, name, selection.columns, allowed) for name in data.layer_names}
         panel = replace(panel, layers=layers)

@@ -89,7 +89,7 @@ def _by_size(recipe: Recipe, data: Dataset, outer: Outer, selection: Selection) 
         len(one.features): one for one in reversed(selection.candidates) if len(one.features) <= MOST_SIZES
     }
     learnt = selection.panel.preparation
-    if not best or data.task == "regression" or data.covariates is not None or selection.panel.ratios:
+    if not best or not data.kind.is_scored_by_order or data.covariates is not None or selection.panel.ratios:
         training, tested = data.take(train), data.take(test)
         panels = {size: train_panel(recipe, training, [one], learnt) for size, one in best.items()}
         return {size: panel.answers(tested, data.model_classes).predictions for size, panel in panels.items()}

@@ -15,7 +15,7 @@ from fslib.outcomes.calibration import calibrate_probabilities
 from fslib.outcomes.each_feature import tables as feature_tables
 from fslib.outcomes.each_feature.design import Design
 from fslib.outcomes.each_feature.odds import odds_ratios
-from fslib.outcomes.intervals import auc_interval, count_interval
+from fslib.outcomes.intervals import auc_interval, class_size_for, count_interval
 from fslib.outcomes.kind import Kind, Scarcest, count_units
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import (
@@ -60,6 +60,22 @@ class Classes(Kind):
 
     def least_units(self, least: int) -> int:
         return least
+
+    def groups(self, y: np.ndarray) -> Ints:
+        return y
+
+    def stated_scores(
+        self, predictions: Floats, classes: Sequence[str], typical: Floats
+    ) -> dict[str, Floats]:
+        """The case's log odds; or each class's log probability less their mean, and the highest of those."""
+        logs = np.log(predictions.clip(np.finfo(float).tiny))
+        if len(classes) == 2:
+            return {"score": logs[:, 1] - logs[:, 0]}
+        each = logs - logs.mean(axis=1, keepdims=True)
+        return {"score": each.max(axis=1)} | {f"score_{name}": each[:, c] for c, name in enumerate(classes)}
+
+    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+        return class_size_for(value, width, folds[0].predictions.shape[1])
 
     def chance_level(self, metric: str, y: np.ndarray) -> float | None:
         sizes = np.unique(y, return_counts=True)[1]

@@ -1,5 +1,6 @@
 """95% intervals that stay honest when the observed score is perfect. docs/evidence.md has the reasons."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from fslib.outcomes.records import Estimate, Widening
 Z = 1.96
 DRAWS = 4000
 
+LARGEST_STUDY = 100_000
 EXTERNAL = Widening(1.0, 1.0)  # one fixed model, on samples that it has never seen
 NESTED = Widening(1.3, 2.0, 1.5, 1.3)  # folds share training samples, and have fewer than the final model
 
@@ -36,6 +38,17 @@ def auc_interval(value: float, sizes: Sequence[tuple[int, int]], widening: Widen
     growth = 1 + (widening.auc_growth - 1) * min(1, 200 / sum(sizes[0]))
     high = max(inside.max(), scipy.special.ndtr(growth * scipy.special.ndtri(inside.max())))
     return Estimate("auc", value, float(inside.min()), float(high))
+
+
+def class_size_for(auc: float, width: float, classes: int = 2) -> int:
+    """The fewest new samples in each class that give this AUC an interval no wider than that."""
+
+    def is_enough(size: int) -> bool:
+        sizes = [(size, (classes - 1) * size)] * classes if classes > 2 else [(size, size)]
+        interval = auc_interval(auc, sizes, EXTERNAL)
+        return interval.high - interval.low <= width
+
+    return bisect_left(range(LARGEST_STUDY), True, lo=1, key=is_enough)
 
 
 def count_interval(metric: str, table: Floats, units: Ints, widening: Widening) -> Estimate:

@@ -30,6 +30,8 @@ class Kind(ABC):
     chance: float  # what a guess scores on that metric
     units_per_fold = 2  # of the scarcest samples
     has_level = True  # whether a score has an intercept
+    is_scored_by_order = True  # whether rescaling a score leaves the default metric as it is
+    shrinks_rare_categories = True  # whether the recommended model penalises a covariate's rare category
     damps_factors = True  # whether the least-angle path plays down factors that many features share
 
     # Templates for messages about the scarcest samples.
@@ -78,6 +80,20 @@ class Kind(ABC):
     def group_gap(self, y: np.ndarray, folds: Sequence[Tested]) -> float | None:
         """A statistic of how far held-out risk groups lie apart, for an outcome that has such groups."""
         return None
+
+    def groups(self, y: np.ndarray) -> Ints:
+        """A number for each sample, shared by those whose features have one usual range: its class."""
+        return np.zeros(len(y), int)
+
+    def stated_scores(
+        self, predictions: Floats, classes: Sequence[str], typical: Floats
+    ) -> dict[str, Floats]:
+        """The scores of predictions.csv. `typical` is the prediction for the average training sample."""
+        return {"score": predictions[:, 0]}
+
+    @abstractmethod
+    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+        """How many of the scarcest units would give this value of the metric an interval this wide."""
 
     def count_events(self, y: np.ndarray) -> int | None:
         """For an outcome that unfolds in time."""

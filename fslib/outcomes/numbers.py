@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_numbers
 from fslib.outcomes.each_feature import tables
 from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.intervals import numeric_intervals
+from fslib.outcomes.intervals import EXTERNAL, numeric_intervals
 from fslib.outcomes.kind import Kind, Scarcest
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import Calibration, Moments, Performance, Tested, Widening, by_metric
@@ -22,6 +23,8 @@ class Numbers(Kind):
     task = "regression"
     metric = "r2"
     chance = 0.0
+    is_scored_by_order = False
+    shrinks_rare_categories = False
     too_few = "There are {count}, and {purpose} needs at least {least}."
     why_fewer_folds = "there are few samples"
     scarcest_phrase = "{count}"
@@ -30,6 +33,18 @@ class Numbers(Kind):
     effect_name = "Pearson's r"
     effect_size = "Pearson's r, which is partial if there are covariates, batches or repeated patients"
     feature_test = "moderated t test"
+
+    def stated_scores(
+        self, predictions: Floats, classes: Sequence[str], typical: Floats
+    ) -> dict[str, Floats]:
+        return {"score": (predictions - typical)[:, 0]}
+
+    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+        own = self.performance(y, unit, (), folds, EXTERNAL).metrics["r2"]
+        # The interval is 1 - (1 - R²) exp(± h), and h falls with the root of the patients.
+        half = np.log((1 - own.low) / (1 - own.high)) / 2 if own.high < 1 else 0
+        wanted = np.arcsinh(width / (2 * max(1 - value, 1e-9)))
+        return ceil(len(np.unique(unit)) * (half / wanted) ** 2)
 
     def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
         return Scarcest("", np.ones(len(y), bool), len(np.unique(unit)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ from fslib.outcomes.follow_up import (
     times,
 )
 from fslib.outcomes.incidence import Baselines
-from fslib.outcomes.intervals import auc_interval
+from fslib.outcomes.intervals import auc_interval, class_size_for
 from fslib.outcomes.kind import Kind, Scarcest, count_units
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import (
@@ -87,6 +88,10 @@ class Times(Kind):
 
     def default_horizon(self, y: np.ndarray) -> float | None:
         return default_horizon(y)
+
+    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+        with_event = count_units(unit, events(y))
+        return ceil(class_size_for(value, width) * with_event / equivalent_class_size(comparable(y), unit))
 
     def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
         return Scarcest("", events(y), count_units(unit, events(y)))

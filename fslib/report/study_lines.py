@@ -6,9 +6,9 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import layer_noun, noun
 from fslib.dataset.preparation import Preparation
 from fslib.errors import counted, listed, spoken
-from fslib.evaluation.wording import class_name
+from fslib.report.kinds import wording_for
 from fslib.report.preparation import describe_preparation
-from fslib.report.sections.participants import outcomes_of, samples_left_out
+from fslib.report.sections.participants import samples_left_out
 
 TOPICS = ("Samples", "Outcome", "Measured", "Allowed for", "Set aside")
 MOST_NAMED = 4
@@ -41,12 +41,7 @@ def _samples(data: Dataset) -> str:
 def _outcome(data: Dataset) -> str:
     if data.outcome is None:
         return "not known yet."
-    if data.positive:
-        other, case = (f"{class_name(name)} ({data.class_counts[name]:,})" for name in data.model_classes)
-        return f"{case} against {other}."
-    if data.follow_up:
-        return f"survival, with {outcomes_of(data)}."
-    return outcomes_of(data).removesuffix(" …") + "."
+    return f"{wording_for(data.task).headline(data)}."
 
 
 def _measured(data: Dataset, preparation: Preparation, kind: str = "") -> str:

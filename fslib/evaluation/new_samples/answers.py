@@ -47,15 +47,10 @@ def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: f
 
 
 def _scores(panel: Panel, predictions: Floats) -> dict[str, Floats]:
-    scores = predictions[:, :1]
-    if panel.classes:
-        logs = np.log(predictions.clip(np.finfo(float).tiny))
-        scores = logs[:, 1:] - logs[:, :1]
-    if len(panel.classes) > 2:
-        each = logs - logs.mean(axis=1, keepdims=True)
-        return {"score": each.max(axis=1)} | {
-            f"score_{name}": each[:, panel.classes.index(name)] for name in panel.shown_classes
-        }
-    if panel.kind.task == "regression" and panel.typical is not None:
-        scores = scores - panel.predict_encoded(panel.typical[:1])
-    return {"score": scores[:, 0]}
+    typical = 0 * predictions[:1] if panel.typical is None else panel.predict_encoded(panel.typical[:1])
+    scores = panel.kind.stated_scores(predictions, panel.classes, typical)
+    return {
+        name: scores[name]
+        for name in ["score", *(f"score_{c}" for c in panel.shown_classes)]
+        if name in scores
+    }

@@ -10,6 +10,8 @@ from fslib.catalogue import references
 from fslib.dataset.dataset import Dataset
 
 if TYPE_CHECKING:  # `inspect` needs only the summary, and should not wait for the models to load
+    import pandas as pd
+
     from fslib.evaluation.analysis import Analysis
     from fslib.selection.panel import Panel
 
@@ -23,10 +25,20 @@ class Wording(Protocol):
     MODEL: str  # what to call a model of such an outcome
     POOLING_NOTES: tuple[str, ...]  # on a model that was fitted to several cohorts
     LIMITATION: str  # of any study with such an outcome
+    CALIBRATION_NOTE: str  # on where its calibration holds
     GUIDELINES: tuple[str, ...]  # the reporting checklists that apply
 
     def summary(self, data: Dataset) -> str:
         """``40 tumour, 22 normal``."""
+
+    def headline(self, data: Dataset) -> str:
+        """The outcome's line on the Data page: ``tumour (40) against normal (22)``."""
+
+    def characteristics(self, data: Dataset) -> dict[str, pd.Series]:
+        """The outcome's rows in the table of participants."""
+
+    def event(self, panel: Panel) -> str:
+        """What follows "the predicted probability of", or else what is predicted."""
 
     def predicted(self, data: Dataset) -> str:
         """What follows the verb: ``tumour from normal``."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from fslib.dataset.dataset import Dataset
 from fslib.errors import listed, spoken
@@ -22,6 +23,9 @@ LIMITATION = (
     "If cases and controls were sampled separately, the probabilities and predictive values do not hold at "
     "the prevalence of a clinic."
 )
+CALIBRATION_NOTE = (
+    "Probabilities and their calibration hold only where the classes are as common as in this study."
+)
 GUIDELINES = ("TRIPOD+AI", "STARD")
 MOST_NAMED = 12
 
@@ -31,6 +35,21 @@ def summary(data: Dataset) -> str:
     sizes = [(name, data.class_counts[name]) for name in data.shown_classes] if data.class_order else sizes
     named = ", ".join(f"{count:,} {class_name(name)}" for name, count in sizes[:MOST_NAMED])
     return f"{named} …" if len(sizes) > MOST_NAMED else named
+
+
+def headline(data: Dataset) -> str:
+    if not data.positive:
+        return summary(data).removesuffix(" …")
+    other, case = (f"{class_name(name)} ({data.class_counts[name]:,})" for name in data.model_classes)
+    return f"{case} against {other}"
+
+
+def characteristics(data: Dataset) -> dict[str, pd.Series]:
+    return {"outcome": pd.Series(np.array(data.classes)[data.y])}
+
+
+def event(panel: Panel) -> str:
+    return class_name(panel.classes[1]) if len(panel.classes) == 2 else "each class against the rest (pooled)"
 
 
 def predicted(data: Dataset) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from fslib.dataset.dataset import Dataset
 from fslib.errors import spoken
 from fslib.report.kinds import Cite, moderated_test
@@ -16,11 +18,24 @@ VERB = "predict"
 MODEL = "model"
 POOLING_NOTES = ()
 LIMITATION = "The model should not be used beyond the range of the outcome that was seen here."
+CALIBRATION_NOTE = ""
 GUIDELINES = ("TRIPOD+AI",)
 
 
 def summary(data: Dataset) -> str:
     return f"{spoken(data.target)} from {data.y.min():.4g} to {data.y.max():.4g}"
+
+
+def headline(data: Dataset) -> str:
+    return summary(data)
+
+
+def characteristics(data: Dataset) -> dict[str, pd.Series]:
+    return {f"outcome: {data.target}": pd.Series(data.y)}
+
+
+def event(panel: Panel) -> str:
+    return spoken(panel.target)
 
 
 def predicted(data: Dataset) -> str:

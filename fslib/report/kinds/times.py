@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from fslib.catalogue import references
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import counted, listed, spoken
 from fslib.outcomes.follow_up import censored, competing, events, still_followed, times
 from fslib.report.kinds import Cite
+from fslib.report.survival_plot import statuses, time_title
 
 if TYPE_CHECKING:
     from fslib.evaluation.analysis import Analysis
@@ -22,6 +24,7 @@ POOLING_NOTES = (
     "The Cox model was stratified by cohort. A cohort that it has not seen is given the baseline survival of "
     "the training cohorts together, so recalibrate before you trust a chance of survival there.",
 )
+CALIBRATION_NOTE = ""
 GUIDELINES = ("TRIPOD+AI", "REMARK")
 LIMITATION = (
     "Censored patients are taken to fare like the others, and time to start when the sample was taken. "
@@ -38,6 +41,21 @@ def summary(data: Dataset) -> str:
     if median is None:
         return tally
     return f"{tally}, median follow-up {length(median, data.follow_up)}"
+
+
+def headline(data: Dataset) -> str:
+    return f"survival, with {summary(data)}"
+
+
+def characteristics(data: Dataset) -> dict[str, pd.Series]:
+    return {
+        "outcome": pd.Series(statuses(data.y)).str.capitalize(),
+        f"{time_title(data.follow_up)}, to an event or censoring": pd.Series(times(data.y)),
+    }
+
+
+def event(panel: Panel) -> str:
+    return f"the event by {horizon_of(panel)}"
 
 
 def predicted(data: Dataset) -> str:

@@ -99,7 +99,7 @@ def _last_steps(result: Result) -> list[str]:
     )
     if result.model.covariates:
         rescaling += " The covariates' part of the score has a slope of its own."
-        if result.data.task != "regression":
+        if result.data.kind.shrinks_rare_categories:
             rescaling += (
                 f" A category of m samples takes a further penalty of {RARITY:g} / m on its own weight."
             )

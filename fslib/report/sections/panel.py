@@ -39,7 +39,7 @@ def panel_section(result: Result) -> Section:
     holding = f"The panel held {counted(len(names), result.noun)}"
     if len(names) <= MOST_NAMED:
         holding += f": {listed(names, MOST_NAMED)}"
-    figure = _hazard_ratios(result) if result.model.prognosis else _members(result)
+    figure = _hazard_ratios(result) if "hazard_ratio" in result.panel else _members(result)
     caution = f"{too_small(result)} The panel is given for exploration only." if result.is_too_small else ""
     section.say(
         caution,

@@ -7,7 +7,6 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import MOST_CATEGORIES, clinical_columns
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted, listed, spoken
-from fslib.outcomes.follow_up import times
 from fslib.report.blocks import Cited, Figure, Gap, Section, Table
 from fslib.report.kinds import wording_for
 from fslib.report.names import capitalised
@@ -15,7 +14,6 @@ from fslib.report.plots import Flow
 from fslib.report.prose import NO_VALUE, number, samples_of, verb
 from fslib.report.result import Result
 from fslib.report.sections.estimate import where_validated
-from fslib.report.survival_plot import statuses, time_title
 
 MOST_CHARACTERISTICS = 25
 MOST_CLASSES = 6  # that the table can set side by side
@@ -75,7 +73,7 @@ def table_one(columns: dict[str, Dataset]) -> Table:
         )
     described = [_outcome(part) | _cells(part) for part in columns.values()]
     names = [*_outcome(first), *_characteristics(first)]
-    if first.classes and "Test set" not in columns and len(columns) > 1:
+    if "Test set" not in columns and len(columns) > 1:
         names = _characteristics(first)  # The columns themselves count the classes.
     for name in names[:MOST_CHARACTERISTICS]:
         values = [cells.get(name, pd.Series()) for cells in described]
@@ -108,15 +106,7 @@ def _columns(result: Result) -> dict[str, Dataset]:
 
 
 def _outcome(data: Dataset) -> dict[str, pd.Series]:
-    if data.classes:
-        return {"outcome": pd.Series(np.array(data.classes)[data.y])}
-    if data.follow_up:
-        status = pd.Series(statuses(data.y)).str.capitalize()
-        return {
-            "outcome": status,
-            f"{time_title(data.follow_up)}, to an event or censoring": pd.Series(times(data.y)),
-        }
-    return {f"outcome: {data.target}": pd.Series(data.y)}
+    return wording_for(data.task).characteristics(data)
 
 
 def _cells(data: Dataset) -> dict[str, pd.Series]:

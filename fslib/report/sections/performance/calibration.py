@@ -7,12 +7,10 @@ from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.wording import calibration_sentences, class_name
 from fslib.outcomes.intervals import predictive_values
 from fslib.report.blocks import Cited, Figure, Pointer, Section
-from fslib.report.kinds.times import horizon_of
+from fslib.report.kinds import wording_for
 from fslib.report.plots import BLUE, GREEN, ORANGE, ZERO_TO_ONE, Axis, Plot, Series, guide
 from fslib.report.survival_plot import curve_name
 from fslib.selection.panel import Panel
-
-STUDY_MIX = "Probabilities and their calibration hold only where the classes are as common as in this study."
 
 
 def calibration_section(assessment: Assessment, where: str) -> Section:
@@ -20,7 +18,9 @@ def calibration_section(assessment: Assessment, where: str) -> Section:
     if assessment.calibration is None:
         return section.say("The held-out samples were too alike for calibration to be estimated.")
     first, *others = calibration_sentences(assessment.calibration)
-    section.say(f"In {where}, t{first[1:]}", *others, STUDY_MIX if assessment.panel.classes else "")
+    section.say(
+        f"In {where}, t{first[1:]}", *others, wording_for(assessment.panel.kind.task).CALIBRATION_NOTE
+    )
     if figure := _calibration_figure(assessment, where):
         compared = (
             f"The predicted probability of {_event(assessment.panel)} was set against what was observed"
@@ -99,6 +99,4 @@ def _calibration_figure(assessment: Assessment, where: str) -> Figure | None:
 
 
 def _event(panel: Panel) -> str:
-    if panel.prognosis:
-        return f"the event by {horizon_of(panel)}"
-    return class_name(panel.classes[1]) if len(panel.classes) == 2 else "each class against the rest (pooled)"
+    return wording_for(panel.kind.task).event(panel)
