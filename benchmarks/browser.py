@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.reading import write_table
 from tests.browser.driver import Server, Visitor, launch
 
-STEPS = {"Data": "Next: rank", "Rank": "Next: set", "Cutoff": "Next: search", "Search": "Next: read"}
+STEPS = {"Data": "Next: rank", "Rank": "Next: set", "Cutoff": "Next: search", "Search": "Start the search"}
 
 
 def visit(users: list[Visitor], page: str) -> float:

@@ -25,7 +25,7 @@ with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         user.click("Next: rank")
         shoot(user, "rank")
         user.click("Next: set the cutoff")
-        user.sees("Suggested:")
+        user.sees("always guess")
         shoot(user, "cutoff")
         user.click("Next: search")
         shoot(user, "search")

@@ -235,7 +235,7 @@ def _forms_as_options(record: Json) -> None:
     """Each page had a form with names of its own, and lists of genes were kept as they were typed."""
     form = record.pop("search", {})
     record["start"] = form.pop("start", None)
-    record["list_rare_searches"] = form.pop("list_rare_searches", False)
+    form.pop("list_rare_searches", None)
     sizes = {"most": form.pop("most", 10) or NO_LIMIT, "without": form.pop("most_without_search", None)}
     form["max_features"] = sizes["without" if form.get("search") == "none" else "most"]
     form["criteria"] = [*(form.pop("grid_criteria", None) or ()), *form.pop("cost_criteria", ())]

@@ -1,6 +1,6 @@
 """Runs side by side, on the same folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -8,11 +8,11 @@ import streamlit as st
 
 from fslib.catalogue import METHODS, RANKERS, SEARCHES
 from fslib.errors import InputError, listed
-from fslib.evaluation.comparison import Comparison
+from fslib.evaluation.comparison import Comparison, same_folds
 from fslib.evaluation.several import across_datasets
 from fslib.report.comparison import best_of_several, compare_runs, comparison_section, require_comparable
 from fslib.report.figures import search
-from fslib.report.names import column_title, search_title
+from fslib.report.names import column_title
 from fslib.report.tables import to_csv
 from fslib.selection.recipe import Recipe
 from fslib.spec import OPTIONS, Spec
@@ -38,11 +38,6 @@ class Entry:
 
 
 def comparison(study: Study, chosen: dict[str, Run]) -> Comparison:
-    if len({run.order.data for run in chosen.values()}) > 1:
-        raise InputError(
-            "These runs are of different data or outcomes, so their folds differ. Choose others."
-        )
-
     def make() -> Comparison:
         analyses = {name: run.analysis() for name, run in chosen.items()}
         seconds = {name: run.seconds for name, run in chosen.items()}
@@ -72,10 +67,32 @@ def show_tests(tests: pd.DataFrame) -> None:
     table(tests.assign(measure=tests["measure"].map(column_title)))
 
 
-def folds_of(run: Run) -> tuple[Any, ...]:
-    """Runs that agree in this were validated on the same folds."""
-    recipe = run.order.recipe
-    return run.order.data, recipe.folds, recipe.repeats, recipe.seed, recipe.test_share
+def on_the_same_folds(chosen: dict[str, Run]) -> dict[str, Run] | None:
+    """Each run, or its twin on the folds of the others. None, with the way on, while a twin is lacking."""
+    recipes = same_folds([run.order.recipe for run in chosen.values()])
+    started = {run.order: run for run in study.runs()}
+    wanted = {
+        name: run.order if recipe == run.order.recipe else replace(run.order, recipe=recipe)
+        for (name, run), recipe in zip(chosen.items(), recipes, strict=True)
+    }
+    if lacking := [name for name, order in wanted.items() if order not in started]:
+        st.write(
+            literal(f"Validated on other folds than the rest, or with samples held out: {listed(lacking)}.")
+        )
+        if st.button("Validate on the same folds", type="primary"):
+            keep_opening(study)
+            for name in lacking:
+                study.repeat(chosen[name], wanted[name].recipe)
+            st.rerun()
+        return None
+    twins = {name: started[order] for name, order in wanted.items() if order != chosen[name].order}
+    for run in twins.values():
+        if not run.done:
+            watch_or_resume(run)
+            return None
+    if twins:
+        st.caption(literal(f"Validated again, on the folds of the others: {listed(twins)}."))
+    return chosen | twins
 
 
 def earlier_runs() -> None:
@@ -83,13 +100,12 @@ def earlier_runs() -> None:
     titles = {run.folder.name: title for run, title in runs.titles(study).items()}
     validated = [run for run in names if run.done and run.order.recipe.validate]
     of_this_data = [run for run in validated if run.order.data == data.digest]
-    alike = [run for run in of_this_data if folds_of(run) == folds_of(of_this_data[0])]
     ticked = st.multiselect(
         "Runs",
         [run.folder.name for run in validated],
-        default=[run.folder.name for run in alike[:MOST_TICKED_AT_FIRST]],
+        default=[run.folder.name for run in of_this_data[:MOST_TICKED_AT_FIRST]],
         format_func=titles.__getitem__,
-        key=f"compared-runs-{study.id}-{len(validated)}",
+        key=f"compared-runs-{study.id}",
     )
     chosen = {names[run]: run for run in map(study.run, ticked)}
     if len(chosen) < 2:
@@ -97,16 +113,26 @@ def earlier_runs() -> None:
         return
     if stale := [name for name, run in chosen.items() if session.out_of_date(study, run)]:
         st.warning(literal(f"Out of date, since an earlier step has changed: {listed(stale)}."))
-    show({study.record.name: comparison(study, chosen)}, "runs")
+    if len({run.order.data for run in chosen.values()}) > 1:
+        raise InputError(
+            "These runs are of different data or outcomes, so their folds differ. Choose others."
+        )
+    if alike := on_the_same_folds(chosen):
+        show({study.record.name: comparison(study, alike)}, "runs")
 
 
 def method_titles() -> dict[str, str]:
-    titles = {name: METHODS[name].title for name in METHODS.offered(data.task)}
+    """A method that brings its own filter or cutoff says so."""
+    titles = {}
+    for name in METHODS.offered(data.task):
+        method = METHODS[name]
+        own = "from all" if method.keep == "all" and method.ranker != "gpf" else "with its own filter"
+        titles[name] = method.title if method.ranker == "ufs" else f"{method.title}, {own}"
     for name in RANKERS.offered(data.task):
         titles[name] = f"Top of {RANKERS[name].title}"
     for name in SEARCHES.offered(data.task):
-        if name != "none":
-            titles[name] = search_title(name)
+        if name not in ("none", "stable", *titles):
+            titles[name] = SEARCHES[name].title
     return titles
 
 
@@ -123,12 +149,17 @@ def entries_of(one: Study, methods: dict[str, str], most: int | str) -> list[Ent
     return entries
 
 
+def keep_opening(one: Study) -> None:
+    """So that a comparison's runs do not take the place of the one that Results shows."""
+    shown = runs.opens_on(one)
+    if shown and not one.record.opens_on:
+        one.update(opens_on=shown.folder.name)
+
+
 def start(entry: Entry) -> None:
-    """The study goes on opening on the run that it opened on."""
-    shown = runs.opens_on(entry.study)
-    if shown and not entry.study.record.opens_on:
-        entry.study.update(opens_on=shown.folder.name)
-    entry.study.select(entry.recipe, session.data_of(entry.study))
+    keep_opening(entry.study)
+    guide = session.guide_of(entry.study)
+    entry.study.select(entry.recipe, guide.data, steps=guide.rests_on(entry.recipe))
 
 
 def choose_entries(study_names: dict[str, str]) -> list[Entry]:
@@ -161,6 +192,7 @@ def choose_entries(study_names: dict[str, str]) -> list[Entry]:
         key=f"compared-studies-{study.id}",
         persist_state="session",
     )
+    st.caption("Each takes your lists and folds, and your filters and cutoff unless it says otherwise.")
     if len(methods) < 2:
         st.write("Choose two methods or more.")
         return []

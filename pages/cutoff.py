@@ -13,19 +13,20 @@ from fslib.evaluation.duration import curve_seconds, in_words
 from fslib.evaluation.several import average_curves
 from fslib.report.figures import ranking as figures
 from fslib.report.names import capitalised
-from fslib.report.tables import to_csv
+from fslib.report.tables import ranking_table, to_csv
 from fslib.selection.curve import Curve
-from fslib.selection.cutoffs import PAPER_PERCENT
+from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, share_of
 from fslib.selection.recipe import Recipe
 from fslib.study.guide import passed_on
 from fslib.study.study import Study
 from pages.common import cached, session, steps
 from pages.common.glossary import GLOSSARY
 from pages.common.watch import watch_or_resume
-from pages.common.widgets import bound, chart, download, guarded, heading, literal, next_step, problems
+from pages.common.widgets import bound, chart, download, guarded, heading, literal, next_step, problems, table
 
 MOST_SECONDS_IN_THE_PAGE = 20
-CURVE_HEIGHT = 360  # On a laptop's screen this leaves the controls and the Next button in sight.
+MOST_ROWS = 5000
+HEIGHT = 410  # On a laptop's screen this leaves the controls and the Next button in sight.
 
 
 def curve_of(study: Study, data: Dataset, recipe: Recipe) -> Curve | None:
@@ -48,15 +49,28 @@ def keep(cutoff: int | str | None) -> None:
     study.choose(keep=None if cutoff is None else str(cutoff))
 
 
+def retained_count(curve: Curve | None) -> int | None:
+    """None while a suggested cutoff waits for its curve."""
+    return guide.retained_count or (passed_on(curve) if curve else None)
+
+
 def show_curve(curve: Curve) -> None:
-    line_at = passed_on(curve) if guide.spec.keep == "suggested" else guide.fixed_count or guide.default_count
-    ranked_once = st.session_state.get("ranked-once", True)
-    training = st.session_state.get("training-curve", False)
-    figure = figures.curve(curve, data, line_at, ranked_once, training)
-    figure.update_layout(height=CURVE_HEIGHT)
+    shown = [st.session_state.get(name, False) for name in ("each-model", "ranked-once", "training-curve")]
+    each_model, ranked_once, training = shown
+    figure = figures.curve(curve, data, retained_count(curve) or 0, ranked_once, training, each_model)
+    figure.update_layout(height=HEIGHT, legend={"orientation": "h", "y": -0.22})
     chart(figure, f"curve-{study.id}", lambda point: keep(round(point["x"])))
-    for note in curve.notes:
-        st.write(literal(note))
+
+
+def show_retained(count: int) -> None:
+    """Those that a search can use, since a constant feature, or one that is set aside, has no place."""
+    ranking = cached.ranking(data.digest, recipe, guide)
+    ranked = cached.kept(lambda: ranking_table(data, ranking), "ranking", data.digest, recipe)
+    retained = ranked.head(min(count, ranking.eligible))
+    st.markdown(f"**{counted(len(retained), noun(data))} retained**")
+    columns = retained.filter(["rank", "layer", "feature", "symbol", "score"])
+    table(columns.head(MOST_ROWS), {"feature": capitalised(noun(data))}, height=HEIGHT - 95, row_height=28)
+    download(f"Download the retained {noun(data)}s (CSV)", "retained.csv", lambda: to_csv(retained))
 
 
 def show_controls(curve: Curve | None) -> None:
@@ -67,38 +81,35 @@ def show_controls(curve: Curve | None) -> None:
             max_value=len(data.features),
             value=None,
             width=190,
-            placeholder="As suggested" if guide.spec.keep == "suggested" else f"{guide.default_count:,}",
             help=session.worded(GLOSSARY["Cutoff"]),
-            **bound(f"keep-{study.id}", guide.fixed_count, keep),
+            **bound(f"keep-{study.id}", retained_count(curve), keep),
         )
-        st.button(
-            f"Use the suggestion ({passed_on(curve):,})" if curve else "Use the suggestion",
-            key=f"keep-suggested-{study.id}",
-            on_click=guarded(keep),
-            args=("suggested",),
-        )
-        st.button(
-            f"Use the paper's {PAPER_PERCENT}%",
-            key=f"keep-paper-{study.id}",
-            on_click=guarded(keep),
-            args=(f"{PAPER_PERCENT}%",),
-            help="Ali et al. read it by eye from eight other datasets. It is not validated for yours.",
-        )
+        others = {
+            "auto": f"Use the default ({guide.default_count:,})",
+            "suggested": "Use the curve's suggestion" + (f" ({passed_on(curve):,})" if curve else ""),
+        }
+        for rule, label in others.items():
+            if rule != guide.keep:
+                st.button(label, key=f"keep-{rule}-{study.id}", on_click=guarded(keep), args=(rule,))
 
 
-def explain_cutoff(curve: Curve | None) -> None:
-    if count := guide.fixed_count:
-        st.write(
-            f"**Retaining {counted(count, noun(data))}**, in every fold. "
-            "The results will say that you chose this after seeing the curve."
-        )
-    elif curve:
-        st.write(suggestion(curve))
+def explanation(curve: Curve | None) -> str:
+    total = len(data.features)
+    if guide.keep == "suggested":
+        return suggestion(curve) if curve else ""
+    if guide.keep != "auto":
+        return "Your cutoff holds in every fold. The results will say that you chose it by the curve."
+    if guide.default_count == total:
+        return f"By default a table of up to {counted(FEWEST_RETAINED, noun(data))} keeps them all."
+    if guide.default_count == share_of(total, PAPER_PERCENT):
+        return f"The default is the top {PAPER_PERCENT}%, as in the uEFS paper."
+    limit = "least" if guide.default_count == FEWEST_RETAINED else "most"
+    return f"The default is the top {PAPER_PERCENT}%, but at {limit} {guide.default_count:,}."
 
 
 def suggestion(curve: Curve) -> str:
     margin = "one standard error of the best" if curve.wide else "one point of using them all"
-    opening = f"**Suggested: {counted(passed_on(curve), noun(data))}**"
+    opening = f"The curve suggests {counted(passed_on(curve), noun(data))}"
     if passed_on(curve) == curve.suggested:
         text = f"{opening}, the fewest within {margin}."
     else:
@@ -109,7 +120,7 @@ def suggestion(curve: Curve) -> str:
     return f"{text} Validation works a suggestion out afresh in each fold."
 
 
-def show_settings() -> None:
+def show_settings(curve: Curve | None) -> None:
     def set_metric(name: str) -> None:
         study.choose(curve_metric=name)
 
@@ -130,9 +141,9 @@ def show_settings() -> None:
             format_func=lambda name: MODELS[name].title,
             **bound(f"curve-models-{study.id}", list(recipe.curve_models), set_models),
         )
+        st.checkbox("Show each model's curve", key="each-model", persist_state="session")
         st.checkbox(
             "Show the paper's curve, which ranks once on all samples and so is optimistic",
-            value=True,
             key="ranked-once",
             persist_state="session",
         )
@@ -141,6 +152,8 @@ def show_settings() -> None:
             key="training-curve",
             persist_state="session",
         )
+        if curve:
+            download("Download the curve (CSV)", "curve.csv", lambda: to_csv(curve.table()))
 
 
 def average_with_others(curve: Curve) -> None:
@@ -161,31 +174,35 @@ def average_with_others(curve: Curve) -> None:
             if found := curve_of(other, theirs.data, alike):
                 curves[names[identifier]] = found
         if chosen and len(curves) == len(chosen) + 1:
-            table = average_curves(curves)
-            chart(figures.several_curves(table), "curves")
-            download("Download these curves (CSV)", "curves.csv", lambda: to_csv(table))
+            average = average_curves(curves)
+            chart(figures.several_curves(average), "curves")
+            download("Download these curves (CSV)", "curves.csv", lambda: to_csv(average))
 
 
-heading("Cutoff", session.worded("See how performance changes as fewer genes are retained."))
+heading("Cutoff", session.worded("Choose how many of the best-ranked genes go on to the search."))
 study, data = session.ready()
 guide = session.guide_of(study)
 recipe = guide.curve_recipe()
-steps.what_follows(study, guide)
+steps.say_if_passed_over(study, "cutoff", guide.start != "ranking" and not guide.spec.only)
 
-# The way on is drawn first, so that nobody has to wait for the curve.
-curve_place = st.container()
+# The list and the way on are drawn first, so that nobody has to wait for the curve.
+curve_place, list_place = st.columns([3, 2], gap="medium")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     controls_place = st.container()
     next_step("search", "Next: search for a panel")
+with list_place:
+    if guide.retained_count:
+        show_retained(guide.retained_count)
 with curve_place:
     curve = curve_of(study, data, recipe)
     if curve:
         show_curve(curve)
+with list_place:
+    if curve and not guide.retained_count:
+        show_retained(passed_on(curve))
 with controls_place:
     show_controls(curve)
-explain_cutoff(curve)
-show_settings()
+st.caption(literal(" ".join([explanation(curve), *(curve.notes if curve else ())])))
+show_settings(curve)
 if curve:
     average_with_others(curve)
-    curve_table = curve.table()
-    download("Download the curve (CSV)", "curve.csv", lambda: to_csv(curve_table))

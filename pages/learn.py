@@ -175,7 +175,7 @@ def class_links() -> None:
         st.write("Give one to a class, and each student gets a study that the others cannot see.")
     else:
         st.write(
-            "**Before you give one to a class,** restart with `fslib app --shared`. "
+            "**Before you give one to a class,** restart fslib as a shared server, as the manual describes. "
             "As it is now, whoever reaches this app can open and delete every study on this computer."
         )
 
@@ -206,5 +206,6 @@ title, lesson = LESSONS[chosen]
 st.subheader(title, anchor=False)
 if moral := lesson():
     st.write(f"**To take away.** {moral}")
-class_links()
+with st.expander("For teachers", key="teachers"):
+    class_links()
 next_step("data", "Try it on data", primary=False)

@@ -12,7 +12,8 @@ import streamlit as st
 
 import fslib
 from fslib.dataset.logarithms import UNITS
-from fslib.errors import LackingFeatures, LackingLayers, listed
+from fslib.errors import InputError, LackingFeatures, LackingLayers, listed
+from fslib.evaluation.new_samples.prediction import Prediction
 from fslib.findings import OpenQuestions
 from fslib.options import names
 from fslib.report.kinds.times import horizon_of
@@ -23,11 +24,13 @@ from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY, assessment_sections
 from fslib.report.tables import to_csv
 from fslib.selection.panel import Panel
+from fslib.study.files import source_of
 from fslib.study.remedies import among_measured
 from fslib.study.run import Run
+from fslib.study.sorting import Role
 from fslib.study.study import Study
 from pages.common import cached, findings, runs, sections, session
-from pages.common.widgets import download, go_to, heading, literal, next_step, table
+from pages.common.widgets import download, go_to, heading, literal, next_step, said, table, without_flags
 
 MOST_TYPED = 30
 
@@ -48,8 +51,8 @@ class Typed(NamedTuple):
 
 def trained(study: Study | None) -> Trained | None:
     finished = study and any(run.done for run in study.runs())
-    with st.expander("Use a model.json from elsewhere", not finished, key="other-model"):
-        file = st.file_uploader("A model saved from the Results page or by fslib select", key="model-file")
+    with st.expander("Use a saved model instead", not finished, key="other-model"):
+        file = st.file_uploader("The model file, as the Results page saves it", key="model-file")
     if file:
         return Trained(read_panel(file.getvalue()), file.file_id)
     if study is None or not finished:
@@ -61,16 +64,26 @@ def trained(study: Study | None) -> Trained | None:
     return Trained(replace(result, origin=result.origin or study.origin), str(run.folder), run)
 
 
-def predict_files(model: Panel | Result, spec: fslib.Spec, new: Any, sheets: list[Any], platform: Any) -> Any:
+class Predicted(NamedTuple):
+    found: Prediction
+    name: str  # of the first table
+    files: str  # what each file was taken for
+
+
+def predict_files(model: Panel | Result, spec: fslib.Spec, files: list[Any]) -> Predicted:
     """The files themselves are not kept."""
     with TemporaryDirectory() as folder:
         place = Study(Path(folder))
-
-        def saved(file: Any) -> Path:
-            return place.path(place.upload(file.name, file.getvalue()))
-
-        files = {"labels": list(map(saved, sheets)), "annotation": platform and saved(platform)}
-        return fslib.predict(model, fslib.Spec(saved(new), **spec.given | files))
+        source = source_of(place, [place.upload(file.name, file.getvalue()) for file in files])
+        if not source.tables:
+            raise InputError("A layout needs its table. Drop that too.")
+        tables, sheets = list(map(place.path, source.tables)), list(map(place.path, source.sheets))
+        annotation = place.path(source.annotation) if source.annotation else None
+        given = {"join": tables[1:], "labels": sheets, "annotation": annotation, "layout": source.layout}
+        found = fslib.predict(model, fslib.Spec(tables[0], **given | spec.given))
+    roles = {Role.TABLE: tables, Role.SHEET: sheets, Role.ANNOTATION: [annotation] if annotation else []}
+    taken = [f"{role}: {listed(path.name for path in paths)}." for role, paths in roles.items() if paths]
+    return Predicted(found, tables[0].name, " ".join(taken) if len(files) > 1 else "")
 
 
 def choose_adaptation(panel: Panel, key: str) -> dict[str, Any]:
@@ -158,47 +171,43 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
     st.write(literal(f"It predicts {panel.target}{when} from {needs}."))
     if also_needed := prediction_needs(panel):
         st.info(literal(also_needed))
-    left, right = st.columns(2)
-    new: Any = left.file_uploader("New samples")
-    sheets = right.file_uploader("Their sample sheet, if there is one", accept_multiple_files=True)
-    platform = None
+    files: list[Any] = st.file_uploader(
+        "New samples, with any sample sheet, other layer or table of gene symbols", accept_multiple_files=True
+    )
     options: dict[str, Any] = {}
-    if panel.species:
-        with st.expander("If they were measured on another platform", key="other-platform"):
-            st.write("Genes are matched whatever they are called. Probes need a table of their symbols.")
-            platform = st.file_uploader("The new platform's gene symbols")
-            label = "Of several probes for a gene, take the one with the highest mean"
-            origin = model.origin if isinstance(model, Result) else None
-            one_each = st.checkbox(label, origin is not None and origin.reading.collapse == "genes")
-            options["collapse"] = "genes" if one_each else "none"
-    if new is None and not (also_needed or panel.text) and len(panel.features) <= MOST_TYPED:
-        new = typed_patient(panel, key)
-    if new is None:
+    if files and panel.species:
+        label = "Of several probes for a gene, take the one with the highest mean"
+        origin = model.origin if isinstance(model, Result) else None
+        one_each = st.checkbox(label, origin is not None and origin.reading.collapse == "genes")
+        options["collapse"] = "genes" if one_each else "none"
+    if not (files or also_needed or panel.text) and len(panel.features) <= MOST_TYPED:
+        files = list(filter(None, [typed_patient(panel, key)]))
+    if not files:
         return
     if panel.ratios:
         options |= choose_units(panel, str(key))
     elif not panel.text:
-        options |= choose_adaptation(panel, new.file_id)
-    uploads = [file and file.file_id for file in (new, *sheets, platform)]
+        options |= choose_adaptation(panel, files[0].file_id)
+    uploads = [file.file_id for file in files]
     answers = st.session_state.setdefault(f"answers-{uploads}", [])
     spec = reduce(fslib.Spec.answered, answers, fslib.Spec(**options))
     try:
-        found = cached.kept(
-            lambda: predict_files(model, spec, new, sheets, platform), "prediction", key, repr(spec), uploads
+        found, name, taken_for = cached.kept(
+            lambda: predict_files(model, spec, files), "prediction", key, repr(spec), uploads
         )
     except OpenQuestions as error:
         findings.ask(error.questions, lambda answer, _: answers.append(answer), "predict")
         return
     except LackingFeatures as error:
-        st.error(literal(str(error)))
+        st.error(literal(said(error)))
         if study and run:
             offer_to_select_again(study, run, error)
         return
     for warning in found.warnings:
-        st.warning(literal(warning))
+        st.warning(literal(without_flags(warning)))
     table(found.table.head(2000), height=min(320, 38 + 35 * len(found.table)))
-    for note in filter(None, [found.scale, *found.notes, RESEARCH_ONLY]):
-        st.caption(literal(note))
+    for note in filter(None, [taken_for, found.scale, *found.notes, RESEARCH_ONLY]):
+        st.caption(literal(without_flags(note)))
     with st.container(horizontal=True):
         download("Download predictions (CSV)", "predictions.csv", lambda: to_csv(found.table), primary=True)
         download("Download the report", "report.html", lambda: prediction_report(panel, found).encode())
@@ -207,7 +216,7 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
             literal(f'To test it, give the outcomes of new patients in a column called "{panel.target}".')
         )
         return
-    if run and (validation := found.validation(panel, new.name)):
+    if run and (validation := found.validation(panel, name)):
         run.keep_validation(validation)
         st.info("This result is now kept with the search, and stands in its review and its manuscript.")
     sections.show(assessment_sections(found), "external")
@@ -217,4 +226,3 @@ heading("Predict", "Apply a finished panel to new samples, even to one.")
 study = session.current()
 if chosen := trained(study):
     apply(study, *chosen)
-next_step("studies", "Your studies", primary=False)

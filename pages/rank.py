@@ -1,29 +1,50 @@
 """Step 2: score every gene."""
 
+from dataclasses import replace
 from functools import partial
+from textwrap import shorten
+from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fslib.catalogue import DEFAULT_MEASURES, MEASURES
 from fslib.dataset.feature_kinds import noun
-from fslib.errors import InputError, counted
+from fslib.errors import InputError, listed
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.samples import one_feature
+from fslib.report.moves import moves, what_moved
 from fslib.report.names import capitalised
 from fslib.report.render.screen import to_plotly
 from fslib.report.sections.features import volcano
 from fslib.report.tables import matching, named, ranking_table, to_csv
 from pages.common import cached, session, steps
-from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound, chart, charts, download, heading, next_step, table
+from pages.common.widgets import (
+    bound,
+    chart,
+    charts,
+    download,
+    guarded,
+    heading,
+    literal,
+    next_step,
+    problems,
+    table,
+)
 
 MOST_ROWS = 500
-FIRST_COLUMNS = ("rank", "feature", "symbol", "score", "description")
+HEIGHT = 380
 
 
 def described(measure: str) -> str:
     return session.worded(MEASURES[measure].description)
+
+
+def use(measures: tuple[str, ...] | None) -> None:
+    st.session_state[before_key] = recipe.measures
+    study.choose(measures=measures)
 
 
 def tick(measure: str, ticked: bool) -> None:
@@ -32,125 +53,145 @@ def tick(measure: str, ticked: bool) -> None:
         chosen.add(measure)
     measures = tuple(name for name in scoring_measures if name in chosen)
     if not measures:
-        raise InputError("Keep at least one measure ticked.")
-    study.choose(measures=measures)
+        raise InputError("Keep at least one filter ticked.")
+    use(measures)
 
 
-def use_alone(measure: str | None) -> None:
-    study.choose(measures=(measure,) if measure else None)
+def checkbox(name: str, label: str, **settings: Any) -> None:
+    control = bound(f"measure-{name}-{study.id}", name in recipe.measures, partial(tick, name))
+    st.checkbox(label, wrap=True, **settings, **control)
 
 
-def checkboxes(measures: list[str]) -> None:
-    for first in range(0, len(measures), 2):
-        for column, name in zip(st.columns(2), measures[first : first + 2], strict=False):
-            column.checkbox(
-                f"**{MEASURES[name].title}.** {described(name)}",
-                wrap=True,
-                **bound(f"measure-{name}-{study.id}", name in recipe.measures, partial(tick, name)),
-            )
-
-
-def choose_measures() -> None:
+def choose_filters() -> None:
     usual = list(dict.fromkeys([*DEFAULT_MEASURES[data.task], "f_statistic"]))
     if data.cohorts:
         usual.append("agreement")
-    checkboxes(usual)
-    ordering_measures = [name for name in MEASURES.offered(data.task) if name not in scoring_measures]
-    alone = next((name for name in recipe.measures if name in ordering_measures), None)
-    label = "More measures"
-    if unusual := [MEASURES[name].title for name in recipe.measures if name not in usual]:
-        label += f": {', '.join(unusual)}"
-    with st.expander(label, key=f"more-measures-{study.id}"):
-        checkboxes([name for name in scoring_measures if name not in usual])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for name in usual:
+            checkbox(name, MEASURES[name].title, help=described(name))
+        unusual = [MEASURES[name].title for name in recipe.measures if name not in usual]
+        label = f"More: {listed(unusual, 3)}" if unusual else "More filters"
+        more = st.popover(label, type="tertiary", key=f"more-measures-{study.id}")
+    with more:
+        for name in scoring_measures:
+            if name not in usual:
+                checkbox(name, f"**{MEASURES[name].title}.** {described(name)}")
+        ordering_measures = [name for name in MEASURES.offered(data.task) if name not in scoring_measures]
+        alone = next((name for name in recipe.measures if name in ordering_measures), None)
         st.selectbox(
             "Or one of these on its own, since it gives an order rather than scores",
             ordering_measures,
             index=None,
             format_func=lambda name: f"{MEASURES[name].title}. {described(name)}",
-            **bound(f"measure-alone-{study.id}", alone, use_alone),
+            **bound(f"measure-alone-{study.id}", alone, lambda name: use((name,) if name else None)),
         )
+        st.button("Back to the default filters", on_click=guarded(use), args=(None,))
 
 
-def show_ranking(ranked: pd.DataFrame) -> int | None:
-    """Gives the position in the data of the ticked row, or else of the first."""
+def ranked_by(measures: tuple[str, ...]) -> pd.DataFrame:
+    other = replace(guide, said=replace(guide.said, measures=measures))
+    own = other.curve_recipe()
+    found = cached.ranking(data.digest, own, other)
+    return cached.kept(lambda: ranking_table(data, found), "ranking", data.digest, own)
+
+
+def with_moves(ranked: pd.DataFrame) -> pd.DataFrame:
+    """Say what the last tick did, and give the table a column for it."""
+    before = st.session_state.get(before_key, recipe.measures)
+    if before == recipe.measures:
+        return ranked
+    earlier = ranked_by(before)
+    st.write(literal(what_moved(data, earlier.index, ranked.index)))
+    return ranked.assign(moved=moves(earlier["rank"], ranked["rank"]))
+
+
+def show_values(position: int, place: DeltaGenerator, key: str) -> None:
+    def draw() -> go.Figure:
+        return one_feature(data, position, recipe.preparation).update_layout(height=HEIGHT + 40)
+
+    with place:
+        chart(cached.kept(draw, "strip", position, data.digest, recipe.preparation), key)
+
+
+def show_ranking() -> None:
+    """Beside it stand the values of the ticked row, or else of the first."""
     word = noun(data)
-    query = st.text_input(
+    left, right = st.columns([2, 1])
+    query = left.text_input(
         f"Find a {word}",
-        placeholder="Part of a name or description",
-        help=GLOSSARY["Feature"],
+        placeholder=f"Find a {word} by its name or description",
+        label_visibility="collapsed",
         key=f"find-{study.id}",
     )
-    found = matching(ranked, query, data)
+    found = matching(shown_ranking, query, data)
     if found.empty:
-        st.write(f"No {word} matches.")
-        return None
-    first = [name for name in FIRST_COLUMNS if name in found]
-    shown = found[[*first, *found.columns.drop(first)]].head(MOST_ROWS)
-    event = table(
-        shown,
-        titles={"feature": capitalised(word)},
-        height=350,
-        key=f"ranking-{study.id}-{data.digest}-{recipe.measures}-{query}",
-        on_select=lambda: st.session_state.pop(clicked_key, None),
-        selection_mode="single-row",
+        left.write(f"No {word} matches.")
+        return
+    shown = found.filter(["rank", "moved", "layer", "feature", "symbol", "score", "description"]).head(
+        MOST_ROWS
     )
-    note = "Tick a row to see its values."
-    if len(found) > len(shown):
-        note += (
-            f" These are the first {len(shown)} of {counted(len(found), word)}. "
-            "The box above finds any other, and the download has them all."
+    if "description" in shown:  # A grid would cut it off in the middle of a letter.
+        shown["description"] = shown["description"].map(partial(shorten, width=38, placeholder=" …"))
+    with left:
+        event = table(
+            shown,
+            titles={"feature": capitalised(word)},
+            height=HEIGHT - 40,
+            row_height=28,
+            key=f"ranking-{study.id}-{data.digest}-{recipe.measures}-{query}",
+            on_select="rerun",
+            selection_mode="single-row",
         )
-    st.caption(note)
-    row = event.selection.rows[0] if event.selection.rows else 0
-    return int(shown.index[row])
+    part = f" These are the first {len(shown)} of {len(found):,}." if len(found) > len(shown) else ""
+    left.caption(f"Tick a row to see its values.{part}")
+    show_values(int(shown.index[next(iter(event.selection.rows), 0)]), right, "strip")
 
 
-def show_volcano() -> int | None:
-    """Gives the position of the point that was clicked, unless a row has been ticked since."""
+def show_volcano() -> None:
+    """Beside it stand the values of the point that was clicked, or else of the best-ranked."""
     preparation = recipe.preparation
     statistics = cached.kept(guide.statistics, "statistics", data.digest, preparation)
     figure = cached.kept(lambda: to_plotly(volcano(data, statistics)), "volcano", data.digest, preparation)
-    chart(
-        figure,
-        f"volcano-{study.id}",
-        lambda point: st.session_state.update({clicked_key: point["customdata"]}),
-    )
+    key = f"volcano-point-{study.id}-{data.digest}"
+    left, right = st.columns([2, 1])
+    with left:
+        chart(
+            figure, f"volcano-{study.id}", lambda point: st.session_state.update({key: point["customdata"]})
+        )
+    show_values(st.session_state.get(key, int(ranked.index[0])), right, "volcano-strip")
     st.caption(
-        f"Each {noun(data)} is tested without the others, by the {data.kind.feature_test}. Click one to see "
-        "its values."
+        f"Each {noun(data)} is tested alone, by the {data.kind.feature_test}. Click one to see its values."
     )
     download("Download these statistics (CSV)", "all_features.csv", lambda: to_csv(named(data, statistics)))
-    return st.session_state.get(clicked_key)
 
 
-heading(
-    "Rank", session.worded("See which genes follow the outcome, by the average score of the ticked filters.")
-)
+def show_filters() -> None:
+    ranking = cached.ranking(data.digest, recipe, guide)
+    if len(ranking.measures) > 1:
+        shares = cached.kept(lambda: figures.shares(data, ranking), "shares", data.digest, recipe)
+        agreement = cached.kept(lambda: figures.agreement(data, ranking), "agreement", data.digest, recipe)
+        charts([shares, agreement], "rank")
+    scores = ranked.drop(columns="description", errors="ignore").head(MOST_ROWS)
+    table(scores, {"feature": capitalised(noun(data))}, height=HEIGHT, row_height=28)
+
+
+TABS = {"Ranking": show_ranking, "Volcano plot": show_volcano, "Each filter": show_filters}
+
+heading("Rank", session.worded("Tick the filters. Their average score ranks the genes."))
 study, data = session.ready()
 guide = session.guide_of(study)
 recipe = guide.curve_recipe()
 scoring_measures = [name for name in MEASURES.offered(data.task) if MEASURES[name].in_ensemble]
-steps.what_follows(study, guide)
-choose_measures()
-
-ranking = cached.ranking(data.digest, recipe, guide)
-ranked = cached.kept(lambda: ranking_table(data, ranking), "ranking", data.digest, recipe)
-left, right = st.columns([3, 2])
-clicked_key = f"volcano-point-{study.id}-{data.digest}"
-ranking_tab, volcano_tab = left.tabs(["Ranking", "Volcano plot"])
-with ranking_tab:
-    position = show_ranking(ranked)
-with volcano_tab:
-    if (clicked := show_volcano()) is not None:
-        position = clicked
-if position is not None:
-    draw = partial(one_feature, data, position, recipe.preparation)
-    with right:
-        chart(cached.kept(draw, "strip", position, data.digest, recipe), "strip")
-if len(ranking.measures) > 1:
-    shares = cached.kept(lambda: figures.shares(data, ranking), "shares", data.digest, recipe)
-    agreement = cached.kept(lambda: figures.agreement(data, ranking), "agreement", data.digest, recipe)
-    charts([shares, agreement], "rank")
+before_key = f"measures-before-{study.id}-{data.digest}"
+steps.say_if_passed_over(study, "ranking", guide.start in ("gpf", "paper"))
+choose_filters()
+ranked = ranked_by(recipe.measures)
+with st.container():
+    shown_ranking = with_moves(ranked)
+for tab, fill in zip(st.tabs(list(TABS), key="rank", bind="query-params"), TABS.values(), strict=True):
+    if tab.open:
+        with tab, problems():
+            fill()
 with st.container(horizontal=True):
     next_step("cutoff", "Next: set the cutoff")
     download("Download the ranking (CSV)", "ranking.csv", lambda: to_csv(ranked))

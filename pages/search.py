@@ -1,21 +1,19 @@
 """Step 4: search for a panel, in the background."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from fslib.catalogue import METRICS
+from fslib.catalogue import METRICS, SEARCHES
 from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted, listed
-from fslib.evaluation.duration import analysis_seconds, in_words, model_fits, selections
+from fslib.evaluation.duration import in_words, model_fits
 from fslib.evaluation.wording import figure
 from fslib.findings import OpenQuestions
 from fslib.report.candidates import readable_candidates
-from fslib.report.names import run_name, run_settings
-from fslib.selection.recipe import Recipe
+from fslib.report.names import run_title
 from fslib.study.run import Run
-from pages.common import cached, runs, session
+from pages.common import cached, runs, session, steps, undo
 from pages.common.watch import key_of, stopped, watch
 from pages.common.widgets import go_to, heading, literal, next_step, problems, table
 from pages.search_form import lists, search, settings, validation
@@ -40,7 +38,7 @@ def show_so_far(run: Run) -> None:
     score = figure(recipe.metric, found[0].score)
     st.write(f"**Best so far:** {literal(names)}, with a search score of {score}, not yet validated.")
     if recipe.grid:
-        table(readable_candidates(found, data, recipe.metric).iloc[:, 1:], height=220)
+        table(readable_candidates(found, data, recipe.metric).loc[:, "size":"panel"], height=220)
         if st.button("Stop, and keep the finished models", key=key_of("stop", run)):
             follow(study.stop_early(run) or run)
 
@@ -54,56 +52,51 @@ def show_unfinished(run: Run) -> None:
             stopped(run)
 
 
-def show_plan(recipe: Recipe) -> None:
+def show_plan(plan: steps.Plan) -> None:
     """What the button will do, including the entries that are folded away."""
-    name = run_name(recipe)
-    if particulars := run_settings(recipe):
-        name += f" ({', '.join(particulars)})"
-    times = counted(selections(recipe, data), "time")
+    recipe = plan.recipe
+    sentences = [f"{literal(run_title(recipe))}."]
+    if not recipe.own_panel:
+        sentences.append(session.worded(SEARCHES[recipe.search].description))
     if recipe.grid:
-        times += f", with about {model_fits(recipe, data):,} model fits"
-    seconds = analysis_seconds(recipe, data)
-    st.write(f"**{literal(name)}.** The selection will run {times}, which takes {in_words(seconds)}.")
-    if recipe.own_panel:
-        st.info("No search will run, because you gave an exact panel below.")
-    elif recipe.only:
-        st.info("The search will choose among all that you listed below. The cutoff does not apply.")
-    elif recipe.keep == "suggested" and seconds > LONG_SECONDS:
-        st.info(
-            "Much of that goes on drawing the curve again in each fold. "
-            "To spare it, type a cutoff or start from all."
-        )
+        sentences.append(f"It fits about {model_fits(recipe, data):,} models.")
+    sentences.append(f"It takes {in_words(plan.seconds)}.")
+    if recipe.keep == "suggested" and plan.seconds > LONG_SECONDS:
+        sentences.append("Much of that goes on drawing the curve in each fold, which a typed cutoff spares.")
+    st.markdown(" ".join(sentences), width="stretch")
 
 
 def offer_to_start(form: Form) -> None:
     try:
-        test = validation.test_set(form)
+        plan = steps.plan(study, form.guide)
     except OpenQuestions as error:
         validation.ask_about_test_set(form, error.questions)
         return
-    guide = form.guide
-    if test:
-        guide = replace(guide, said=replace(guide.said, test_share=0.0))
-    recipe = guide.recipe(settings.prices(form))
-    show_plan(recipe)
-    label = "Evaluate your panel" if recipe.own_panel else "Start the search"
-    if st.button(label, type="primary", key=form.key("go")):
-        follow(study.select(recipe, data, test, guide.rests_on))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        label = "Test your panel" if plan.recipe.own_panel else "Start the search"
+        clicked = st.button(label, type="primary", key=form.key("go"))
+        show_plan(plan)
+    if clicked:
+        follow(plan.start())
 
 
 def show_form() -> None:
     form = Form(study, session.guide_of(study))
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns(2, gap="large")
     with left:
         search.choose_search(form)
-    with right:
-        search.choose_start(form)
-        search.choose_size(form)
-        with problems():
-            offer_to_start(form)
+        first, second = st.columns([3, 2])
+        with first:
+            search.choose_start(form)
+        with second:
+            search.choose_size(form)
+    with right, problems():
+        lists.show(form)
+    with st.container(), problems():
+        offer_to_start(form)
     with st.container():
         settings.show(form)
-    lists.show(form)
+        undo.offer(study)
     validation.show(form)
 
 
@@ -134,9 +127,7 @@ def show_earlier(run: Run) -> None:
 
 heading(
     "Search",
-    session.worded(
-        "Find a small panel of genes. The whole selection is then tested on samples that it has not seen."
-    ),
+    "Find a small panel. The whole selection is then tested on samples that it has not seen.",
 )
 study, data = session.ready()
 names = runs.names(study)
@@ -160,4 +151,5 @@ if earlier := [run for run in names if run not in on_top]:
     for run in earlier:
         with problems():
             show_earlier(run)
-next_step("results", "Next: read the results", primary=False, disabled=not any(run.done for run in names))
+if any(run.done for run in names):
+    next_step("results", "Next: read the results", primary=False)

@@ -3,13 +3,14 @@
 import time
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.errors import InputError, counted
 from fslib.study.archive import export_study, import_study
 from fslib.study.storage import home
 from fslib.study.study import Study
 from pages.common import session
-from pages.common.widgets import bound, download, go_to, guarded, heading, literal, problems
+from pages.common.widgets import bound, download, drop_box, go_to, guarded, heading, literal
 
 LONGEST_NAME = 100
 
@@ -77,11 +78,16 @@ def show_row(study: Study) -> None:
 
 
 def offer_to_import() -> None:
-    with st.expander("Import a study", key="import"), problems():
-        file = st.file_uploader("A zip exported from this page", key="import-file")
-        if file and st.button("Import and open"):
-            session.open_study(import_study(file.getvalue()))
-            go_to("data")
+    """The box empties itself, so a study is imported once."""
+
+    def take(files: list[UploadedFile]) -> None:
+        for file in files:
+            study = import_study(file.getvalue())
+            session.open_study(study)
+            st.toast(literal(f"Imported “{study.record.name}”."))
+
+    with st.expander("Import a study", key="import"):
+        drop_box("A zip exported from this page", "import", take)
 
 
 heading("Studies", "Reopen, rename, export or delete your work. It is saved as you go.")

@@ -67,9 +67,8 @@ SEARCHES = Catalogue(
     "search",
     {
         "stable": Search(
-            "Stable panel (recommended)",
-            "Picks genes that add to one another and tend to be picked again in another cohort, and "
-            "chooses the size itself. Use it unless you have a reason not to.",
+            "Recommended search",
+            "Picks genes that add to one another and tend to be picked again, and chooses the size itself.",
             function="fslib.search.stable:search",
             has_sizes=True,
             path="fslib.search.least_angle:entry_order",
@@ -80,7 +79,7 @@ SEARCHES = Catalogue(
             tames_wild_values=True,
         ),
         "ratios": Search(
-            "A test for one patient",
+            "Ratios",
             "Pairs genes whose order flips between the classes. It needs only those genes, so it suits one "
             "patient at a time, or another platform.",
             function="fslib.search.ratios:search",
@@ -159,7 +158,7 @@ METHODS = Catalogue(
     "method",
     {
         "auto": Method(
-            "Recommended",
+            "Recommended search",
             "A small, stable panel from the best-ranked genes. Start here.",
             tasks=EVERY_TASK,
             keep="auto",

@@ -1,7 +1,8 @@
 """Methods validated on the same folds, side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from fslib.evaluation.performance import Cohort, fold_scores
 from fslib.models.splitter import units
 from fslib.outcomes.intervals import Estimate, paired_difference
 from fslib.search.tribrid import lcm
+from fslib.selection.recipe import Recipe
 
 BOOTSTRAPS = 1000
 TABLE_THETA = 0.8  # the weight of the AUC in the LCM of Shin and Oh's comparison tables
@@ -41,6 +43,17 @@ def contender(name: str, task: str, search: str | None = None) -> dict[str, Any]
         known = [other for kind in (METHODS, RANKERS, SEARCHES) for other in kind.offered(task)]
         raise InputError(f'The method "{name}" is unknown. Choose from: {", ".join(known)}.')
     return alike | {"method": name}
+
+
+def same_folds(recipes: Sequence[Recipe]) -> list[Recipe]:
+    """The recipes, changed only as far as puts them on one set of folds: that which most of them have.
+
+    A share stays held out only if every recipe holds out the same.
+    """
+    folds, repeats, seed = mode((recipe.folds, recipe.repeats, recipe.seed) for recipe in recipes)
+    shares = {recipe.test_share for recipe in recipes}
+    share = shares.pop() if len(shares) == 1 else 0.0
+    return [replace(recipe, folds=folds, repeats=repeats, seed=seed, test_share=share) for recipe in recipes]
 
 
 def compare(

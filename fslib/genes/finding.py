@@ -1,5 +1,6 @@
 """The features that a user means by the names that they type."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
@@ -8,6 +9,8 @@ from fslib.errors import InputError, listed
 from fslib.genes.identifiers import meanings, parts_of
 from fslib.genes.recognition import Genes
 from fslib.genes.sets import find_shipped_set, set_named, shipped_membership
+
+LONGEST_SYMBOL = 5  # of those without a digit, with few exceptions
 
 
 def find(names: Collection[str], genes: Genes) -> dict[str, list[int]]:
@@ -57,12 +60,37 @@ def why_not_found(names: Collection[str], genes: Genes) -> str:
     return " ".join(sentences[:3])
 
 
-def candidates(text: str, genes: Genes) -> list[int]:
-    """For a search box: the features of every gene that this text can mean."""
-    if genes.species is None:
-        return []
-    symbols = meanings([text], genes.species).get(text, [])
-    return [j for symbol in symbols for j in genes.places.get(symbol, [])]
+def look_up(text: str, genes: Genes) -> list[list[int]]:
+    """For a search box: the features that this text can mean, in groups from the likeliest.
+
+    They are those that it names, those that have it as whole words of their description, and those that have
+    it within a name or within a description.
+    """
+    symbols = meanings([text], genes.species).get(text, []) if genes.species else []
+    named = [*find([text], genes)[text], *(j for symbol in symbols for j in genes.places.get(symbol, []))]
+    sought = text.casefold()
+    in_name = [j for j, label in enumerate(genes.labels) if sought in label.casefold()]
+    return [named, _described_by(text, genes), in_name, _holding(sought, genes)]
+
+
+def described_as(text: str, genes: Genes) -> list[int]:
+    """The features whose description is this text, or else has it as whole words.
+
+    What could be a symbol must be the whole description, since many a description mentions another gene.
+    """
+    found = _described_by(text, genes)
+    exact = [j for j in found if genes.descriptions[j].casefold() == text.casefold()]
+    is_word = text.isalpha() and not text.isupper() and len(text) > LONGEST_SYMBOL
+    return exact or (found if " " in text or is_word else [])
+
+
+def _described_by(text: str, genes: Genes) -> list[int]:
+    words = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
+    return [j for j in _holding(text.casefold(), genes) if words.search(genes.descriptions[j])]
+
+
+def _holding(sought: str, genes: Genes) -> list[int]:
+    return [j for j, description in enumerate(genes.descriptions) if sought in description.casefold()]
 
 
 @lru_cache(maxsize=2)

@@ -20,6 +20,7 @@ _IDENTIFIER_HEADING = re.compile(
 _OTHER_SPECIES = re.compile(r"ENS(?!MUS)[A-Z]{3}G\d{11}")
 _NO_SYMBOL = re.compile(r"[-.?]*|n/?a|nan|none|null|unknown", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[|;,/_ :]")
+_LONG_WORD = re.compile(r"\b([A-Z]{4,}|OF|AND|FOR)\b")  # Shorter words in capitals are mostly acronyms.
 _LEAST_DESCRIBED_SHARE = 0.1
 
 
@@ -56,16 +57,23 @@ class Genes:
 
     @cached_property
     def descriptions(self) -> Names:
-        """The file's own description, unless it only repeats a name; otherwise the gene's full name."""
-        if self.species is None:
-            return self.given_descriptions
+        """The file's own description less a leading name and in ordinary type, or the gene's full name."""
         if not any(self.given_descriptions):
             return self.full_names
-        descriptions = []
-        for j, given in enumerate(self.given_descriptions):
-            says_nothing = given in ("", self.features[j], self.symbols[j])
-            descriptions.append(self.full_names[j] if says_nothing else given)
-        return tuple(descriptions)
+        return tuple(map(self._description, range(len(self.features))))
+
+    def _description(self, j: int) -> str:
+        given = self.given_descriptions[j].removeprefix("GB DEF = ")
+        names = (self.features[j], self.symbols[j], *self.members[j])
+        first, _, rest = given.partition(" ")
+        if given in names:
+            given = ""
+        elif first in names and not rest[:1].islower():  # "CD33 antigen" needs its first word.
+            given = rest
+        if given.isupper() and " " in given:
+            given = _LONG_WORD.sub(lambda word: word[0].lower(), given)
+            given = given[0].upper() + given[1:]
+        return given or self.full_names[j]
 
     @cached_property
     def places(self) -> dict[str, list[int]]:

@@ -21,10 +21,14 @@ def cost_column(table: pd.DataFrame) -> str:
     return next((name for name in COSTS if name in table), "size")
 
 
-def pareto_front(cost: pd.Series, score: pd.Series) -> pd.Index:
-    """The rows that nothing as cheap equals, cheapest first."""
-    score = score.iloc[np.lexsort((-score, cost))]
-    best_so_far = score.cummax().shift(fill_value=-np.inf)
+def best_trade_offs(table: pd.DataFrame, data: Dataset, metric: str) -> pd.Index:
+    """The rows that beat a guess and that nothing as cheap equals, cheapest first."""
+    sign = METRICS[metric].sign
+    guess = data.kind.chance_level(metric, data.truth)
+    score = sign * table["score"]
+    score = score.iloc[np.lexsort((-score, table[cost_column(table)]))]
+    floor = -np.inf if guess is None else sign * guess
+    best_so_far = score.cummax().shift(fill_value=floor).clip(lower=floor)
     return score.index[score > best_so_far]
 
 
@@ -36,7 +40,7 @@ def readable_candidates(candidates: Sequence[Candidate], data: Dataset, metric: 
     table = candidates_table(candidates, data)
     cost = cost_column(table)
     table = table.drop_duplicates(["model", "features"])
-    front = pareto_front(table[cost], METRICS[metric].sign * table["score"])
+    front = best_trade_offs(table, data, metric)
     table = table.loc[list(dict.fromkeys([0, *front, *table.index]))]
 
     table["note"] = ""
@@ -51,6 +55,6 @@ def readable_candidates(candidates: Sequence[Candidate], data: Dataset, metric: 
 
     table = table.drop(columns=["features", "evaluations"], errors="ignore")
     table = table.rename(columns={"score": "search_score", "search": "mode"})
-    wanted_first = ["note", "size", cost, "search_score", f"test_{metric}", "panel"]
+    wanted_first = ["note", "size", cost, "search_score", f"test_{metric}", "model", "criterion", "panel"]
     first = [name for name in dict.fromkeys(wanted_first) if name in table]
     return table[[*first, *table.columns.drop(first)]]

@@ -1,7 +1,9 @@
 """Plain names for what the files and the options call by a code."""
 
-from fslib.catalogue import MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
+from fslib.catalogue import DEFAULT_MEASURES, MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
+from fslib.catalogue.metrics import CURVE_METRICS
 from fslib.catalogue.tradeoff import CRITERIA
+from fslib.errors import listed
 from fslib.selection.recipe import Recipe
 
 MODES = {
@@ -74,7 +76,7 @@ def mode_title(name: str) -> str:
 
 
 def search_title(name: str) -> str:
-    return SEARCHES[name].title.removesuffix(" (recommended)")
+    return SEARCHES[name].title
 
 
 def run_name(recipe: Recipe) -> str:
@@ -85,6 +87,12 @@ def run_name(recipe: Recipe) -> str:
     if recipe.search == "none":
         return f"Top of {RANKERS[recipe.ranker].title}"
     return search_title(recipe.search)
+
+
+def run_title(recipe: Recipe) -> str:
+    """Its name, with its settings in brackets."""
+    settings = ", ".join(run_settings(recipe))
+    return f"{run_name(recipe)} ({settings})" if settings else run_name(recipe)
 
 
 def run_settings(recipe: Recipe) -> list[str]:
@@ -107,6 +115,8 @@ def _selection_settings(recipe: Recipe) -> list[str]:
     phrases = []
     if recipe.method == "custom":
         phrases.append(_start(recipe))
+    if recipe.search != "none" and recipe.method in ("custom", "auto"):
+        phrases += _filters(recipe)
     if recipe.max_features:
         phrases.append(f"at most {recipe.max_features}")
     if recipe.force:
@@ -120,6 +130,20 @@ def _selection_settings(recipe: Recipe) -> list[str]:
     if recipe.tradeoff and recipe.tradeoff.budget is not None:
         phrases.append(f"budget {recipe.tradeoff.budget:,.10g}")
     return phrases
+
+
+def _filters(recipe: Recipe) -> list[str]:
+    if recipe.ranker != "ufs":
+        return [] if recipe.ranker == "gpf" else [f"ranked by {RANKERS[recipe.ranker].title}"]
+    task = next(task for task, metrics in CURVE_METRICS.items() if recipe.curve_metric in metrics)
+    usual = DEFAULT_MEASURES[task]
+    changes = {
+        "with": [name for name in recipe.measures if name not in usual],
+        "without": [name for name in usual if name not in recipe.measures],
+    }
+    return [
+        f"{word} {listed(MEASURES[name].title for name in names)}" for word, names in changes.items() if names
+    ]
 
 
 def _start(recipe: Recipe) -> str:

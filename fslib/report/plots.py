@@ -16,6 +16,7 @@ BLUE, ORANGE, GREEN = PALETTE[:3]
 GREY = "#868E96"
 BLACK = "#1B2430"
 ZERO_TO_ONE = (-0.02, 1.02)
+LABEL_HEIGHT = 0.047  # of a plot's height
 
 # A guide is a dotted line to compare with, and a scale is a line with a labelled tick at each point.
 Mark = Literal["line", "dashes", "steps", "guide", "dots", "ticks", "scale", "box"]
@@ -110,3 +111,14 @@ def round_ticks(low: float, high: float, most: int = 7) -> dict[float, str]:
     step = next(digit * scale for digit in (1, 2, 5, 10, 20) if width / (digit * scale) < most)
     ticks = step * np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
     return {float(tick): f"{tick:z,.10g}" for tick in ticks}
+
+
+def spread(wanted: ArrayLike) -> list[float]:
+    """Descending heights from 0 to 1, moved only as far as keeps one label off the next."""
+    heights: list[float] = []
+    ceiling = 1.0
+    for place, height in enumerate(np.asarray(wanted)):
+        floor = LABEL_HEIGHT * (np.size(wanted) - place)
+        heights.append(max(min(height, ceiling), floor))
+        ceiling = heights[-1] - LABEL_HEIGHT
+    return heights

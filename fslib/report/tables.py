@@ -14,7 +14,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import layer_of
 from fslib.evaluation.performance import Performance
 from fslib.evaluation.wording import calls_behind
-from fslib.genes.finding import candidates
+from fslib.genes.finding import look_up
 from fslib.rank.ranking import Ranking
 from fslib.report.text import printable
 
@@ -40,15 +40,14 @@ def ranking_table(data: Dataset, ranking: Ranking) -> pd.DataFrame:
 
 
 def matching(table: pd.DataFrame, query: str, data: Dataset) -> pd.DataFrame:
-    """The rows whose name or annotation holds this text, and those of any gene that it is a name of.
+    """The rows that this text can mean, the likeliest first.
 
     The table's index is each feature's position in `data`.
     """
     if not (query := query.strip()):
         return table
-    names = table.filter(["feature", "symbol", "description"]).astype("str")
-    holding = names.apply(lambda column: column.str.contains(query, case=False, regex=False)).any(axis=1)
-    return table[holding | table.index.isin(candidates(query, data.genes))]
+    groups = [table.index[table.index.isin(group)] for group in look_up(query, data.genes)]
+    return table.loc[list(dict.fromkeys(np.concatenate(groups)))]
 
 
 def corner(data: Dataset, rows: int = 6, columns: int = 10) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """A study's files: giving each its place among the cohorts, and taking it out again."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -172,7 +173,7 @@ class Files:
         if len(table.data.categories) == len(table.data.features) and not table.document_columns:
             raise InputError(f"{self.study.path(upload).name} holds no measurements.")
         for other in filter(None, map(self._table, self._sources)):
-            shared = set(table.data.features).intersection(other.data.features)
+            shared = set(table.data.own_names).intersection(other.data.own_names)
             is_same_assay = 2 * len(shared) > max(len(table.data.features), len(other.data.features))
             if table.ids and _shared_samples(table, other) and not is_same_assay:
                 return Role.LAYER
@@ -263,9 +264,24 @@ class Files:
         self.cohorts = [cohort for cohort in cohorts if cohort.source.tables] or cohorts[:1]
 
 
+def source_of(study: Study, uploads: Sequence[Upload]) -> Source:
+    """The files of one set of new samples, each in its likely role. The largest table comes first."""
+    by_path = {study.path(upload): upload for upload in uploads}
+    by_role = defaultdict(list)
+    for path, role in likely_roles(list(by_path)).items():
+        by_role[role].append(by_path[path])
+    layouts = [study.path(upload) for upload in by_role[Role.LAYOUT]]
+    return Source(
+        tuple(by_role[Role.TABLE]),
+        tuple(by_role[Role.SHEET]),
+        next(iter(by_role[Role.ANNOTATION]), None),
+        layout=Layout.from_json(layouts[0].read_bytes(), layouts[0].name) if layouts else None,
+    )
+
+
 def _shared_samples(table: Table, other: Table) -> int:
     """Even if `table`, which was read alone, was read the wrong way round."""
-    return len(set(other.samples).intersection([*table.samples, *table.data.features]))
+    return len(set(other.samples).intersection([*table.samples, *table.data.own_names]))
 
 
 def _without(source: Source, file: File) -> Source:

@@ -3,17 +3,16 @@
 With no choice made, it is the recommended method. A choice on one page changes only that step.
 """
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from fslib.catalogue import MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
+from fslib.catalogue import DEFAULT_MEASURES, MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
 from fslib.catalogue.grid import WINNERS
 from fslib.catalogue.metrics import CURVE_METRICS
+from fslib.catalogue.searches import Method
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
 from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
@@ -28,16 +27,24 @@ from fslib.rank.ranking import Ranking
 from fslib.selection.curve import WIDE, Curve, check_curve, compute_curve
 from fslib.selection.cutoffs import default_cutoff, fixed_cutoff
 from fslib.selection.recipe import Recipe, make_recipe, own_panel
-from fslib.selection.stages import find_features, prepare, rank_features
+from fslib.selection.stages import prepare, rank_features
 from fslib.serial import to_json
 from fslib.spec import GridOptions, Spec, ValidationOptions
 from fslib.study.run import Run
+from fslib.study.typed_names import TypedNames, understand, why_unknown
 
 Choices = dict[str, Any]
 
 # What a run records of Rank and Cutoff, when it is not the choices themselves.
 IGNORES_STEPS = ""
-DEFAULT_STEPS = "default"
+DEFAULT_STEPS = "default"  # in stored runs
+
+LISTS = {
+    "force": "Always include",
+    "never": "Never include",
+    "only": "Search only among",
+    "panel": "Or test exactly this panel",
+}
 
 _FOR_ANY_SEARCH = ("metric", "sensitivity", "horizon", "validate", "seed", "permutations", "random_panels")
 
@@ -82,11 +89,6 @@ class Guide:
         return self.spec.search or METHODS["auto"].search
 
     @property
-    def all_default(self) -> bool:
-        """Whether both the ranking and the cutoff are left to fslib."""
-        return not self.said.measures and self.said.keep is None
-
-    @property
     def takes_one_model(self) -> bool:
         """A grid has its own list of models, and ratios are their own model."""
         return bool(self.spec.panel) or (SEARCHES[self.search].settings != "grid" and self.search != "ratios")
@@ -98,16 +100,21 @@ class Guide:
         return _among(self.spec.criteria, METRICS.offered(self.data.task) if is_grid else list(CRITERIA))
 
     @property
-    def fixed_count(self) -> int | None:
-        """The cutoff, if the user has set one."""
-        if self.spec.keep in (None, "auto", "suggested"):
-            return None
-        return fixed_cutoff(self.spec.keep, len(self.data.features))
+    def keep(self) -> str:
+        """The Cutoff page's choice."""
+        return self.spec.keep or "auto"
 
     @property
     def default_count(self) -> int:
         """The cutoff that holds until the user sets one."""
         return default_cutoff(len(self.data.features), len(self.data.samples))
+
+    @property
+    def retained_count(self) -> int | None:
+        """None if it is left to the curve."""
+        if self.keep == "suggested":
+            return None
+        return self.default_count if self.keep == "auto" else fixed_cutoff(self.keep, len(self.data.features))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -135,17 +142,30 @@ class Guide:
         choices = self._ranking_choices() | {"keep": "all"}
         return make_recipe(self.data, search="none", preparation=self.preparation, **choices)
 
+    @property
+    def paper(self) -> Method | None:
+        """The published method that this search comes from, if that has a filter or a cutoff of its own."""
+        for method in METHODS.values():
+            is_its_own = method.citation and method.search == self.search and method.keep != "all"
+            if is_its_own and self.data.task in method.tasks:
+                return method
+        return None
+
     def starts(self) -> list[str]:
         """What a search can start from."""
-        if "gpf" in RANKERS.offered(self.data.task):
-            return ["ranking", "all", "gpf"]
-        return ["ranking", "all"]
+        offered = {"gpf": "gpf" in RANKERS.offered(self.data.task), "paper": self.paper is not None}
+        return ["ranking", "all", *(name for name, applies in offered.items() if applies)]
 
     @property
     def start(self) -> str:
-        if self.chosen_start in self.starts():
+        """Ratios need flat features too, which a ranking would cut. Nor is a list of the user's own cut."""
+        if self.chosen_start in self.starts() and not (self.spec.only and self.chosen_start == "ranking"):
             return str(self.chosen_start)
-        return "all" if self.said.keep is None and self.search == "ratios" else "ranking"
+        return "all" if self.search == "ratios" or self.spec.only else "ranking"
+
+    @property
+    def usual_test_share(self) -> float:
+        return self.paper.test_share if self.paper and self.start == "paper" and not self.spec.panel else 0.0
 
     def recipe(self, prices: dict[str, float] | None = None) -> Recipe:
         """What the pages ask for. `prices` is the user's table of costs, by feature."""
@@ -153,72 +173,73 @@ class Guide:
         choices: Choices
         if spec.panel:
             _refuse_other_lists(spec)
-            choices = own_panel(self.names_in(spec.panel)) | {"test_share": 0.0}
+            choices = own_panel(self._names_in("panel"))
         else:
-            choices = self._search_choices() | self._settings(prices)
+            choices = self._stages() | self._lists() | self._settings(prices)
+            choices |= {"search": self.search, "max_features": spec.max_features}
         choices |= spec.given_of(ValidationOptions) | {name: getattr(spec, name) for name in _FOR_ANY_SEARCH}
-        if spec.test_share is not None:
-            choices["test_share"] = spec.test_share
+        choices["test_share"] = self.usual_test_share if spec.test_share is None else spec.test_share
         if self.takes_one_model:
             choices["model"] = spec.model
         return make_recipe(self.data, preparation=self.preparation, **choices)
 
-    def contender(self, method: str, most: int | str) -> Recipe:
-        """A method, a ranker or a search, as it enters a comparison."""
-        choices = contender(method, self.data.task)
-        return make_recipe(self.data, preparation=self.preparation, max_features=most, **choices)
+    def contender(self, name: str, most: int | str) -> Recipe:
+        """A method, a ranker or a search, as it enters a comparison.
 
-    @property
-    def rests_on(self) -> str:
-        """What a run records, so that a later change on Rank or Cutoff makes it out of date."""
-        if self.spec.panel:
+        Each has the user's lists and folds. It has their filters and cutoff too, unless it brings its own.
+        """
+        choices = contender(name, self.data.task) | self.spec.given_of(ValidationOptions)
+        if name in RANKERS:
+            choices["keep"] = None if name == "gpf" else self.spec.keep
+        elif name not in METHODS or METHODS[name].ranker == "ufs":
+            choices |= self._ranking_choices()
+        choices |= self._lists() | {"seed": self.spec.seed, "max_features": most}
+        return make_recipe(self.data, preparation=self.preparation, **choices)
+
+    def rests_on(self, recipe: Recipe) -> str:
+        """What a run records, so that it goes out of date when a step that it went through is changed."""
+        ours = self.curve_recipe()
+        if recipe.own_panel or (recipe.ranker, recipe.measures) != (ours.ranker, ours.measures):
             return IGNORES_STEPS
-        if self.chosen_start is None and self.all_default:
-            return DEFAULT_STEPS
-        return self._steps_key() if self.start == "ranking" or self.chosen_start is None else IGNORES_STEPS
+        return self._steps_key(self.keep if recipe.keep == self.keep else "all")
 
     def is_current(self, run: Run) -> bool:
         """Whether every earlier step is as it was when the run began."""
         if run.order.data != self.data.digest or run.order.recipe.preparation != self.preparation:
             return False
         if run.record.steps == DEFAULT_STEPS:
-            return self.all_default
-        return run.record.steps in (IGNORES_STEPS, self._steps_key())
+            return self.curve_recipe().measures == DEFAULT_MEASURES[self.data.task] and self.keep == "auto"
+        return run.record.steps in (IGNORES_STEPS, self._steps_key(self.keep), self._steps_key("all"))
 
-    def names_in(self, lines: Sequence[str]) -> tuple[str, ...]:
-        """One name a line. A line that is no name as it stands is split at commas, semicolons and spaces."""
-        _, unknown = find_features(self.data, lines)
-        names = []
-        for line in lines:
-            if line in unknown:
-                names += re.split(r"[,;\s]+", line)
-            else:
-                names.append(line)
-        return tuple(dict.fromkeys(name for name in names if name))
+    @cached_property
+    def typed(self) -> dict[str, TypedNames]:
+        """Each of the user's lists, as it was understood."""
+        return {name: understand(getattr(self.spec, name), self.data.genes) for name in LISTS}
 
-    def _search_choices(self) -> Choices:
-        choices = self._stages() | {
-            "search": self.search,
-            "max_features": self.spec.max_features,
-            "test_share": usual_test_share(self.search),
-            **{name: self.names_in(getattr(self.spec, name)) for name in ("force", "never", "only")},
-        }
+    def _names_in(self, name: str) -> tuple[str, ...]:
+        """A list to search among may well come from another platform, so only it may hold unknown names."""
+        typed = self.typed[name]
+        if typed.unknown and (name != "only" or typed.unknown == typed.names):
+            raise InputError(f"“{LISTS[name]}”. {why_unknown(typed.unknown, self.data.genes)}")
+        return tuple(typed.names)
+
+    def _lists(self) -> Choices:
+        choices: Choices = {name: self._names_in(name) for name in ("force", "never", "only")}
         # The cutoff was chosen for the whole table, and would take a share of the user's short list.
         if choices["only"]:
             choices["keep"] = "all"
         return choices
 
     def _stages(self) -> Choices:
-        """From all the features, a search takes the ranking and cutoff of the method that it comes from."""
         if self.start == "ranking":
-            return self._ranking_choices()
+            return self._ranking_choices() | {"keep": self.keep}
         if self.start == "gpf":
             return {"ranker": "gpf", "keep": "all"}
-        for method in METHODS.values():
-            if method.search == self.search and method.ranker not in ("ufs", "gpf"):
-                stages = method.stages(self.data.task)
-                return {"ranker": stages["ranker"], "keep": stages["keep"]}
-        return {"ranker": "f_statistic", "keep": "all"}
+        if self.start == "paper" and self.paper:
+            return self.paper.stages(self.data.task)
+        if self.search in ("ratios", "lasso"):  # From all the features, these are methods of their own.
+            return METHODS[self.search].stages(self.data.task)
+        return self._ranking_choices() | {"keep": "all"}
 
     def _settings(self, prices: dict[str, float] | None) -> Choices:
         """Those that only the chosen search has."""
@@ -245,17 +266,11 @@ class Guide:
             "curve_models": spec.curve_models or None,
         }
 
-    def _steps_key(self) -> str:
+    def _steps_key(self, keep: str) -> str:
         recipe = self.curve_recipe()
-        keep = self.spec.keep or "auto"
         if keep == "suggested":
             return to_json([recipe.measures, keep, recipe.curve_metric, recipe.curve_models]).decode()
         return to_json([recipe.measures, keep]).decode()
-
-
-def usual_test_share(search: str) -> float:
-    """What the method that this search comes from holds out."""
-    return max((method.test_share for method in METHODS.values() if method.search == search), default=0.0)
 
 
 def require_analysable(data: Dataset) -> None:
@@ -279,8 +294,7 @@ def _among(names: tuple[str, ...] | None, offered: list[str]) -> tuple[str, ...]
 
 
 def _refuse_other_lists(spec: Spec) -> None:
-    lists = {"Always include": spec.force, "Never include": spec.never, "Search only among": spec.only}
-    if filled := [f"“{label}”" for label, names in lists.items() if names]:
+    if filled := [f"“{label}”" for name, label in LISTS.items() if name != "panel" and getattr(spec, name)]:
         raise InputError(
             f"An exact panel is evaluated as it stands, so {listed(filled)} cannot apply. "
             "Clear one or the other."

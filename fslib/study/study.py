@@ -68,8 +68,7 @@ class Record:
     preparation: Preparation | None = None  # None takes the suggestion
     options: dict[str, Any] = field(default_factory=dict)  # of the Spec, from Rank, Cutoff and Search
     compared: dict[str, Any] = field(default_factory=dict)  # of the Spec, from Compare
-    start: str | None = None  # what the search starts from: "ranking", "all" or "gpf"
-    list_rare_searches: bool = False
+    start: str | None = None  # what the search starts from: "ranking", "all", "gpf" or "paper"
     credit: str = ""
     prices: Upload | None = None  # the Search page's table of costs
     test_files: Source | None = None  # the Search page's second table
@@ -172,13 +171,12 @@ class Study:
             write(path, to_json(replace(self.record, **changes)))
 
     def choose(self, **options: Any) -> None:
-        """Change these options. A new ranking or cutoff is meant to be used, so it undoes `start`."""
+        """Change these options, and no others."""
         path = self.folder / "study.json"
         with saving(path), FileLock(self.folder / "lock"):
             record = Study(self.folder).record
             given = Spec(**(record.options | options)).given
-            start = None if options.keys() & {"measures", "keep"} else record.start
-            write(path, to_json(replace(record, options=plain(given), start=start)))
+            write(path, to_json(replace(record, options=plain(given))))
 
     def upload(self, name: str, content: bytes) -> Upload:
         """Keep a file under a harmless form of its name."""

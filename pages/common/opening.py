@@ -3,12 +3,15 @@
 import streamlit as st
 
 from fslib.catalogue.searches import USUAL_SIZE
-from fslib.evaluation.duration import analysis_seconds, in_words
+from fslib.dataset.feature_kinds import noun
+from fslib.errors import InputError, counted
+from fslib.evaluation.duration import in_words
 from fslib.reading.demos import ASSETS
-from fslib.study.guide import DEFAULT_STEPS, IGNORES_STEPS, Guide
+from fslib.report.names import run_title
+from fslib.study.guide import Guide
 from fslib.study.study import Study
-from pages.common import runs, session
-from pages.common.widgets import go_to, problems
+from pages.common import session, steps
+from pages.common.widgets import go_to, literal, next_step, problems, said
 
 PURPOSE = (
     "fslib turns a table of thousands of genes or proteins into a short list that predicts your outcome, "
@@ -29,15 +32,25 @@ def what_you_get() -> None:
 
 
 def find_a_panel(study: Study) -> None:
-    """The recommended method, whatever the later pages are set to. The data must be ready to validate."""
-    guide = session.guide_of(study)
-    recipe = Guide(guide.data, guide.preparation).recipe()
-    wait = in_words(analysis_seconds(recipe, guide.data))
+    """Every step at its default, or as the user left it. The data must be ready to validate."""
+    try:
+        plan = steps.plan(study, session.guide_of(study))
+    except InputError as error:
+        next_step("search", "Go to Search")
+        st.markdown(literal(said(error)), width="stretch")
+        return
     clicked = st.button("Find a panel", type="primary", key=f"find-panel-{study.id}")
-    work = "chosen" if guide.data.withheld else "chosen and validated"
-    st.markdown(session.worded(f"At most {USUAL_SIZE} genes, {work} in {wait}."), width="stretch")
+    st.markdown(literal(_promise(plan)), width="stretch")
     if clicked:
         with problems():
-            rests_on = DEFAULT_STEPS if guide.all_default else IGNORES_STEPS
-            runs.open_on(study, study.select(recipe, guide.data, steps=rests_on))
+            plan.start()
             go_to("results")
+
+
+def _promise(plan: steps.Plan) -> str:
+    recipe, data = plan.recipe, plan.guide.data
+    wait = in_words(plan.seconds)
+    if recipe != Guide(data, plan.guide.preparation).recipe():
+        return f"As you have set it up: {run_title(recipe)}. It takes {wait}."
+    work = "chosen" if data.withheld else "chosen and validated"
+    return f"At most {counted(USUAL_SIZE, noun(data))}, {work} in {wait}."

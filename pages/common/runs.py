@@ -22,6 +22,8 @@ def particulars(study: Study, run: Run) -> str:
     phrases = run_settings(run.order.recipe)
     if run.order.test:
         phrases.append("tested on a second table")
+    if remedy := run.remedy:
+        phrases.insert(0, f"after “{remedy.label}”")
     if not run.done:
         phrases.insert(0, run.status().state)
     if session.out_of_date(study, run):

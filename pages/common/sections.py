@@ -11,6 +11,7 @@ from fslib.report.render.screen import on_screen
 from fslib.report.text import printable
 from pages.common.widgets import charts, literal
 
+LONGEST_UNBROKEN = 22  # letters, so that a number or an interval stays on one line
 TALLEST_TABLE = 900  # pixels
 
 
@@ -32,8 +33,13 @@ def show(sections: Sequence[Section], key: str, without: Table | None = None) ->
 def show_table(table: Table, height: int = TALLEST_TABLE) -> None:
     """As plain HTML, which wraps a long cell where a grid would cut it off. Beyond `height` it scrolls."""
 
+    def cell(tag: str, content: object) -> str:
+        text = printable(str(content))
+        kind = "short" if tag == "td" and len(text) <= LONGEST_UNBROKEN else "long"
+        return f'<{tag} class="{kind}">{escape(text)}</{tag}>'
+
     def row(tag: str, cells: Sequence[object]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(printable(str(cell)))}</{tag}>" for cell in cells) + "</tr>"
+        return f"<tr>{''.join(cell(tag, content) for content in cells)}</tr>"
 
     rows = row("th", table.headings) + "".join(row("td", cells) for cells in table.rows)
     st.html(f'<div class="cells" style="max-height: {height}px"><table>{rows}</table></div>')

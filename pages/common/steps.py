@@ -1,22 +1,66 @@
-"""What Rank and Cutoff both say: whether the search will use them."""
+"""What the steps have chosen so far, and starting the search that follows from it."""
+
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from fslib.catalogue import SEARCHES
+from fslib.dataset.dataset import Dataset
+from fslib.errors import InputError
+from fslib.evaluation.duration import analysis_seconds
+from fslib.reading.prices import read_prices
+from fslib.selection.recipe import Recipe
 from fslib.study.guide import Guide
-from fslib.study.study import Study
+from fslib.study.run import Run
+from fslib.study.study import Source, Study
+from pages.common import cached, runs
 from pages.common.widgets import guarded
 
 
-def what_follows(study: Study, guide: Guide) -> None:
-    if guide.all_default:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        if study.record.start in (None, "ranking"):
-            st.markdown("The search will start from the top of your ranking.", width="stretch")
-        else:
-            st.markdown("The Search page is set to pass over your ranking and cutoff.", width="stretch")
-        st.button(
-            "Back to the default",
-            key=f"reset-steps-{study.id}",
-            on_click=guarded(lambda: study.choose(measures=None, keep=None)),
-        )
+@dataclass(frozen=True)
+class Plan:
+    """What both Find a panel and Start the search would run."""
+
+    study: Study
+    guide: Guide
+    recipe: Recipe
+    test: Dataset | None
+
+    @property
+    def seconds(self) -> float:
+        return analysis_seconds(self.recipe, self.guide.data)
+
+    def start(self) -> Run:
+        run = self.study.select(self.recipe, self.guide.data, self.test, self.guide.rests_on(self.recipe))
+        runs.open_on(self.study, run)
+        return run
+
+
+def plan(study: Study, guide: Guide) -> Plan:
+    """Raises InputError for anything that the Search page must settle first."""
+    test = None
+    if source := study.record.test_files:
+        test = test_set(study, source, guide.data)
+        guide = replace(guide, said=replace(guide.said, test_share=0.0))
+    return Plan(study, guide, guide.recipe(_prices(study, guide)), test)
+
+
+def test_set(study: Study, source: Source, data: Dataset) -> Dataset:
+    return cached.kept(lambda: study.test_set(source, data), "test set", source, study.reading, data.digest)
+
+
+def _prices(study: Study, guide: Guide) -> dict[str, float] | None:
+    """The user's costs, if the search is to use them."""
+    if guide.spec.panel or SEARCHES[guide.search].settings != "tradeoff" or guide.spec.cost != "table":
+        return None
+    if study.record.prices is None:
+        raise InputError("Drop your table of costs on the Search page.")
+    return read_prices(study.path(study.record.prices), guide.data.features)
+
+
+def say_if_passed_over(study: Study, step: str, is_passed_over: bool) -> None:
+    """For Rank and Cutoff, when Search is set to start elsewhere."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_passed_over:
+            st.markdown(f"The Search page is set to pass over this {step}.", width="content")
+            st.button("Use it", on_click=guarded(lambda: study.update(start="ranking")))

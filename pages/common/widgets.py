@@ -31,6 +31,7 @@ PAGES = {
 MOST_LETTERS_SHOWN = 32  # of a name in a table
 LETTER_WIDTH = 7  # pixels
 CELL_PADDING = 24  # pixels
+TEXT_WIDTHS = {"description": 220, "panel": 400}  # pixels, so that long text pushes out no other column
 
 
 def literal(text: object) -> str:
@@ -155,6 +156,8 @@ def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings:
             columns[name] = st.column_config.NumberColumn(title, format=_number_format(str(name)))
         elif name == "feature":
             columns[name] = st.column_config.Column(title, width=_width_of_names(frame[name]))
+        elif name in TEXT_WIDTHS:
+            columns[name] = st.column_config.Column(title, width=TEXT_WIDTHS[name])
         else:
             columns[name] = st.column_config.Column(title)
     hide_index = frame.index.name is None

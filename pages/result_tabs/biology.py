@@ -1,14 +1,17 @@
 """The Biology tab: what the panel's genes are, and which gene sets follow the outcome."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.report import biology
+from fslib.report.names import capitalised
 from fslib.report.sections.features import gene_sets_section
 from fslib.study.gene_sets import add_gene_sets
-from pages.common import sections
-from pages.common.widgets import guarded, literal, without_repeated_symbols
+from pages.common import sections, undo
+from pages.common.widgets import drop_box, literal, without_repeated_symbols
 from pages.result_tabs.view import View
 
 MOST_GENES = 200
@@ -33,7 +36,7 @@ def show(view: View) -> None:
 def show_genes(view: View) -> None:
     links = biology.gene_links(view.result.data, view.result.columns[:MOST_GENES])
     columns: dict[str, Any] = {
-        "feature": "Feature",
+        "feature": capitalised(view.result.noun),
         "symbol": "Symbol",
         "description": "Full name",
         "NCBI Gene": st.column_config.LinkColumn(display_text="Open"),
@@ -47,21 +50,20 @@ def show_genes(view: View) -> None:
 def show_own_sets(view: View, expanded: bool) -> None:
     study = view.study
     uploads = study.record.gene_sets
-    key = view.key(f"gene-sets-{len(uploads)}")
 
-    def add() -> None:
-        if file := st.session_state[key]:
+    def add(files: list[UploadedFile]) -> None:
+        for file in files:
             add_gene_sets(study, file.name, file.getvalue())
 
     def remove(upload: str) -> None:
         study.update(gene_sets=tuple(other for other in study.record.gene_sets if other != upload))
 
     with st.expander("Your own gene sets", expanded or bool(uploads), key=view.key("own-sets")):
-        st.file_uploader(
-            "A GMT file: each line has a set's name, a description and its members, with tabs between them",
-            key=key,
-            on_change=guarded(add),
-        )
+        label = "A GMT file: each line has a set's name, a description and its members, parted by tabs"
+        drop_box(label, "gene-sets", add)
         for upload in uploads:
-            label = f"Remove {literal(study.path(upload).name)}"
-            st.button(label, key=view.key(upload), on_click=guarded(remove), args=(upload,))
+            name = study.path(upload).name
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.write(literal(name))
+                undo.remove_button(study, name, partial(remove, upload), view.key(upload))
+        undo.offer(study)

@@ -1,10 +1,14 @@
 """What shows without scrolling: the verdict, its main concern, the panel and the downloads."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from fslib.report.blocks import Table
 from fslib.report.bundle import everything
 from fslib.report.methods import route
 from fslib.report.preparation import prediction_needs
+from fslib.report.result import Result
 from fslib.report.review import OUT_OF_DATE, before_and_after, not_computed
 from fslib.report.sections.panel import panel_table
 from fslib.report.sections.ratios import pairs_table
@@ -19,7 +23,7 @@ TALLEST_PANEL = 360  # pixels, which hold ten rows
 
 
 def show(view: View) -> None:
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([2, 3], gap="medium")
     with left:
         show_verdict(view)
         show_downloads(view)
@@ -73,7 +77,7 @@ def show_downloads(view: View) -> None:
             view.download(
                 f"Download every {result.noun}'s statistics (CSV)", "all_features.csv", primary=True
             )
-        view.download("Download gene list (CSV)", "panel.csv", primary=is_worth_having)
+        view.download(f"Download {result.noun} list (CSV)", "panel.csv", primary=is_worth_having)
         view.download(
             "Report (HTML)",
             "report.html",
@@ -83,7 +87,17 @@ def show_downloads(view: View) -> None:
 
 
 def show_panel(view: View) -> None:
-    table = pairs_table(view.result) or panel_table(view.result, brief=True)
+    table = pairs_table(view.result) or with_ranks(view.result)
     show_table(table, TALLEST_PANEL)
     needs = prediction_needs(view.result.model) or ""
     st.caption(literal(f"{route(view.result)} {needs}"), help=literal(table.note))
+
+
+def with_ranks(result: Result) -> Table:
+    """Each member with its place in the ranking that the search started from."""
+    table = panel_table(result, brief=True)
+    if result.recipe.own_panel:
+        return table
+    ranks = result.panel["rank"].map("{:,}".format)
+    rows = [[*row, rank] for row, rank in zip(table.rows, ranks, strict=False)]
+    return replace(table, headings=[*table.headings, "Rank"], rows=rows)

@@ -7,10 +7,16 @@ import streamlit as st
 
 from fslib.report.candidates import readable_candidates
 from fslib.report.figures import search
+from fslib.report.result import Result
 from fslib.selection.recipe import settings_of
 from pages.common import runs
 from pages.common.widgets import chart, charts, table
 from pages.result_tabs.view import View
+
+
+def come_first(result: Result) -> bool:
+    """A paper's search is run for its table of panels."""
+    return result.recipe.search not in ("stable", "ratios") and len(result.candidates) > 1
 
 
 def show(view: View) -> None:
@@ -18,20 +24,36 @@ def show(view: View) -> None:
     candidates = result.analysis.selection.candidates
     metric = result.analysis.recipe.metric
     rows = view.kept("candidate rows", lambda: readable_candidates(candidates, result.data, metric))
-    if len(rows) < 2:
-        return
-    st.subheader("Other panels that the search found", anchor=False)
-    st.write(
-        "Click a point, or tick a row, to look at another panel. A best trade-off scores better than "
-        "every smaller or cheaper one. These scores are for choosing, not for reporting."
+    every_column = st.session_state.get(view.key("every-column"), False)
+    shown = rows if every_column else brief(rows)
+    height = min(280, 38 + 28 * len(rows))
+    event = table(
+        shown,
+        height=height,
+        row_height=28,
+        key=view.key("rows"),
+        on_select="rerun",
+        selection_mode="single-row",
     )
+    st.caption(
+        "Tick a row, or click a point, to look at another panel. A best trade-off scores better than "
+        "every smaller or cheaper one, and than a guess. These scores are for choosing, not for reporting."
+    )
+    with st.container():
+        if event.selection.rows:
+            offer_to_validate(view, int(rows.index[event.selection.rows[0]]))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view.download("Download this table (CSV)", f"{result.candidates_name}.csv")
+        st.toggle("Show every column", key=view.key("every-column"))
     figure = view.kept("candidates", lambda: search.candidates(result))
     chart(figure, view.key("candidates"), lambda point: select_point(view, rows, point))
-    event = table(rows, height=280, key=view.key("rows"), on_select="rerun", selection_mode="single-row")
-    if event.selection.rows:
-        offer_to_validate(view, int(rows.index[event.selection.rows[0]]))
-    view.download("Download this table (CSV)", f"{result.candidates_name}.csv")
     charts([view.kept("appearances", lambda: search.appearances(result))], "appearances")
+
+
+def brief(rows: pd.DataFrame) -> pd.DataFrame:
+    """As far as the panel's members, which is what fits the screen, less what is the same in every row."""
+    same = [name for name in ("model", "criterion") if name in rows and rows[name].nunique() == 1]
+    return rows.loc[:, :"panel"].drop(columns=same)
 
 
 def select_point(view: View, rows: pd.DataFrame, point: dict[str, Any]) -> None:

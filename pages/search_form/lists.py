@@ -1,47 +1,49 @@
 """The user's own lists of genes."""
 
-import streamlit as st
+from itertools import chain
 
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from fslib.errors import listed
 from fslib.genes.sets import SET_PREFIX, find_own_set, shipped_sets
 from fslib.reading.gene_lists import features_in_set
 from fslib.study.gene_sets import features_in_upload
+from fslib.study.guide import LISTS
+from fslib.study.typed_names import why_unknown
 from pages.common import session
-from pages.common.widgets import bound, guarded
+from pages.common.widgets import bound, drop_box, literal
 from pages.search_form.form import Form
-
-LABELS = {
-    "force": "Always include these",
-    "never": "Never include these",
-    "only": "Search only among these",
-    "panel": "Or evaluate exactly this panel",
-}
 
 
 def show(form: Form) -> None:
-    box = st.expander(session.worded("Your own genes"), key=form.key("lists"), on_change="rerun")
-    with box:
-        for column, (name, label) in zip(st.columns(len(LABELS)), LABELS.items(), strict=True):
-            column.text_area(label, placeholder="One name a line", **form.lines_field(name))
-        if form.guide.data.genes.species:
-            st.caption("Any name of a gene will do: its symbol, an alias, or an identifier.")
-        # The menu of sets is long, so it is sent only when it can be seen.
-        if box.open:
-            left, right = st.columns(2)
-            with left:
-                only_from_file(form)
-            with right:
-                only_from_set(form)
+    """Each list is checked as soon as it is typed."""
+    guide = form.guide
+    st.markdown(
+        session.worded("**Your own genes**"), help="A symbol, an alias, an identifier or a description."
+    )
+    for (name, label), column in zip(LISTS.items(), [*st.columns(2), *st.columns(2)], strict=True):
+        column.text_area(label, placeholder="One name a line", height=68, **form.lines_field(name))
+    with st.container():
+        for typed in guide.typed.values():
+            for words, labels in typed.described.items():
+                st.caption(literal(f"“{words}” is {listed(labels)}."))
+        only = guide.typed["only"]
+        if only.unknown and only.unknown != only.names:  # Any other list holds back the search.
+            st.warning(literal(f"{why_unknown(only.unknown, guide.data.genes)} The search takes the rest."))
+    box = st.expander("Search only among a file or a set", key=form.key("lists"), on_change="rerun")
+    if box.open:  # The menu of sets is long, so it is sent only when it can be seen.
+        with box:
+            only_from_file(form)
+            only_from_set(form)
 
 
 def only_from_file(form: Form) -> None:
-    key = form.key("only-file")
+    def fill(files: list[UploadedFile]) -> None:
+        found = [features_in_upload(file.name, file.getvalue(), form.guide.data) for file in files]
+        form.study.choose(only=list(dict.fromkeys(chain(*found))))
 
-    def fill() -> None:
-        if file := st.session_state[key]:
-            form.study.choose(only=features_in_upload(file.name, file.getvalue(), form.guide.data))
-
-    label = session.worded("Search only among the genes of a file: a list, or the next platform's table")
-    st.file_uploader(label, key=key, on_change=guarded(fill))
+    drop_box(session.worded("The genes of a file: a list, or the next platform's table"), "only", fill)
 
 
 def only_from_set(form: Form) -> None:
@@ -60,7 +62,7 @@ def only_from_set(form: Form) -> None:
             form.study.choose(only=f"{SET_PREFIX}{name}")
 
     st.selectbox(
-        "Search only among a gene set",
+        "Or a gene set",
         names,
         index=None,
         format_func=lambda name: name.replace("_", " "),

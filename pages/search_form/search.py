@@ -5,64 +5,86 @@ from dataclasses import replace
 import streamlit as st
 
 from fslib.catalogue import SEARCHES
-from fslib.catalogue.grid import MODES
 from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
 from fslib.evaluation.duration import analysis_seconds, in_words
-from fslib.spec import NO_LIMIT, CurveOptions, RankingOptions, Spec
+from fslib.selection.cutoffs import most_searched
+from fslib.spec import NO_LIMIT, CurveOptions, RankingOptions, Spec, ValidationOptions
 from pages.common import session
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import bound
 from pages.search_form.form import Form
 
-RARE = (*MODES, "lazy_greedy")
+PURPOSES = {
+    "stable": "A short panel that holds up in new patients",
+    "ratios": "A test for one patient at a time, or for another platform",
+    "greedy": "The best panel for its price or its storage",
+    "none": "The retained genes, as they are",
+}
 LARGEST_PANEL = 1000
 
 
 def choose_search(form: Form) -> None:
-    lists_rare = form.study.record.list_rare_searches
-    offered = form.guide.searches
-    if not lists_rare:
-        offered = [name for name in offered if name not in RARE or name == form.guide.search]
+    def save(search: str | None) -> None:
+        form.study.choose(search=search)
+
+    chosen = form.guide.search
+    by_purpose = [name for name in PURPOSES if name in form.guide.searches]
     st.radio(
-        "Search",
-        offered,
-        format_func=lambda name: SEARCHES[name].title,
-        captions=[caption(form, name) for name in offered],
+        "What do you need?",
+        by_purpose,
+        index=None,
+        format_func=lambda name: session.worded(PURPOSES[name]),
+        captions=[f"{SEARCHES[name].title}: {wait(form, name)}" for name in by_purpose],
+        disabled=form.has_exact_panel,
+        **bound(form.key("search"), chosen if chosen in by_purpose else None, save),
+    )
+    by_name = {
+        name: f"{SEARCHES[name].title}: {wait(form, name)}"
+        for name in form.guide.searches
+        if name not in by_purpose
+    }
+    st.selectbox(
+        "Or a search from the papers",
+        list(by_name),
+        index=None,
+        format_func=by_name.__getitem__,
+        placeholder="Tribrid (HTS), BioDiscML, lasso and more",
         help=GLOSSARY["Wrapper"],
         disabled=form.has_exact_panel,
-        **form.field("search", form.guide.search),
+        **bound(form.key("named-search"), chosen if chosen in by_name else None, save),
     )
-    rare = bound(form.key("rare"), lists_rare, lambda new: form.study.update(list_rare_searches=new))
-    st.toggle("List the rarer searches too", **rare)
 
 
-def caption(form: Form, search: str) -> str:
-    """The time is for the search's usual settings."""
-    said = form.spec.given_of(RankingOptions, CurveOptions)
+def wait(form: Form, search: str) -> str:
+    """For the search's usual settings."""
+    said = form.spec.given_of(RankingOptions, CurveOptions, ValidationOptions)
     usual = Spec(**said, keep=form.spec.keep, search=search, max_features=form.spec.max_features)
-    seconds = analysis_seconds(replace(form.guide, said=usual).recipe(), form.guide.data)
-    return f"{session.worded(SEARCHES[search].description)} Takes {in_words(seconds)}."
+    return in_words(analysis_seconds(replace(form.guide, said=usual).recipe(), form.guide.data))
 
 
 def choose_start(form: Form) -> None:
-    data = form.guide.data
-    keep = form.spec.keep or f"{form.guide.default_count:,}"
-    cut = "as suggested" if keep == "suggested" else f"at {keep}"
+    guide = form.guide
+    word, total = noun(guide.data), len(guide.data.features)
     labels = {
-        "ranking": f"The ranking, cut {cut}",
-        "all": f"All {counted(len(data.features), noun(data))}",
+        "ranking": f"The {word}s retained by the curve",
+        "all": f"All {counted(total, word)}",
         "gpf": "Gradual permutation filtering (GPF)",
     }
+    if count := guide.retained_count:
+        labels["ranking"] = f"The {counted(count, word)} retained"
+    if guide.search == "stable" and (most := most_searched(len(guide.data.samples))) < total:
+        labels["all"] = f"As many as this search can take ({most:,})"
+    if guide.paper:
+        labels["paper"] = f"The cutoff of the published {guide.paper.title} method"
     if form.spec.only:
-        labels["ranking"] = "Your list, in the order of the ranking"
         labels["all"] = "Your list"
-    st.radio(
+    st.selectbox(
         "Start from",
-        form.guide.starts(),
+        [start for start in guide.starts() if start != "ranking" or not form.spec.only],
         format_func=labels.__getitem__,
         disabled=form.has_exact_panel,
-        **bound(form.key("start"), form.guide.start, lambda start: form.study.update(start=start)),
+        **bound(form.key("start"), guide.start, lambda start: form.study.update(start=start)),
     )
 
 

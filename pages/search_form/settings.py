@@ -1,15 +1,16 @@
 """The settings that only the model grid, or only a cost-aware search, has."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.catalogue import METRICS, MODELS, SEARCHES
 from fslib.catalogue.grid import MODES, WINNERS, default_grid
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
-from fslib.errors import InputError
 from fslib.reading.prices import read_prices
 from fslib.report.names import column_title, criterion_title, mode_title
+from pages.common import undo
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound, guarded, literal
+from pages.common.widgets import bound, drop_box, literal
 from pages.search_form.form import Form
 
 COSTS = {"entropy": "entropy", "bytes": "measured bytes", "table": "price in your table of costs"}
@@ -97,33 +98,16 @@ def cost_settings(form: Form) -> None:
 
 def table_of_costs(form: Form) -> None:
     study = form.study
-    key = form.key("prices")
 
-    def save() -> None:
-        if file := st.session_state[key]:
-            upload = study.upload(file.name, file.getvalue())
-            read_prices(study.path(upload), form.guide.data.features)
-            study.update(prices=upload)
+    def save(files: list[UploadedFile]) -> None:
+        upload = study.upload(files[0].name, files[0].getvalue())
+        read_prices(study.path(upload), form.guide.data.features)
+        study.update(prices=upload)
 
     if saved := study.record.prices:
+        name = study.path(saved).name
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.write(f"Costs from {literal(study.path(saved).name)}")
-            st.button("Remove", key=form.key("remove-prices"), on_click=lambda: study.update(prices=None))
+            st.write(f"Costs from {literal(name)}")
+            undo.remove_button(study, name, lambda: study.update(prices=None), form.key("remove-prices"))
     else:
-        st.file_uploader(
-            "A table with a column of features and a column of costs", key=key, on_change=guarded(save)
-        )
-
-
-def prices(form: Form) -> dict[str, float] | None:
-    """The user's costs, if the search is to use them."""
-    if (
-        form.has_exact_panel
-        or SEARCHES[form.guide.search].settings != "tradeoff"
-        or form.spec.cost != "table"
-    ):
-        return None
-    saved = form.study.record.prices
-    if saved is None:
-        raise InputError("Drop your table of costs below.")
-    return read_prices(form.study.path(saved), form.guide.data.features)
+        drop_box("A table with a column of features and a column of costs", "prices", save)

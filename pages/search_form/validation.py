@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.catalogue import METRICS, MODELS
-from fslib.dataset.dataset import Dataset
+from fslib.errors import listed
 from fslib.findings import Finding, OpenQuestions
 from fslib.reading.opening import Layout
-from fslib.study.guide import usual_test_share
-from fslib.study.study import Source
-from pages.common import cached
+from fslib.study.files import source_of
+from pages.common import steps, undo
 from pages.common.findings import ask
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import guarded, literal
+from pages.common.widgets import drop_box, literal
 from pages.search_form.form import Form
 
 LARGEST_COUNT = 10_000
@@ -87,52 +87,32 @@ def counts(form: Form) -> None:
 
 
 def test_share(form: Form) -> None:
-    usual = 0.0 if form.has_exact_panel else usual_test_share(form.guide.search)
     st.number_input(
         "Also hold out this share as a test set",
         min_value=0.0,
         max_value=0.5,
         step=0.05,
         disabled=form.study.record.test_files is not None,
-        **form.field("test_share", usual),
+        **form.field("test_share", form.guide.usual_test_share),
     )
 
 
 def second_table(form: Form) -> None:
     study = form.study
-    key = form.key("test-files")
 
-    def save() -> None:
-        """The largest file is the table. It is kept only if it can serve as a test set."""
-        largest_first = sorted(st.session_state[key], key=lambda file: -file.size)
-        uploads = [study.upload(file.name, file.getvalue()) for file in largest_first]
-        if uploads:
-            source = Source((uploads[0],), tuple(uploads[1:]))
-            with suppress(OpenQuestions):  # It is asked in place of the button that starts the search.
-                read_test_set(form, source)
-            study.update(test_files=source)
+    def save(files: list[UploadedFile]) -> None:
+        """They are kept only if they can serve as a test set."""
+        source = source_of(study, [study.upload(file.name, file.getvalue()) for file in files])
+        with suppress(OpenQuestions):  # It is asked in place of the button that starts the search.
+            steps.test_set(study, source, form.guide.data)
+        study.update(test_files=source)
 
     if saved := study.record.test_files:
-        st.write(f"The panel will be tested on {literal(study.path(saved.tables[0]).name)}.")
-        st.button("Remove", key=form.key("remove-test"), on_click=lambda: study.update(test_files=None))
+        names = listed(study.path(upload).name for upload in saved.tables)
+        st.write(f"The panel will be tested on {literal(names)}.")
+        undo.remove_button(study, names, lambda: study.update(test_files=None), form.key("remove-test"))
     else:
-        st.file_uploader(
-            "Or test on a second table (and its sample sheet)",
-            accept_multiple_files=True,
-            key=key,
-            on_change=guarded(save),
-        )
-
-
-def test_set(form: Form) -> Dataset | None:
-    source = form.study.record.test_files
-    return read_test_set(form, source) if source else None
-
-
-def read_test_set(form: Form, source: Source) -> Dataset:
-    study = form.study
-    data = form.guide.data
-    return cached.kept(lambda: study.test_set(source, data), "test set", source, study.reading, data.digest)
+        drop_box("Or test on other samples: their table, with any sheet or other layer", "test", save)
 
 
 def ask_about_test_set(form: Form, questions: Sequence[Finding]) -> None:

@@ -1,6 +1,7 @@
 """The real app, in a real browser. The screenshots and the browser benchmark use it too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -139,7 +140,7 @@ class Visitor:
         expect(self.main).to_contain_text(text)
 
     def results(self):
-        self.sees("Download gene list")
+        self.sees(re.compile("Download .* list"))
         self.settle()
 
     @property

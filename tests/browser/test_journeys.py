@@ -12,15 +12,15 @@ def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, serv
     user.upload("Drop", shared / "data/tables/alon.csv.gz")
     user.sees("2,000 genes")
     user.click("Next: rank")
-    user.tick("F statistic.")
+    user.tick("F statistic")
     user.click("Next: set the cutoff")
-    user.sees("Suggested:")
+    user.sees("always guess")
     user.click_point(-1, 20)  # 100% to 5%, then 70
-    user.sees("Retaining 70 genes")
+    user.sees("70 genes retained")
     user.main.evaluate("main => main.scrollTo(0, 0)")
     expect(user.page.get_by_role("button", name="Next: search")).to_be_in_viewport(ratio=1)
     user.click("Next: search")
-    user.tick("Tribrid search (HTS)")
+    user.choose("Or a search from the papers", "Tribrid search (HTS)")
     user.click("Start the search")
     user.sees("Cancel")
     user.page.reload()
@@ -33,7 +33,7 @@ def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, serv
     user.go("Results")  # which waits for the search by itself
     user.results()
     user.sees("the 70 genes retained")
-    user.sees("not for reporting")
+    user.open_tab("Performance")
     estimate, searched = map(
         float,
         re.search(
@@ -72,14 +72,14 @@ def test_awkward_names_are_shown_literally_on_every_page(user, cases, visit):
 
     user.upload("Drop", cases / "awkward-names.csv")
     user.click("Next: rank")
+    user.open_tab("Each filter")
     shown(user.main.get_by_test_id("stPlotlyChart").filter(has_text="share in the score"))
     user.go("Cutoff")
     user.go("Search")
-    user.tick("Your own features")
-    user.type("Or evaluate exactly this panel", "\n".join(names))
-    user.click("Evaluate your panel")
+    user.type("Or test exactly this panel", "\n".join(names))
+    user.click("Test your panel")
     user.results()
-    user.open_tab("Genes")
+    user.open_tab("Features")
     shown(user.main.get_by_test_id("stPlotlyChart").first)
     report = user.download("Report")
     assert "'=1+1" in zipfile.ZipFile(user.download("Everything")).read("panel.csv").decode()
@@ -142,13 +142,12 @@ def test_a_point_on_the_cost_plot_becomes_a_validated_panel(user):
     user.tick("Cost-aware greedy search")
     user.click("Start the search")
     user.results()
-    user.open_tab("Genes")
     user.sees("Best trade-offs")
     user.click_point(0, 0, chart="Performance against cost")
     selected = user.main.get_by_text("Selected: ").inner_text().removeprefix("Selected: ").split(", ")
     user.click("Validate this row")
     user.sees("The settings were picked")
-    assert set(pd.read_csv(user.download("Download gene list"))["feature"]) == set(selected)
+    assert set(pd.read_csv(user.download("Download feature list"))["feature"]) == set(selected)
 
 
 def test_a_shared_server_lists_no_one_elses_study(serve, visit):

@@ -111,7 +111,7 @@ def page_of(result, open_page):
     study.select(result.recipe, result.data)
     tab = open_page("results", study)
     seen = []
-    for name in ("Performance", "Genes", *["Cohorts"] * bool(result.data.cohorts)):
+    for name in ("Performance", f"{result.noun.capitalize()}s", *["Cohorts"] * bool(result.data.cohorts)):
         tab.open_tab(name)
         seen += [tab.text, *(metric.value for metric in tab.app.metric)]
         seen += [str(table.to_numpy().tolist()) for table in tab.tables]

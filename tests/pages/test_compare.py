@@ -35,3 +35,23 @@ def test_earlier_runs_that_are_out_of_date_are_marked(study, finish, open_page):
     assert not tab.said("warning")
     study.update(reading=replace(study.reading, exclude=("G5",)))
     assert "Out of date" in tab.run().said("warning")
+
+
+def test_a_comparison_takes_the_users_filters_cutoff_and_banned_genes(study, open_page):
+    study.update(compared={"methods": ["auto", "fss", "lasso"], "max_features": 2})
+    study.choose(measures=["f_statistic", "chi_squared"], keep="3", never=["G0"], folds=2, repeats=1)
+    open_page("compare", study, compare=METHODS).click("Run the comparison")
+    runs = {run.order.recipe.search: run for run in study.runs()}
+    for search in ("stable", "fss"):
+        assert runs[search].order.recipe.measures == ("f_statistic", "chi_squared")
+        assert runs[search].analysis().selection.retained == 3
+    assert not any("G0" in run.analysis().selection.panel.features for run in runs.values())
+
+
+def test_a_run_that_held_samples_out_is_compared_once_it_is_on_the_same_folds(new_study, finish, open_page):
+    study = new_study()
+    finish(study, folds=3)
+    finish(study, "biodiscml", models=("naive_bayes",), criteria=("auc",), modes=("fss",), folds=3)
+    tab = open_page("compare", study).click("Validate on the same folds")
+    assert set(tab.tables[0]["Run"]) == {"Run 1: Recommended search", "Run 2: BioDiscML"}
+    assert "Validated again, on the folds of the others: Run 2" in tab.text

@@ -43,7 +43,7 @@ def test_search_takes_its_list_from_a_file_or_a_gene_set(study, open_page, write
     tab.upload("of a file", write("p53\nENSG00000135679\nGATA3\n", "next.txt"))
     assert study.spec.only == ("MDM2", "TP53")
     open_the_lists()
-    tab.set("a gene set", "HALLMARK_P53_PATHWAY")
+    tab.set("Or a gene set", "HALLMARK_P53_PATHWAY")
     assert study.spec.only == ("set:HALLMARK_P53_PATHWAY",)
     assert not tab.said("error")
 
@@ -61,8 +61,10 @@ def test_biology_links_the_panels_genes_and_tests_a_users_sets(study, finish, op
     assert "Line 1 of wrong.gmt" in tab.said("error")
     tab.upload("A GMT file", write("receptors\tna\tHER2\tESR1\n", "mine.gmt"))
     assert f"so {tested + 1} sets were tested" in tab.text
-    tab.click("Remove mine.gmt")
+    tab.click("Remove")
     assert study.record.gene_sets == ()
+    tab.click("Undo")
+    assert len(study.record.gene_sets) == 1
 
 
 def test_symbols_have_a_column_only_where_they_differ_from_the_names(study, finish, open_page):
@@ -85,7 +87,16 @@ def test_predict_takes_the_new_platforms_symbols_and_asks_about_two_probes(
 ):
     finish(study, validate=False, force=("ERBB2",), only=("ERBB2",))
     tab = open_page("predict", study)
-    tab.upload("gene symbols", write("id,symbol\nG0,ERBB2\nG1,ERBB2\nG2,TP53\nG3,ESR1\n", "platform.csv"))
-    tab.upload("New samples", write(cohort(d=4, seed=1), "new.csv"))
+    platform = write("id,symbol\nG0,ERBB2\nG1,ERBB2\nG2,TP53\nG3,ESR1\n", "platform.csv")
+    tab.upload("New samples", platform, write(cohort(d=4, seed=1), "new.csv"))
+    assert "--" not in tab.said("error")
     assert "ERBB2 could be ERBB2 (G0) and ERBB2 (G1)" in tab.said("error")
     assert "ERBB2 is read from ERBB2 (G0)" in tab.set("highest mean", True).said("warning")
+
+
+def test_rank_puts_the_gene_that_is_named_first_and_describes_each_quietly(open_page):
+    tab = open_page("rank", demo="golub")
+    found = tab.set("Find a gene", "MPO").tables[0]
+    assert found["symbol"].iloc[0] == "MPO"
+    assert tab.set("Find a gene", "FAH").tables[0]["description"].iloc[0] == "Fumarylacetoacetate"
+    assert tab.set("Find a gene", "J04990_at").tables[0]["description"].tolist() == ["Cathepsin G precursor"]

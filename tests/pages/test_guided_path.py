@@ -1,6 +1,8 @@
 """One default, and choices on Rank and Cutoff that take effect."""
 
+import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -41,7 +43,7 @@ def test_one_click_and_the_accepted_defaults_are_both_the_recommended_method(stu
 
     tab.go("cutoff").set("to retain", 5).go("results")
     assert "Out of date" in tab.said("error")
-    assert not tab.go("rank").click("Back to the default").go("results").said("error")
+    assert not tab.go("cutoff").click("Use the default").go("results").said("error")
 
 
 def test_find_a_panel_is_not_offered_for_data_that_cannot_be_validated(new_study, cohort, open_page):
@@ -52,17 +54,48 @@ def test_find_a_panel_is_not_offered_for_data_that_cannot_be_validated(new_study
 def test_a_tick_on_rank_makes_the_search_start_from_that_ranking(study, open_page):
     study.choose(**QUICK)
     tab = open_page("rank", study).set("F statistic", True)
-    assert "start from the top of your ranking" in tab.text
     tab.go("search").click("Start the search")
     assert "f_statistic" in latest(study).measures
     assert (latest(study).ranker, latest(study).keep) == ("ufs", "auto")
 
 
-def test_a_new_cutoff_undoes_starting_from_all(study, open_page):
+def test_a_tick_shows_which_genes_moved(open_page):
+    tab = open_page("rank", demo="golub")
+    before = tab.tables[0].set_index("feature")
+    assert "moved" not in before
+    after = tab.set("F statistic", True).tables[0].set_index("feature").head(20)
+    risen = before["rank"][after.index] - after["rank"]
+    assert after["moved"][risen.idxmax()] == f"▲ {risen.max()}"
+    assert after["moved"][risen.idxmin()] == f"▼ {-risen.min()}"
+    newcomer = after[before["rank"][after.index] > 20].iloc[0]
+    assert f"Into the top 20: {newcomer['symbol']}" in tab.text
+
+
+def test_cutoff_lists_and_offers_the_genes_that_the_search_gets(new_study, cohort, open_page, monkeypatch):
+    files = {}
+    monkeypatch.setattr("pages.common.widgets.download", lambda _, name, make: files.update({name: make}))
+    study = new_study(cohort(n=16, d=1200))
+    study.choose(curve_models="naive_bayes", validate=False)
+    tab = open_page("cutoff", study)
+    assert "540 genes retained" in tab.text
+    retained = pd.read_csv(io.BytesIO(files["retained.csv"]()))["feature"].tolist()
+    assert retained == tab.tables[0]["feature"].tolist()
+    tab.go("data").click("Find a panel")
+    selection = study.runs()[0].analysis().selection
+    assert selection.retained == len(retained) == 540
+    assert list(selection.panel.features) == [retained[rank - 1] for rank in selection.ranks]
+
+
+def test_find_a_panel_takes_the_one_step_that_was_changed_and_no_other(study, open_page):
+    open_page("cutoff", study).set("to retain", 7).go("data").click("Find a panel")
+    assert latest(study) == replace(recommended(study), method="custom", keep="7")
+
+
+def test_cutoff_says_when_the_search_would_pass_it_over(study, open_page):
     study.choose(keep="20", **QUICK)
     tab = open_page("search", study).set("Start from", "all")
-    assert "pass over your ranking" in tab.go("cutoff").text
-    tab.set("to retain", 7).go("search").click("Start the search")
+    assert "pass over this cutoff" in tab.go("cutoff").set("to retain", 7).text
+    tab.click("Use it").go("search").click("Start the search")
     assert study.runs()[0].analysis().selection.retained == 7
 
 
@@ -70,8 +103,8 @@ def test_the_suggestion_is_the_number_that_the_search_gets(new_study, cohort, op
     study = new_study(cohort(n=24, d=150))
     study.choose(curve_models="naive_bayes", validate=False)
     tab = open_page("cutoff", study)
-    assert "Suggested: 100 " in tab.text
-    tab.click("Use the suggestion (100)").go("search").click("Start the search")
+    assert "100 features retained" in tab.click("suggestion (100)").text
+    tab.go("search").click("Start the search")
     assert study.runs()[0].analysis().selection.retained == 100
 
 
@@ -86,10 +119,10 @@ def test_a_study_of_the_first_release_keeps_its_choices_and_its_runs_stay_curren
     study = import_study(RELEASED_STUDY.read_bytes())
     tab = open_page("search", study)
     assert tab.control("Start from").value == "ranking"
-    assert "The ranking, cut at 6" in tab.control("Start from").options
+    assert "The 6 features retained" in tab.control("Start from").options
     assert "Run 3" in tab.text
     assert "out of date" not in tab.text
-    assert "Download gene list (CSV)" in tab.go("results").downloads
+    assert "Download feature list (CSV)" in tab.go("results").downloads
 
 
 def test_a_run_from_the_first_releases_suggested_cutoff_stays_current(study, open_page, finish):
@@ -114,7 +147,7 @@ def test_emails_run_to_a_list_of_terms(open_page, shared, saved):
     assert "remov" in set(study.result(study.runs()[0]).panel["feature"])
 
 
-def test_rank_cuts_off_neither_a_long_name_nor_a_measures_description(open_page):
+def test_rank_cuts_off_neither_a_long_name_nor_a_filters_title(open_page):
     tab = open_page("data", demo="tau").go("rank")
     assert all(box.proto.wrap for box in tab.app.checkbox)
     columns = json.loads(tab.app.dataframe[0].proto.columns)

@@ -15,8 +15,8 @@ def test_another_scale_waits_for_the_answer_to_who_the_samples_are(study, finish
 
 def test_every_cohort_that_was_tried_stays_with_the_run(study, finish, open_page, cohort, write):
     finish(study, max_features=2, repeats=1)
-    tab = open_page("predict", study).upload("New samples", write(cohort(seed=1, shift=0), "bad.csv"))
-    tab.upload("New samples", write(cohort(seed=2), "good.csv")).run()
+    open_page("predict", study).upload("New samples", write(cohort(seed=1, shift=0), "bad.csv"))
+    open_page("predict", study).upload("New samples", write(cohort(seed=2), "good.csv")).run()
     copy = import_study(export_study(study))
     assert [one.name for one in copy.runs()[0].validations] == ["bad.csv", "good.csv"]
     assert "not clear of chance" in open_page("results", study).said("warning")
@@ -49,6 +49,16 @@ def test_a_smaller_panel_is_one_click_away_and_is_called_optimistic(new_study, f
     table.iloc[:, 3:9] += 2.5 * (table[["class"]] == "tumour").to_numpy()
     study = new_study(table)
     finish(study, max_features=8)
-    tab = open_page("results", study, tab="Genes").click("Take the panel of")
+    tab = open_page("results", study, tab="Features").click("Take the panel of")
     assert "These 8" not in tab.said("warning")
     assert "optimistic" in tab.said("warning")
+
+
+def test_new_samples_may_come_as_several_tables_and_a_sheet(study, finish, open_page, cohort, saved):
+    finish(study, validate=False, max_features=2)
+    new = cohort(seed=1)
+    parts = {"a.csv": ["sample", *new.columns[2:22]], "b.csv": ["sample", "G0", *new.columns[22:-1]]}
+    files = [saved(new[columns], name) for name, columns in parts.items()]
+    tab = open_page("predict", study).upload("New samples", *files, saved(new[["sample", "class"]], "c.csv"))
+    assert "Measurements: a.csv and b.csv. Sample sheet: c.csv." in tab.text
+    assert (tab.tables[0]["prediction"] == new["class"]).mean() > 0.85

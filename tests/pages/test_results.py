@@ -11,14 +11,14 @@ def test_the_verdict_the_panel_and_its_download_come_before_the_tabs(study, fini
     tab = open_page("results", study)
     assert "tell tumour from normal" in tab.said("success")
     assert {"G0", "G1"} <= set(tab.tables[0]["Feature"])
-    assert tab.downloads[0] == "Download gene list (CSV)"
+    assert tab.downloads[0] == "Download feature list (CSV)"
 
 
 def test_only_the_open_tab_is_drawn_and_the_address_names_it(study, finish, open_page):
     finish(study)
     tab = open_page("results", study)
     assert "were analysed with fslib" not in tab.text
-    assert "Stand-ins" in tab.open_tab("Genes").text
+    assert "Stand-ins" in tab.open_tab("Features").text
     tab = open_page("results", study, tab="Manuscript and files")
     assert "were analysed with fslib" in tab.text
     assert "Validation" in tab.said("subheader")
@@ -31,15 +31,13 @@ def test_results_without_a_run_lead_to_the_search(study, open_page):
 
 def test_a_ticked_row_is_validated_as_that_very_panel_and_called_optimistic(study, finish, open_page):
     finish(study, "compression", criteria=("mr",), omegas=(0.0,), max_features=5, folds=2)
-    tab = open_page("results", study, tab="Genes")
-    rows = tab.tables[-1]
+    tab = open_page("results", study, tab="Panels found")
+    rows = tab.tables[1]
     assert rows["note"].iloc[0] == "✔ Chosen"
-    assert set(rows["criterion"]) == {"MR"}
     largest = int(rows["size"].argmax())
 
     def tick_the_largest():
         tab.app.session_state[tab.app.dataframe[-1].key] = {"selection": {"rows": [largest]}}
-        tab.app.session_state["tab"] = "Genes"
 
     tick_the_largest()
     tab.run().button("Validate this row").click()
@@ -85,3 +83,20 @@ def test_without_a_signal_the_main_button_is_not_the_gene_list(new_study, cohort
     assert tab.said("warning").startswith("No reliable signal")
     main = [button.label for button in tab.app.download_button if button.proto.type == "primary"]
     assert main == ["Download every feature's statistics (CSV)"]
+
+
+def test_the_panel_shows_each_members_place_in_the_ranking(study, open_page):
+    study.choose(measures=["chi_squared", "gain_ratio"], force=["G7"], validate=False)
+    tab = open_page("rank", study)
+    places = dict(zip(tab.tables[0]["feature"], tab.tables[0]["rank"].astype(str), strict=True))
+    panel = tab.go("search").click("Start the search").tables[0]
+    assert panel["Rank"].tolist() == [places[name] for name in panel["Feature"]]
+
+
+def test_a_papers_search_opens_on_its_table_of_panels(study, finish, open_page):
+    finish(study, validate=False)
+    assert open_page("results", study).app.tabs[0].label == "Performance"
+    finish(study, search="prefix", model="logistic", validate=False)
+    tab = open_page("results", study)
+    assert tab.app.tabs[0].label == "Panels found"
+    assert tab.tables[1]["note"].iloc[0] == "✔ Chosen"

@@ -25,6 +25,7 @@ def test_a_remedy_reruns_and_shows_the_estimate_before_and_after(open_page, conf
     assert 'Adjust for "_age". The AUC was' in tab.said("info")
     assert "That includes the covariates" in tab.said("info")
     assert "The study has 2 validated runs" in tab.text
+    assert tab.control("Run").options[0].startswith('Run 2: Recommended search (after “Adjust for "_age"”')
 
 
 def test_marking_a_column_as_after_the_outcome_needs_no_rerun(open_page, confounded):

@@ -55,9 +55,8 @@ def test_a_damaged_study_hides_no_other_and_can_be_deleted(three, open_page):
 def test_an_export_is_imported_as_a_new_study_that_opens_on_its_results(study, finish, open_page, write):
     finish(study, validate=False)
     tab = open_page("studies").upload("A zip exported", write(export_study(study), "study.zip"))
-    assert "Samples: 40" in tab.click("Import and open").text
-    assert len(Study.all()) == 2
-    assert tab.go("studies").click("Open").page == "results"
+    assert len(tab.run().app.text_input) == len(Study.all()) == 2
+    assert tab.click("Open").page == "results"
 
 
 def test_a_shared_server_lists_only_what_this_tab_has_opened(three, open_page, monkeypatch, home):

@@ -34,8 +34,8 @@ def test_every_step_works_for_survival(open_page, new_study, cohort, finish):
     for page in ("cutoff", "search", "results"):
         assert not tab.go(page).said("error")
     assert "C-index" in tab.text
-    assert list(tab.tables[0])[-3:] == ["Direction", "Hazard ratio per SD", "Evidence"]
-    for name in ("Genes", "Performance"):
+    assert list(tab.tables[0])[-4:] == ["Direction", "Hazard ratio per SD", "Evidence", "Rank"]
+    for name in ("Features", "Performance"):
         assert not tab.open_tab(name).said("error")
     assert "horizon" in tab.text
 

@@ -1,8 +1,15 @@
 import ast
+import re
 
 import pytest
 
+from fslib.errors import InputError
+from fslib.report.blocks import Section
+from fslib.report.figures.style import canvas
 from fslib.report.names import column_title
+from fslib.report.render.html import to_html
+from fslib.report.render.screen import in_rows
+from pages.common.widgets import said
 from tests.pages.harness import PAGES
 
 
@@ -29,3 +36,15 @@ def test_every_expander_and_popover_has_a_key_so_that_it_stays_open():
 )
 def test_a_column_has_a_plain_heading(name, title):
     assert column_title(name) == title
+
+
+def test_no_narrow_figure_stands_beside_nothing():
+    figures = [canvas("", "", "", wide=wide) for wide in (False, True, False, False)]
+    assert in_rows(figures) == [[0, 2], [1], [3]]
+    page = to_html("Title", [], [Section("Figures", extras=figures)])
+    assert re.findall(r"height:360px; width:(\d+)px", page) == ["1000", "1000", "500", "500"]
+
+
+def test_a_message_loses_its_flags_and_nothing_else():
+    message = 'Say which are the same (--merge-classes OLD=NEW), or leave "a--b" (the first) out.'
+    assert said(InputError(message)) == 'Say which are the same, or leave "a--b" (the first) out.'

@@ -10,7 +10,7 @@ import pytest
 
 import fslib
 from fslib.evaluation.analysis import analyse
-from fslib.report.candidates import pareto_front
+from fslib.report.candidates import best_trade_offs
 from fslib.report.exports import exports
 from fslib.report.model import describe, holds_patient_data, read_panel
 from fslib.report.result import Result
@@ -125,9 +125,7 @@ def test_the_methods_and_notes_say_what_ran(saved, cohort):
     assert "after seeing the curve" in " ".join(summary["notes"])
 
 
-def test_the_pareto_front_holds_what_nothing_as_cheap_equals():
-    assert pareto_front(pd.Series([5, 1, 3, 3, 9]), pd.Series([0.7, 0.5, 0.6, 0.7, 0.9])).tolist() == [
-        1,
-        3,
-        4,
-    ]
+def test_a_best_trade_off_beats_a_guess_and_everything_as_cheap(table):
+    rows = pd.DataFrame({"size": [5, 1, 3, 3, 9, 2], "score": [0.7, -0.2, 0.6, 0.7, 0.9, 0.1]})
+    assert best_trade_offs(rows, table(30), "r2").tolist() == [5, 3, 4]
+    assert best_trade_offs(rows, table(), "auc").tolist() == [3, 4]

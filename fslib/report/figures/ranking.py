@@ -8,6 +8,7 @@ from fslib.arrays import Floats
 from fslib.catalogue import MEASURES, METRICS, MODELS
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import noun
+from fslib.errors import counted
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures.style import BLUE, GREY, canvas, colour, grid, guide, text, ticks
 from fslib.report.names import capitalised
@@ -19,7 +20,7 @@ TOP = 15
 def shares(data: Dataset, ranking: Ranking) -> go.Figure:
     top = ranking.order[:TOP]
     figure = canvas(
-        "Each measure's share in the score", "Score, scaled from 0 to 1", capitalised(noun(data)), height=440
+        "Each filter's share in the score", "Score, scaled from 0 to 1", capitalised(noun(data)), height=440
     )
     labels = ticks(data.labels[j] for j in top)
     for number, (name, scores) in enumerate(ranking.measures.items()):
@@ -38,15 +39,22 @@ def agreement(data: Dataset, ranking: Ranking) -> go.Figure:
     tops = [set(np.lexsort((place, -scores))[:count]) for scores in ranking.measures.values()]
     names = [MEASURES[name].title for name in ranking.measures]
     figure = canvas(
-        f"{capitalised(noun(data))}s shared among each measure's top {count}",
-        "Measure",
-        "Measure",
+        f"{capitalised(noun(data))}s shared among each filter's top {count}",
+        "Filter",
+        "Filter",
         height=440,
     )
     return grid(figure, [[len(a & b) for b in tops] for a in tops], names, names, 0)
 
 
-def curve(found: Curve, data: Dataset, kept: int, overlays: bool = True, training: bool = False) -> go.Figure:
+def curve(
+    found: Curve,
+    data: Dataset,
+    kept: int,
+    overlays: bool = True,
+    training: bool = False,
+    each_model: bool = True,
+) -> go.Figure:
     title = METRICS[found.metric].title
     x = found.sizes.tolist()
     axis = f"{capitalised(noun(data))}s retained"
@@ -65,7 +73,8 @@ def curve(found: Curve, data: Dataset, kept: int, overlays: bool = True, trainin
         hoverinfo="skip",
         name="± 1 standard error",
     )
-    for number, (name, scores) in enumerate(zip(found.models, found.scores.mean(axis=0), strict=True)):
+    models = zip(found.models, found.scores.mean(axis=0), strict=True)
+    for number, (name, scores) in enumerate(models if each_model else ()):
         look = {"line": {"color": colour(number + 1), "width": 1}, "marker_size": 4, "opacity": 0.75}
         figure.add_scatter(x=x, y=scores, name=MODELS[name].title, mode="lines+markers", **look)
     if overlays and found.ranked_once is not None:
@@ -77,7 +86,7 @@ def curve(found: Curve, data: Dataset, kept: int, overlays: bool = True, trainin
     figure.add_scatter(
         x=x,
         y=found.average,
-        name="average",
+        name=f"average of {counted(len(found.models), 'model')}",
         mode="lines+markers",
         line={"color": BLUE, "width": 3},
         marker_size=9,

@@ -7,7 +7,7 @@ from fslib.catalogue import METRICS, MODELS
 from fslib.catalogue.tradeoff import CRITERIA
 from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
-from fslib.report.candidates import cost_column, pareto_front
+from fslib.report.candidates import best_trade_offs, cost_column
 from fslib.report.figures.style import GREY, ORANGE, bars, canvas, colour, grid
 from fslib.report.names import capitalised
 from fslib.report.result import Result
@@ -35,7 +35,7 @@ def candidates(result: Result) -> go.Figure:
         series = "criterion"
         titles = {name: entry.title for name, entry in CRITERIA.items()}
     figure = canvas(f"Performance against {against}", axes[cost], f"Search score ({metric.title})", wide=True)
-    front = table.loc[pareto_front(table[cost], metric.sign * table["score"])]
+    front = table.loc[best_trade_offs(table, result.data, result.analysis.recipe.metric)]
 
     for number, (name, rows) in enumerate(table.sort_values(cost).groupby(series, sort=True)):
         figure.add_scatter(

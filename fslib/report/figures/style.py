@@ -8,12 +8,12 @@ import plotly.graph_objects as go
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
-from fslib.report.plots import BLUE, GREY, ORANGE, colour
+from fslib.report.plots import BLACK, BLUE, GREY, ORANGE, colour
 from fslib.report.text import printable
 
 MOST_POINTS = 2000
 DIVERGING = [[0, BLUE], [0.5, "#F4F4F4"], [1, ORANGE]]
-SEQUENTIAL = [[0, "#F4F4F4"], [1, BLUE]]
+SEQUENTIAL = [[0, "#F4F4F4"], [1, "#8CC4E8"]]  # pale enough for black figures
 
 
 def text(name: object) -> str:
@@ -88,5 +88,5 @@ def grid(
     figure.add_heatmap(
         z=cells, x=texts(x), y=texts(y), colorscale=SEQUENTIAL, zmin=0, showscale=False, name=""
     )
-    figure.update_traces(texttemplate=f"%{{z:.{digits}~f}}")
+    figure.update_traces(texttemplate=f"%{{z:.{digits}~f}}", textfont_color=BLACK)
     return figure.update_xaxes(type="category").update_yaxes(type="category", autorange="reversed")

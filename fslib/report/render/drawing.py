@@ -11,8 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import NullLocator
 
-from fslib.arrays import Floats
-from fslib.report.plots import GREY, Axis, Plot, Series
+from fslib.report.plots import GREY, Axis, Plot, Series, spread
 from fslib.report.text import shortened
 
 ONE_COLUMN = 85 / 25.4  # inches
@@ -20,7 +19,6 @@ TWO_COLUMNS = 170 / 25.4
 KEY_ROW = 0.15  # inches
 PLOTS_ACROSS = 4
 MOST_VECTOR_DOTS = 5000  # more are drawn as a picture, under text that stays text
-LABEL_HEIGHT = 0.047  # of the plot's height
 LETTER_WIDTH = 0.011  # of a wide plot's width
 
 _LINES = {"line": "-", "dashes": "--", "guide": ":", "steps": "-"}
@@ -158,7 +156,7 @@ def _label_in_margins(axes: Axes, series: Series, across: Axis) -> None:
     for is_left, edge, align in ((True, share, "right"), (False, 1 - share, "left")):
         points = highest_first[(x[highest_first] < 0) == is_left]
         line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.4, "relpos": (is_left, 0.5)}
-        for i, height in zip(points, _spread((y[points] - bottom) / (top - bottom)), strict=True):
+        for i, height in zip(points, spread((y[points] - bottom) / (top - bottom)), strict=True):
             place: dict[str, Any] = {
                 "xytext": (edge, height),
                 "textcoords": "axes fraction",
@@ -166,14 +164,3 @@ def _label_in_margins(axes: Axes, series: Series, across: Axis) -> None:
                 "va": "center",
             }
             axes.annotate(labels[i], (x[i], y[i]), arrowprops=line, **place)
-
-
-def _spread(wanted: Floats) -> list[float]:
-    """Descending heights from 0 to 1, moved only as far as keeps one label off the next."""
-    heights = []
-    ceiling = 1.0
-    for place, height in enumerate(wanted):
-        floor = LABEL_HEIGHT * (len(wanted) - place)
-        heights.append(max(min(height, ceiling), floor))
-        ceiling = heights[-1] - LABEL_HEIGHT
-    return heights

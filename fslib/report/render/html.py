@@ -1,12 +1,13 @@
 """Sections as HTML: a file that opens offline and prints well, or a piece for a notebook."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 import jinja2
 
 from fslib.report.blocks import Figure, Paragraph, Section, Table
+from fslib.report.plots import Plot
 from fslib.report.text import printable
 
 
@@ -16,12 +17,13 @@ def to_html(title: str, lead: Sequence[Paragraph], sections: Sequence[Section], 
 
     numbers = count()
 
-    def embedded(block: Any) -> str:
+    def embedded(section: Section, place: int) -> str:
+        """A narrow figure is half as wide as the page, unless it would stand beside nothing."""
         # Imported late, so that samples without outcomes are predicted without waiting for it.
         from fslib.report.render.screen import CONFIG, on_screen
 
-        figure = on_screen(block)
-        figure.update_layout(template="plotly_white", width=1000 if figure.layout.meta == "wide" else 500)
+        figure = on_screen(section.on_screen[place])
+        figure.update_layout(template="plotly_white", width=500 if place in _paired(section) else 1000)
         return figure.to_html(
             CONFIG, full_html=False, include_plotlyjs=False, div_id=f"figure-{next(numbers)}"
         )
@@ -36,6 +38,24 @@ def to_html(title: str, lead: Sequence[Paragraph], sections: Sequence[Section], 
         embedded=embedded,
         plotly=get_plotlyjs() if has_figures else "",  # It is large.
     )
+
+
+def _paired(section: Section) -> list[int]:
+    """The places of the narrow figures that stand two to a row."""
+    places: list[int] = []
+    for is_narrow, run in groupby(enumerate(section.on_screen), lambda item: _is_narrow(item[1])):
+        if is_narrow:
+            adjacent = [place for place, _ in run]
+            places += adjacent[: len(adjacent) // 2 * 2]
+    return places
+
+
+def _is_narrow(block: Any) -> bool:
+    if isinstance(block, Paragraph | Table):
+        return False
+    if isinstance(block, Figure):
+        return isinstance(block.plot, Plot) and not block.plot.is_wide
+    return block.layout.meta != "wide"
 
 
 def to_fragment(title: str, lead: Sequence[Paragraph], sections: Sequence[Section]) -> str:

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 
 from fslib.report.blocks import Figure
 from fslib.report.figures.style import canvas, text, texts, ticks
-from fslib.report.plots import Axis, Plot, Series
+from fslib.report.plots import GREY, Axis, Plot, Series, spread
+from fslib.report.text import shortened
 
 CONFIG = {
     "displaylogo": False,
@@ -17,6 +18,8 @@ CONFIG = {
 }
 ROW_HEIGHT = 18  # pixels, of a line of the key or of the numbers at risk
 BELOW_AXIS = 70
+LABELLED = 500  # pixels, of a plot with names in its margins
+LETTER_WIDTH = 0.008  # of a wide plot's width
 
 _LOOKS: dict[str, dict[str, Any]] = {
     "line": {"mode": "lines"},
@@ -61,6 +64,9 @@ def to_plotly(plot: Plot) -> go.Figure:
     figure.update_xaxes(zeroline=False, title_standoff=5, **_axis(plot.x))
     figure.update_yaxes(zeroline=False, showgrid=not plot.has_rows, **_axis(plot.y))
     _add_at_risk(figure, plot)
+    for series in plot.series:
+        if series.labels and series.mark == "dots":
+            _label_in_margins(figure, plot, series)
     key = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
     return figure.update_layout(
         showlegend=bool(keyed),
@@ -91,7 +97,7 @@ def _add_series(figure: go.Figure, series: Series, has_rows: bool) -> None:
         values = x if has_rows else y
         bars = {"array": series.high - values, "arrayminus": values - series.low, "color": series.colour}
         look["error_x" if has_rows else "error_y"] = bars
-    if series.labels:
+    if series.labels and series.mark != "dots":
         look |= {"mode": f"{look['mode']}+text", "text": texts(series.labels), "textposition": "top center"}
     if series.hover:
         look |= {
@@ -100,6 +106,26 @@ def _add_series(figure: go.Figure, series: Series, has_rows: bool) -> None:
             "hoverinfo": "text",
         }
     figure.add_scatter(x=x, y=y, name=text(series.name), showlegend=bool(series.name), **look)
+
+
+def _label_in_margins(figure: go.Figure, plot: Plot, series: Series) -> None:
+    """Names stand in a column beyond each end of the axis, with a line to their points."""
+    assert plot.x.limits
+    left, right = plot.x.limits
+    labels = [shortened(label) for label in series.labels]
+    share = 0.01 + LETTER_WIDTH * max(map(len, labels))
+    margin = (right - left) * share / (1 - 2 * share)
+    top = 1.05 * max(np.asarray(other.y).max(initial=1) for other in plot.series)
+    figure.update_layout(xaxis_range=(left - margin, right + margin), yaxis_range=(0, top), height=LABELLED)
+    x, y = np.asarray(series.x), np.asarray(series.y)
+    highest_first = np.argsort(-y)
+    for is_left, edge, anchor in ((True, left, "right"), (False, right, "left")):
+        points = highest_first[(x[highest_first] < 0) == is_left]
+        line = {"axref": "x", "ayref": "y", "arrowwidth": 0.6, "arrowcolor": GREY, "xanchor": anchor}
+        for i, height in zip(points, spread(y[points] / top), strict=True):
+            figure.add_annotation(
+                text=text(labels[i]), x=x[i], y=y[i], ax=edge, ay=height * top, font_size=12, **line
+            )
 
 
 def _pale(colour: str) -> str:
