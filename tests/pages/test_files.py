@@ -1,5 +1,7 @@
 """The Data page's one box: what each file is taken for, and changing, replacing and removing it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,7 +41,7 @@ def test_each_file_of_one_drop_is_taken_for_what_it_is(dropped, genes, sheet, pr
         "patients.csv": "Sample sheet",
         "platform.csv": "Annotation",
     }
-    assert tab.shape == (40, 42)
+    assert re.search("Measured: genes: 30 .* proteins: 12 ", tab.text)
     assert Study.all()[0].record.name == "genes"
 
 
