@@ -15,7 +15,7 @@ class Search(Entry):
     models: Mapping[str, str]  # the default for each task
     tasks: tuple[str, ...] = EVERY_TASK
     max_features: int | None = None  # the default limit; a paper's search has none, as in its paper
-    shuffles: int = 0  # validations on shuffled outcomes that are cheap enough to run unasked
+    shuffles: int = 0  # of the outcome, to judge the stability against, if they are cheap
     tames_wild_values: bool = False  # a paper's search takes the values as they are
     has_sizes: bool = False  # whether it gives a candidate of each size, by adding features in order
     path: str = ""  # the function that gives its features' order of entry, if it has one
@@ -75,7 +75,7 @@ SEARCHES = Catalogue(
             max_features=USUAL_SIZE,
             citation=references.EFRON,
             models=_models("cautious_logistic", "ridge"),
-            shuffles=2,
+            shuffles=1,
             tames_wild_values=True,
         ),
         "ratios": Search(
@@ -88,7 +88,7 @@ SEARCHES = Catalogue(
             citation=references.TAN,
             models={"classification": "logistic"},
             tasks=CLASSES,
-            shuffles=2,
+            shuffles=1,
         ),
         "hts": Search(
             "Tribrid search (HTS)",
@@ -143,7 +143,7 @@ SEARCHES = Catalogue(
             max_features=USUAL_SIZE,
             citation=references.TIBSHIRANI,
             models=_models("cautious_logistic", "ridge"),
-            shuffles=2,
+            shuffles=1,
         ),
         "none": Search(
             "No search",

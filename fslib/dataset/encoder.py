@@ -33,6 +33,8 @@ class Encoder:
         `only_for` holds all the samples that will ever be encoded, if they are known. A feature without a gap
         among them then needs no median, and medians are slow.
         """
+        from fslib.kernels.sums import standardise  # Late, so that reading a table needs no numba.
+
         gaps = None if only_for is None else np.isnan(only_for.values.min(axis=0))
         fill = fill_values(data, preparation.impute, gaps)
         marked = {
@@ -52,10 +54,7 @@ class Encoder:
         spread = np.ones(len(owners))
         if preparation.scale == "standard":
             varies = np.ptp(columns if usual is None else usual, axis=0) > LEAST_RANGE
-            centre = columns.mean(axis=0)
-            columns -= centre
-            spread = np.where(varies, np.sqrt(np.einsum("ij,ij->j", columns, columns) / len(columns)), 1)
-            columns /= spread
+            centre, spread = standardise(columns, varies)
         return cls(fill, dict(data.categories), owners, indicates, centre, spread, usual), columns
 
     def apply(self, data: Dataset) -> Floats:

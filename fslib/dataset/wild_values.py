@@ -74,12 +74,12 @@ def tame(values: Floats, usual: Floats) -> None:
 
 def tame_own(values: Floats) -> Floats:
     """Tame a table without gaps, in place, by its own usual range. Gives that range."""
+    from fslib.kernels.sums import extremes  # Late, so that reading a table needs no numba.
+
     # A wild value puts one half's extreme far from the other half's, which clears most columns at a glance.
-    halves = (values[: len(values) // 2 or 1], values[len(values) // 2 :])
-    lows = [half.min(axis=0) for half in halves]
-    highs = [half.max(axis=0) for half in halves]
-    usual = np.array([np.minimum(*lows), np.maximum(*highs)])
-    apart = np.maximum(abs(lows[0] - lows[1]), abs(highs[0] - highs[1]))
+    first, second = extremes(values[: len(values) // 2 or 1]), extremes(values[len(values) // 2 :])
+    usual = np.array([np.minimum(first[0], second[0]), np.maximum(first[1], second[1])])
+    apart = abs(first - second).max(axis=0)
     doubted = np.flatnonzero(apart > 0.49 * (usual[1] - usual[0]))
     if len(doubted):
         part = values.take(doubted, axis=1)

@@ -235,7 +235,8 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
     parts = [from_json(store[fold.key], Tested) for fold in validation.stability_folds(recipe, data)]
     count = max(recipe.shuffles, recipe.permutations)
     shuffles = [from_json(store[f"shuffle-{i + 1}"], validation.Shuffled) for i in range(count)]
-    by_chance = [shuffle.stability for shuffle in shuffles if shuffle.stability is not None]
+    stabilities = (shuffle.stability_like(recipe, data, parts) for shuffle in shuffles)
+    by_chance = [stability for stability in stabilities if stability is not None]
     score = validation.mean_score(data, folds) or 0.0
     permuted = [shuffle.score for shuffle in shuffles[: recipe.permutations] if shuffle.score is not None]
     gaps = [shuffle.group_gap for shuffle in shuffles[: recipe.permutations] if shuffle.group_gap is not None]

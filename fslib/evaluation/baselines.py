@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.linear_model import RidgeCV
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import SEARCHES
@@ -133,7 +132,7 @@ def _pool(recipe: Recipe, data: Dataset, train: Ints) -> Dataset:
 
 def _explained(columns: Floats, targets: Floats) -> Floats:
     lengths = np.einsum("ij,ij->j", columns, columns)
-    return ((targets.T @ columns) ** 2).sum(axis=0) / np.maximum(lengths, 1e-9)
+    return ((targets.T.astype(columns.dtype) @ columns) ** 2).sum(axis=0) / np.maximum(lengths, 1e-9)
 
 
 class _Residuals:
@@ -146,11 +145,14 @@ class _Residuals:
         test = encoder.apply(inputs.take(split.test))
         width = int((encoder.owners < len(pool.features)).sum())
         self.owners = encoder.owners[:width]
+        # Single precision halves the time of a wide table's products.
+        precision = np.float32 if width > 2 * len(train) else np.float64
+        self.train: Floats = train[:, :width].astype(precision)
         # As in the panel's own search, one far value must not decide a fit or a prediction.
-        self.train = train[:, :width].clip(-CLIP, CLIP)
+        self.train.clip(-CLIP, CLIP, out=self.train)
         centre = self.train.mean(axis=0)
         self.train -= centre
-        self.test = test[:, :width].clip(-CLIP, CLIP) - centre
+        self.test: Floats = test[:, :width].astype(precision).clip(-CLIP, CLIP) - centre
 
         given = np.column_stack([np.ones(len(train)), train[:, width:]])
         given_in_test = np.column_stack([np.ones(len(test)), test[:, width:]])
@@ -160,8 +162,8 @@ class _Residuals:
         self.expected = given_in_test @ (explain @ targets)
         if pool.covariates is not None:
             slopes = explain @ self.train
-            self.train = self.train - given @ slopes
-            self.test = self.test - given_in_test @ slopes
+            self.train -= given @ slopes
+            self.test -= given_in_test @ slopes
 
     def best_single(self) -> Ints:
         return self.owners[[_explained(self.train, self.targets).argmax()]]
@@ -174,15 +176,23 @@ class _Residuals:
 
     def ridge_predictions(self) -> Floats:
         """Least squares on the kind's targets, with a penalty chosen by leaving out each sample."""
+        train, test, variances = self._components()
+        loadings = train.T @ self.targets
         penalties = RIDGE_PENALTIES * max(self.train.shape)
-        train = self.train
-        test = self.test
-        if train.shape[1] > 2 * len(train):
-            # Ridge regression sees only the samples' inner products, and these few columns have the same.
-            variances, axes = np.linalg.eigh(train @ train.T)
-            real = variances > 1e-12 * variances[-1]
-            if real.any():
-                test = test @ train.T @ (axes[:, real] / np.sqrt(variances[real]))
-                train = axes[:, real] * np.sqrt(variances[real])
-        model = RidgeCV(penalties).fit(train, self.targets)
-        return self.expected + model.predict(test).reshape(self.expected.shape)
+        errors = []
+        for penalty in penalties:
+            smoother = train / (variances + penalty)
+            leverages = 1 / len(train) + np.einsum("ij,ij->i", smoother, train)
+            errors.append(np.mean(((self.targets - smoother @ loadings) / (1 - leverages[:, None])) ** 2))
+        return self.expected + test / (variances + penalties[np.argmin(errors)]) @ loadings
+
+    def _components(self) -> tuple[Floats, Floats, Floats]:
+        """The training and the test samples' principal components, and each one's sum of squares."""
+        is_wide = self.train.shape[1] > len(self.train)
+        gram = self.train @ self.train.T if is_wide else self.train.T @ self.train
+        variances, axes = np.linalg.eigh(gram.astype(float))
+        real = variances > 10 * np.finfo(gram.dtype).eps * variances[-1]
+        variances, axes = variances[real], axes[:, real]
+        if not is_wide:
+            return self.train @ axes, self.test @ axes, variances
+        return axes * np.sqrt(variances), self.test @ self.train.T @ (axes / np.sqrt(variances)), variances

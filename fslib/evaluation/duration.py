@@ -5,7 +5,7 @@ Each formula is a curve fitted to timings. In them n is the number of samples an
 
 from dataclasses import replace
 
-from fslib.catalogue import MEASURES, MODELS, RANKERS
+from fslib.catalogue import MEASURES, MODELS, RANKERS, SEARCHES
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.validation import STABILITY_PARTS, baseline_recipe
 from fslib.execution.cores import default_jobs
@@ -42,6 +42,8 @@ def working_seconds(recipe: Recipe, data: Dataset) -> float:
     in_full = selections(replace(recipe, shuffles=0), data)
     validating = (in_full - 1) * _fit(recipe, data, _TRAINING_SHARE * n)
     shuffled = (selections(recipe, data) - in_full) * _fit(baseline_recipe(recipe), data, _TRAINING_SHARE * n)
+    if SEARCHES[recipe.search].path:  # One path of the six, and no model.
+        shuffled /= 3
     return _fit(recipe, data, n) + validating + shuffled
 
 

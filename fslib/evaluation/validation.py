@@ -18,8 +18,10 @@ from fslib.models.splitter import Split, batch_splits, fold_count, make_splits, 
 from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import Progress
 from fslib.search.problem import Candidate
+from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
-from fslib.selection.fit import Selection, chosen_features, fit
+from fslib.selection.cutoffs import FEWEST_RETAINED
+from fslib.selection.fit import Selection, chosen_features, entry_order_in, fit
 from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import find_features, prepare
@@ -43,6 +45,15 @@ class Shuffled:
     score: float | None
     stability: float | None
     group_gap: float | None = None
+    orders: tuple[tuple[int, ...], ...] = ()  # in place of a stability: each training part's path
+
+    def stability_like(self, recipe: Recipe, data: Dataset, parts: Sequence[Tested]) -> float | None:
+        """Each path is cut at the size of the real panel of one of these parts."""
+        if not self.orders:
+            return self.stability
+        forced = set(find_features(data, recipe.force)[0])
+        sizes = (len(set(part.columns) - forced) for part in parts)
+        return stability(recipe, data, [order[:size] for order, size in zip(self.orders, sizes, strict=True)])
 
 
 def outer_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
@@ -67,11 +78,17 @@ def all_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
     )
 
 
+def in_folds(recipe: Recipe, data: Dataset) -> Recipe:
+    """A path takes no notice of the order, so a ranking that cuts nothing gives way to the quickest one."""
+    cuts_nothing = recipe.ranker == "ufs" and recipe.keep == "auto" and len(data.features) <= FEWEST_RETAINED
+    return replace(recipe, ranker="f_statistic") if cuts_nothing and SEARCHES[recipe.search].path else recipe
+
+
 def validate_fold(
     recipe: Recipe, data: Dataset, outer: Outer, progress: Progress, every_size: bool = False
 ) -> Tested:
     train = data.take(outer.split.train)
-    selection = fit(recipe, train, progress)
+    selection = fit(in_folds(recipe, data), train, progress)
     tested = replace(_tested(selection.panel, data, outer), columns=selection.columns)
     if every_size and SEARCHES[recipe.search].has_sizes:
         tested = replace(tested, by_size=_by_size(recipe, data, outer, selection))
@@ -148,13 +165,7 @@ def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Prog
         replace(recipe, sensitivity=None),
     )
     if number >= recipe.permutations:
-        parts = stability_folds(recipe, data)
-        steps = (progress.part(i / len(parts), (i + 1) / len(parts)) for i in range(len(parts)))
-        panels = [
-            chosen_features(baseline_recipe(recipe), data.take(part.split.train), step)
-            for part, step in zip(parts, steps, strict=True)
-        ]
-        return Shuffled(None, stability(recipe, data, panels))
+        return _without_models(baseline_recipe(in_folds(recipe, data)), data, progress)
     folds = all_folds(recipe, data)
     done = {
         fold.key: validate_fold(recipe, data, fold, progress.part(i / len(folds), (i + 1) / len(folds)))
@@ -166,6 +177,25 @@ def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Prog
         stability(recipe, data, [done[fold.key].columns for fold in stability_folds(recipe, data)]),
         data.kind.group_gap(data.truth, tested),
     )
+
+
+def _without_models(recipe: Recipe, data: Dataset, progress: Progress) -> Shuffled:
+    """Only what the stability needs. A path needs no search for the size either."""
+    parts = stability_folds(recipe, data)
+    forced = find_features(data, recipe.force)[0]
+    has_path = bool(SEARCHES[recipe.search].path)
+    found = []
+    for i, part in enumerate(parts):
+        step = progress.part(i / len(parts), (i + 1) / len(parts))
+        step(0, "Selecting")
+        train = data.take(part.split.train)
+        if has_path:
+            found.append(tuple(entry_order_in(recipe, train, forced, recipe.max_features or LARGEST)))
+        else:
+            found.append(chosen_features(recipe, train, step))
+    if has_path:
+        return Shuffled(None, None, orders=tuple(found))
+    return Shuffled(None, stability(recipe, data, found))
 
 
 def validate_random_panels(recipe: Recipe, data: Dataset, like: Candidate, progress: Progress) -> list[float]:

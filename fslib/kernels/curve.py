@@ -8,19 +8,35 @@ from fslib.kernels import Unsigned, inlined, kernel
 NO_FEATURE = -1
 MOST_STEPS = 100
 MOST_HALVINGS = 40
-SETTLED = 1e-4  # a step that moves no decision by this much is the last
+SETTLED = 1e-3  # a step that moves no decision by this much is the last, and leaves about its square
+
+
+@kernel
+def sorting_keys(columns: Floats) -> Ints:
+    """Whole numbers that sort as these single-precision values do, and end in 32 bits of their place.
+
+    Sorting them is several times quicker than finding the order of the values.
+    """
+    patterns = columns.view(np.int32)
+    keys = np.empty(columns.shape, np.int64)
+    for j in range(len(keys)):
+        for i in range(len(keys[j])):
+            pattern = np.int64(patterns[j, i])
+            keys[j, i] = (pattern ^ ((pattern >> 31) & 0x7FFFFFFF)) << 32 | i
+    return keys
 
 
 @kernel
 def best_splits(
-    columns: Floats, order: Ints, targets: Floats, member: Mask, widths: Ints
+    columns: Floats, order: Ints, lowest: Ints, targets: Floats, member: Mask, widths: Ints
 ) -> tuple[Ints, Floats]:
     """A tree node's best feature (or -1) and threshold among the first `widths[i]` features, for each i.
 
-    The split lowers the squared error of `targets` most, which for class indicators is the Gini rule.
-    The earlier feature wins a tie.
+    The split lowers the squared error of the rows of `targets` most, which for class indicators is the Gini
+    rule. The earlier feature wins a tie. `lowest` counts the samples that share each feature's least value.
+    They are never visited, and in a table of documents they are nearly all.
     """
-    n, outputs = targets.shape
+    outputs, n = targets.shape
     size = 0
     total = np.zeros(outputs)
     perfect = -1e-9  # a little short, for rounding
@@ -28,34 +44,39 @@ def best_splits(
         if member[i]:
             size += 1
             for c in range(outputs):
-                total[c] += targets[i, c]
-                perfect += targets[i, c] ** 2
+                total[c] += targets[c, i]
+                perfect += targets[c, i] ** 2
     reciprocal = 1 / np.maximum(np.arange(n + 1), 1)
     features = np.empty(len(widths), np.int64)
     thresholds = np.empty(len(widths))
     rows = np.empty(n + 1, np.uint32)  # the node's members, in the order of feature j
-    left = np.empty(outputs)
+    scores = np.empty(n + 1)  # of the split before each of them
     best = -1.0
     feature = NO_FEATURE
     threshold = 0.0
     j = 0
     for w in range(len(widths)):
         while j < widths[w] and best < perfect:
-            count = Unsigned(0)
-            for i in range(n):
-                rows[count] = order[j, i]
-                count += Unsigned(member[order[j, i]])
+            # The first of `rows` stands for all the members at the least value.
+            rows[0] = order[j, 0]
+            count = Unsigned(1)
+            for i in range(lowest[j], n):
+                row = order[j, Unsigned(i)]
+                rows[count] = row
+                count += Unsigned(member[row])
+            at_least = size + 1 - np.int64(count)
             for c in range(outputs):
-                left[c] = 0
-            for i in range(1, size):
-                on_left = on_right = 0.0
-                for c in range(outputs):
-                    left[c] += targets[rows[i - 1], c]
-                    on_left += left[c] ** 2
-                    on_right += (total[c] - left[c]) ** 2
-                score = on_left * reciprocal[i] + on_right * reciprocal[size - i]
-                if score > best + 1e-10 and columns[j, rows[i - 1]] < columns[j, rows[i]]:
-                    best = score
+                left = total[c]
+                for i in range(np.int64(count) - 1, 0, -1):
+                    left -= targets[c, rows[Unsigned(i)]]
+                    right = total[c] - left
+                    on_left = at_least + i - 1
+                    score = left * left * reciprocal[Unsigned(on_left)]
+                    score += right * right * reciprocal[Unsigned(size - on_left)]
+                    scores[Unsigned(i)] = score + scores[Unsigned(i)] if c else score
+            for i in range(1 if at_least else 2, np.int64(count)):
+                if scores[Unsigned(i)] > best + 1e-10 and columns[j, rows[i - 1]] < columns[j, rows[i]]:
+                    best = scores[i]
                     feature = j
                     threshold = (np.float64(columns[j, rows[i - 1]]) + np.float64(columns[j, rows[i]])) / 2
             j += 1
@@ -65,33 +86,41 @@ def best_splits(
 
 
 @kernel
-def fit_dual(gram: Floats, signs: Floats, logistic: bool, start: Floats) -> Floats:
-    """Row weights, then the intercept, of a linear model with C = 1, by Newton's method on the Gram matrix.
+def fit_dual(gram: Floats, X: Floats, signs: Floats, logistic: bool, start: Floats) -> tuple[Floats, Floats]:
+    """A linear model with C = 1, by Newton's method: its row weights and intercept, and each row's decision.
 
     The loss is logistic with a free intercept, or the squared hinge with a penalised one, as in
-    scikit-learn's LogisticRegression and LinearSVC. `start` is the answer for a similar matrix, or zeros.
+    scikit-learn's LogisticRegression and LinearSVC. `gram` is XX', and X may be left without columns.
+    `start` has the decisions of a similar model, or zeros.
     """
-    weights = start.copy()
-    loss, decision = _objective(gram, signs, logistic, weights)
+    weights = np.zeros(len(signs) + 1)
+    loss = np.inf
+    decision = start
     for _ in range(MOST_STEPS):
-        proposal = _newton_step(gram, signs, logistic, decision)
+        proposal = _newton_step(gram, X, signs, logistic, decision)
         new_loss, new_decision = _objective(gram, signs, logistic, proposal)
+        if logistic:
+            settled = np.abs(new_decision - decision).max() < SETTLED
+        else:  # With the right rows inside the margin, a step is exact.
+            settled = ((signs * new_decision < 1) == (signs * decision < 1)).all()
+        if settled:
+            return proposal, new_decision
         for _ in range(MOST_HALVINGS):
             if new_loss <= loss * (1 + 1e-12):
                 break
             proposal = (proposal + weights) / 2
             new_loss, new_decision = _objective(gram, signs, logistic, proposal)
-        settled = np.abs(new_decision - decision).max() < SETTLED
+        is_stuck = np.abs(new_decision - decision).max() < SETTLED**2
         weights = proposal
         loss = new_loss
         decision = new_decision
-        if settled:
+        if is_stuck:
             break
-    return weights
+    return weights, decision
 
 
 @inlined
-def _newton_step(gram: Floats, signs: Floats, logistic: bool, decision: Floats) -> Floats:
+def _newton_step(gram: Floats, X: Floats, signs: Floats, logistic: bool, decision: Floats) -> Floats:
     """The weights that minimise the loss's quadratic approximation: a weighted ridge regression."""
     n = len(signs)
     margin = signs * decision
@@ -104,22 +133,52 @@ def _newton_step(gram: Floats, signs: Floats, logistic: bool, decision: Floats) 
         root_weight = np.sqrt(2.0) * (margin < 1)
         response = signs
         intercept_penalty = 1.0
+    weights = np.zeros(n + 1)
     rows = np.flatnonzero(root_weight)  # Most rows lie beyond the SVM's margin, and have no say.
-    system = np.empty((len(rows), len(rows)))
-    sides = np.empty((len(rows), 2))
+    if not len(rows):
+        return weights
+    root = root_weight[rows]
+    sides = np.empty((2, len(rows)))
+    weighted = np.empty((len(rows), X.shape[1]))
     for a, i in enumerate(rows):
-        for b, j in enumerate(rows):
-            system[a, b] = root_weight[i] * gram[i, j] * root_weight[j] + (i == j)
-        sides[a, 0] = root_weight[i] * response[i]
-        sides[a, 1] = root_weight[i]
-    solved = np.zeros((n, 2))
-    solved[rows] = np.linalg.solve(system, sides)
-    for_response = root_weight * solved[:, 0]
-    for_intercept = root_weight * solved[:, 1]
-    weights = np.empty(n + 1)
+        sides[0, a] = root[a] * response[i]
+        sides[1, a] = root[a]
+        for j in range(X.shape[1]):
+            weighted[a, j] = root[a] * X[i, j]
+    if 0 < 2 * X.shape[1] < len(rows):  # Woodbury's identity gives the same from a smaller system.
+        solved = sides - _ridge_solve(weighted.T @ weighted, sides @ weighted) @ weighted.T
+    else:
+        system = np.empty((len(rows), len(rows)))
+        for a, i in enumerate(rows):
+            for b in range(len(rows)):
+                system[a, b] = root[a] * gram[i, Unsigned(rows[b])] * root[b]
+        solved = _ridge_solve(system, sides)
+    for_response = root * solved[0]
+    for_intercept = root * solved[1]
     weights[n] = for_response.sum() / (for_intercept.sum() + intercept_penalty)
-    weights[:n] = for_response - weights[n] * for_intercept
+    for a, i in enumerate(rows):
+        weights[i] = for_response[a] - weights[n] * for_intercept[a]
     return weights
+
+
+@kernel
+def _ridge_solve(products: Floats, sides: Floats) -> Floats:
+    """Each row of `sides`, divided by the identity plus `products`, which is overwritten."""
+    size = len(products)
+    for i in range(size):
+        products[i, i] += 1
+    factor = np.linalg.cholesky(products)
+    solved = sides.copy()
+    for side in range(len(solved)):
+        x = solved[side]
+        for i in range(size):
+            x[i] = (x[i] - np.dot(factor[i, :i], x[:i])) / factor[i, i]
+        for i in range(size - 1, -1, -1):
+            x[i] /= factor[i, i]
+            known = x[i]
+            for k in range(i):
+                x[k] -= factor[i, k] * known
+    return solved
 
 
 @kernel

@@ -9,6 +9,7 @@ from fslib.kernels import Unsigned, inlined, kernel
 
 LN2 = math.log(2)
 ROUNDING = 1e-14
+SAFETY = 1e-4  # in bits: more than rounding can take from a gain
 NO_CUT = 0
 LEFT, RIGHT = range(2)  # the rows of `counts`, which holds each class's size on each side of a cut
 
@@ -17,24 +18,65 @@ INFO_GAIN, GAIN_RATIO, SYMMETRICAL_UNCERTAINTY, CHI_SQUARED, SIGNIFICANCE = rang
 
 
 @kernel
-def five_filters(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: int) -> Floats:
+def sorting_keys(values: Floats, start: int, bits: int, keys: Ints) -> None:
+    """Fill a row of `keys` for each column from `start`: a rough value, and the sample in the last `bits`.
+
+    Sorting such 32-bit keys is many times quicker than finding the order of the values. A larger value never
+    has a smaller rough value, and NaN has the largest.
+    """
+    width, n = keys.shape
+    origin = np.nan_to_num(values[0, start : start + width])
+    rough = np.empty((n, width), np.float32)
+    for i in range(n):
+        row = values[i, start : start + width]
+        for j in range(width):
+            distance = row[j] - origin[j]
+            rough[i, j] = np.inf if np.isnan(distance) else min(max(distance, -1e38), 1e38) + 0.0
+    patterns = rough.view(np.int32)
+    for i in range(n):
+        for j in range(width):
+            pattern = patterns[i, j]
+            ascending = pattern ^ ((pattern >> 31) & 0x7FFFFFFF)  # Negative floats count downwards.
+            patterns[i, j] = ascending >> bits << bits | i
+    for j in range(width):
+        for i in range(n):
+            keys[j, i] = patterns[i, j]
+
+
+@kernel
+def five_filters(
+    values: Floats, start: int, bits: int, keys: Ints, levels: Ints, y: Ints, classes: int
+) -> Floats:
     """Information gain, gain ratio, symmetrical uncertainty, chi-squared and significance of each feature.
 
-    `columns` has a row for each feature and `order` sorts each row, NaN last. `levels` counts a
-    feature's categories, and is 0 for a numeric one.
+    The features are the columns from `start`, and each row of `keys` is that of `sorting_keys`, sorted.
+    `levels` counts a feature's categories, and is 0 for a numeric one.
     """
-    d, n = columns.shape
+    d, n = keys.shape
     scores = np.zeros((d, FILTERS))
     xlogx = _xlogx_table(n)
+    sizes = np.bincount(y, minlength=classes)
+    prior, present = _entropy(sizes.reshape(1, classes), 0, n, xlogx)
+    by_class, by_place, firsts = _gain_tables(sizes, xlogx)
+    order = np.empty(n, np.int64)
+    is_new = np.empty(n, np.float64)
+    passed = np.empty(classes, np.int64)
     x = np.empty(n)
     labels = np.empty(n, np.int64)
     ends = np.empty(n + 1, np.int64)
     stack = np.empty(n + 1, np.int64)
     counts = np.empty((2, classes), np.int64)
     for j in range(d):
+        column = values[:, start + j]
+        candidates = _put_in_order(column, keys[j], bits, order, is_new)
+        if not levels[j] and not np.isnan(column[order[-1]]):
+            # Most features of a wide table have no cut, which one quick pass can prove.
+            gain = _best_gain(order, is_new, y, by_class, by_place, firsts, passed)
+            if not candidates or _is_refused(gain / LN2, candidates, n, prior, present):
+                continue
         for i in range(n):
-            x[i] = columns[j, order[j, i]]
-            labels[i] = y[order[j, i]]
+            x[i] = column[order[i]]
+            labels[i] = y[order[i]]
         seen = n
         while seen and np.isnan(x[seen - 1]):
             seen -= 1
@@ -53,6 +95,80 @@ def five_filters(columns: Floats, order: Ints, levels: Ints, y: Ints, classes: i
             _spread_missing(table, labels[seen:])
         _score_table(table, scores[j])
     return scores
+
+
+@inlined
+def _put_in_order(column: Floats, keys: Ints, bits: int, order: Ints, is_new: Floats) -> int:
+    """Fill `order`, and `is_new` with 1 where a value exceeds the one before it. Gives the number of 1s."""
+    n = len(keys)
+    ties = 0
+    for i in range(n):
+        order[i] = keys[i] & ((1 << bits) - 1)
+        is_new[i] = 1
+    for i in range(n - 1):
+        ties += keys[i] >> bits == keys[i + 1] >> bits
+    candidates = n - 1
+    i = 0
+    while ties:
+        first = i
+        i += 1
+        while i < n and keys[i] >> bits == keys[first] >> bits:
+            own = order[i]
+            place = i
+            while place > first and column[Unsigned(order[place - 1])] > column[Unsigned(own)]:
+                order[place] = order[place - 1]
+                place -= 1
+            order[place] = own
+            ties -= 1
+            i += 1
+        for place in range(first + 1, i):
+            if column[Unsigned(order[place - 1])] == column[Unsigned(order[place])]:
+                is_new[place] = 0
+                candidates -= 1
+    return candidates
+
+
+@kernel
+def _gain_tables(sizes: Ints, xlogx: Floats) -> tuple[Floats, Floats, Ints]:
+    """What `_best_gain` adds up, for classes of these sizes.
+
+    When its k-th sample passes to the left of a cut, class c adds `by_class[firsts[c] + k]`. A cut after i
+    samples takes away `by_place[i]`.
+    """
+    n = sizes.sum()
+    firsts = np.cumsum(sizes) - sizes
+    by_class = np.empty(n)
+    for c, size in enumerate(sizes):
+        for k in range(size):
+            by_class[firsts[c] + k] = xlogx[k + 1] + xlogx[size - k - 1] - xlogx[k] - xlogx[size - k]
+    return by_class, xlogx + xlogx[::-1] - xlogx[n], firsts
+
+
+@inlined
+def _is_refused(gain: float, candidates: int, n: int, prior: float, present: int) -> bool:
+    """Whether the MDL rule refuses a cut with this gain, in bits for all samples, wherever that cut lies."""
+    # One side has at least the mean entropy that is left, and so at least 2 to that power of classes.
+    after = prior - gain / n
+    delta = math.log2(3.0**present - 2) - present * prior + max(2, 2**after) * after
+    return gain + SAFETY < math.log2(candidates) + delta
+
+
+@inlined
+def _best_gain(
+    order: Ints, is_new: Floats, y: Ints, by_class: Floats, by_place: Floats, firsts: Ints, passed: Ints
+) -> float:
+    """Of any one cut, in nats for all the samples together."""
+    for c in range(len(firsts)):
+        passed[c] = firsts[c]
+    total = 0.0
+    best = 0.0
+    for i in range(1, len(order)):
+        label = Unsigned(y[Unsigned(order[i - 1])])
+        total += by_class[Unsigned(passed[label])]
+        passed[label] += 1
+        gain = (total - by_place[i]) * is_new[i]
+        best = gain if gain > best else best
+    return best
 
 
 @kernel

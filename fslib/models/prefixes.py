@@ -5,6 +5,7 @@ share their nodes. Where samples are many and features few, scikit-learn is quic
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from sklearn.base import BaseEstimator
 from sklearn.multiclass import OneVsRestClassifier
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.kernels.curve import NO_FEATURE, best_splits, fit_dual
+from fslib.kernels.curve import NO_FEATURE, best_splits, fit_dual, sorting_keys
 from fslib.models.estimators import cox
 from fslib.models.estimators.readable import ReadableClassifier
 from fslib.models.fast import Fold, class_moments, refitting
@@ -31,6 +32,12 @@ class _Node(NamedTuple):
     tested: Ints
     places: Ints  # in the list of widths
     depth: int
+
+
+class _Products(NamedTuple):
+    gram: Floats  # among the training rows
+    cross: Floats  # of the test rows with them
+    columns: Floats  # the training rows themselves, while they are much the smaller table; then no columns
 
 
 def predict_prefixes(fold: Fold, widths: Ints, models: Sequence[str], seed: int) -> dict[str, Floats]:
@@ -73,59 +80,61 @@ def _steps(widths: Ints) -> Iterator[slice]:
 
 
 def _naive_bayes(fold: Fold, widths: Ints) -> Floats:
-    means, variances, prior = class_moments(fold)
-    variances += max(1e-9 * fold.train[:, : widths[0]].var(axis=0).max(), 1e-300)
-    terms = np.empty((len(widths), len(means), len(fold.test)))
+    smoothing = max(1e-9 * fold.train[:, : widths[0]].var(axis=0).max(), 1e-300)
+    terms = np.empty((len(widths), fold.outputs, len(fold.test)))
     for i, step in enumerate(_steps(widths)):
-        for c in range(len(means)):
-            squared_distance = ((fold.test[:, step] - means[c, step]) ** 2 / variances[c, step]).sum(axis=1)
-            terms[i, c] = squared_distance + np.log(variances[c, step]).sum()
+        means, variances, prior = class_moments(replace(fold, train=fold.train[:, step]))
+        variances += smoothing
+        for c in range(fold.outputs):
+            squared_distance = (fold.test[:, step] - means[c]) ** 2 @ (1 / variances[c])
+            terms[i, c] = squared_distance + np.log(variances[c]).sum()
     return softmax(np.log(prior) - np.cumsum(terms, axis=0).mT / 2, axis=2)
 
 
 def _dual_models(fold: Fold, widths: Ints, names: Sequence[str]) -> dict[str, Floats]:
-    """Models that need only inner products: `gram` among training rows, and `cross` of test rows with them.
-
-    Each starts from its weights at the last width, which it keeps in `warm`.
-    """
+    """Models that need only inner products. Each starts from its decisions at the last width, in `warm`."""
     n = len(fold.y)
     targets = fold.targets
     gram = np.zeros((n, n))
     cross = np.zeros((len(fold.test), n))
-    warm = {name: np.zeros((fold.outputs, n + 1)) for name in names}
+    warm = {name: np.zeros((fold.outputs, n)) for name in names}
     results: dict[str, list[Floats]] = {name: [] for name in names}
     for step in _steps(widths):
         block = fold.train[:, step]
         gram += block @ block.T
         cross += fold.test[:, step] @ block.T
+        products = _Products(gram, cross, fold.train[:, : step.stop if 2 * step.stop < n else 0].copy())
         for name in names:
-            results[name].append(_DUAL[name](gram, cross, targets, warm[name]))
+            results[name].append(_DUAL[name](products, targets, warm[name]))
     return {name: np.array(found) for name, found in results.items()}
 
 
-def _nearest(gram: Floats, cross: Floats, targets: Floats, warm: Floats) -> Floats:
-    distances = (gram.diagonal() - 2 * cross).round(9)
+def _nearest(products: _Products, targets: Floats, warm: Floats) -> Floats:
+    distances = (products.gram.diagonal() - 2 * products.cross).round(9)
     return targets[distances.argsort(kind="stable")[:, :NEIGHBOURS]].mean(axis=1)
 
 
-def _ridge(gram: Floats, cross: Floats, targets: Floats, warm: Floats) -> Floats:
+def _ridge(products: _Products, targets: Floats, warm: Floats) -> Floats:
     """The columns are centred, so the intercept is the mean."""
+    gram, cross, _ = products
     return cross @ np.linalg.solve(gram + np.eye(len(gram)), targets - targets.mean()) + targets.mean()
 
 
-def _margins(gram: Floats, cross: Floats, targets: Floats, warm: Floats, logistic: bool) -> Floats:
-    first = int(len(warm) == 2)  # Of two classes, only the second needs a model.
-    for c in range(first, len(warm)):
-        warm[c] = fit_dual(gram, 2 * targets[:, c] - 1, logistic, warm[c])
-    return cross @ warm[first:, :-1].T + warm[first:, -1]
+def _margins(products: _Products, targets: Floats, warm: Floats, logistic: bool) -> Floats:
+    gram, cross, columns = products
+    margins = []
+    for c in range(len(warm) == 2, len(warm)):  # Of two classes, only the second needs a model.
+        weights, warm[c] = fit_dual(gram, columns, 2 * targets[:, c] - 1, logistic, warm[c])
+        margins.append(cross @ weights[:-1] + weights[-1])
+    return np.column_stack(margins)
 
 
-def _svm(gram: Floats, cross: Floats, targets: Floats, warm: Floats) -> Floats:
-    return from_margins(_margins(gram, cross, targets, warm, logistic=False))
+def _svm(products: _Products, targets: Floats, warm: Floats) -> Floats:
+    return from_margins(_margins(products, targets, warm, logistic=False))
 
 
-def _logistic(gram: Floats, cross: Floats, targets: Floats, warm: Floats) -> Floats:
-    margins = _margins(gram, cross, targets, warm, logistic=True)
+def _logistic(products: _Products, targets: Floats, warm: Floats) -> Floats:
+    margins = _margins(products, targets, warm, logistic=True)
     if len(warm) > 2:  # Each class's probability against the rest is then scaled so that they sum to 1.
         margins = np.log(expit(margins) + 1e-300)
     return from_margins(margins)
@@ -136,12 +145,15 @@ _DUAL = {"knn": _nearest, "ridge": _ridge, "svm": _svm, "logistic": _logistic}
 
 def _tree(fold: Fold, widths: Ints) -> Floats:
     columns = np.ascontiguousarray(fold.train[:, : widths[-1]].T, np.float32)
-    order = columns.argsort().astype(np.uint32)
+    keys = sorting_keys(columns)
+    keys.sort()
+    order = keys.astype(np.uint32)
+    lowest = np.count_nonzero(columns == np.take_along_axis(columns, order[:, :1], axis=1), axis=1)
     targets = fold.targets
     if fold.outputs == 1:
-        split_on = (targets - targets.mean()) / (targets.std() or 1)
+        split_on = (targets.T - targets.mean()) / (targets.std() or 1)
     else:
-        split_on = np.ascontiguousarray(targets[:, int(fold.outputs == 2) :])
+        split_on = np.ascontiguousarray(targets.T[int(fold.outputs == 2) :])
     result = np.empty((len(widths), len(fold.test), fold.outputs))
     deepest = model_for("tree", fold.y, seed=0).max_depth or len(targets)
     nodes = [_Node(np.ones(len(targets), bool), np.arange(len(fold.test)), np.arange(len(widths)), 0)]
@@ -153,7 +165,7 @@ def _tree(fold: Fold, widths: Ints) -> Floats:
         result[places[:, None], tested] = targets[member].sum(axis=0) / len(y)
         if depth == deepest or (y == y[0]).all():
             continue
-        features, thresholds = best_splits(columns, order, split_on, member, widths[places])
+        features, thresholds = best_splits(columns, order, lowest, split_on, member, widths[places])
         for feature, threshold in dict(zip(features.tolist(), thresholds, strict=True)).items():
             if feature != NO_FEATURE:
                 left = columns[feature] <= threshold

@@ -7,9 +7,10 @@ import numpy as np
 from fslib.arrays import Floats
 from fslib.catalogue import DEFAULT_MEASURES
 from fslib.dataset.dataset import Dataset
-from fslib.kernels.filters import five_filters
+from fslib.kernels.filters import five_filters, sorting_keys
 from fslib.kernels.sums import centred_sums
 
+MOST_SAMPLES_IN_KEYS = 4000  # more leave too few bits for the value
 LARGEST_F = 1e12  # stands for the infinite F of a feature that does not vary within any class
 
 
@@ -19,9 +20,15 @@ def discretised(data: Dataset, seed: int) -> dict[str, Floats]:
     levels[list(data.categories)] = [len(names) for names in data.categories.values()]
     scores = np.empty((len(levels), 5))
     y = data.y.astype(np.int64)
+    values = np.require(data.values, float, "C")
     for block in _blocks(data):
-        columns = data.values[:, block].T.copy()
-        scores[block] = five_filters(columns, columns.argsort(), levels[block], y, len(data.classes))
+        if len(y) > MOST_SAMPLES_IN_KEYS:
+            keys, bits = values[:, block].T.argsort().astype(np.int32, order="C"), 31
+        else:
+            keys, bits = np.empty((len(levels[block]), len(y)), np.int32), len(y).bit_length()
+            sorting_keys(values, block.start, bits, keys)
+            keys.sort()
+        scores[block] = five_filters(values, block.start, bits, keys, levels[block], y, len(data.classes))
     return dict(zip(DEFAULT_MEASURES["classification"], scores.T, strict=True))
 
 

@@ -1,7 +1,7 @@
 """Whitening a table Z and its targets for the covariance I + ZZ' / (share × all the variance).
 
-A factor with that share of the variance has its variance halved, and a weak one is hardly changed. Each shape
-of table has its own quickest way, and all three give the same inner products.
+A factor with that share of the variance has its variance halved, and a weak one is hardly changed. Wide and
+tall tables each have their own quickest way, and both give the same inner products.
 """
 
 from typing import NamedTuple
@@ -13,9 +13,6 @@ from fslib.arrays import Floats
 from fslib.search.screening import Columns
 
 SHORTEST = 1e-5  # of a column of length 1, a remainder that is shorter than this is rounding
-VERY_WIDE = 60  # columns for each sample
-LEADING = 0.8  # a leading factor keeps less than this share of what the middle one keeps
-MOST_LEADING = 12
 
 
 class Regression(NamedTuple):
@@ -26,8 +23,6 @@ class Regression(NamedTuple):
 def damped(Z: Floats, Y: Floats, share: float) -> Regression:
     """Z and Y are in single precision. Z's columns have length 1 or 0, and may be overwritten."""
     samples, width = Z.shape
-    if width >= VERY_WIDE * samples:
-        return _when_very_wide(Z, Y, share)
     if width >= samples:
         return _when_wide(Z, Y, share)
     return _when_tall(Z, Y, share)
@@ -37,18 +32,6 @@ def lengths_of(Z: Floats) -> Floats:
     """Infinite for a column that is 0, so that dividing by them leaves it 0."""
     lengths = np.sqrt(np.einsum("ij,ij->j", Z, Z))
     return np.where(lengths > SHORTEST, lengths, np.inf)
-
-
-def _when_very_wide(Z: Floats, Y: Floats, share: float) -> Regression:
-    """Only the columns that a path looks at are whitened. The leading factors bound the others' lengths."""
-    variances, axes = eigh(_covariance(Z @ Z.T, share), driver="evd", check_finite=False)
-    kept = 1 / variances[::-1]  # of each factor's variance, the strongest factor first
-    axes = axes[:, ::-1].T.copy()
-    whitener = np.sqrt(kept)[:, None] * axes
-    leading = min(MOST_LEADING, np.count_nonzero(kept < LEADING * kept[len(kept) // 2]))
-    loadings = axes[:leading] @ Z
-    lost = (kept[leading] - kept[:leading]) @ np.square(loadings, out=loadings)
-    return Regression(Columns(Z, np.sqrt(kept[leading] - lost), whitener), whitener @ Y)
 
 
 def _when_wide(Z: Floats, Y: Floats, share: float) -> Regression:

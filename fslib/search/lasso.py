@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import lars_path
-from sklearn.preprocessing import normalize
 
 from fslib.arrays import Floats, Ints
 from fslib.search.problem import Candidate, Problem
@@ -50,7 +49,7 @@ def lasso_order(
     """
     X = X if rows is None else X[rows]
     Z = _unit_columns(X)
-    targets = normalize(Y - Y.mean(axis=0), axis=0)
+    targets = _unit_columns(Y.astype(float))
     if len(given):
         explain = np.linalg.pinv(Z[:, given], 1e-6)
         targets = targets - Z[:, given] @ (explain @ targets)
@@ -80,7 +79,7 @@ def _screened_path(Z: Floats, target: Floats, steps: int) -> _Path:
     table = Columns(Z, np.ones(Z.shape[1]))
     listed = shortlist(table, target, steps)
     while True:
-        part = Z[:, listed]
+        part = Z[:, listed].astype(float, copy=False)
         penalties, _, weights = lars_path(part, target, method="lasso", max_iter=steps)
         path = _Path(np.flatnonzero(listed), penalties, weights)
         if listed.all():

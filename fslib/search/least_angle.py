@@ -100,7 +100,7 @@ class _Path:
             yield from self.walk.columns[taken:].tolist()
 
     def _follow(self, columns: Ints) -> Walk:
-        part = self.table.take(columns)
+        part = self.table.values.take(columns, axis=1)
         part /= lengths_of(part)
         places, levels, residuals = follow_path(part, self.target, RIDGE, self.steps)
         return Walk(columns[places], levels, residuals)

@@ -18,22 +18,14 @@ NEAR = 0.98
 
 @dataclass(frozen=True)
 class Columns:
-    """The table `whitener @ values`, which is never formed as a whole."""
+    """A table whose columns count as if they had length 1."""
 
     values: Floats
-    shortest: Floats  # no column of the table is shorter than this, unless it is 0
-    whitener: Floats | None = None
-
-    def take(self, columns: Ints) -> Floats:
-        part = self.values.take(columns, axis=1)
-        return part if self.whitener is None else self.whitener @ part
+    lengths: Floats
 
     def reach(self, vectors: Floats) -> Floats:
-        """For each column at length 1, a size that its product with none of these rows exceeds."""
-        vectors = vectors.astype(self.values.dtype)
-        if self.whitener is not None:
-            vectors = vectors @ self.whitener
-        return np.abs(vectors @ self.values).max(axis=0) / self.shortest
+        """For each column at length 1, the size of its greatest product with any of these rows."""
+        return np.abs(vectors.astype(self.values.dtype) @ self.values).max(axis=0) / self.lengths
 
 
 class Walk(NamedTuple):

@@ -149,7 +149,7 @@ def _scores(recipe: Recipe, data: Dataset, split: Split, order: Ints, sizes: Int
     ranked = within_cohorts(data.select(order))
     y = ranked.truth
     preparation = Preparation(impute=recipe.preparation.impute, encode=recipe.preparation.encode)
-    encoder, train = Encoder.learn(ranked.take(split.train), preparation)
+    encoder, train = Encoder.learn(ranked.take(split.train), preparation, only_for=ranked)
     fold = Fold(train, y[split.train], encoder.apply(ranked.take(split.test)), data.kind.outputs(y))
     widths, places = np.unique(np.searchsorted(encoder.owners, sizes), return_inverse=True)
     found = predict_prefixes(fold, widths, recipe.curve_models, recipe.seed)

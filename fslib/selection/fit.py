@@ -193,7 +193,7 @@ def _with_rechosen(
         return candidates
     most = max(len(one.features) for one in candidates) - len(forced)
     orders = [
-        _order_in(replace(recipe, keep=str(len(cut.retained))), data.take(train), forced, most)
+        entry_order_in(replace(recipe, keep=str(len(cut.retained))), data.take(train), forced, most)
         if most
         else []
         for train, _ in inner_splits(data, INNER_FOLDS, recipe.seed)
@@ -221,7 +221,7 @@ def _with_other_pairs(
     )
 
 
-def _order_in(recipe: Recipe, part: Dataset, forced: list[int], most: int) -> list[int]:
+def entry_order_in(recipe: Recipe, part: Dataset, forced: list[int], most: int) -> list[int]:
     """The first features of these samples' own ranking, or of their own path through its top."""
     cut = _rank_and_cut(recipe, part, SILENT)
     kept = cut.retained[~np.isin(cut.retained, forced)]

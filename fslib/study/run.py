@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,8 +21,9 @@ from fslib.progress import Progress
 from fslib.reading.origin import Origin
 from fslib.search.problem import Candidate
 from fslib.selection.curve import Curve, compute_curve
+from fslib.selection.fit import Selection
 from fslib.selection.recipe import Recipe
-from fslib.serial import FORMAT, is_json, plain, to_json
+from fslib.serial import FORMAT, from_json, is_json, plain, to_json
 from fslib.study.job import Job
 from fslib.study.storage import Pieces, read, saving, write
 
@@ -154,6 +156,12 @@ class Run(Job):
         """The search's candidates on all samples, the best first."""
         path = self.work / "live.json"
         return read(path, list[Candidate]) if path.exists() else []
+
+    def selection_so_far(self) -> Selection | None:
+        """The panel on all samples, which is saved before the validation ends."""
+        with suppress(KeyError):  # The pieces are removed when the run finishes.
+            return from_json(self.pieces["panel"], Selection)
+        return None
 
     def shortened(self) -> tuple[Order, list[Candidate]] | None:
         """For a model grid, the order for only the models that have finished, and what they found."""

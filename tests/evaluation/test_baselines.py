@@ -5,14 +5,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logit
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
+from fslib.evaluation.baselines import RIDGE_PENALTIES, validate_baselines
 from fslib.evaluation.comparison import compare
 from fslib.evaluation.paired import paired_gain
 from fslib.evaluation.validation import outer_folds
 from fslib.outcomes import records
 from fslib.outcomes.calibration import at_prevalence, calibrate_probabilities, decision_curve
+from fslib.progress import SILENT
 from fslib.report.exports import exports
 from fslib.report.result import Result
 
@@ -29,6 +31,19 @@ def test_the_best_single_feature_is_chosen_and_scored_in_each_of_the_panels_fold
     single = analysis.baselines[0]
     assert single.estimate.value == pytest.approx(np.mean(scores), abs=0.01)
     assert single.difference.value == pytest.approx(analysis.estimate.value - single.estimate.value)
+
+
+@pytest.mark.parametrize("genes", [8, 50, 400])
+def test_ridge_on_all_features_is_scikit_learns_with_its_own_choice_of_penalty(table, run, genes):
+    data = table((20, 20), genes=genes, planted=8, effect=0.8)
+    data = replace(data, values=np.tanh(data.values - data.values.mean()))  # so that nothing is clipped
+    analysis = run(data)
+    split = outer_folds(analysis.recipe, data)[0].split
+    ours = validate_baselines(analysis.recipe, data, split, analysis.nested.folds[0], SILENT)["all_features"]
+    train = data.values[split.train]
+    X = (data.values - train.mean(axis=0)) / train.std(axis=0)
+    peer = RidgeCV(RIDGE_PENALTIES * max(train.shape)).fit(X[split.train], np.eye(2)[data.y[split.train]])
+    assert ours.predictions == pytest.approx(peer.predict(X[split.test]), abs=1e-3)
 
 
 def test_no_baseline_finds_a_signal_in_noise(table, run):

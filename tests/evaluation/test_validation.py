@@ -1,5 +1,6 @@
 import threading
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from fslib import InputError
 from fslib.catalogue.grid import Grid
 from fslib.evaluation import validation
 from fslib.evaluation.analysis import analyse
+from fslib.evaluation.validation import Shuffled
 from fslib.models import splitter
 from fslib.progress import Progress
 from fslib.selection.recipe import make_recipe
@@ -95,6 +97,14 @@ def test_a_small_class_lowers_the_fold_count_and_says_so(table, run):
     analysis = run(table((20, 3)))
     assert len(analysis.nested.folds) == 3
     assert '3 folds were used instead of 5, because the class "1" has only 3 samples.' in analysis.notes
+
+
+def test_chance_is_measured_on_panels_of_the_real_ones_sizes(table):
+    data = table(genes=30)
+    recipe = make_recipe(data, force=("g0029",))
+    parts = [SimpleNamespace(columns=(0, 29)), SimpleNamespace(columns=(1, 29))]
+    same_start = Shuffled(None, None, orders=((5, 6, 7), (5, 8, 9)))
+    assert same_start.stability_like(recipe, data, parts) == 1
 
 
 @pytest.mark.parametrize("choices", [{"shuffles": 1}, {"keep": 5, "search": "hts"}])

@@ -57,7 +57,7 @@ def test_the_svm_has_scikit_learns_margins(classes):
 
 def test_the_svm_recovers_from_a_start_that_leaves_no_row_within_the_margin():
     x = np.array([5.0, -5.0])
-    weights = fit_dual(np.outer(x, x), np.sign(x), False, np.array([1.0, -1.0, 0.0]))
+    weights, _ = fit_dual(np.outer(x, x), x[:, None].copy(), np.sign(x), False, 10 * x)
     assert weights[:2] @ x == pytest.approx(20 / 101)  # the slope that minimises w² / 2 + 2 (1 - 5w)²
 
 
@@ -85,3 +85,10 @@ def test_a_class_without_training_samples_is_never_predicted(name):
     found = predict_prefixes(Fold(fold.train, 2 * fold.y, fold.test, 3), WIDTHS, [name], 0)[name]
     assert not found[..., 1].any()
     np.testing.assert_allclose(found.sum(axis=2), 1)
+
+
+def test_the_tree_splits_mostly_empty_columns_as_scikit_learns_does():
+    fold = fold_of(0, rows=200)
+    sparse = Fold(fold.train.clip(0.5), fold.y, fold.test.clip(0.5), 1)
+    ours, theirs = both(sparse, "tree", DecisionTreeRegressor(max_depth=3, random_state=0), "predict")
+    np.testing.assert_allclose(ours[:4, :, 0], theirs[:4])

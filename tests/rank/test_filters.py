@@ -132,3 +132,23 @@ def test_a_wrong_measure_or_a_single_class_is_refused(measures, classes, words):
 def test_scoring_a_bare_array_points_to_from_arrays():
     with pytest.raises(fslib.InputError, match="from_arrays"):
         fslib.score_features(noise(2)[0])
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("samples", [30, 4100])
+def test_the_filters_see_only_the_order_however_close_or_far_the_values_are(classes, samples):
+    rng = np.random.default_rng(classes)
+    y = np.arange(samples) % classes
+    ranks = stats.rankdata(rng.normal(size=(samples, 200)) + y[:, None], axis=0) // 2
+    ranks[rng.random(ranks.shape) < 0.001] = np.nan
+    close = 1 + ranks * 2.0**-50 + (ranks > samples / 8)  # all but the same in single precision
+    far = np.sinh((ranks / samples - 0.25) * 1000)
+    scores = [fslib.score_features(fslib.Dataset.from_arrays(X, y), FIVE) for X in (ranks, close, far)]
+    assert scores[0].equals(scores[1]) and scores[0].equals(scores[2])
+    seen = ~np.isnan(ranks)
+    by_rank = [column[rows].argsort() for column, rows in zip(ranks.T, seen.T, strict=True)]
+    is_cut = [
+        len(cut_points(ranks[rows, j][order], y[rows][order], classes)) > 0
+        for j, (rows, order) in enumerate(zip(seen.T, by_rank, strict=True))
+    ]
+    assert any(is_cut) and (scores[0]["info_gain"] > 0).tolist() == is_cut

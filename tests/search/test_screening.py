@@ -30,15 +30,15 @@ def test_a_shortlist_that_is_far_too_short_still_gives_the_whole_tables_order(
     assert order(X, Y, 12, NONE) == expected
 
 
-@pytest.mark.parametrize("shape", [(20, 2000), (20, 100), (100, 20)], ids=["very wide", "wide", "tall"])
-def test_damping_gives_the_mixed_models_inner_products_and_overstates_no_length(shape):
+@pytest.mark.parametrize("shape", [(20, 100), (100, 20)], ids=["wide", "tall"])
+def test_damping_gives_the_mixed_models_inner_products_and_lengths(shape):
     rng = np.random.default_rng(0)
     Z = with_factors(rng, *shape)
     Z /= np.linalg.norm(Z, axis=0)
     Y = rng.normal(size=(len(Z), 2))
     inverse = np.linalg.inv(np.eye(len(Z)) + Z @ Z.T / (0.05 * shape[1]))
     table, targets = damped(Z.astype(np.float32), Y.astype(np.float32), 0.05)
-    whitened = table.take(np.arange(shape[1]))
+    whitened = table.values
     np.testing.assert_allclose(whitened.T @ whitened, Z.T @ inverse @ Z, atol=1e-5)
     np.testing.assert_allclose(targets.T @ whitened, Y.T @ inverse @ Z, atol=1e-5)
-    assert (table.shortest <= np.linalg.norm(whitened, axis=0) + 1e-5).all()
+    np.testing.assert_allclose(table.lengths, np.linalg.norm(whitened, axis=0), atol=1e-5)

@@ -2,8 +2,6 @@
 
 import re
 
-import clevercsv
-
 from fslib.reading.containers.header import is_comment
 
 _MARKS = "\t;,|"
@@ -24,6 +22,8 @@ def find_separator(head: list[str]) -> str:
     marks = [mark for mark in marks if not _only_within_names(mark, marks, lines)] or marks
     if len(marks) < 2:
         return "".join(marks) or ","
+    import clevercsv  # Late, since it is slow to import and most files do without it.
+
     sample = "\n".join(line[:300] for line in lines[:4] + last[-4:])
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=marks)
     return (dialect and dialect.delimiter) or marks[0]

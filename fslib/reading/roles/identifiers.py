@@ -30,12 +30,25 @@ _COUNTED = r".*(reads|counts?|size|depth|total|cells|platelets?|plt|load|copies|
 
 def is_personal(name: str, cells: Sequence[str]) -> bool:
     """Whether the column's name, or the form of its values, marks a name, an address or a personal number."""
-    filled = list(filter(None, cells[:500]))
-    if words.matching([name], _PERSONAL):
-        return not words.matching(filled, r"-?\d{1,3}[.,]\d+")  # NHS and NIR are also a gene and an assay
-    if words.matching([name], _NATIONAL_NUMBER) and filled and _are_serial_numbers(filled):
-        return True
-    return bool(filled) and words.matches(filled, _TELLING_VALUES).mean() > 0.8
+    return are_personal([name], [cells])[0]
+
+
+def are_personal(names: Sequence[str], columns: Sequence[Sequence[str]]) -> list[bool]:
+    """The same for many columns. Each pattern is slow to compile, so it is tried on them all at once."""
+    filled = [list(filter(None, cells[:500])) for cells in columns]
+    is_named = words.matches(names, _PERSONAL)
+    is_national = words.matches(names, _NATIONAL_NUMBER)
+    is_telling = words.matches([cell for cells in filled for cell in cells], _TELLING_VALUES)
+    telling = np.split(is_telling, np.cumsum([len(cells) for cells in filled]))
+    answers = []
+    for j, cells in enumerate(filled):
+        if is_named[j]:  # NHS and NIR are also a gene and an assay.
+            answers.append(not words.matching(cells, r"-?\d{1,3}[.,]\d+"))
+        elif is_national[j] and cells and _are_serial_numbers(cells):
+            answers.append(True)
+        else:
+            answers.append(bool(cells and telling[j].mean() > 0.8))
+    return answers
 
 
 def is_identifier(name: str, cells: Sequence[str]) -> bool:

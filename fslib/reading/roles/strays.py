@@ -8,6 +8,7 @@ only its identifiers and batches.
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -21,7 +22,7 @@ from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.feature_kinds import UNKNOWN, feature_kind
 from fslib.genes.reference import lookup
 from fslib.reading.layers import columns_by_layer
-from fslib.reading.roles.identifiers import is_personal
+from fslib.reading.roles.identifiers import are_personal
 from fslib.reading.table import IDENTIFIER, STRAY, Table, feature_text
 from fslib.reading.values import typed
 
@@ -64,9 +65,10 @@ def set_aside_strays(table: Table) -> Table:
     for j in np.flatnonzero(words.matches(data.features, _DESIGN)).tolist():
         if j in data.categories or _are_whole(data.values[:, [j]])[0]:
             reasons[j] = STRAY
-    for j in sorted({*reasons, *_in_a_narrow_table(data)}):
-        if is_personal(data.features[j], table.column(data.features[j])):
-            reasons[j] = IDENTIFIER
+    suspects = sorted({*reasons, *_in_a_narrow_table(data)})
+    names = [data.features[j] for j in suspects]
+    personal = are_personal(names, [table.column(name) for name in names])
+    reasons |= dict.fromkeys(compress(suspects, personal), IDENTIFIER)
     counts = Counter(data.features)
     reasons = {j: why for j, why in sorted(reasons.items()) if counts[data.features[j]] == 1}
     if not reasons or len(reasons) == len(data.features):
