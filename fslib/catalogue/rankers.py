@@ -12,10 +12,11 @@ from fslib.catalogue.entry import CLASSES, EVERY_TASK, NUMBERS, TIMES, Catalogue
 
 @dataclass(frozen=True, kw_only=True)
 class Ranker(Entry):
-    # Time on 100 × 20,000, the five filters together taking 1. Measures with one function pay for it once,
+    # Time on 100 × 20,000, in units of 44 ms. Measures with one function pay for it once,
     # and an ensemble costs what its measures do.
     cost: float = 1.0
     alone: bool = False  # it scores each feature without the others, so a table can be taken in blocks
+    in_place: bool = False  # it also copies nothing, so a table is better taken whole
     in_ensemble: bool = True  # False if its scores only state an order, so that averaging them means nothing
     selects_above: float = float("-inf")  # for a method that selects a subset: its members score above this
     recast: Mapping[str, str] = field(default_factory=dict)  # the tasks that it can take only as another
@@ -42,6 +43,8 @@ def _filter(title: str, description: str, citation: str = references.FAYYAD) -> 
         tasks=CLASSES + TIMES,
         recast=_TIMES_AS_CLASSES,
         alone=True,
+        in_place=True,
+        cost=0.3,
     )
 
 
@@ -64,6 +67,7 @@ MEASURES = Catalogue(
             "The variation that follows the outcome, against the variation that does not.",
             function="fslib.rank.filters:f_statistic",
             alone=True,
+            in_place=True,
             tasks=EVERY_TASK,
             recast=_TIMES_AS_NUMBERS,
             cost=0.3,

@@ -446,9 +446,9 @@ def _check_column(name: str, column: Any, samples: int) -> None:
 
 
 def _columns(values: Floats, columns: Ints) -> Floats:
-    if len(columns) < max(2000, values.shape[1] / 8):
+    if len(columns) < max(2000, values.shape[1] / 8) or (np.diff(columns) > 0).all():
         return values.take(columns, axis=1)
-    # A copy brings the row into the processor's cache, where picking many columns is three times quicker.
+    # A copy brings the row into the processor's cache, where picking out of order is three times quicker.
     picked = np.empty((len(values), len(columns)), values.dtype)
     for row, own in zip(values, picked, strict=True):
         own[:] = row.copy().take(columns)

@@ -11,6 +11,8 @@ _ABUNDANCE_TRIM = 0.05
 
 def totals(values: Floats, columns: Mask | bool = True) -> Floats:
     """The sum of each row's positive values, in these columns or all."""
+    if np.all(columns) and values.min(initial=0) >= 0:  # A plain sum is several times quicker.
+        return values.sum(axis=1)
     return np.sum(values, axis=1, where=(values > 0) & columns)
 
 

@@ -20,7 +20,7 @@ from fslib.models.estimators.cautious import CLIP
 from fslib.models.splitter import Split
 from fslib.outcomes.records import Estimate, Tested
 from fslib.progress import Progress
-from fslib.rank.columns import filled, unit_columns
+from fslib.rank.measures import raw_scores
 from fslib.search.lasso import lasso_order
 from fslib.search.problem import Candidate
 from fslib.selection.cutoffs import most_searched
@@ -123,10 +123,9 @@ def _pool(recipe: Recipe, data: Dataset, train: Ints) -> Dataset:
     columns = np.flatnonzero(usable_features(training, recipe.preparation) & allowed)
     most = most_searched(len(data.samples))
     if len(columns) > most:
-        targets = unit_columns(data.kind.targets(data.truth[train], data.kind.outputs(data.truth)))
-        blocks = learnt.apply(training).blocks(columns)
-        strength = np.concatenate([_explained(unit_columns(filled(block)), targets) for block in blocks])
+        strength = raw_scores(learnt.apply(training), ["f_statistic"], recipe.seed, columns)["f_statistic"]
         columns = np.sort(columns[np.argsort(-strength, kind="stable")[:most]])
+    del training  # so that it is not held beside the pool
     return learnt.apply(data, columns if len(columns) < len(data.features) or data.text else None)
 
 

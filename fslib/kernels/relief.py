@@ -7,7 +7,9 @@ categories, and is 0 for a numeric one.
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.kernels import Unsigned, inlined, kernel
+from fslib.kernels import inlined, kernel
+
+BLOCK = 256  # features that are worked on side by side
 
 
 @inlined
@@ -32,18 +34,23 @@ def distances(columns: Floats, levels: Ints, plain: Mask, rows: Ints, squared: b
     """
     d, n = columns.shape
     result = np.zeros((len(rows), n))
-    for j in range(d):
-        for i in range(len(rows)):
-            own = columns[j, rows[i]]
-            if plain[j] and not squared:
-                for other in range(n):
-                    result[i, other] += abs(own - columns[j, other])
-            else:
-                for other in range(n):
-                    difference = _difference(own, columns[j, other], levels[j])
-                    if squared:
-                        difference *= difference
-                    result[i, other] += difference
+    j = 0
+    while j < d:
+        if not squared and j + 4 <= d and plain[j : j + 4].all():  # Four at a time saves loads and stores.
+            a, b, c, e = columns[j], columns[j + 1], columns[j + 2], columns[j + 3]
+            for i, row in enumerate(rows):
+                own_a, own_b, own_c, own_e = a[row], b[row], c[row], e[row]
+                for k in range(n):
+                    so_far = result[i, k] + abs(own_a - a[k]) + abs(own_b - b[k])
+                    result[i, k] = so_far + abs(own_c - c[k]) + abs(own_e - e[k])
+            j += 4
+            continue
+        for i, row in enumerate(rows):
+            own = columns[j, row]
+            for k in range(n):
+                difference = _difference(own, columns[j, k], levels[j])
+                result[i, k] += difference * difference if squared else difference
+        j += 1
     return result
 
 
@@ -74,15 +81,20 @@ def weighted_differences(
     columns: Floats, levels: Ints, first: Ints, second: Ints, weights: Floats, squared: bool
 ) -> Floats:
     """For each feature, the weighted sum of its differences over pairs of samples."""
-    result = np.empty(len(columns))
-    for j in range(len(columns)):
-        total = 0.0
-        for pair in range(len(weights)):
-            a = columns[j, Unsigned(first[pair])]
-            b = columns[j, Unsigned(second[pair])]
-            difference = _difference(a, b, levels[j])
-            if squared:
-                difference *= difference
-            total += weights[pair] * difference
-        result[j] = total
+    result = np.zeros(len(columns))
+    for start in range(0, len(columns), BLOCK):
+        block = columns[start : start + BLOCK].T.copy()
+        own_levels = levels[start : start + BLOCK]
+        totals = result[start : start + BLOCK]
+        is_plain = not (squared or own_levels.any() or np.isnan(block.sum()))
+        for pair, weight in enumerate(weights):
+            a = block[first[pair]]
+            b = block[second[pair]]
+            if is_plain:
+                for j in range(len(totals)):
+                    totals[j] += weight * abs(a[j] - b[j])
+                continue
+            for j in range(len(totals)):
+                difference = _difference(a[j], b[j], own_levels[j])
+                totals[j] += weight * (difference * difference if squared else difference)
     return result

@@ -99,7 +99,8 @@ def net_wins(risks: Floats, events: Ints, first: Ints, last: Ints) -> Floats:
         wins = 0
         for k in range(len(events)):
             own = risks[row, events[k]]
-            for other in risks[row, first[k] : last[k]]:
-                wins += (own > other) - (own < other)
+            others = risks[row, first[k] : last[k]]
+            for i in range(len(others)):
+                wins += int(own > others[i]) - int(own < others[i])
         result[row] = wins
     return result

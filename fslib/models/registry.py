@@ -48,12 +48,15 @@ def model_for(name: str, y: np.ndarray, seed: int, covariates: int = 0) -> BaseE
     return model
 
 
+def is_learnable(X: Floats, y: np.ndarray) -> bool:
+    return bool(kind_of(y).can_score(y) and (X[0] != X).any())
+
+
 def fitted(model: BaseEstimator, X: Floats, y: np.ndarray) -> Any:
     """A fitted copy, which allows for the tiny or constant training sets that folds can leave."""
-    kind = kind_of(y)
-    if not kind.can_score(y) or not (X[0] != X).any():
+    if not is_learnable(X, y):
         guess = DummyClassifier() if is_classifier(model) else DummyRegressor()
-        return guess.fit(X, kind.as_number(y))
+        return guess.fit(X, kind_of(y).as_number(y))
     model = clone(model)
     if hasattr(model, "n_neighbors"):
         model.n_neighbors = min(model.n_neighbors, len(y))

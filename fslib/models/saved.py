@@ -73,6 +73,18 @@ SavedModel = Linear | Boosted | Refitted
 def train_model(name: str, X: Floats, y: np.ndarray, seed: int, covariates: int = 0) -> SavedModel:
     from sklearn.base import is_classifier
 
+    from fslib.models.estimators.cautious import fit_formula
+    from fslib.models.registry import is_learnable
+
+    # A default analysis fits these hundreds of times, and an estimator's checks take longer than its fit.
+    if name == "cautious_logistic" and is_learnable(X, y):
+        classes, codes = np.unique(y, return_inverse=True)
+        weights, intercepts, limits = fit_formula(X, codes, len(classes), covariates)
+        return Linear(weights, intercepts, True, limits)
+    if name == "ridge" and is_learnable(X, y) and X.shape[1] <= len(X):
+        centred = X - X.mean(axis=0)
+        weights = np.linalg.solve(centred.T @ centred + np.eye(X.shape[1]), (y - y.mean()) @ centred)[None]
+        return Linear(weights, y.mean() - weights @ X.mean(axis=0), False)
     general = Refitted(name, seed, X, y, covariates)
     model = general._loaded
     if hasattr(model, "booster_"):

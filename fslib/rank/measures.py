@@ -49,17 +49,20 @@ def raw_scores(
     data: Dataset, measures: Sequence[str], seed: int, columns: Ints | None = None
 ) -> dict[str, Floats]:
     """Of these features, or of all."""
+    columns = np.arange(len(data.features)) if columns is None else columns
     entries = {name: MEASURES.find(name, data.task) for name in measures}
     known: dict[str, list[Floats]] = defaultdict(list)
     # Measures that share a function are computed once, under the name of any of them.
     name_by_function = {entry.function_for(data.task): name for name, entry in entries.items()}
     for function, name in name_by_function.items():
-        recast = data.recast(entries[name].task_for(data.task))
-        blocks = recast.blocks(columns, BLOCK_VALUES if entries[name].alone else sys.maxsize)
-        for block in blocks:
+        entry = entries[name]
+        recast = data.recast(entry.task_for(data.task))
+        is_whole = entry.in_place and not data.text and 2 * len(columns) > len(data.features)
+        cells = BLOCK_VALUES if entry.alone else sys.maxsize
+        for block in [recast] if is_whole else recast.blocks(columns, cells):
             scores = resolve_name(function)(block, seed)
             if not isinstance(scores, dict):
                 scores = {name: scores}
             for measure, part in scores.items():
-                known[measure].append(part)
+                known[measure].append(part[columns] if is_whole else part)
     return {name: np.concatenate(known[name]) for name in entries}

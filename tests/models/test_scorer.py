@@ -11,6 +11,8 @@ from sklearn.preprocessing import StandardScaler
 
 import fslib
 from fslib.catalogue import MODELS
+from fslib.models.registry import make_model
+from fslib.models.saved import train_model
 from fslib.models.scorer import CrossValidated, HeldOut, Pooled
 from fslib.models.splitter import Split, splits_of
 from fslib.search.problem import best_of
@@ -228,3 +230,13 @@ def test_a_bad_argument_is_refused_for_its_own_fault(change, fault):
 def test_a_model_that_does_not_exist_is_refused(name, task, fault):
     with pytest.raises(fslib.InputError, match=fault):
         fslib.make_model(name, task=task)
+
+
+@pytest.mark.parametrize(
+    ("name", "y"), [("ridge", np.arange(30.0)), ("cautious_logistic", np.arange(30) % 3)]
+)
+def test_a_model_that_is_trained_without_its_estimator_predicts_as_the_estimator_does(name, y):
+    X = np.random.default_rng(0).normal(size=(30, 4)) + y[:, None]
+    estimator = make_model(name).fit(X, y)
+    expected = estimator.predict_proba(X) if name != "ridge" else estimator.predict(X)[:, None]
+    assert train_model(name, X, y, 0).predict(X) == pytest.approx(expected)
