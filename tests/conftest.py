@@ -10,13 +10,19 @@ from fslib import Dataset
 from fslib.cli import main
 from fslib.evaluation.analysis import analyse
 from fslib.selection.recipe import make_recipe
+from fslib.startup import collect_garbage_seldom
 
 ROOT = Path(__file__).parents[1]
 SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "released")]
 
 
+def pytest_configure():
+    collect_garbage_seldom()
+
+
 def pytest_itemcollected(item):
-    if item.path.parent in SLOW_FOLDERS:
+    """Marks as slow the tests of those folders, and every test that reads the public datasets."""
+    if item.path.parent in SLOW_FOLDERS or "shared" in item.fixturenames:
         item.add_marker(pytest.mark.slow)
 
 
@@ -45,7 +51,7 @@ def cases():
     return ROOT / "tests" / "cases"
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def cohort():
     """Makes a table in which G0 is higher and G1 is lower in tumours, and the other genes are noise."""
 

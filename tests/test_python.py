@@ -57,6 +57,7 @@ def test_a_frames_odd_cells_are_read_as_a_files_are(study, saved):
     assert fslib.read_dataset(table, "class").digest == fslib.read_dataset(saved(table), "class").digest
 
 
+@pytest.mark.slow
 def test_a_list_of_frames_is_cohorts_and_a_dict_names_them(cohort, saved):
     tables = {"north": cohort(d=12), "south": cohort(d=12, seed=1)}
     from_files = fslib.select([saved(table, f"{name}.csv") for name, table in tables.items()], **QUICK)
@@ -125,6 +126,7 @@ def test_a_question_is_raised_with_its_keyword_and_its_answer_settles_it(study):
     assert fslib.select(spec.answered(answer)).conclusion == "not_validated"
 
 
+@pytest.mark.slow
 def test_a_plain_script_runs_once_on_several_cores(saved, study, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(f"import fslib\nprint('once')\nfslib.select({str(saved(study))!r}, jobs=2)\n")

@@ -32,6 +32,7 @@ def files(cohort, saved):
     return [saved(rescaled(cohort(seed=seed), seed), f"{name}.v1.csv") for seed, name in enumerate("abc")]
 
 
+@pytest.mark.slow
 def test_each_cohort_is_left_out_and_the_recipe_repeats_the_run(cli, files, tmp_path):
     out = cli("select", *files, *QUICK, "--out", tmp_path / "run").out
     table = pd.read_csv(tmp_path / "run" / "cohorts.csv")

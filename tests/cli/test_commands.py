@@ -18,6 +18,7 @@ def result_in(folder):
     return json.loads((folder / "result.json").read_text())
 
 
+@pytest.mark.slow
 def test_a_name_that_the_terminal_cannot_spell_is_escaped(saved, cohort, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     table = saved(cohort().rename(columns={"G0": "TNF-\u03b1"}))
@@ -164,6 +165,7 @@ def test_predict_matches_by_name_and_predicts_samples_without_an_outcome(cli, sa
     )
 
 
+@pytest.mark.slow
 def test_a_test_file_gives_the_headline_and_changes_no_choice(cli, saved, cohort, tmp_path):
     data, test = saved(cohort()), cohort(seed=1)
     swapped = test.assign(**{"class": test["class"].map({"tumour": "normal", "normal": "tumour"})})
@@ -237,6 +239,7 @@ def test_every_method_runs_on_awkward_names(cli, cases, tmp_path, method):
 
 
 @pytest.mark.parametrize("command", [["inspect"], ["predict", "linear.json"]], ids=lambda words: words[0])
+@pytest.mark.slow
 def test_a_small_command_loads_no_library_that_it_does_not_use(cases, command):
     code = "import sys, fslib.cli; assert fslib.cli.main(sys.argv[1:]) == 0; print(*sys.modules)"
     folder = cases.parent / "released" / "format-1"

@@ -24,6 +24,7 @@ def unpacked(name, folder):
     return folder
 
 
+@pytest.mark.slow
 def test_an_out_folder_alone_gives_the_manuscript_and_an_edited_one_is_kept(
     cli, cohort, saved, tmp_path, monkeypatch
 ):

@@ -48,6 +48,7 @@ def test_a_work_folder_of_the_users_is_left_alone(cli, saved, cohort, tmp_path):
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"rows": [1, 2', b'{"not": "a fold"}'])
+@pytest.mark.slow
 def test_a_damaged_piece_or_result_is_computed_again(cli, saved, cohort, tmp_path, damage):
     out = tmp_path / "out"
     command = ("select", saved(cohort()), *QUICK, "--out", out)

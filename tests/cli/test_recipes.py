@@ -1,12 +1,14 @@
 """A table and its recipe.json repeat the job."""
 
 import json
+import shutil
 from dataclasses import fields
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from fslib.cli import main
 from fslib.reading.choices import Reading
 from fslib.reading.opening import Opening
 
@@ -17,7 +19,7 @@ def json_in(folder, name="result.json"):
     return json.loads((folder / name).read_text("utf-8"))
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def replicated(cohort):
     """Noise, with each of 20 patients measured three times."""
     table = cohort(n=20, d=60, shift=0).rename(columns={"sample": "patient"})
@@ -28,13 +30,22 @@ def replicated(cohort):
     return table.assign(site=["north"] * 30 + ["south"] * 30, age=np.arange(20, 40).repeat(3))
 
 
-@pytest.fixture
-def first(cli, saved, replicated, tmp_path):
-    """The folder of a run that was told much about its table."""
+@pytest.fixture(scope="module")
+def finished(replicated, tmp_path_factory):
+    """A folder with a table, and a run that was told much about it."""
+    folder = tmp_path_factory.mktemp("finished")
+    replicated.to_csv(folder / "data.csv", index=False)
     reading = ("--target", "class", "--positive", "normal", "--group", "patient", "--covariates", "age")
     left_out = ("--exclude", "G3,site", "--drop-samples", "array07", "--samples-in", "rows")
-    cli("select", saved(replicated), *reading, *left_out, *QUICK, "--out", tmp_path / "first")
-    return tmp_path / "first"
+    command = ("select", folder / "data.csv", *reading, *left_out, *QUICK, "--jobs", 1)
+    assert main([*map(str, command), "--out", str(folder / "first")]) == 0
+    return folder
+
+
+@pytest.fixture
+def first(finished, tmp_path):
+    """The test's own copy of that run, with the table beside it."""
+    return shutil.copytree(finished, tmp_path, dirs_exist_ok=True) / "first"
 
 
 @pytest.mark.parametrize("name", ["recipe.json", "result.json"])

@@ -51,6 +51,7 @@ def select(cli, saved, tmp_path):
     ],
     ids=lambda options: str(options[1]),
 )
+@pytest.mark.slow
 def test_each_search_and_design_finds_the_planted_genes(select, options):
     result = select(followed(), *options)
     assert sorted(result["panel"]) == ["G0", "G1"]
@@ -82,6 +83,7 @@ def test_a_new_cohort_gets_risks_groups_survival_and_its_c_index(select, cli, sa
     assert (first["metric"], first["value"] > 0.75) == ("C-index", True)
 
 
+@pytest.mark.slow
 def test_what_the_follow_up_cannot_show_is_said(select, cli, saved, tmp_path):
     table = followed()
     spared = (table["OS_STATUS"] == "0:LIVING") & (table.index < 30)
@@ -106,6 +108,7 @@ def with_two_deaths(table):
     return table.assign(OS_STATUS=np.where(table["OS_STATUS"] == "0:LIVING", "Alive", deaths))
 
 
+@pytest.mark.slow
 def test_neither_the_unit_nor_the_spelling_of_new_outcomes_changes_a_result(select, cli, saved, tmp_path):
     def predicted(table, name):
         cli(

@@ -121,6 +121,7 @@ def drifting(task, memory, seed):
     return drift(rng, (120, 20), memory), y
 
 
+@pytest.mark.slow
 def test_drifting_noise_is_rarely_called_a_signal(run):
     designs = product(["classification", "regression"], [0.9, 1], range(5))
     tables = [series(*drifting(task, memory, seed), task) for task, memory, seed in designs]

@@ -108,6 +108,7 @@ def test_chance_is_measured_on_panels_of_the_real_ones_sizes(table):
 
 
 @pytest.mark.parametrize("choices", [{"shuffles": 1}, {"keep": 5, "search": "hts"}])
+@pytest.mark.slow
 def test_workers_and_file_order_do_not_change_the_result(table, choices):
     data, rng = table(effect=1), np.random.default_rng(1)
     recipe = make_recipe(data, repeats=1, max_features=3, **choices)

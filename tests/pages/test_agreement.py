@@ -49,6 +49,7 @@ def intervals(*parts):
 
 
 @pytest.mark.parametrize(("kind", "signal", "flaws", "options"), STUDIES, ids=str)
+@pytest.mark.slow
 def test_every_form_of_a_result_agrees(kind, signal, flaws, options, tmp_path, cli, open_page, monkeypatch):
     written = write(simulate(Design(len(str(flaws)), kind, signal, flaws)), tmp_path)
     quick = {"repeats": 1, "max_features": 3, "jobs": 1}

@@ -12,6 +12,7 @@ def study(new_study, cohort):
     return made
 
 
+@pytest.mark.slow
 def test_a_comparison_is_in_plain_words_replaces_no_run_and_is_never_stale(study, finish, open_page):
     own = finish(study)
     open_page("compare", study, compare=METHODS).click("Run the comparison")

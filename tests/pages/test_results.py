@@ -3,6 +3,8 @@ import json
 import zipfile
 from dataclasses import replace
 
+import pytest
+
 from tests.report.reading import read_word
 
 
@@ -57,6 +59,7 @@ def test_a_test_set_is_no_longer_untouched_once_another_run_has_been_scored_on_i
     assert study.result(first).other_runs == (second.analysis().estimate.value,)
 
 
+@pytest.mark.slow
 def test_every_download_of_an_outdated_run_says_so(study, finish, open_page, monkeypatch):
     made = {}
     monkeypatch.setattr(

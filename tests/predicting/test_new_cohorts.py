@@ -10,7 +10,7 @@ from fslib.report.choices import choice_caveats
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def result(cohort):
     return fslib.select(cohort(n=80), target="class", max_features=2, repeats=1, folds=3)
 
@@ -61,6 +61,7 @@ def test_a_prevalence_is_a_share(result, cohort, prevalence):
         result.predict(cohort(seed=1), prevalence=prevalence)
 
 
+@pytest.mark.slow
 def test_the_manuscript_lists_every_validation_and_takes_none_of_another_panel(
     result, cohort, saved, cli, tmp_path
 ):

@@ -97,6 +97,7 @@ def test_counts_train_a_panel_that_needs_no_total():
     assert (result.predict(genes(new, lambda v: v))["prediction"] == new["class"]).mean() > 0.9
 
 
+@pytest.mark.slow
 def test_cohorts_on_other_scales_keep_their_ratios():
     cohorts = [patients(seed) for seed in range(3)]
     for shift, cohort in enumerate(cohorts):

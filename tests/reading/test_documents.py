@@ -126,6 +126,7 @@ def test_saved_counts_open_the_same(saved, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["auto", "uefs", "biodiscml", "compression", "gpf-hts"])
+@pytest.mark.slow
 def test_documents_run_from_selection_to_the_prediction_of_one(cli, saved, tmp_path, method):
     table, quick = notes().assign(age=np.arange(40) % 7), ["--repeats=1", "--folds=2", "--max-features=2"]
     cli("select", saved(table), "--text=note", "--method", method, *quick, "--out", run := tmp_path / "run")

@@ -51,6 +51,7 @@ def spelled(samples, genes, values, classes, how):
 
 @quick
 @given(SPELLINGS, st.integers(4, 60), st.integers(2, 11), st.integers(0, 999))
+@pytest.mark.slow
 def test_a_table_in_any_ordinary_spelling_reads_back_the_same(write, how, n, d, seed):
     rng = np.random.default_rng(seed)
     genes = [str(g) for g in rng.permutation(GENES)[:d]]
@@ -116,6 +117,7 @@ def originals(cases, clean):
 
 @settings(quick, max_examples=400)
 @given(st.data())
+@pytest.mark.slow
 def test_a_corrupted_file_raises_only_input_error(write, cases, originals, drawn):
     content = drawn.draw(st.sampled_from(originals))
     for _ in range(drawn.draw(st.integers(1, 3))):

@@ -9,7 +9,7 @@ from fslib.report.sections.sizes import enough, fewer_sentence, sizes_table
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def result(cohort):
     return fslib.select(cohort(n=60, d=200, shift=1.6), target="class", max_features=6, repeats=1)
 

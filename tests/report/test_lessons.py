@@ -17,6 +17,7 @@ def test_each_trap_finds_a_signal_in_noise_and_honest_validation_does_not(lesson
     assert right == pytest.approx(0.5, abs=0.13)
 
 
+@pytest.mark.slow
 def test_unrelated_replicates_are_no_trap():
     assert np.mean(pitfalls.replicates(0.0).figures[0].data[0].y) == pytest.approx(0.5, abs=0.1)
 

@@ -42,6 +42,7 @@ def troubled(cohort):
     return table.astype({"G7": object}).assign(G7=lambda cells: cells["G7"].mask(cells.index == 6, "oops"))
 
 
+@pytest.mark.slow
 def test_everything_has_the_manuscript_the_model_and_a_guide_and_names_no_sample(troubled, saved):
     result = fslib.select(saved(troubled), drop_samples=["Zzname09"], **QUICK)
     files = unzipped(everything(result))

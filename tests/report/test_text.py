@@ -54,6 +54,7 @@ def test_a_non_character_in_a_name_stops_no_export(shared, cli, tmp_path):
 
 
 @pytest.mark.parametrize("task", ["classes", "number", "survival"])
+@pytest.mark.slow
 def test_every_document_is_well_formed_whatever_the_names_hold(task, cohort, saved, cli, tmp_path):
     files = []
     for seed in (0, 1):

@@ -45,6 +45,7 @@ def studies(cohort):
     }
 
 
+@pytest.mark.slow
 def test_the_calculator_gives_predicts_answer_or_a_flag(cohort, need, tmp_path):
     need(shutil.which("soffice"), "LibreOffice Calc is not installed")
     expected = {}

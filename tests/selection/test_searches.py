@@ -35,6 +35,7 @@ def test_every_search_predicts_a_numeric_outcome(table, run, search):
 
 
 @pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.slow
 def test_every_search_takes_unequal_classes_with_categories_and_gaps(table, run, search):
     data = table((24, 12, 8), effect=4)
     values = data.values.copy()
@@ -49,6 +50,7 @@ def test_every_search_takes_unequal_classes_with_categories_and_gaps(table, run,
     ("search", "sizes"),
     [*product(SEARCHES, [(3, 3), (3, 3, 3)]), *product(SEARCHES.offered("regression"), [10])],
 )
+@pytest.mark.slow
 def test_every_search_runs_on_the_fewest_samples_allowed(table, run, search, sizes):
     choices = {"sensitivity": 0.9} if sizes == (3, 3) else {}
     estimate = through(run, table(sizes), search, **choices).estimate

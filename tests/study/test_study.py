@@ -97,6 +97,7 @@ def test_a_damaged_study_hides_no_other_and_a_newer_one_is_left_untouched(study)
     assert study.record.name == "Colon"
 
 
+@pytest.mark.slow
 def test_an_exported_study_opens_elsewhere_and_a_deleted_one_is_gone(study, data, wait, home):
     run = study.select(make_recipe(data, validate=False), data)
     wait(lambda: not run.status().active)

@@ -148,6 +148,7 @@ def prognosis():
     return fslib.select(table, **options), table
 
 
+@pytest.mark.slow
 def test_a_prognostic_paper_has_its_ratios_its_times_and_its_intervals(prognosis):
     result, _ = prognosis
     paper = paper_of(result)
