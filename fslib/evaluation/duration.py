@@ -44,6 +44,8 @@ def working_seconds(recipe: Recipe, data: Dataset) -> float:
     shuffled = (selections(recipe, data) - in_full) * _fit(baseline_recipe(recipe), data, _TRAINING_SHARE * n)
     if SEARCHES[recipe.search].path:  # One path of the six, and no model.
         shuffled /= 3
+    if data.layers:  # Each is validated alone too, and together they are as large as the whole.
+        validating *= 2
     return _fit(recipe, data, n) + validating + shuffled
 
 

@@ -276,6 +276,8 @@ def _features(table: Table, reading: Reading, rows: Mask, roles: set[str], inclu
     if table.layers and reading.layers != NONE and data.features:
         data = with_layers(data, table, roles)
         return data if table.known_features else _noting(data, layers_finding(data))
+    if table.layers and reading.layers == NONE:
+        data = _noting(data, warning("layers.stacked", {"layers": "auto"}))
     return without_layers(data)
 
 

@@ -63,7 +63,7 @@ class Reading(Options):
         "keep one feature for each gene, by its highest mean", choices=("genes", "none")
     )
     layers: str | None = option(
-        "none takes joined tables, or one that mixes kinds, for a single assay", choices=(NONE,)
+        "none takes joined tables, or one that mixes kinds, for a single assay", choices=("auto", NONE)
     )
     time: str | None = option(
         "for survival: the follow-up time, or its last date; the target is then the status"

@@ -134,7 +134,7 @@ def _joined(sources: Sequence[Input], hints: Hints) -> Table:
         if opening.layout is not None:
             further = with_questions_as_warnings(further)
         table = join_tables(table, further, source.name)
-    if len(table.layers) > 1:
+    if 1 < len(table.layers) < len(table.data.features):  # A file for each feature makes one table.
         return table
     return replace(table, data=without_layers(table.data), layers=())
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fslib.evaluation import analysis, validation
+from fslib.evaluation import analysis, final_panel, validation
 from fslib.evaluation.duration import selections
 from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe
@@ -26,7 +26,7 @@ def test_the_announced_number_of_selections_is_the_number_that_run(
         ran.append(arguments)
         return fit(*arguments)
 
-    monkeypatch.setattr(analysis, "fit", counting_fit)
+    monkeypatch.setattr(final_panel, "fit", counting_fit)
     monkeypatch.setattr(validation, "fit", counting_fit)
     data = table(sizes, genes=5, **design)
     recipe = make_recipe(

@@ -1,3 +1,6 @@
+import numpy as np
+import pandas as pd
+
 from fslib.study.study import Study
 from tests.cli.test_layers import assays
 
@@ -17,8 +20,9 @@ def test_each_layer_is_described_and_prepared_on_its_own(open_page, write):
 
 def test_an_answer_about_one_layer_changes_only_that_one(open_page, write):
     rna, protein, sheet = files(write, rna_effect=0, protein_effect=0)
-    _, diluted, outcomes = assays(rna_effect=0, protein_effect=0)
-    write(0.8 * diluted + 8 + 0.5 * (outcomes == "tumour").to_numpy(), protein.name)
+    counts, _, outcomes = assays(seed=0, rna_effect=0)
+    diluted = np.random.default_rng(1).normal(8, 1, counts.shape) + 0.5 * (outcomes == "tumour").to_numpy()
+    write(pd.DataFrame(diluted, counts.index).add_prefix("Ab"), protein.name)
     open_page("data").drop(rna, protein, sheet).click("Normalise the samples")
     steps = Study.all()[0].record.preparation
     assert (steps.of("rna").normalise, steps.of("protein").normalise) == ("none", "pqn")

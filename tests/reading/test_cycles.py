@@ -67,7 +67,7 @@ def test_what_stands_beside_the_cycles_keeps_its_direction(cycles, write):
     proteins = pd.DataFrame(rising[:, :2], cycles.index, ["CRP", "CEA"])
     files = [write(cycles.assign(age=rising[:, 2] * 5)), write(proteins, "proteins.csv")]
     found = statistics(read_dataset(files, quantity="Ct"))["direction"]
-    assert set(found[["MKI67", "age", "CRP", "CEA"]]) == {"higher in tumour"}
+    assert set(found[["data:MKI67", "data:age", "proteins:CRP", "proteins:CEA"]]) == {"higher in tumour"}
 
 
 def test_cycles_are_not_pooled_with_values_that_may_rise(cycles, write):

@@ -135,7 +135,7 @@ def test_cls_labels_are_names_or_take_them_in_order_of_appearance(write, labels,
 
 def test_tables_are_joined_by_sample_whatever_their_order_and_orientation(clean, write, said):
     first, second = clean[["TP53", "EGFR", "class"]], clean[["MYC", "KRAS"]][:11][::-1].T
-    data = read_dataset([write(first), write(second, "more.csv")])
+    data = read_dataset([write(first), write(second, "more.csv")], layers="none")
     assert_same(data, clean[:11])
     assert "P12" in said(data, "unmatched_samples")
 

@@ -18,6 +18,7 @@ _LABELS: dict[str, Wording] = {
     "values=ct": "They are Ct values",
     "values=log": "They are base-2 logarithms",
     "values=raw": "They are raw counts or intensities",
+    "layers=auto": "Treat them as layers",
     "layers=none": "Treat them as one assay",
     "batch=none": "Ignore the batches",
     "prefiltered=yes": "Yes, they were picked on these samples",

@@ -192,6 +192,10 @@ _JOINS: dict[str, Wording] = {
     ),
     "unmatched_samples": _unmatched,
     "layers": _layers,
+    "layers.stacked": (
+        "The layers are taken as one assay, so all get one preparation. Unless they are parts of one, "
+        "differences in depth or loading can then pass for signal."
+    ),
     "annotation.joined": _ANNOTATED,
     "annotation.few": _ANNOTATED + " Check that it is for the same platform.",
 }
