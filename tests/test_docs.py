@@ -25,6 +25,7 @@ def test_the_examples_run(page, cli, cohort, saved, tmp_path, monkeypatch):
     genes = list(table.filter(like="G"))
     saved(table)
     saved(cohort(d=12, seed=1), "new.csv")
+    saved(cohort(d=6, seed=2).filter(like="G").assign(sample=table["sample"]).iloc[:, ::-1], "proteins.csv")
     saved(pd.DataFrame({"gene": genes, "cost": 80}), "costs.csv")
     saved((2 ** table.set_index("sample")[genes]).round().T.reset_index(names="gene"), "counts.csv")
     saved(table[["sample", "class"]].rename(columns={"class": "condition"}), "samples.csv")
