@@ -19,7 +19,7 @@ ABOUT_OTHER_PROGRAMS = ("benchmarks.md", "developing.md", "papers.md")
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name, found in EXAMPLES.items() if found])
-def test_the_examples_run(page, cli, cohort, saved, tmp_path, monkeypatch):
+def test_the_examples_run_and_print_what_their_page_quotes(page, cli, cohort, saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = cohort(d=12)
     genes = list(table.filter(like="G"))
@@ -31,14 +31,19 @@ def test_the_examples_run(page, cli, cohort, saved, tmp_path, monkeypatch):
     saved(table[["sample", "class"]].rename(columns={"class": "condition"}), "samples.csv")
     notes = np.where(table["class"] == "tumour", "a mass was seen today", "the scan was clear today")
     saved(table[["sample", "class"]].assign(note=notes), "notes.csv")
-    names = {}
+    names, printed = {}, ""
     for language, code in EXAMPLES[page]:
         if language == "python":
             exec(code, names)
         for line in code.splitlines() if language == "sh" else ():
             program, *words = shlex.split(line, comments=True)
             assert program == "fslib"
-            assert cli(*(ROOT / word if word.startswith("assets/") else word for word in words)).out
+            out = cli(*(ROOT / word if word.startswith("assets/") else word for word in words)).out
+            assert out
+            printed += out
+    text = next(path for path in PAGES if path.name == page).read_text("utf-8")
+    for quotation in re.findall(r"(?:^> .*\n)+", text, re.M):
+        assert " ".join(line.removeprefix("> ") for line in quotation.splitlines()) in printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
