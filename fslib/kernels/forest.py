@@ -31,8 +31,9 @@ WORD_BITS = 64
 
 LARGEST_BYTE = 255  # screening keeps ranks and weights in bytes, so it needs at most this many samples
 LANES = 32  # features that are screened side by side
-THRESHOLDS_PER_PASS = 4
+MEMBERS_PER_PASS = 2  # each gives two thresholds
 RANK, WEIGHT = range(2)  # the middle axis of `block`, the screening's members × 2 × LANES bytes
+PICK, STATE_BEFORE = range(2)  # the columns of `draws`, which has a row for each feature that is screened
 FEW_ROWS = 4  # are soon split perfectly, which ends the search, so screening would not pay
 ROUGH_ERROR = 1e-3  # more than float32 can be wrong by in a score of at most LARGEST_BYTE
 
@@ -186,8 +187,8 @@ def _grow(
     packed = weight + ((weight * y) << HALF_BITS)
     screened = classes == 2 and n <= LARGEST_BYTE
     screened_rows = n if screened else 0
-    block = np.zeros((screened_rows + THRESHOLDS_PER_PASS, 2, LANES), np.uint8)
-    picks = np.empty(tries, np.int64)
+    block = np.zeros((screened_rows + MEMBERS_PER_PASS, 2, LANES), np.uint8)
+    draws = np.empty((tries, 2), np.uint64)
     rough = np.zeros(tries + LANES, np.float32)
     _set_rows(nodes, 0, 0, len(rows))
     size = 1
@@ -206,13 +207,17 @@ def _grow(
             continue
         perfect = (counts[1] if classes == 2 else total) - 1e-9
         roughly_best = -1.0
+        drawn = 0
         if screened and len(members) > FEW_ROWS:
-            roughly_best = _screen(ranks, members, packed, total, counts[1], pool, state, block, picks, rough)
+            roughly_best, drawn = _screen(
+                ranks, members, packed, total, counts[1], pool, state, block, draws, rough
+            )
         best = -1.0
         feature = LEAF
         rank = Unsigned(0)
         for attempt in range(tries):
-            _draw(pool, attempt, state)
+            if attempt >= drawn:
+                _draw(pool, attempt, state)
             if rough[attempt] < roughly_best - ROUGH_ERROR:
                 continue
             j = Unsigned(pool[attempt])
@@ -225,6 +230,7 @@ def _grow(
                 feature = pool[attempt]
                 rank = at
                 if best > perfect:
+                    _undo(draws, attempt + 1, drawn, pool, state)
                     break
         if feature == LEAF:
             _make_leaf(nodes, node, counts, state)
@@ -247,6 +253,15 @@ def _draw(pool: Ints, place: int, state: Ints) -> int:
 
 
 @inlined
+def _undo(draws: Ints, start: int, end: int, pool: Ints, state: Ints) -> None:
+    """Take back the draws that screening made in vain, so that the forest is the same as without it."""
+    for place in range(end - 1, start - 1, -1):
+        pick = draws[place, PICK]
+        pool[Unsigned(place)], pool[pick] = pool[pick], pool[Unsigned(place)]
+        state[0] = draws[place, STATE_BEFORE]
+
+
+@inlined
 def _below(state: Ints, bound: int) -> int:
     """A random integer under `bound`, from the upper half of the generator's state."""
     state[0] = state[0] * Unsigned(MULTIPLIER) + Unsigned(INCREMENT)
@@ -264,13 +279,10 @@ def _screen(
     pool: Ints,
     state: Ints,
     block: Ints,
-    picks: Ints,
+    draws: Ints,
     rough: Floats,
-) -> float:
-    """Roughly score the features that are about to be drawn, up to a perfect one, and return the best score.
-
-    The draws are then undone, so the forest is the same as without screening.
-    """
+) -> tuple[float, int]:
+    """Draw features and score them roughly, up to a perfect one. Gives the best score, and their number."""
     zeros = 0  # the members of class 0, which go to the front
     for i in range(len(members)):
         members[i], members[zeros] = members[zeros], members[i]
@@ -279,13 +291,14 @@ def _screen(
         weight = packed[members[i]]
         for lane in range(LANES):
             block[i, WEIGHT, lane] = weight
-    state_before = state[0]
     drawn = 0
     top = 0.0
-    while drawn < len(picks) and top < ones - ROUGH_ERROR:
-        lanes = min(LANES, len(picks) - drawn)
+    while drawn < len(draws) and top < ones - ROUGH_ERROR:
+        lanes = min(LANES, len(draws) - drawn)
+        for place in range(drawn, drawn + lanes):
+            draws[place, STATE_BEFORE] = state[0]
+            draws[place, PICK] = _draw(pool, place, state)
         for lane in range(lanes):
-            picks[drawn + lane] = _draw(pool, drawn + lane, state)
             j = Unsigned(pool[drawn + lane])
             for i in range(len(members)):
                 block[i, RANK, lane] = ranks[j, members[i]]
@@ -293,11 +306,7 @@ def _screen(
         for lane in range(lanes):
             top = max(top, rough[drawn + lane])
         drawn += lanes
-    for place in range(drawn - 1, -1, -1):
-        pick = Unsigned(picks[place])
-        pool[Unsigned(place)], pool[pick] = pool[pick], pool[Unsigned(place)]
-    state[0] = state_before
-    return top
+    return top, drawn
 
 
 @inlined
@@ -444,9 +453,10 @@ def _count_trailing_zeros(_typing: Any, word: Any) -> Any:
 def _score_lanes(_typing: Any, block: Any, zeros: Any, count: Any, total: Any, ones: Any, scores: Any) -> Any:
     """Put the best score of `_scan_two` for each of LANES features into `scores`, in float32.
 
-    `block` holds `count` members, of which the first `zeros` are in class 0. In NumPy this would be:
+    `block` holds `count` members, of which the first `zeros` are in class 0. The best split lies beside a
+    member of each class, so only those of the `fewer` class give thresholds. In NumPy this would be:
 
-        for threshold in block[:count, RANK]:
+        for threshold in [*block[fewer, RANK], *block[fewer, RANK] - 1]:
             on_left = (block[:count, RANK] <= threshold) * block[:count, WEIGHT]
             size = on_left.sum(axis=0)
             ones_left = on_left[zeros:].sum(axis=0)
@@ -464,10 +474,14 @@ def _write_scoring(context: Any, builder: Any, signature: Any, arguments: Any) -
     total = _in_every_lane(builder, total)
     ones = _in_every_lane(builder, ones)
     best = cgutils.alloca_once_value(builder, _REALS(None))  # a variable, starting at 0
-    # The last pass may take stale ranks from beyond `count` as thresholds. They can score no better.
-    with cgutils.for_range_slice(builder, _INDEX(0), count, _INDEX(THRESHOLDS_PER_PASS)) as (first, _):
-        members = [builder.add(first, _INDEX(k)) for k in range(THRESHOLDS_PER_PASS)]
+    is_class_0_fewer = builder.icmp_signed("<", builder.add(zeros, zeros), count)
+    start = builder.select(is_class_0_fewer, _INDEX(0), zeros)
+    end = builder.select(is_class_0_fewer, zeros, count)
+    # The last pass may take a stale rank from beyond `end` as a threshold. It can score no better.
+    with cgutils.for_range_slice(builder, start, end, _INDEX(MEMBERS_PER_PASS)) as (first, _):
+        members = [builder.add(first, _INDEX(k)) for k in range(MEMBERS_PER_PASS)]
         thresholds = [_load(builder, block, member, RANK) for member in members]
+        thresholds += [builder.sub(rank, _BYTES([1] * LANES)) for rank in thresholds]
         of_class_0 = _weights_on_left(builder, block, thresholds, _INDEX(0), zeros)
         of_class_1 = _weights_on_left(builder, block, thresholds, zeros, count)
         for zeros_left, ones_left in zip(of_class_0, of_class_1, strict=True):

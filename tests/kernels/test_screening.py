@@ -8,16 +8,18 @@ from fslib.kernels import forest
 
 
 @pytest.mark.parametrize("rows", [13, 62, 127])
-def test_rough_scores_are_those_of_the_best_gini_split_and_leave_no_trace(rows):
+@pytest.mark.parametrize("fewer", [0, 1])
+def test_rough_scores_are_those_of_the_best_gini_split_and_their_draws_can_be_undone(rows, fewer):
     rng, tries = np.random.default_rng(rows), 40
     ranks = rng.integers(256, size=(tries, rows), dtype=np.uint8) // 5 * 5
-    y, weight = np.arange(rows) % 3 // 2, rng.integers(1, 3, rows)
-    pool, state, picks = np.arange(tries), np.ones(1, np.uint64), np.empty(tries, np.int64)
-    block = np.zeros((rows + forest.THRESHOLDS_PER_PASS, 2, forest.LANES), np.uint8)
+    y, weight = np.where(np.arange(rows) % 3 == 2, fewer, 1 - fewer), rng.integers(1, 3, rows)
+    pool, state, draws = np.arange(tries), np.ones(1, np.uint64), np.empty((tries, 2), np.uint64)
+    block = np.zeros((rows + forest.MEMBERS_PER_PASS, 2, forest.LANES), np.uint8)
     rough, members = np.zeros(tries + forest.LANES, np.float32), np.arange(rows, dtype=np.uint32)
     packed, total, ones = weight + (weight * y << 32), weight.sum(), weight @ y
-    forest._screen(ranks, members, packed, total, ones, pool, state, block, picks, rough)
+    forest._screen(ranks, members, packed, total, ones, pool, state, block, draws, rough)
     trees = [DecisionTreeClassifier(max_depth=1).fit(row[:, None], y, weight).tree_ for row in ranks]
     theirs = [ones - tree.weighted_n_node_samples[1:] @ tree.impurity[1:] / 2 for tree in trees]
-    np.testing.assert_allclose(np.sort(rough[:tries]), np.sort(theirs), atol=forest.ROUGH_ERROR / 10)
+    np.testing.assert_allclose(rough[:tries], np.array(theirs)[pool], atol=forest.ROUGH_ERROR / 10)
+    forest._undo(draws, 0, tries, pool, state)
     assert (pool.tolist(), state[0]) == (list(range(tries)), 1)
