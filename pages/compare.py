@@ -92,7 +92,8 @@ def on_the_same_folds(chosen: dict[str, Run]) -> dict[str, Run] | None:
             return None
     if twins:
         st.caption(literal(f"Validated again, on the folds of the others: {listed(twins)}."))
-    return chosen | twins
+    # A run and its twin may both have been chosen.
+    return {name: run for run, name in {run: name for name, run in (chosen | twins).items()}.items()}
 
 
 def earlier_runs() -> None:
@@ -117,7 +118,10 @@ def earlier_runs() -> None:
         raise InputError(
             "These runs are of different data or outcomes, so their folds differ. Choose others."
         )
-    if alike := on_the_same_folds(chosen):
+    alike = on_the_same_folds(chosen)
+    if alike and len(alike) < 2:
+        st.write("On the same folds these are one run. Choose another too.")
+    elif alike:
         show({study.record.name: comparison(study, alike)}, "runs")
 
 

@@ -59,7 +59,7 @@ def show_plan(plan: steps.Plan) -> None:
     if not recipe.own_panel:
         sentences.append(session.worded(SEARCHES[recipe.search].description))
     if recipe.grid:
-        sentences.append(f"It fits about {model_fits(recipe, data):,} models.")
+        sentences.append(f"It fits about {round(model_fits(recipe, data), -2):,} models.")
     sentences.append(f"It takes {in_words(plan.seconds)}.")
     if recipe.keep == "suggested" and plan.seconds > LONG_SECONDS:
         sentences.append("Much of that goes on drawing the curve in each fold, which a typed cutoff spares.")

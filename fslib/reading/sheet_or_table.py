@@ -8,10 +8,14 @@ import numpy as np
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.containers.raw import Row
+from fslib.reading.marking.raw import open_raw
+from fslib.reading.opening import Opening
 from fslib.reading.sheets import read_sheet
 from fslib.reading.tcga import is_gdc_sheet
 
 _LARGEST_SHEET_BYTES = 2 * 10**6
+_LEAST_PROFILE = 100  # numbers in a row
 _WIDEST_SHEET = 150
 _WIDEST_GDC_SHEET = 400
 _ABOUT_PEOPLE = f"{words.OUTCOME}|{words.LIKELY_OUTCOME}|{words.DEMOGRAPHIC}|{words.BATCH}|age"
@@ -28,10 +32,22 @@ def sample_sheets_among(paths: Sequence[Path]) -> list[Path]:
     return []
 
 
+def head_of(path: Path) -> list[Row]:
+    """The filled rows of its top left corner, if it is a sheet of cells."""
+    try:
+        with open_raw(path, Opening()) as sheet:
+            return [row for row in sheet.head if any(row)]
+    except InputError:
+        return []
+
+
 def _describes_samples(path: Path, largest: Path) -> bool:
     size = path.stat().st_size
     if size > _LARGEST_SHEET_BYTES and not _starts_like_gdc_sheet(path):
         return False
+    rows = head_of(path)[1:]
+    if rows and len(rows[0]) >= _LEAST_PROFILE and np.isnan(parse_numbers(rows[0])).mean() < 0.1:
+        return False  # This spares reading a wide table as text, which is slow.
     try:
         sheet = read_sheet(path, Path(), None)
     except InputError:

@@ -75,10 +75,6 @@ def mode_title(name: str) -> str:
     return MODES.get(name, capitalised(name.replace("_", " ")))
 
 
-def search_title(name: str) -> str:
-    return SEARCHES[name].title
-
-
 def run_name(recipe: Recipe) -> str:
     if recipe.own_panel:
         return "Your own panel"
@@ -86,7 +82,7 @@ def run_name(recipe: Recipe) -> str:
         return METHODS[recipe.method].title
     if recipe.search == "none":
         return f"Top of {RANKERS[recipe.ranker].title}"
-    return search_title(recipe.search)
+    return SEARCHES[recipe.search].title
 
 
 def run_title(recipe: Recipe) -> str:

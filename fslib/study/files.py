@@ -12,7 +12,6 @@ from fslib.reading.marking.proposal import could_be_marked
 from fslib.reading.opening import Layout
 from fslib.reading.platforms import is_sample_file
 from fslib.reading.read import Reading, Table
-from fslib.reading.sheet_or_table import sample_sheets_among
 from fslib.reading.sheets import read_sheet
 from fslib.serial import plain
 from fslib.study.choices import still_valid
@@ -37,6 +36,7 @@ class Files:
         self.study = study
         self.read = read or study.table
         self.cohorts = study.cohorts
+        self.layout: Layout | None = None  # one that was dropped, which the tables beside it take
 
     def listed(self) -> list[File]:
         """Cohort by cohort. A layout is not among them, since the study keeps only what it says."""
@@ -84,6 +84,10 @@ class Files:
         with suppress(InputError):
             return self.read(source)
         return None
+
+    def _alone(self, upload: Upload) -> Source:
+        source = Source((upload,), encoding=self._sources[0].encoding, layout=self.layout)
+        return source if self._table(source) else replace(source, layout=None)
 
     def _save(self) -> None:
         for place, cohort in enumerate(self.cohorts):
@@ -169,7 +173,7 @@ class Files:
         first = self._sources[0]
         if not first.tables or (len(self.cohorts) == 1 and self._gives_way(first, upload)):
             return Role.TABLE
-        table = self.read(Source((upload,), encoding=first.encoding))
+        table = self.read(self._alone(upload))
         if len(table.data.categories) == len(table.data.features) and not table.document_columns:
             raise InputError(f"{self.study.path(upload).name} holds no measurements.")
         for other in filter(None, map(self._table, self._sources)):
@@ -184,7 +188,8 @@ class Files:
         if not self._table(replace(source, tables=source.tables[:1], sheets=(), annotation=None)):
             return not self._are_sample_files(source.tables)
         paths = [self.study.path(one) for one in (source.tables[0], upload)]
-        is_sheet = len(source.tables) == 1 and sample_sheets_among(paths) == paths[:1]
+        is_smaller = paths[0].stat().st_size < paths[1].stat().st_size
+        is_sheet = len(source.tables) == 1 and is_smaller and likely_roles(paths)[paths[0]] == Role.SHEET
         if is_sheet:
             self._set(0, Source((), (*source.sheets, *source.tables), source.annotation))
         return is_sheet
@@ -212,7 +217,7 @@ class Files:
 
     def _put_cohort(self, upload: Upload) -> None:
         first = self.cohorts[0]
-        source = Source((upload,), encoding=first.source.encoding)
+        source = self._alone(upload)
         self.read(source)
         choices = {name: first.reading[name] for name in _SHARED_CHOICES if name in first.reading}
         sheets = [file.upload for file in self.listed() if file.role == Role.SHEET]
@@ -224,7 +229,7 @@ class Files:
     def _put_layer(self, upload: Upload) -> None:
         place = 0
         if len(self.cohorts) > 1:
-            table = self.read(Source((upload,), encoding=self._sources[0].encoding))
+            table = self.read(self._alone(upload))
             counts = [_shared_samples(table, self.read(source)) for source in self._sources]
             place = counts.index(max(counts))
         source = self._sources[place]
@@ -255,8 +260,8 @@ class Files:
 
     def _put_layout(self, upload: Upload) -> None:
         path = self.study.path(upload)
-        layout = Layout.from_json(path.read_bytes(), path.name)
-        marked = replace(self._sources[0], layout=layout, samples_in=None, long=None, quantity=None)
+        self.layout = Layout.from_json(path.read_bytes(), path.name)
+        marked = replace(self._sources[0], layout=self.layout, samples_in=None, long=None, quantity=None)
         self._set_if_readable(0, marked)
 
     def _take_out(self, file: File) -> None:

@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.errors import InputError
 from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.marking.raw import open_raw
-from fslib.reading.opening import Opening
-from fslib.reading.sheet_or_table import sample_sheets_among
+from fslib.reading.containers.raw import Row
+from fslib.reading.sheet_or_table import head_of, sample_sheets_among
 
+_WIDEST_SHORT_SHEET = 4  # columns
 _NAMES_OF_FEATURES = f"{words.FEATURE_HEADING}|{words.SYMBOL}|{words.DESCRIPTION}"
 _ABOUT_SAMPLES = f"{words.PATIENT}|{words.OUTCOME}|{words.LIKELY_OUTCOME}|.*sample.*"
 
@@ -35,8 +34,13 @@ def likely_roles(paths: Sequence[Path], tables: Sequence[Path] = ()) -> dict[Pat
     paths = sorted(paths, key=lambda path: (-path.stat().st_size, path.name))
     layouts = [path for path in paths if _is_layout(path)]
     others = [path for path in paths if path not in layouts]
-    annotations = [path for path in others if _describes_features(path)]
-    sheets = sample_sheets_among([*tables, *(path for path in others if path not in annotations)])
+    annotations = [path for path in others if _describes_features(head_of(path))]
+    candidates = [*tables, *(path for path in others if path not in annotations)]
+    largest = max(candidates, key=lambda path: path.stat().st_size, default=Path())
+    sheets = [
+        *sample_sheets_among(candidates),
+        *(path for path in candidates if _is_short_sheet(path, largest)),
+    ]
     roles = dict.fromkeys(paths, Role.TABLE)
     for role, found in {Role.SHEET: sheets, Role.ANNOTATION: annotations, Role.LAYOUT: layouts}.items():
         roles |= {path: role for path in found if path in roles}
@@ -50,13 +54,20 @@ def _is_layout(path: Path) -> bool:
         return b'"fslib_layout"' in file.read(200)
 
 
-def _describes_features(path: Path) -> bool:
-    """Whether it is a GEO platform, or a sheet that is mostly words and has a row for each gene or probe."""
-    try:
-        with open_raw(path, Opening()) as sheet:
-            rows = [row for row in sheet.head if any(row)]
-    except InputError:
+def _is_short_sheet(path: Path, table: Path) -> bool:
+    """Whether it gives a few numbers for each of a much larger table's samples, as a list of outcomes."""
+    if path.stat().st_size > table.stat().st_size / 10:
         return False
+    rows = head_of(path)
+    if not rows or max(map(len, rows)) > _WIDEST_SHORT_SHEET:
+        return False
+    names = {cell for row in head_of(table) for cell in row}
+    has_samples = not words.matching(rows[0][:1], words.FEATURE_HEADING)
+    return has_samples and any(row[0] in names for row in rows[1:])
+
+
+def _describes_features(rows: list[Row]) -> bool:
+    """Whether this is the top of a GEO platform, or of a sheet of words with a row for each gene or probe."""
     if rows and rows[0][0].upper().startswith(("^PLATFORM", "^ANNOTATION", "#ID =")):
         return True
     if len(rows) < 2 or words.matching(rows[0], _ABOUT_SAMPLES):

@@ -31,7 +31,7 @@ PAGES = {
 MOST_LETTERS_SHOWN = 32  # of a name in a table
 LETTER_WIDTH = 7  # pixels
 CELL_PADDING = 24  # pixels
-TEXT_WIDTHS = {"description": 220, "panel": 400}  # pixels, so that long text pushes out no other column
+TEXT_WIDTHS = {"description": 220, "note": 125, "panel": 380}  # pixels, so that no column is pushed out
 
 
 def literal(text: object) -> str:
@@ -172,11 +172,12 @@ def _width_of_names(names: pd.Series) -> int:
 
 
 def without_repeated_symbols(frame: pd.DataFrame) -> pd.DataFrame:
-    """The symbols are worth a column only if some feature goes by another name."""
+    """The symbols are worth a column only if many features go by other names."""
     if "symbol" not in frame or "feature" not in frame:
         return frame
-    adds_nothing = (frame["symbol"] == frame["feature"]) | (frame["symbol"] == "")
-    return frame.drop(columns="symbol") if adds_nothing.all() else frame
+    known = frame[frame["symbol"] != ""]
+    is_worth_it = (known["symbol"] != known["feature"]).mean() >= 0.5
+    return frame if is_worth_it else frame.drop(columns="symbol")
 
 
 def download(

@@ -1,5 +1,7 @@
 """All that the search found, any of which can be validated in its turn."""
 
+from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -53,7 +55,8 @@ def show(view: View) -> None:
 def brief(rows: pd.DataFrame) -> pd.DataFrame:
     """As far as the panel's members, which is what fits the screen, less what is the same in every row."""
     same = [name for name in ("model", "criterion") if name in rows and rows[name].nunique() == 1]
-    return rows.loc[:, :"panel"].drop(columns=same)
+    members = rows["panel"].map(partial(shorten, width=55, placeholder=" …"))
+    return rows.loc[:, :"panel"].drop(columns=same).assign(panel=members)
 
 
 def select_point(view: View, rows: pd.DataFrame, point: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fslib.catalogue import SEARCHES
 from fslib.dataset.feature_kinds import noun
-from fslib.errors import counted
+from fslib.errors import counted, listed
 from fslib.evaluation.duration import analysis_seconds, in_words
 from fslib.selection.cutoffs import most_searched
 from fslib.spec import NO_LIMIT, CurveOptions, RankingOptions, Spec, ValidationOptions
@@ -49,7 +49,7 @@ def choose_search(form: Form) -> None:
         list(by_name),
         index=None,
         format_func=by_name.__getitem__,
-        placeholder="Tribrid (HTS), BioDiscML, lasso and more",
+        placeholder=listed((SEARCHES[name].title for name in by_name), 3),
         help=GLOSSARY["Wrapper"],
         disabled=form.has_exact_panel,
         **bound(form.key("named-search"), chosen if chosen in by_name else None, save),
@@ -76,7 +76,7 @@ def choose_start(form: Form) -> None:
     if guide.search == "stable" and (most := most_searched(len(guide.data.samples))) < total:
         labels["all"] = f"As many as this search can take ({most:,})"
     if guide.paper:
-        labels["paper"] = f"The cutoff of the published {guide.paper.title} method"
+        labels["paper"] = f"{guide.paper.title}'s own cutoff"
     if form.spec.only:
         labels["all"] = "Your list"
     st.selectbox(

@@ -55,7 +55,8 @@ def slip_everywhere(user):
     boxes = user.main.locator(BOXES).element_handles()
     for box in boxes:
         value = box.input_value()
-        for key in ("Escape", "ArrowDown" if box.get_attribute("role") else "End", "Escape", "Escape"):
+        half_typed = "z" if box.get_attribute("role") == "combobox" else "End"
+        for key in ("Escape", half_typed, "Escape", "Escape"):
             box.press(key)
         assert (box.input_value(), page.evaluate("requests")) == (value, 0), box.get_attribute("aria-label")
     buttons = user.main.locator(BUTTONS).element_handles()

@@ -56,3 +56,4 @@ def test_a_run_that_held_samples_out_is_compared_once_it_is_on_the_same_folds(ne
     tab = open_page("compare", study).click("Validate on the same folds")
     assert set(tab.tables[0]["Run"]) == {"Run 1: Recommended search", "Run 2: BioDiscML"}
     assert "Validated again, on the folds of the others: Run 2" in tab.text
+    assert len(tab.reloaded().tables[0]) == 2

@@ -89,6 +89,9 @@ def test_a_layout_dropped_with_its_table_is_applied(dropped, write):
     tab = dropped(write(layout.to_json(), "layout.json"), table)
     assert tab.shape == (3, 9)
     assert tab.control("Its role").value == "Layout"
+    other = write(table.read_text().replace("A,B,C", "X,Y,Z").replace(".5", ".4"), "other.csv")
+    dropped(table.with_name("layout.json"), table, other)
+    assert [cohort.source.layout for cohort in Study.all()[0].cohorts] == [layout, layout]
 
 
 @pytest.mark.parametrize("name", ["colon.csv", "mended.csv"])
@@ -144,3 +147,9 @@ def test_each_samples_own_file_shares_one_line_and_any_can_be_removed(dropped, w
     assert tab.buttons.count("Remove") == 1
     assert tab.set("Remove one", "S23.txt").shape == (23, 6)
     assert tab.drop(files[24]).shape == (24, 6)
+
+
+def test_a_file_with_only_a_number_for_each_sample_is_a_sheet_and_no_layer(dropped, genes, cohort, saved):
+    days = cohort()[["sample"]].assign(DOS=np.arange(40) * 1.5)
+    tab = dropped(genes, saved(days, "days.csv"))
+    assert tab.roles == {"genes.csv": "Measurements", "days.csv": "Sample sheet"}

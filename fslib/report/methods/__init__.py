@@ -1,12 +1,11 @@
 """The methods text, built from what ran. The report, the app and the manuscript all take it from here."""
 
-from fslib.catalogue import RANKERS
+from fslib.catalogue import RANKERS, SEARCHES
 from fslib.errors import counted
 from fslib.report.blocks import Section
 from fslib.report.methods import data, evidence, selection
 from fslib.report.methods.appendix import intervals_appendix, search_appendix
 from fslib.report.methods.bibliography import Bibliography
-from fslib.report.names import search_title
 from fslib.report.result import Result
 from fslib.selection.stages import find_features
 
@@ -52,4 +51,4 @@ def route(result: Result) -> str:
         start = f"all {retained} that could be used"
     else:
         start = f"the {retained} retained from the ranking by {RANKERS[recipe.ranker].title}"
-    return f"{search_title(recipe.search)}, starting from {start}."
+    return f"{SEARCHES[recipe.search].title}, starting from {start}."
