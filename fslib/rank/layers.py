@@ -7,6 +7,7 @@ from scipy.special import betainc
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
+from fslib.outcomes.each_feature.discoveries import discovery_rates
 from fslib.progress import Progress
 from fslib.rank.columns import explained, filled, unit_columns
 from fslib.rank.ranking import Ranking
@@ -43,12 +44,6 @@ def rank_layers(
             for name in rankings[0].measures
         },
     )
-
-
-def discovery_rates(ascending: Floats, tested: int) -> Floats:
-    """Benjamini and Hochberg's, of the smallest p-values among this many tests."""
-    rates = ascending * tested / np.arange(1, len(ascending) + 1)
-    return np.minimum.accumulate(rates[::-1])[::-1]
 
 
 def _p_values(data: Dataset, columns: Ints) -> Floats:

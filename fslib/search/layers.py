@@ -14,7 +14,7 @@ from scipy.special import betainc
 from fslib.arrays import Floats, Ints
 from fslib.kernels.least_angle import clipped_columns
 from fslib.models.estimators.cautious import CLIP
-from fslib.rank.layers import discovery_rates
+from fslib.outcomes.each_feature.discoveries import discovery_rates
 from fslib.search.problem import Problem
 
 DISCOVERY_RATE = 0.1
