@@ -80,11 +80,13 @@ def as_file(source: Input) -> Iterator[Path]:
         return
     if source.is_anndata:
         raise InputError("An AnnData can only hold the measurements. Give its obs or its var here.")
+    from fslib.reading.containers.frames import write_csv  # Late, so that the options need no pandas.
+
     frame = source.content
     if frame.columns.nlevels > 1:
         raise InputError("The DataFrame has several levels of column names. Give each column one name.")
     only_counts_rows = frame.index.names == [None] and frame.index.dtype.kind in "iu"
     with TemporaryDirectory(prefix="fslib-") as folder:
         path = Path(folder, re.sub(r"[^\w -]|^$", "_", source.name[:60]))
-        frame.to_csv(path, index=not only_counts_rows)
+        write_csv(frame, path, index=not only_counts_rows)
         yield path
