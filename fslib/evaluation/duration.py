@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from fslib.catalogue import MEASURES, MODELS, RANKERS, SEARCHES
 from fslib.dataset.dataset import Dataset
-from fslib.evaluation.validation import STABILITY_PARTS, baseline_recipe
+from fslib.evaluation.validation import STABILITY_PARTS, baseline_recipe, in_folds
 from fslib.execution.cores import default_jobs
 from fslib.models.prefixes import GRAM_ROWS
 from fslib.models.resampling import DRAWS, MOST_LEFT_OUT
@@ -40,8 +40,9 @@ def working_seconds(recipe: Recipe, data: Dataset) -> float:
     """On one core."""
     n = len(data.samples) * (1 - recipe.test_share)
     in_full = selections(replace(recipe, shuffles=0), data)
-    validating = (in_full - 1) * _fit(recipe, data, _TRAINING_SHARE * n)
-    shuffled = (selections(recipe, data) - in_full) * _fit(baseline_recipe(recipe), data, _TRAINING_SHARE * n)
+    validating = (in_full - 1) * _fit(in_folds(recipe, data), data, _TRAINING_SHARE * n)
+    one_shuffled = _fit(baseline_recipe(in_folds(recipe, data)), data, _TRAINING_SHARE * n)
+    shuffled = (selections(recipe, data) - in_full) * one_shuffled
     if SEARCHES[recipe.search].path:  # One path of the six, and no model.
         shuffled /= 3
     if data.layers:  # Each is validated alone too, and together they are as large as the whole.
@@ -82,7 +83,7 @@ def curve_seconds(recipe: Recipe, data: Dataset, n: float | None = None) -> floa
     d = len(data.features)
     outputs = _outputs(data)
     if n <= max(GRAM_ROWS, d):
-        models = 0.008 * outputs * (n / 62) ** 1.5 + 4e-8 * n * d * (1 + n / 400) + 1e-8 * n**3
+        models = 0.005 * outputs * (n / 62) ** 1.5 + 2.5e-8 * n * d * (1 + n / 400) + 1e-9 * n**3
     else:
         models = (0.25 + 5e-6 * n * d) * _TALL_CURVE[data.task] * outputs**0.5 + 2e-9 * n * n
     return recipe.curve_folds * (_ranking(recipe, data, n) + models)
@@ -100,8 +101,8 @@ def _ranking(recipe: Recipe, data: Dataset, n: float) -> float:
     for entry in entries:
         costs[entry.function] = entry.cost
         if "relief" in entry.function:  # It compares every pair of samples.
-            costs[entry.function] *= n / 100
-    return 0.002 + 2.2e-8 * n * d * (0.5 + sum(costs.values()))
+            costs[entry.function] *= n / 300
+    return 0.002 + 2.2e-8 * n * d * (0.15 + sum(costs.values()))
 
 
 def _retained(recipe: Recipe, data: Dataset) -> int:
