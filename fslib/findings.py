@@ -10,7 +10,7 @@ from fslib.serial import plain
 
 Level = Literal["note", "warning", "question"]
 Changes = dict[str, Any]  # options of the Spec, by name, with the values that they are to take
-_OF_ONE_LAYER = ("normalise", "transform")
+OF_ONE_LAYER = ("normalise", "transform", "quantity")
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Finding:
         return self.level != "note"
 
     def in_layer(self, layer: str) -> "Finding":
-        """The finding as one about this layer alone, and so are its answers about the preparation."""
+        """The finding as one about this layer alone, and so are the answers that can be."""
         if not layer:
             return self
         answers = tuple(
-            {name: f"{layer}={value}" if name in _OF_ONE_LAYER else value for name, value in answer.items()}
+            {name: f"{layer}={value}" if name in OF_ONE_LAYER else value for name, value in answer.items()}
             for answer in self.answers
         )
         return replace(self, facts=self.facts | {"layer": layer}, answers=answers)

@@ -16,9 +16,10 @@ _WORDS = (
     ("none|absent|normal|healthy|control", "asymptomatic|minimal", "mild", "moderate", "severe", "critical"),
     ("well", "moderate|moderately", "poor|poorly", "undifferentiated"),
     ("normal|healthy|control", "early", "intermediate|mid|middle", "late|advanced"),
-    ("cr|complete response", "pr|partial response", "sd|stable disease", "pd|progressive disease"),
+    ("pd|progressive disease", "sd|stable disease", "pr|partial response", "cr|complete response"),
+    (r"3 ?\+ ?3", r"3 ?\+ ?4", r"4 ?\+ ?3", r"4 ?\+ ?4", r"4 ?\+ ?5", r"5 ?\+ ?4", r"5 ?\+ ?5"),
 )
-_FILLER = re.compile(r"\b(grade|risk|stage|differentiated)\b")
+_FILLER = re.compile(r"\b(grade|risk|stage|differentiated|gleason)\b")
 
 
 def natural_order(classes: Sequence[str], target: str) -> tuple[str, ...]:
@@ -41,6 +42,9 @@ def declared_orders(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
 
 def _by_number(names: list[str], target: str) -> list[tuple[int, str]]:
     """Clusters and subtypes are numbered too, so the names or their column must be those of a scale."""
+    numbered = next((match for name in names if (match := _NUMBERED.fullmatch(name))), None)
+    before_all = f"{numbered['scale'] or ''} 0".strip() if numbered else ""
+    names = [before_all if name in ("normal", "healthy", "control") else name for name in names]
     found = [match for name in names if (match := _NUMBERED.fullmatch(name))]
     words = re.findall(r"[^\W\d_]{2,}", target.casefold())
     is_scale = any(re.fullmatch(_SCALE, word) or word.endswith(("stage", "grade")) for word in words)

@@ -55,7 +55,7 @@ _HEADINGS = {
 _LAYER_NAMES = {
     "proteins": "prote[io]|rppa|olink|somascan|antibod|cytokine",
     "metabolites": "metabol|lipid",
-    UNKNOWN: "cyto[fm]|clinical|mutation|cn[av]|methyl",
+    UNKNOWN: "cyto[fm]|clinical|mutation|cn[av]|methyl|mirna|micro.?rna",
 }
 _NOT_A_GENE = (
     r"(v|f|a|feat(ure)?|att(r|ribute)?|var(iable)?|col(umn)?|pixel|unnamed)[-_. ]?\d+|x?\d+[.,]\d+"

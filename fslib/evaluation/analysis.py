@@ -214,6 +214,12 @@ def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
     panel = analysis.selection.panel
     found = predict(panel, test, Adaptation(is_test_set=True))
     notes = [one.shared_message for one in found.findings if one.warning and one.id != "prediction.aligned"]
+    lost = [one for one in test.findings if one.id == "unmatched_samples"]
+    notes += [
+        f"The test set lost {counted(len(one.facts['samples']), 'sample')} for not being in "
+        f"{one.facts['file']}."
+        for one in lost
+    ]
     analysis = replace(analysis, test=found.cohort, notes=(*analysis.notes, *notes))
     if found.placed.rescaling is None:
         return analysis

@@ -6,6 +6,7 @@ import numpy as np
 
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
+from fslib.errors import InputError, listed
 from fslib.findings import note
 from fslib.reading.choices import NONE
 from fslib.reading.opening import Opening
@@ -30,11 +31,21 @@ def with_cycles(table: Table, opening: Opening) -> Table:
         is_stated = words.is_cycle(opening.quantity) or words.is_cycle(family)
         if data.platform or opening.quantity == NONE or not (is_stated or _looks_like_cycles(table)):
             return table
+        _refuse_large(data)
         data = replace(data, quantity="Ct")
         undo = [{"quantity": NONE}]
     others = words.matching(data.features, f"{words.PATIENT_TRAIT}|{words.DEMOGRAPHIC}|{words.BATCH}")
     data = _with_undetected_last(replace(data, beside_cycles=tuple(others)))
     return replace(table, data=data).with_findings(note("cycles", *undo))
+
+
+def _refuse_large(data: Dataset) -> None:
+    values = data.values[:, :2000]
+    if (values[np.isfinite(values)] > 2 * _HIGHEST_CT).sum() > values.size / 3:
+        raise InputError(
+            f"These values, such as those of {listed(data.features, 3)}, are far too large to be Ct. If "
+            "another layer holds the Ct values, give the quantity as that layer's name and =Ct."
+        )
 
 
 def _with_undetected_last(data: Dataset) -> Dataset:

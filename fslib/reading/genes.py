@@ -2,17 +2,18 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.layers import layer_of, own_name
+from fslib.dataset.layers import WHOLE_LAYER, layer_of, own_name, qualified
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
 from fslib.genes.finding import find, why_not_found
 from fslib.genes.identifiers import KINDS
 from fslib.reading.choices import Reading
-from fslib.reading.table import Table
+from fslib.reading.table import LAYER, Table
 
 MOST_MISSING = 0.5  # a feature with more gaps than this stands for its gene only if all others have too
 
@@ -21,6 +22,9 @@ def columns_meant(name: str, table: Table, identifiers: str | None) -> list[str]
     """The column with this name, or else every feature of the gene that has it. Empty if there is none."""
     if (column := table.find(name)) is not None:
         return [column]
+    if layer_of(name) == WHOLE_LAYER and table.layers and table.data.annotation is not None:
+        members = compress(table.data.features, table.data.annotation[LAYER] == own_name(name))
+        return [qualified(own_name(name), feature) for feature in members]
     if layer_of(name) in [layer.name for layer in table.layers] and own_name(name) in table.data.features:
         return [name]
     data = replace(table.data, identifiers=identifiers)

@@ -4,6 +4,7 @@ Until the user's choices have been applied, features keep their files' names, an
 the annotation. `with_layers` then puts it before each name.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -11,7 +12,7 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from fslib.arrays import Ints, Mask
+from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import EVIDENCE
@@ -21,20 +22,23 @@ from fslib.reading.joins import side_by_side
 from fslib.reading.table import LAYER, Table
 
 CLINICAL = "clinical"  # the layer of a sample sheet's columns, if they are used as features
-LEAST_IN_LAYER = 20  # features, for part of one table to be a layer
+LEAST_IN_LAYER = 10  # features, for part of one table to be a layer
 LARGEST_LOGARITHM = 50
 LEAST_TOP_COUNT = 1000
 UNLIKE = 1000  # times as large as the other features' values
 _SAMPLES_SEEN = 50
 _NAMES_SEEN = 2000
-_PROBE = r"rs\d+|ctl_.*|nv-.*"  # what a methylation array has beside its CpG sites
+_PROBE = r"rs\d+|ctl_.*|nv-.*|chr\w+[_:.-]\d+.*"  # what a methylation array has beside its CpG sites
+_CLINICAL = f"{words.CLINICAL_MEASURE}|{words.PATIENT_TRAIT}"
 
 
 def layer_names(files: Sequence[str]) -> list[str]:
-    """Each file's name before its first dot, numbered if that repeats."""
+    """Each file's name before its first dot. Names that repeat take their next part too, or a number."""
+    parts = [re.sub("[:,=]", "_", file).split(".") for file in files]
+    firsts = [own[0] for own in parts]
     names: list[str] = []
-    for number, file in enumerate(files, 1):
-        name = file.partition(".")[0].replace(":", "_").replace(",", "_").strip() or "table"
+    for number, own in enumerate(parts, 1):
+        name = "_".join(own[:2]) if firsts.count(own[0]) > 1 and len(own) > 2 else own[0].strip() or "table"
         while name in (*names, WHOLE_LAYER, "set"):
             name += f"_{number}"
         names.append(name)
@@ -52,41 +56,48 @@ def in_layers(table: Table, cells: Sequence[str], sources: Mapping[str, Layer] |
 
 
 def split_by_kind(table: Table, name: str) -> Table:
-    """A file's table as one layer, or as two if it mixes kinds of measurement."""
-    found = None if table.data.platform or table.is_arff or table.known_features else _other_kind(table.data)
-    if found is None:
-        return in_layers(table, [name] * len(table.data.features))
-    kind, is_of_kind = found
-    table = replace(table, data=replace(table.data, feature_kind=Layer.feature_kind))
-    return in_layers(table, np.where(is_of_kind, f"{name}_{kind}", f"{name}_rest").tolist())
-
-
-def _other_kind(data: Dataset) -> tuple[str, Mask] | None:
-    """The features that are plainly of another kind than the rest, by their names or their values."""
-    if len(data.features) < 2 * LEAST_IN_LAYER:
-        return None
+    """A file's table as one layer, or as several if it mixes kinds of measurement."""
+    data = table.data
+    cells = np.full(len(data.features), name, object)
+    if data.platform or table.is_arff or table.known_features or len(data.features) < 2 * LEAST_IN_LAYER:
+        return in_layers(table, cells.tolist())
     values = data.values[:: len(data.samples) // _SAMPLES_SEEN + 1]
     values = np.where(np.isfinite(values), values, 0)
+    rest = np.arange(len(data.features))
+    while found := _other_kind([data.features[j] for j in rest], values[:, rest]):
+        kind, is_of_kind = found
+        cells[rest[is_of_kind]] = f"{name}_{kind}"
+        rest = rest[~is_of_kind]
+        cells[rest] = f"{name}_rest"
+        table = replace(table, data=replace(data, feature_kind=Layer.feature_kind))
+    return in_layers(table, cells.tolist())
+
+
+def _other_kind(names: list[str], values: Floats) -> tuple[str, Mask] | None:
+    """The features that are plainly of another kind than the rest, by their names or their values."""
     size = np.abs(values).max(axis=0)
     is_signed = values.min(axis=0) < 0
-    has_decimals = np.count_nonzero(values % 1, axis=0) > 0
-    glance = words.arrow(data.features[:: len(data.features) // _NAMES_SEEN + 1])
+    has_decimals = np.count_nonzero(values != np.rint(values), axis=0) > 0
+    glance = words.arrow(names[:: len(names) // _NAMES_SEEN + 1])
     for kind, pattern, _ in EVIDENCE:
         if not 0 < words.matches(glance, pattern).mean() < 1:
             continue
-        is_named = words.matches(data.features, pattern)
-        rest = ~is_named & (size > 0) & ~words.matches(data.features, _PROBE)
+        is_named = words.matches(names, pattern)
+        rest = ~is_named & (size > 0) & ~words.matches(names, _PROBE)
         if min(is_named.sum(), rest.sum()) < LEAST_IN_LAYER:
             continue
         low, high = sorted(np.median(size[part]) for part in (is_named, rest))
         gaps = [abs(trait[is_named].mean() - trait[rest].mean()) for trait in (is_signed, has_decimals)]
-        if kind == "methylation" or max(gaps) > 0.9 or high > UNLIKE * low > 0:
+        if (kind == "methylation" and high > 1) or max(gaps) > 0.9 or high > UNLIKE * low > 0:
             return kind, is_named
-    # Estimated counts have decimals too, but in their large values as well as their small ones.
+    # Estimated counts have decimals in their large values too, and rounded intensities are never small.
     is_count = ~has_decimals & ~is_signed
     is_logged = has_decimals & (size <= LARGEST_LOGARITHM)
-    is_deep = (is_count & (size >= LEAST_TOP_COUNT)).sum() >= LEAST_IN_LAYER / 2
-    if is_deep and is_logged.sum() >= max(LEAST_IN_LAYER, 0.95 * has_decimals.sum()):
+    is_deep = (is_count & (size >= LEAST_TOP_COUNT)).sum() >= LEAST_IN_LAYER
+    if not is_deep or is_logged.sum() < max(LEAST_IN_LAYER, 0.95 * has_decimals.sum()):
+        return None
+    is_small = np.count_nonzero((values > 0) & (values < LARGEST_LOGARITHM), axis=0) > 0
+    if is_small[is_count].mean() > 0.05 and not words.matches(names, _CLINICAL)[is_logged].mean() > 0.2:
         return "counts", is_count
     return None
 

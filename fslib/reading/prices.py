@@ -1,11 +1,11 @@
 """A user's table of what each feature costs."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, listed
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text
@@ -13,14 +13,18 @@ from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.containers.workbooks import read_excel
 
 
-def read_prices(path: Path, features: Sequence[str]) -> dict[str, float]:
-    """A column of feature names, and one column of numbers or one called cost or price."""
+def read_prices(path: Path, data: Dataset) -> dict[str, float]:
+    """A column of feature names, and one column of numbers or one called cost or price.
+
+    A name without its layer prices that feature in every layer, unless the full name is there too.
+    """
+    features = data.features
     if excel := kind_of(path) == "excel":
         grid = read_excel(path, None, verbatim=True)[0]
     else:
         with open_text(path) as text:
             grid = read_delimited(text, read_head(text), sheet=True)
-    known = set(features)
+    known = {*features, *data.own_names}
     columns = [[title, *grid.as_written(j)] for j, title in enumerate(grid.header)]
     names = max(columns, key=lambda cells: len(known.intersection(cells)))
     rows = [i for i, name in enumerate(names) if name in known]
@@ -48,4 +52,5 @@ def read_prices(path: Path, features: Sequence[str]) -> dict[str, float]:
             raise InputError(f'In {path.name}, the cost of "{names[i]}" is "{cell}". Write a plain number.')
         if prices.setdefault(names[i], price) != price:
             raise InputError(f'{path.name} gives "{names[i]}" two different costs. Keep one.')
-    return prices
+    pairs = zip(features, data.own_names, strict=True)
+    return {name: prices[key] for name, own in pairs for key in (own, name) if key in prices}

@@ -9,8 +9,8 @@ from fslib.checks.measurements import check
 from fslib.dataset.class_order import declared_orders
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import PATIENT_RULES, derive_patients, suggest_patient_rules
-from fslib.errors import InputError
-from fslib.options import options_of, refuse_unknown
+from fslib.errors import InputError, listed
+from fslib.options import options_of, pairs, refuse_unknown
 from fslib.reading import platforms, tcga
 from fslib.reading.assemble import assemble
 from fslib.reading.choices import Reading
@@ -125,12 +125,14 @@ def sheet_beside(table: Input, source: Input, opening: Opening, *, of_features: 
 def _joined(sources: Sequence[Input], hints: Hints) -> Table:
     opening = hints.opening
     names = layer_names([source.name for source in sources])
-    table = _layer(sources[0], names[0], hints)
+    quantities = _quantities(opening.quantity, names, are_new=bool(hints.features))
+    first = replace(hints, opening=replace(opening, quantity=quantities.get(names[0])))
+    table = _layer(sources[0], names[0], first, len(sources) > 1)
     for source, name in zip(sources[1:], names[1:], strict=True):
         # The other options describe the first table alone.
-        other = Opening(encoding=opening.encoding)
+        other = Opening(encoding=opening.encoding, quantity=quantities.get(name))
         hints = replace(hints, opening=other, samples=hints.samples | set(table.samples))
-        further = _layer(source, name, hints)
+        further = _layer(source, name, hints, True)
         if opening.layout is not None:
             further = with_questions_as_warnings(further)
         table = join_tables(table, further, source.name)
@@ -139,8 +141,21 @@ def _joined(sources: Sequence[Input], hints: Hints) -> Table:
     return replace(table, data=without_layers(table.data), layers=())
 
 
-def _layer(source: Input, name: str, hints: Hints) -> Table:
+def _quantities(quantity: str | None, layers: list[str], are_new: bool) -> dict[str, str | None]:
+    """The quantity of each file that has one: the first, or those that are named, as in ``qpcr=Ct``."""
+    if not quantity or "=" not in quantity or (len(layers) == 1 and not are_new):
+        return {layers[0]: quantity}
+    named = dict(pairs(quantity))
+    if not are_new and (unknown := named.keys() - set(layers)):
+        raise InputError(f"There is no layer {listed(sorted(unknown))}. They are {listed(layers, 12)}.")
+    return {**named}
+
+
+def _layer(source: Input, name: str, hints: Hints, is_joined: bool) -> Table:
     table = with_absent_taxa(_one_table(source, hints), hints.features)
+    if is_joined:
+        findings = [one.in_layer(name) if one.id == "cycles" else one for one in table.data.findings]
+        table = replace(table, data=replace(table.data, findings=tuple(findings)))
     return split_by_kind(replace(table, known_features=hints.features), name)
 
 

@@ -20,6 +20,7 @@ from fslib.report.result import Result
 from fslib.report.review import FLAWS, MEANINGS, OUT_OF_DATE, before_and_after, not_computed
 from fslib.report.sections.estimate import estimate_sentences, where_tested
 from fslib.report.sections.features import how_many_differ
+from fslib.report.sections.layers import from_layers, worth_sentence
 from fslib.report.sections.limitations import limitations_section, review_section
 from fslib.report.sections.panel import too_small
 from fslib.report.sections.participants import everyone, outcomes_of
@@ -110,8 +111,9 @@ def _abstract(result: Result) -> Section:
         sentences += [too_small(result), f"{how_many_differ(result)}."]
     else:
         made = "specified" if result.recipe.own_panel else "selected"
-        sentences.append(f"A panel of {counted(len(result.columns), result.noun)} was {made}.")
-        sentences += estimate_sentences(result)
+        layers = f" ({from_layers(result)})" if data.layers else ""
+        sentences.append(f"A panel of {counted(len(result.columns), result.noun)}{layers} was {made}.")
+        sentences += [*estimate_sentences(result), worth_sentence(result)]
     if (
         result.assessment
         and result.model.prognosis

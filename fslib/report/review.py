@@ -1,9 +1,12 @@
 """What the review and the run's circumstances mean for a result, in the words that every form of it uses."""
 
 from collections.abc import Sequence
+from itertools import compress
 
+import numpy as np
 import pandas as pd
 
+from fslib.dataset.layers import layer_of
 from fslib.errors import listed
 from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.wording import metric_title, with_interval
@@ -82,8 +85,12 @@ def alignment_sentences(result: Result) -> list[str]:
         return [
             f'The test set was standardised with the means and deviations of the cohort "{alignment.like}".'
         ]
+    what = "test set"
+    if result.model.layers and alignment.rescaling:
+        moved = compress(result.model.features, ~np.isnan(alignment.rescaling.own.mean))
+        what = f"test set's {listed(dict.fromkeys(map(layer_of, moved)))}"
     sentences = [
-        f"The test set was on another scale, so each {result.noun} was first standardised within it, without "
+        f"The {what} was on another scale, so each {result.noun} was first standardised within it, without "
         "its outcomes, and given the training mean and deviation."
     ]
     if unaligned := alignment.unaligned:

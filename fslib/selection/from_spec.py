@@ -44,7 +44,7 @@ def recipe_of(spec: Spec, data: Dataset, progress: Progress = SILENT, **override
     if spec.omega:
         choices["omegas"] = choices.pop("omega")
     if spec.cost not in (None, "entropy", "bytes") and "prices" not in overrides:
-        choices["prices"] = read_prices(Path(choices.pop("cost")), data.features)
+        choices["prices"] = read_prices(Path(choices.pop("cost")), data)
     if spec.only:
         choices["only"] = _spelled_out(spec, data, progress)
     if spec.panel:

@@ -95,6 +95,8 @@ def _find_every(data: Dataset, names: tuple[str, ...]) -> list[int]:
     found, unknown = find_features(data, names)
     if unknown:
         advice = why_not_found(unknown, data.genes) or "Check the spelling against the table."
+        if data.layers:
+            advice += f" The layers are {listed(data.layer_names, 12)}."
         raise InputError(f"No feature is called {listed(unknown)}. {advice}")
     return found
 

@@ -55,7 +55,7 @@ def _prices(study: Study, guide: Guide) -> dict[str, float] | None:
         return None
     if study.record.prices is None:
         raise InputError("Drop your table of costs on the Search page.")
-    return read_prices(study.path(study.record.prices), guide.data.features)
+    return read_prices(study.path(study.record.prices), guide.data)
 
 
 def say_if_passed_over(study: Study, step: str, is_passed_over: bool) -> None:

@@ -101,7 +101,7 @@ def table_of_costs(form: Form) -> None:
 
     def save(files: list[UploadedFile]) -> None:
         upload = study.upload(files[0].name, files[0].getvalue())
-        read_prices(study.path(upload), form.guide.data.features)
+        read_prices(study.path(upload), form.guide.data)
         study.update(prices=upload)
 
     if saved := study.record.prices:

@@ -10,7 +10,9 @@ from sklearn.metrics import roc_auc_score
 
 import fslib
 from fslib.dataset.preparation import suggest_preparation
+from fslib.reading.prices import read_prices
 from fslib.report.model import formula_of
+from fslib.report.sections.participants import samples_left_out
 
 QUICK = {"target": "status", "repeats": 1, "max_features": 4, "jobs": 1}
 
@@ -105,11 +107,12 @@ def test_one_table_of_cpg_sites_and_counts_is_split_and_predicts():
     assert roc_auc_score(new["status"] == "tumour", result.predict(new)["score"]) > 0.9
 
 
-@pytest.mark.parametrize("kind", ["counts", "estimated counts", "fpkm", "logarithms"])
+@pytest.mark.parametrize("kind", ["counts", "estimated counts", "fpkm", "logarithms", "rounded"])
 def test_a_table_of_one_kind_is_not_split(kind):
     rna, _, sheet = assays()
     shared_out = rna + np.random.default_rng(0).uniform(size=rna.shape).round(2) * (np.arange(120) % 2)
     table = {"counts": rna, "estimated counts": shared_out, "fpkm": rna / 7.3, "logarithms": np.log2(rna + 1)}
+    table["rounded"] = (rna + shared_out / 7).map(lambda value: float(f"{value:.3g}"))
     assert fslib.read_dataset(table[kind].join(sheet), "status").layers == ()
 
 
@@ -186,7 +189,7 @@ def test_predictions_follow_the_formula_with_each_layer_on_its_own_scale(study):
 def test_a_transcript_is_not_taken_for_its_protein(study, cli, write):
     rna, _, _ = assays(seed=1)
     said = cli("predict", study[0] / "out", write(rna), status=2).err
-    assert "uses protein, and no file holds that layer" in said
+    assert "uses protein, and no file was recognised as that layer" in said
     assert "--never layer:protein" in said
 
 
@@ -298,3 +301,70 @@ def test_breast_goes_from_its_files_to_a_manuscript(shared, cli, tmp_path):
     cli("select", folder / "train_mrna.csv.gz", *joined, *test, *labels, *without, "--out", tmp_path / "run")
     assert json.loads((tmp_path / "run" / "result.json").read_text())["estimate"]["value"] > 0.95
     cli("manuscript", tmp_path / "run", "--out", tmp_path / "paper")
+
+
+def test_one_who_lacks_a_layer_is_left_out_once():
+    rna, protein, sheet = assays()
+    data = fslib.read_dataset({"rna": rna[1:], "protein": protein[:-20]}, "status", sheet)
+    assert samples_left_out(data) == {"not in every table": 21}
+
+
+def test_a_layer_that_is_not_needed_costs_no_new_samples():
+    rna, protein, sheet = assays(seed=1)
+    test = {"test": protein, "test_join": {"rna": rna[:30]}, "test_labels": sheet, "validate": False}
+    result = selected(*assays(), **test, never="layer:rna")
+    assert len(result.analysis.test.samples) == len(result.predict(protein, join={"rna": rna[:30]})) == 60
+    assert "The test set lost 30 samples for not being in rna." in selected(*assays(), **test).analysis.notes
+
+
+def test_layers_with_the_same_features_are_never_told_apart_by_their_order(write):
+    _, tumour, sheet = assays()
+    plasma = assays(seed=5)[1].set_axis(tumour.index)
+    files = [write(tumour, "GSE1.tumour.csv"), write(plasma, "GSE1.plasma.csv")]
+    result = fslib.select(files[0], join=files[1], labels=sheet, validate=False, **QUICK)
+    assert result.data.layer_names == ("GSE1_plasma", "GSE1_tumour")
+    assert result.predict(files[1], join=files[0]).equals(result.predict(files[0], join=files[1]))
+    unnamed = fslib.select(tumour, join=plasma, labels=sheet, validate=False, **QUICK)
+    with pytest.raises(fslib.InputError, match="could be the layer"):
+        unnamed.predict(plasma, join=tumour)
+
+
+def test_a_file_in_doubt_holds_the_layer_that_is_left(study):
+    rna, protein, _ = assays(seed=1)
+    needed = [name.removeprefix("protein:") for name in study[1].model.features if "protein:" in name]
+    few = study[1].predict({"x": protein[["ERBB2", *set(needed) - {"ERBB2"}]]}, join={"y": rna})
+    np.testing.assert_allclose(
+        few["score"], study[1].predict({"protein": protein}, join={"rna": rna})["score"]
+    )
+
+
+def test_ct_is_said_of_its_own_layer(said):
+    rna, protein, sheet = assays()
+    tables = {"rna": rna, "qpcr": protein + 28}
+    data = fslib.read_dataset(tables, "status", sheet, quantity="qpcr=Ct")
+    signs = dict(zip(data.features, data.abundance_signs, strict=True))
+    assert (signs["rna:ERBB2"], signs["qpcr:ERBB2"]) == (1, -1)
+    assert said(data, "cycles").startswith('In "qpcr"')
+    with pytest.raises(fslib.InputError, match="far too large to be Ct"):
+        fslib.read_dataset(tables, "status", sheet, quantity="Ct")
+
+
+def test_one_table_of_three_kinds_is_three_layers():
+    rna, protein, sheet = assays()
+    sites = pd.DataFrame(
+        np.random.default_rng(0).beta(2, 2, (60, 12)), rna.index, [f"cg{j:08}" for j in range(12)]
+    )
+    data = fslib.read_dataset({"s": rna.join(protein.iloc[:, 10:25]).join(sites).join(sheet)}, "status")
+    sizes = {name: len(own.names) for name, own in data.members.items()}
+    assert sizes == {"s_counts": 120, "s_methylation": 12, "s_rest": 15}
+
+
+def test_a_price_without_a_layer_holds_in_every_layer(study, write):
+    prices = read_prices(write("name,cost\nERBB2,5\nprotein:ERBB2,40\nR1,2\n"), study[1].data)
+    assert prices == {"protein:ERBB2": 40, "rna:ERBB2": 5, "rna:R1": 2}
+
+
+def test_a_whole_layer_can_be_excluded():
+    rna, protein, sheet = assays()
+    data = fslib.read_dataset({"rna": rna, "protein": protein}, "status", sheet, exclude="layer:protein")
+    assert data.layer_names == ("rna",)

@@ -34,7 +34,9 @@ def graded(names=RISKS, seed=0, n=60):
         ("class", ["healthy", "mild", "moderate", "severe"]),
         ("class", ["low-risk", "Intermediate risk", "high_risk"]),
         ("class", ["well differentiated", "moderately differentiated", "poorly differentiated"]),
-        ("response", ["CR", "PR", "SD", "PD"]),
+        ("response", ["PD", "SD", "PR", "CR"]),
+        ("class", ["Normal", "Stage I", "Stage II"]),
+        ("class", ["Gleason 3+3", "Gleason 3+4", "Gleason 4+3"]),
     ],
 )
 def test_an_order_is_read_from_the_names(target, ordered):

@@ -8,6 +8,7 @@ from sklearn.metrics import mutual_info_score, r2_score
 from sklearn.model_selection import KFold, cross_val_predict
 
 import fslib
+from fslib import Dataset
 from fslib.catalogue.tradeoff import CRITERIA
 from fslib.evaluation.analysis import analyse
 from fslib.models.linear import LeastSquares
@@ -16,6 +17,8 @@ from fslib.reading.prices import read_prices
 from fslib.search.costs import entropy, symbols, wavelet_bytes
 from fslib.search.greedy import gains_of, greedy, lazy_greedy
 from fslib.selection.recipe import make_recipe, settings_of
+
+A_AND_B = Dataset(np.zeros((1, 2)), ("a", "b"), ("s",))
 
 
 def steps(search, score, count, most):
@@ -175,7 +178,7 @@ def test_a_budget_buys_the_best_panel_that_it_can(cli, saved, channels, tmp_path
 )
 def test_a_cost_table_reads_the_same_however_it_was_saved(tmp_path, text):
     (tmp_path / "costs.csv").write_text(text, newline="")
-    assert read_prices(tmp_path / "costs.csv", ["a", "b"]) == {"a": 1.5, "b": 20}
+    assert read_prices(tmp_path / "costs.csv", A_AND_B) == {"a": 1.5, "b": 20}
 
 
 @pytest.mark.parametrize(
@@ -191,10 +194,10 @@ def test_a_cost_table_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_cost_that_may_be_a_thousand_is_refused_unless_another_settles_it(tmp_path, costs, read):
     (path := tmp_path / "costs.csv").write_text("gene;cost\na;{}\nb;{}\n".format(*costs.split()))
     if read:
-        assert read_prices(path, ["a", "b"])["a"] == read
+        assert read_prices(path, A_AND_B)["a"] == read
     else:
         with pytest.raises(fslib.InputError, match="Write 1200 or"):
-            read_prices(path, ["a", "b"])
+            read_prices(path, A_AND_B)
 
 
 def test_a_picked_row_is_validated_by_its_settings(saved, channels):

@@ -17,7 +17,9 @@ def main(options: Namespace) -> None:
             found = fslib.predict(options.run, spec_of(options), progress=progress)
     except LackingLayers as error:
         banned = shlex.quote(",".join(f"layer:{name}" for name in error.layers))
-        raise fslib.InputError(f"{error} Those are --join FILE, and select with --never {banned}.") from error
+        raise fslib.InputError(
+            f"{error} A file is added by --join, and select takes --never {banned}."
+        ) from error
     except LackingFeatures as error:
         raise fslib.InputError(f"{error} To do that, give select this file as --only FILE.") from error
     for warning in found.warnings:

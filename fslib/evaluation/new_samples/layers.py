@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from fslib.arrays import Ints
 from fslib.dataset.layers import Layer, layer_of, own_name
 from fslib.errors import InputError, listed
 from fslib.genes.matching import match_features
-from fslib.reading.layers import columns_by_layer, in_layers, without_layers
+from fslib.reading.in_memory import Input
+from fslib.reading.layers import columns_by_layer, in_layers, layer_names, without_layers
 from fslib.reading.table import LAYER, Table
 
 Names = Mapping[str, Sequence[str]]  # of each layer's features
@@ -26,15 +28,13 @@ def in_training_layers(table: Table, file: str, known: Names, needed: Collection
     data = table.data
     if not known:
         return replace(table, data=without_layers(data), layers=())
-    table = table if table.layers else in_layers(table, [file.partition(".")[0]] * len(data.features))
-    assert table.data.annotation is not None
-    cells = table.data.annotation[LAYER].tolist()
+    table = table if table.layers else in_layers(table, layer_names([file]) * len(data.features))
+    assigned = _assigned(table, known, needed)
+    cells = [""] * len(data.features)
     features = list(data.features)
     sources: dict[str, Layer] = {}
-    for columns in columns_by_layer(table):
-        source = next(layer for layer in table.layers if layer.name == cells[columns[0]])
-        names = [data.features[j] for j in columns]
-        for j, layer in zip(columns, _layers_of(names, source.name, known, needed), strict=True):
+    for source, columns, layers in assigned:
+        for j, layer in zip(columns, layers, strict=True):
             cells[j] = layer
             features[j] = features[j].removeprefix(f"{layer}:")
             if sources.setdefault(layer, source) != source:
@@ -47,7 +47,40 @@ def in_training_layers(table: Table, file: str, known: Names, needed: Collection
     return in_layers(table, cells, sources)
 
 
-def _layers_of(names: list[str], file: str, known: Names, needed: Collection[str]) -> list[str]:
+def needed_files(table: Table, files: Sequence[Input], known: Names, needed: Collection[str]) -> list[Input]:
+    """The files of the needed layers, if joining the others would lose samples. Otherwise none."""
+    if not (known and table.layers and any(one.id == "unmatched_samples" for one in table.data.findings)):
+        return []
+    wanted = set(map(layer_of, needed))
+    useful = {source.name for source, _, layers in _assigned(table, known, needed) if wanted & set(layers)}
+    names = layer_names([file.name for file in files])
+    return [file for file, name in zip(files, names, strict=True) if name in useful]
+
+
+def _assigned(table: Table, known: Names, needed: Collection[str]) -> list[tuple[Layer, Ints, list[str]]]:
+    """Each file, its columns and their layers. One that is in doubt may hold the only layer that is left."""
+    assert table.data.annotation is not None
+    sources = {layer.name: layer for layer in table.layers}
+    waiting = [(sources[table.data.annotation[LAYER][own[0]]], own) for own in columns_by_layer(table)]
+    assigned: list[tuple[Layer, Ints, list[str]]] = []
+    while waiting:
+        taken = {layer for _, _, layers in assigned for layer in layers}
+        doubts = []
+        for source, columns in list(waiting):
+            names = [table.data.features[j] for j in columns]
+            try:
+                assigned.append((source, columns, _layers_of(names, source.name, known, needed, taken)))
+            except InputError as error:
+                doubts.append(error)
+        if len(doubts) == len(waiting):
+            raise doubts[0]
+        waiting = [one for one in waiting if one[0] not in [source for source, _, _ in assigned]]
+    return assigned
+
+
+def _layers_of(
+    names: list[str], file: str, known: Names, needed: Collection[str], taken: set[str]
+) -> list[str]:
     """A name can belong to two layers, as a gene's and its protein's, so the file is judged as a whole."""
     headed = [layer_of(name) if layer_of(name) in known and own_name(name) else "" for name in names]
     wanted = defaultdict(list)
@@ -60,7 +93,8 @@ def _layers_of(names: list[str], file: str, known: Names, needed: Collection[str
         return found
     if layer := _named_after(file, known):
         return [layer] * len(names)
-    return _by_own_names(names, file, wanted) or [_most_alike(names, file, known)] * len(names)
+    free = {layer: own for layer, own in known.items() if layer not in taken}
+    return _by_own_names(names, file, wanted) or [_most_alike(names, file, free)] * len(names)
 
 
 def _owners(layers: Names) -> dict[str, str]:
@@ -91,7 +125,9 @@ def _named_after(file: str, known: Names) -> str | None:
     def words_in(name: str) -> list[str]:
         return re.findall(r"[^\W_]+", name.casefold())
 
-    if file in known:
+    # Layers that were only numbered apart may come in another order.
+    numbered = any(re.fullmatch(rf"{re.escape(file.rstrip('_0123456789'))}_\d+", layer) for layer in known)
+    if file in known and not numbered:
         return file
     owners = _owners({layer: words_in(layer) for layer in known})
     found = {owners[word] for word in words_in(file) if word in owners and word.isalpha()}
@@ -99,9 +135,10 @@ def _named_after(file: str, known: Names) -> str | None:
 
 
 def _most_alike(names: list[str], file: str, known: Names) -> str:
-    """The layer with much the same features, or else the only one with any of them, by name or by gene."""
+    """The layer with much the same features, or with all of the file's, or with any of its genes."""
     shared = {layer: len(set(own) & set(names)) for layer, own in known.items()}
     alike = [layer for layer, count in shared.items() if 2 * count > len({*known[layer], *names})]
+    alike = alike or [layer for layer, count in shared.items() if count == len(set(names))]
     if not any(shared.values()):
         shared = {
             layer: sum(bool(match.places) for match in match_features(own, names))

@@ -8,9 +8,10 @@ from typing import Self
 import pandas as pd
 
 from fslib.dataset.dataset import Dataset, FollowUp
-from fslib.dataset.layers import layer_of, own_name, qualified
+from fslib.dataset.layers import layer_of, own_name, qualified, whole_layer
+from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError, counted, listed
-from fslib.evaluation.new_samples.layers import in_training_layers
+from fslib.evaluation.new_samples.layers import in_training_layers, needed_files
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import Prediction, predict
 from fslib.evaluation.overlap import unseen_rows
@@ -48,18 +49,20 @@ def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
         raise InputError("Give one table of new samples at a time.")
     read = partial(
         load,
-        [*spec.data, *spec.join],
-        spec.labels,
+        labels=spec.labels,
         annotation=spec.annotation,
         known_features=_spellings(panel.needed, bool(panel.layers)),
         target=spec.target or panel.target,
         **spec.opening.arguments,
     )
-    table = read()
+    files = [*spec.data, *spec.join]
+    table = read(path=files)
     if spec.quantity is None and table.offers_instead(panel.quantity):
-        table = read(quantity=panel.quantity)
+        table = read(path=files, quantity=panel.quantity)
     known = {name: layer.names for name, layer in panel.layers.items()}
-    table = in_training_layers(table, spec.data[0].name, known, panel.needed)
+    if fewer := needed_files(table, files, known, panel.needed):
+        files, table = fewer, read(path=fewer)
+    table = in_training_layers(table, files[0].name, known, panel.needed)
     reading = _inherited(training, table, spec.target or panel.target)
     if spec.group not in (None, reading.group):  # A rule belongs to the column that it was chosen for.
         reading = replace(reading, patient_rule=None)
@@ -173,16 +176,25 @@ def _inherited(training: Training, table: Table, target: str) -> Reading:
 
 def read_test_set(spec: Spec, data: Dataset, reading: Reading) -> Dataset:
     """The Spec's test file, read like the study's `data`, which was made with `reading`."""
+    assert spec.test is not None
     opening = replace(spec.opening, sheet=None, layout=spec.test_layout)
-    table = load(
-        [spec.test, *spec.test_join],
-        spec.test_labels or (None if data.cohorts else spec.labels),
+    if data.layers and is_cycle(opening.quantity):  # It was said of the study's first table, not the test's.
+        opening = replace(opening, quantity=None)
+    read = partial(
+        load,
+        labels=spec.test_labels or (None if data.cohorts else spec.labels),
         annotation=spec.annotation,
         known_features=data.own_names,
         target=data.target,
         **opening.arguments,
     )
-    return as_test_set(table, reading, data, spec.test.name if spec.test else "")
+    files = [spec.test, *spec.test_join]
+    table = read(path=files)
+    known = {name: members.names for name, members in data.members.items()}
+    searched = [name for name in data.features if whole_layer(layer_of(name)) not in spec.never]
+    if fewer := needed_files(table, files, known, searched):
+        files, table = fewer, read(path=fewer)
+    return as_test_set(table, reading, data, files[0].name)
 
 
 def as_test_set(table: Table, reading: Reading, data: Dataset, file: str) -> Dataset:

@@ -158,8 +158,9 @@ def predict(
 def _require_layers(panel: Panel, data: Dataset) -> None:
     if lacking := [name for name in each_layer(panel) if name and name not in data.layer_names]:
         raise LackingLayers(
-            f"The panel uses {listed(lacking)}, and no file holds that layer. Join its file, or select again "
-            "without it and report the result as a different panel.",
+            f"The panel uses {listed(lacking)}, and no file was recognised as that layer. Add its file or "
+            "sample sheet, or head its columns as layer:name. Or else select again without it, and report "
+            "the result as a different panel.",
             tuple(name for name in panel.layers if name not in data.layer_names),
         )
 

@@ -1,7 +1,7 @@
 """What each answer to a finding is called, on a button or before its option."""
 
 from fslib.errors import listed
-from fslib.findings import Changes
+from fslib.findings import OF_ONE_LAYER, Changes
 from fslib.report.findings.templates import Wording, filled
 
 
@@ -55,7 +55,6 @@ _LABELS: dict[str, Wording] = {
     "missing_code": "Take {missing_code:g} as missing",
     "normalise": "Normalise the samples",
     "transform=none": "Take the values as they are",
-    "transform": "Take the values as they are",
     "never": lambda never: f"Select without {listed(entry.removeprefix('layer:') for entry in never)}",
     "samples_in": "The samples are in {samples_in}",
     "sheet": 'Read only the sheet "{sheet}"',
@@ -70,6 +69,11 @@ def answer_label(answer: Changes) -> str:
         return "Go on without"
     if answer == {"group": None}:
         return _LABELS["patient_rule"]  # type: ignore[return-value]
+    # An answer about one layer, such as qpcr=none, is called what it would be for one table.
+    answer = {
+        name: value.rpartition("=")[2] if name in OF_ONE_LAYER and value else value
+        for name, value in answer.items()
+    }
     given = {name: value for name, value in answer.items() if value is not None}
     keys = [key for name, value in given.items() for key in (f"{name}={value}", name)]
     return filled(_LABELS["time" if "time" in given else next(key for key in keys if key in _LABELS)], answer)

@@ -12,6 +12,7 @@ from fslib.report.choices import PICKED_IN_METHODS, is_untouched
 from fslib.report.cohorts import summary_sentence
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
+from fslib.report.preparation import about_layer
 from fslib.report.result import Result
 from fslib.report.review import alignment_sentences
 from fslib.report.sections.panel import one_at_a_time
@@ -92,8 +93,11 @@ def single_features(result: Result, bibliography: Bibliography) -> list[str]:
         sentences.append("Samples were compared within patients.")
     if result.recipe.test_share:
         sentences.append("The test set was not used.")
-    if (data.abundance_signs < 0).any():
-        sentences.append("Directions and effects are those of −Ct, which rises with abundance.")
+    for name, layer in data.each_layer():
+        if layer.falls_with_abundance:
+            sentences.append(
+                about_layer(name, "Directions and effects are those of −Ct, which rises with abundance.")
+            )
     citation = bibliography.cite(references.BENJAMINI)
     return [
         *sentences,

@@ -1,8 +1,11 @@
 """The methods' sentences on how the panel was chosen, and on its model."""
 
+import re
+
 from fslib.catalogue import MEASURES, METRICS, MODELS, RANKERS, SEARCHES, references
 from fslib.catalogue.grid import Grid
 from fslib.catalogue.tradeoff import CRITERIA, Tradeoff
+from fslib.dataset.layers import WHOLE_LAYER
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.layers import searched_layers
 from fslib.genes.sets import set_named
@@ -120,7 +123,8 @@ def _lists(result: Result) -> list[str]:
 def _list_in_words(names: tuple[str, ...]) -> str:
     if len(names) > MOST_NAMED:
         return f"a list of {len(names):,} names, which recipe.json gives"
-    return listed((set_named(name) or name for name in names), MOST_NAMED)
+    spelled = (set_named(name) or re.sub(f"^{WHOLE_LAYER}:", "the layer ", name) for name in names)
+    return listed(spelled, MOST_NAMED)
 
 
 def _ranking(result: Result, bibliography: Bibliography) -> list[str]:

@@ -40,17 +40,21 @@ def worth_sentence(result: Result) -> str:
     if compared is None:
         return ""
     best = compared.alone[compared.best]
-    others = listed(name for name in compared.searched if name != compared.best)
+    others = [name for name in compared.searched if name != compared.best]
+    together = (
+        "all layers" if len(compared.searched) == len(result.data.layer_names) else "the layers searched"
+    )
     seen = (
         f"Alone, {compared.best} gave {metric_title(best)} {figure(best.metric, best.value)}, against "
-        f"{figure(best.metric, compared.together.value)} for all layers together"
+        f"{figure(best.metric, compared.together.value)} for {together} together"
     )
+    adding = f"Adding {others[0]}" if len(others) == 1 else "Taken as a whole, adding the others"
     if compared.others_add:
-        finding = f"Adding {others} helped"
+        finding = f"{adding} helped"
     elif compared.gain.high < 0:
-        finding = f"Adding {others} did harm"
+        finding = f"{adding} did harm"
     else:
-        finding = f"Adding {others} was not shown to help"
+        finding = f"{adding} was not shown to help"
     return f"{seen}. {finding}: the gain was {with_interval(compared.gain)}."
 
 

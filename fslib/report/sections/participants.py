@@ -1,5 +1,7 @@
 """Who was analysed: their numbers, the flow of samples, and Table 1."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -171,14 +173,17 @@ def _share(cells: pd.Series, level: object) -> str:
 
 def samples_left_out(data: Dataset) -> dict[str, int]:
     """The number of samples that were left out for each reason."""
-    counts: dict[str, int] = {}
+    counts = Counter[str]()
+    seen: set[str] = set()  # One who lacks a layer also stands in the sheet without measurements.
     for finding in data.findings:
         for fact, reason in _LEFT_OUT.get(finding.kind, {}).items():
-            if samples := finding.facts.get(fact):
-                counts[reason] = counts.get(reason, 0) + (
-                    samples if isinstance(samples, int) else len(samples)
-                )
-    return counts
+            samples = finding.facts.get(fact) or 0
+            if not isinstance(samples, int):
+                names = {f"{finding.facts.get('cohort')}/{name}" for name in samples} - seen
+                seen |= names
+                samples = len(names)
+            counts[reason] += samples
+    return {reason: count for reason, count in counts.items() if count}
 
 
 def _exclusions(data: Dataset) -> str | Gap:
