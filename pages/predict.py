@@ -13,12 +13,11 @@ import streamlit as st
 import fslib
 from fslib.dataset.logarithms import UNITS
 from fslib.errors import InputError, LackingFeatures, LackingLayers, listed
-from fslib.evaluation.new_samples.prediction import Prediction
 from fslib.findings import OpenQuestions
 from fslib.options import names
 from fslib.report.kinds.times import horizon_of
 from fslib.report.model import read_panel
-from fslib.report.prediction import prediction_report
+from fslib.report.prediction import Prediction, prediction_report
 from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY, assessment_sections

@@ -3,6 +3,7 @@
 from fslib.catalogue import DEFAULT_MEASURES, MEASURES, METHODS, METRICS, MODELS, RANKERS, SEARCHES
 from fslib.catalogue.metrics import CURVE_METRICS
 from fslib.catalogue.tradeoff import CRITERIA
+from fslib.dataset.layers import WHOLE_LAYER, layer_of, own_name
 from fslib.errors import listed
 from fslib.selection.recipe import Recipe
 
@@ -117,8 +118,11 @@ def _selection_settings(recipe: Recipe) -> list[str]:
         phrases.append(f"at most {recipe.max_features}")
     if recipe.force:
         phrases.append(f"{len(recipe.force)} always in")
-    if recipe.never:
-        phrases.append(f"{len(recipe.never)} kept out")
+    layers = [own_name(name) for name in recipe.never if layer_of(name) == WHOLE_LAYER]
+    if layers:
+        phrases.append(f"without {listed(layers)}")
+    if len(recipe.never) > len(layers):
+        phrases.append(f"{len(recipe.never) - len(layers)} kept out")
     if recipe.only:
         phrases.append(f"among {len(recipe.only)} listed")
     if recipe.grid and recipe.grid.vote > 1:

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from fslib.report.names import run_title
 from fslib.study.study import Study
 from tests.cli.test_layers import assays
 
@@ -39,6 +40,7 @@ def test_one_click_keeps_the_panel_to_one_layer(open_page, write, finish):
     tab = open_page("results", study)
     assert set(tab.tables[0]["Layer"]) == {"protein"}
     assert "optimistic" in tab.text
+    assert "without rna" in run_title(study.runs()[0].order.recipe)
 
 
 def test_new_samples_without_a_layer_lead_to_a_panel_without_it(open_page, write, finish):
