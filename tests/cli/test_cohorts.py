@@ -50,6 +50,7 @@ def test_each_cohort_is_left_out_and_the_recipe_repeats_the_run(cli, files, tmp_
     assert pd.read_csv(tmp_path / "again" / "cohorts.csv").equals(table)
 
 
+@pytest.mark.slow
 def test_each_sheet_finds_its_cohort_though_the_samples_are_named_alike(cli, cohort, saved, tmp_path):
     arguments = []
     for seed, (name, spelling) in enumerate({"north": "Tumour", "south": "cancer"}.items()):
@@ -114,6 +115,7 @@ def test_predict_reports_on_a_new_cohort_and_spares_the_report_of_the_selection(
         assert words in report
 
 
+@pytest.mark.slow
 def test_an_average_that_includes_chance_is_not_said_to_be_clear_of_it(cli, tmp_path):
     files = sorted((ASSETS / "demo").glob("breast_er_*.gz"))
     cli("select", *files, "--max-features", 10, "--repeats", 1, "--out", tmp_path / "run")

@@ -97,6 +97,7 @@ def test_noise_is_called_noise_first(cli, saved, cohort):
     )
 
 
+@pytest.mark.slow
 def test_a_recipe_reproduces_the_result(cli, saved, cohort, tmp_path):
     data, first, second = saved(cohort(shift=0.7)), tmp_path / "first", tmp_path / "second"
     cli("select", data, "--search", "forward", "--keep", "45%", "--seed", 7, *QUICK, "--out", first)
@@ -192,6 +193,7 @@ def test_a_numeric_outcome_runs_from_selection_to_prediction(cli, saved, cohort,
     assert (errors**2).mean() < 0.02 * new["dose"].var()
 
 
+@pytest.mark.slow
 def test_compare_over_datasets_gives_the_papers_t_tests(cli, saved, cohort, tmp_path):
     files = [saved(cohort(seed=seed, shift=0.8), f"{seed}.csv") for seed in range(3)]
     printed = cli("compare", *files, "--methods", "auto,mrmr,fss", "--keep", 3, *QUICK, "--out", tmp_path)
@@ -223,6 +225,7 @@ def test_compare_over_datasets_gives_the_papers_t_tests(cli, saved, cohort, tmp_
 
 
 @pytest.mark.parametrize("method", ["auto", "uefs", "gpf-hts", "biodiscml", "compression"])
+@pytest.mark.slow
 def test_every_method_runs_on_awkward_names(cli, cases, tmp_path, method):
     cli(
         "select",

@@ -78,6 +78,7 @@ def test_a_layer_alone_scores_what_its_table_does_alone(study):
     )
 
 
+@pytest.mark.slow
 def test_deeper_sequencing_beside_logged_proteins_is_no_signal():
     tables = assays(rna_effect=0, protein_effect=0, depth=3)
     assert selected(*tables).conclusion != "signal"
@@ -153,6 +154,7 @@ def test_a_step_can_be_given_for_one_layer():
         selected(rna, protein, sheet, normalise="dna=tmm")
 
 
+@pytest.mark.slow
 def test_the_review_finds_dilution_in_one_layer_and_mends_that_one():
     rna, protein, sheet = assays(rna_effect=0, protein_effect=0)
     protein += 8 + 1.5 * (sheet == "tumour").to_numpy()
@@ -230,6 +232,7 @@ def test_a_rescaled_layer_of_a_test_set_is_rescaled_for_every_candidate():
     assert list(rescaled) == [name.startswith("protein:") for name in result.model.features]
 
 
+@pytest.mark.slow
 def test_a_test_set_needs_only_the_layers_of_the_panel(study, cli, write, tmp_path):
     folder = study[0]
     rna, _, sheet = assays(seed=1)
@@ -241,6 +244,7 @@ def test_a_test_set_needs_only_the_layers_of_the_panel(study, cli, write, tmp_pa
     assert set(pd.read_csv(tmp_path / "run" / "panel.csv")["layer"]) == {"rna"}
 
 
+@pytest.mark.slow
 def test_a_recipe_repeats_a_run_with_layers(study, cli, tmp_path):
     folder = study[0]
     cli("select", folder / "rna.counts.csv", "--recipe", folder / "out" / "recipe.json", "--out", tmp_path)
@@ -258,6 +262,7 @@ def test_ratios_are_taken_within_one_layer():
 
 
 @pytest.mark.parametrize("outcome", ["number", "survival"])
+@pytest.mark.slow
 def test_other_outcomes_work_with_patients_batches_and_covariates(outcome, cli, tmp_path):
     rna, protein, sheet = assays(n=90, rna_effect=3, protein_effect=3)
     rng = np.random.default_rng(0)
@@ -278,6 +283,7 @@ def test_other_outcomes_work_with_patients_batches_and_covariates(outcome, cli, 
     cli("manuscript", tmp_path / "out", "--out", tmp_path / "paper")
 
 
+@pytest.mark.slow
 def test_a_large_layer_of_noise_does_not_crowd_out_a_small_one():
     rng = np.random.default_rng(3)
     _, _, sheet = assays(n=80)

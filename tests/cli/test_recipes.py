@@ -66,6 +66,7 @@ def test_a_recipe_holds_every_choice_about_reading(first):
     assert str(first.parent) not in json.dumps(record)
 
 
+@pytest.mark.slow
 def test_an_option_beside_a_recipe_has_the_last_word(cli, first, tmp_path):
     options = ("--recipe", first / "recipe.json", "--positive", "tumour", "--out", tmp_path / "again")
     cli("select", tmp_path / "data.csv", *options)
@@ -106,6 +107,7 @@ def test_an_old_recipe_stops_if_its_design_cannot_be_found(cli, first, saved, co
         ("array07", ("--drop-samples", "renamed"), ["renamed"]),
     ],
 )
+@pytest.mark.slow
 def test_whatever_a_recipe_names_must_be_there_until_it_is_named_anew(
     cli, first, saved, replicated, lost, answer, recorded, tmp_path
 ):
@@ -122,6 +124,7 @@ def test_a_recipe_stops_if_the_class_that_it_detects_is_gone(cli, first, saved, 
     assert '"normal"' in cli("select", other, "--recipe", first / "recipe.json", status=2).err
 
 
+@pytest.mark.slow
 def test_a_recipe_stops_if_a_table_that_it_joined_is_gone(cli, saved, cohort, tmp_path):
     table = saved(cohort())
     more = saved(
@@ -141,6 +144,7 @@ def test_a_recipe_keeps_the_event_that_was_chosen(cli, saved, cohort, tmp_path):
     assert json_in(tmp_path / "again") == json_in(tmp_path / "first")
 
 
+@pytest.mark.slow
 def test_a_sample_sheet_is_found_beside_the_table_or_asked_for(cli, saved, replicated, tmp_path):
     table = saved(replicated.filter(regex="sample|G"))
     sheet = saved(pd.DataFrame(replicated[["sample", "class", "site"]]), "sheet.csv")

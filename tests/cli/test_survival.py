@@ -59,12 +59,14 @@ def test_each_search_and_design_finds_the_planted_genes(select, options):
     assert result["estimate"]["low"] > 0.55
 
 
+@pytest.mark.slow
 def test_noise_is_no_signal_by_the_interval_and_by_permutation(select):
     result = select(followed(effect=0), "--permutations", 4)
     assert result["verdict"].startswith("No reliable signal")
     assert "permutation log-rank" in " ".join(result["notes"])
 
 
+@pytest.mark.slow
 def test_a_new_cohort_gets_risks_groups_survival_and_its_c_index(select, cli, saved, tmp_path):
     select(followed(400), "--horizon", 24)
     ratios = pd.read_csv(tmp_path / "run" / "panel.csv", index_col="feature")["hazard_ratio"]
@@ -132,6 +134,7 @@ def test_neither_the_unit_nor_the_spelling_of_new_outcomes_changes_a_result(sele
     assert "may be in different units" in done.out + done.err
 
 
+@pytest.mark.slow
 def test_a_test_set_in_days_is_scored_in_months(select, saved, tmp_path):
     new = followed(seed=1)
     plain = select(followed(), "--no-validate", "--test", saved(new, "months.csv"))

@@ -49,6 +49,7 @@ def test_flaws_that_clash_are_refused():
 
 
 @pytest.mark.parametrize("vocabulary", VOCABULARIES)
+@pytest.mark.slow
 def test_no_file_has_a_name_twice(vocabulary, tmp_path):
     for seed in range(1, 20, 2):
         study = simulate(draw_design(seed, "strong", draw_flaws(seed)))

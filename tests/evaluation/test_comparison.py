@@ -33,6 +33,7 @@ def test_runs_on_different_folds_are_not_compared(table, run):
         compare({"a": run(table()), "b": run(table(), seed=1)}, table())
 
 
+@pytest.mark.slow
 def test_the_best_of_many_guesses_is_corrected_to_chance(table, run):
     cohort, rng = run(table((30, 30))).nested, np.random.default_rng(0)
     naive, corrected = [], []

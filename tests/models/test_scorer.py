@@ -48,6 +48,7 @@ def library_auc(X, y, folds):
 
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("decimals", [0, 6])
+@pytest.mark.slow
 def test_boosting_has_the_auc_of_xgboost_train(classes, decimals):
     X, y, folds = table(classes, rows=90)
     X, rng = X.round(decimals), np.random.default_rng(0)

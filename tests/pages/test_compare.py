@@ -49,6 +49,7 @@ def test_a_comparison_takes_the_users_filters_cutoff_and_banned_genes(study, ope
     assert not any("G0" in run.analysis().selection.panel.features for run in runs.values())
 
 
+@pytest.mark.slow
 def test_a_run_that_held_samples_out_is_compared_once_it_is_on_the_same_folds(new_study, finish, open_page):
     study = new_study()
     finish(study, folds=3)

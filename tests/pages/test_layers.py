@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from fslib.report.names import run_title
 from fslib.study.study import Study
@@ -43,6 +44,7 @@ def test_one_click_keeps_the_panel_to_one_layer(open_page, write, finish):
     assert "without rna" in run_title(study.runs()[0].order.recipe)
 
 
+@pytest.mark.slow
 def test_new_samples_without_a_layer_lead_to_a_panel_without_it(open_page, write, finish):
     open_page("data").drop(*files(write))
     study = Study.all()[0]

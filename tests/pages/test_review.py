@@ -43,6 +43,7 @@ def test_performance_shows_the_baselines_and_calibration_with_its_caveat(open_pa
     assert "as common as in this study" in tab.text
 
 
+@pytest.mark.slow
 def test_an_exported_study_keeps_its_before_and_after_and_so_does_its_report(open_page, confounded):
     open_page("results", confounded, tab="Review").click('Adjust for "_age"')
     copy = import_study(export_study(confounded))

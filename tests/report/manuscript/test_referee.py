@@ -167,6 +167,7 @@ def test_a_prognostic_paper_has_its_ratios_its_times_and_its_intervals(prognosis
     ]
 
 
+@pytest.mark.slow
 def test_the_nomogram_read_with_a_ruler_gives_the_models_probability(prognosis):
     result, table = prognosis
     plot = figure_of(result, "nomogram").plot
