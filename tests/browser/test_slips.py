@@ -16,6 +16,9 @@ from fslib.study.study import Source, Study
 
 BOXES = "input:is([type=text], [type=number], [role=combobox]):visible:enabled, textarea:visible:enabled"
 BUTTONS = ":is(.stButton, .stDownloadButton, .stFormSubmitButton) button:visible:enabled"
+NAMES = """controls => controls.map(
+    e => [location.pathname, e.closest(".stElementContainer").className, e.ariaLabel, e.innerText].join()
+)"""
 # The server hears nothing, so that every button stays in its place, and what it would have heard is counted.
 COUNT_REQUESTS = """() => {
     window.requests = 0
@@ -44,45 +47,52 @@ def study(server, cohort, monkeypatch):
     return study
 
 
-def slip_everywhere(user):
-    """Gives the numbers of boxes and buttons that were tried."""
+def untried(user, selector, tried):
+    """A control that several views of a page share is tried in the first."""
+    controls = user.main.locator(selector)
+    names = controls.evaluate_all(NAMES)
+    fresh = [
+        handle for handle, name in zip(controls.element_handles(), names, strict=True) if name not in tried
+    ]
+    tried.update(names)
+    return fresh
+
+
+def slip_everywhere(user, boxes_tried, buttons_tried):
     page = user.page
     if folded := user.main.locator("details:not([open]) > summary:visible").element_handles():
         for summary in folded:
             summary.click()
         user.settle()
     page.evaluate(COUNT_REQUESTS)
-    boxes = user.main.locator(BOXES).element_handles()
-    for box in boxes:
+    for box in untried(user, BOXES, boxes_tried):
         value = box.input_value()
         half_typed = "z" if box.get_attribute("role") == "combobox" else "End"
         for key in ("Escape", half_typed, "Escape", "Escape"):
             box.press(key)
         assert (box.input_value(), page.evaluate("requests")) == (value, 0), box.get_attribute("aria-label")
-    buttons = user.main.locator(BUTTONS).element_handles()
-    for button in buttons:
+    for button in untried(user, BUTTONS, buttons_tried):
         page.evaluate(COUNT_REQUESTS)
-        button.dblclick(delay=20, force=True)
+        button.dblclick(force=True)
         assert page.evaluate("requests") <= 1, button.inner_text()
     page.evaluate("() => { WebSocket.prototype.send = window.send }")
-    return np.array([len(boxes), len(buttons)])
 
 
 def test_escape_changes_no_box_and_a_double_click_asks_for_nothing_twice(study, server, visit):
     saved = study.record
     user = visit(f"{server.url}/?study={study.id}")
-    user.page.set_viewport_size({"width": 1366, "height": 2400})
-    tried = 0
+    user.page.set_viewport_size({"width": 1366, "height": 1200})
+    boxes, buttons = set(), set()
     for topic in TOPICS:
         user.change(topic)
-        tried += slip_everywhere(user)
+        slip_everywhere(user, boxes, buttons)
     for page in ("Rank", "Cutoff", "Search", "Compare", "Predict", "Learn", "Studies", "Results"):
         user.go(page)
-        tried += slip_everywhere(user)
+        slip_everywhere(user, boxes, buttons)
     for tab in ("Features", "Review", "Manuscript and files"):
         user.open_tab(tab)
-        tried += slip_everywhere(user)
-    assert (tried > [35, 60]).all(), tried
+        slip_everywhere(user, boxes, buttons)
+    assert min(len(boxes), len(buttons)) > 30
     assert study.record == saved
 
 
