@@ -139,7 +139,7 @@ def test_a_run_is_cancelled_and_another_is_compared_and_applied(user, saved, coh
 def test_a_point_on_the_cost_plot_becomes_a_validated_panel(user):
     user.click("Engine sensors")
     user.go("Search")
-    user.tick("Cost-aware greedy search")
+    user.tick("The best panel for its price")
     user.click("Start the search")
     user.results()
     user.sees("Best trade-offs")
@@ -193,7 +193,7 @@ def test_an_expander_stays_open_and_a_double_click_deletes_one_study(server, vis
     user = visit(f"{server.url}/?demo=sensors")
     user.go("Search")
     user.tick("Model and validation")
-    user.tick("Cost-aware greedy search")
+    user.tick("The best panel for its price")
     expect(user.main.get_by_text("Permutations", exact=True)).to_be_visible()
     user.go("Studies")
     before = len(list(server.home.glob("studies/*")))
