@@ -5,6 +5,7 @@ from fslib.catalogue.metrics import CURVE_METRICS
 from fslib.catalogue.tradeoff import CRITERIA
 from fslib.dataset.layers import WHOLE_LAYER, layer_of, own_name
 from fslib.errors import listed
+from fslib.selection.panel import Panel
 from fslib.selection.recipe import Recipe
 
 MODES = {
@@ -175,3 +176,13 @@ def _validation_settings(recipe: Recipe) -> list[str]:
     if recipe.seed:
         phrases.append(f"seed {recipe.seed}")
     return phrases
+
+
+def panel_so_far(panel: Panel) -> str:
+    """The sentence on a panel whose validation is still running."""
+    symbols = ["; ".join(genes) for genes in panel.genes or [()] * len(panel.features)]
+    names = [
+        name if symbol in name else f"{symbol} ({name})"
+        for name, symbol in zip(panel.features, symbols, strict=True)
+    ]
+    return f"The panel is {listed(names, 20)}. Do not use it yet: its validation may find that it is noise."

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fslib.evaluation.duration import in_words
+from fslib.report.names import panel_so_far
 from fslib.study.compiling import compiled
 from fslib.study.run import Run
 from pages.common import cached
@@ -26,7 +27,9 @@ def watch(run: Run, details: Callable[[], None] | None = None) -> None:
         st.write("You can close this tab: the run goes on, and this address finds it again.")
     if not status.share and not compiled("logistic", "boosting", "forest"):
         st.write(cached.COMPILING)
-    if details:
+    if selection := run.selection_so_far():
+        st.write(literal(panel_so_far(selection.panel)))
+    elif details:
         details()
 
 

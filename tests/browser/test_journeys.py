@@ -24,7 +24,7 @@ def test_from_an_upload_to_a_gene_list_across_a_refresh_and_a_restart(user, serv
     user.click("Start the search")
     user.sees("Cancel")
     user.page.reload()
-    user.sees("Best so far")
+    user.sees(re.compile("Best so far|The panel is"))
     address = user.page.url
     server.stop()
     server.start()

@@ -5,6 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from fslib.errors import listed
+from fslib.serial import to_json
+from fslib.study.run import Run
 from tests.report.reading import read_word
 
 
@@ -103,3 +106,13 @@ def test_a_papers_search_opens_on_its_table_of_panels(study, finish, open_page):
     tab = open_page("results", study)
     assert tab.app.tabs[0].label == "Panels found"
     assert tab.tables[1]["note"].iloc[0] == "✔ Chosen"
+
+
+def test_the_panel_is_shown_while_its_validation_runs(study, finish, open_page, monkeypatch):
+    run = finish(study)
+    run.pieces["panel"] = to_json(run.analysis().selection)
+    running = replace(run.status(), state="running", share=0.3)
+    monkeypatch.setattr(Run, "status", lambda _: running)
+    text = open_page("results", study).text
+    assert f"The panel is {listed(run.analysis().selection.panel.features)}." in text
+    assert "Do not use it yet" in text
