@@ -1,4 +1,4 @@
-"""Retake the tutorial's screenshots: python -m docs.screenshots. It needs the test extra and chromium."""
+"""Retake the guide's screenshots: python -m docs.screenshots. It needs the test extra and chromium."""
 
 import tempfile
 from pathlib import Path
