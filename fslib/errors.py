@@ -55,7 +55,7 @@ def listed(names: Iterable[object], most: int = 6, conjunction: str = "and") -> 
 
 
 def counted(count: int, noun: str) -> str:
-    """``1 gene`` or ``2,000 genes``."""
+    """A count with its noun, such as ``1 gene`` or ``2,000 genes``."""
     if count == 1:
         return f"{count:,} {noun}"
     if noun.endswith(("s", "ch")):

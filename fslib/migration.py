@@ -220,7 +220,10 @@ def _panel(panel: Json) -> None:
 
 
 def _ranges(panel: Json) -> None:
-    """Only each input's mean and deviation were saved, so its range is taken to be a normal variable's."""
+    """Give a panel its ranges.
+
+    Only each input's mean and deviation were saved, so its range is taken to be a normal variable's.
+    """
     if panel.get("typical") is None:
         return
     encoder = from_json(to_json(panel["encoder"]), Encoder)

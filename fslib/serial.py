@@ -13,7 +13,7 @@ def to_json(record: Any) -> bytes:
 
 
 def from_json(text: bytes, kind: type[T]) -> T:
-    """Raises ValueError if the text is not a `kind`."""
+    """The record that this text holds. Raises ValueError if it is not a `kind`."""
     try:
         return msgspec.json.decode(text, type=kind, dec_hook=_array)
     except RecursionError:

@@ -48,7 +48,7 @@ def comparison(study: Study, chosen: dict[str, Run]) -> Comparison:
 
 
 def show(comparisons: dict[str, Comparison], key: str) -> None:
-    """`comparisons` has one for each study, by its name."""
+    """Show the comparisons. `comparisons` has one for each study, by its name."""
     rows, tests = across_datasets(comparisons)
     for number, (name, found) in enumerate(comparisons.items()):
         if len(comparisons) > 1:
@@ -141,7 +141,9 @@ def method_titles() -> dict[str, str]:
 
 
 def entries_of(one: Study, methods: dict[str, str], most: int | str) -> list[Entry]:
-    """For the study's data as it is now, so that no run of earlier data is taken for current."""
+    """The entries to compare, for the study's data as it is now, so that no run of earlier data is taken for
+    current.
+    """
     guide = session.guide_of(one)
     require_comparable(guide.data)
     started = [run for run in one.runs() if guide.is_current(run)]
@@ -154,7 +156,7 @@ def entries_of(one: Study, methods: dict[str, str], most: int | str) -> list[Ent
 
 
 def keep_opening(one: Study) -> None:
-    """So that a comparison's runs do not take the place of the one that Results shows."""
+    """Keep the run that Results opens on, so that a comparison's runs do not take its place."""
     shown = runs.opens_on(one)
     if shown and not one.record.opens_on:
         one.update(opens_on=shown.folder.name)

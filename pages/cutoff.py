@@ -30,7 +30,7 @@ HEIGHT = 410  # On a laptop's screen this leaves the controls and the Next butto
 
 
 def curve_of(study: Study, data: Dataset, recipe: Recipe) -> Curve | None:
-    """None while it is being computed in the background."""
+    """The curve, or None while it is being computed in the background."""
     seconds = 2 * curve_seconds(recipe, data)  # the optimistic curves double the work
     if seconds < MOST_SECONDS_IN_THE_PAGE:
         return cached.curve(data.digest, recipe, data)
@@ -50,7 +50,7 @@ def keep(cutoff: int | str | None) -> None:
 
 
 def retained_count(curve: Curve | None) -> int | None:
-    """None while a suggested cutoff waits for its curve."""
+    """The number of retained features, or None while a suggested cutoff waits for its curve."""
     return guide.retained_count or (passed_on(curve) if curve else None)
 
 

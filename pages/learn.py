@@ -26,7 +26,7 @@ def answer(lesson: Callable[..., Answer], *settings: Any) -> None:
 
 
 def slider(label: str, options: Sequence[T], first: T, key: str, explanation: str | None = None) -> T:
-    """It keeps its place while another lesson or page is open."""
+    """A slider that keeps its place while another lesson or page is open."""
     return st.select_slider(
         label, options, first, format_func=str, help=explanation, key=f"lesson-{key}", persist_state="session"
     )

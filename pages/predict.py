@@ -112,7 +112,7 @@ def choose_adaptation(panel: Panel, key: str) -> dict[str, Any]:
 
 
 def choose_units(panel: Panel, key: str) -> dict[str, Any]:
-    """For a panel of ratios."""
+    """Ask for the units and the prevalence, for a panel of ratios."""
     left, right = st.columns(2)
     units = left.selectbox(
         "The values are", UNITS, None, UNITS.__getitem__, f"units-{key}", placeholder="Judge from them"

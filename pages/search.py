@@ -101,7 +101,7 @@ def show_form() -> None:
 
 
 def outcome_of(run: Run) -> str:
-    """``4 genes, AUC 0.81``."""
+    """A run's result in brief, such as ``4 genes, AUC 0.81``."""
     result = study.result(run)
     size = counted(len(result.columns), noun(data))
     if result.conclusion == "explained_otherwise":

@@ -88,7 +88,7 @@ def _by_option(files: FileNames) -> dict[str, tuple[str, ...]]:
 
 
 def _with_companions(spec: Spec, files: FileNames, progress: Progress) -> Spec:
-    """With the recipe's other files, where they lie beside the same table under the same names."""
+    """The Spec with the recipe's other files, where they lie beside the same table under the same names."""
     table = spec.data[0]
     if not isinstance(table, Path) or table.name != files.table:
         return spec

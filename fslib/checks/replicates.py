@@ -26,7 +26,10 @@ class Resemblance(NamedTuple):
 
     @property
     def evidence(self) -> float:
-        """It is highest for the patients themselves, since wider groups correlate less."""
+        """The strength of the case for this grouping.
+
+        It is highest for the patients themselves, since wider groups correlate less.
+        """
         return self.correlation * self.z
 
 
@@ -37,11 +40,14 @@ class Likeness:
     data: Dataset
 
     def suggests(self, groups: Sequence[str]) -> bool:
-        """For a grouping that the names point to. A table that is too small to tell does not object."""
+        """Whether the profiles allow a grouping that the names point to. A table too small to tell does."""
         return not self._patterns.size or self.of(groups).z > 2.5
 
     def shows(self, groups: Sequence[str]) -> bool:
-        """For one of many groupings that were tried. Samples of one site are only a little alike."""
+        """Whether the profiles prove one of many groupings that were tried.
+
+        One site's samples are less alike.
+        """
         found = self.of(groups)
         return found.z > 4.5 and found.correlation > np.clip(1.5 * self._spread, 0.15, 0.3)
 

@@ -66,7 +66,7 @@ def _loading_note(data: Dataset) -> Iterator[Finding]:
 
 
 def log_totals(data: Dataset) -> Floats:
-    """Of values that are logarithms already, the mean stands for the total."""
+    """Each sample's log2 total. Of values that are logarithms already, the mean stands for the total."""
     if holds_logarithms(data):
         return sizes.row_means(data.values, numeric_features(data))
     return np.log2(sizes.positive(sizes.totals(data.values, numeric_features(data))))

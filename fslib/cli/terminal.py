@@ -20,7 +20,7 @@ _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """With control codes spelled out, so that a name in a file cannot command the terminal."""
+    """The text with control codes spelled out, so that a name in a file cannot command the terminal."""
     return _CONTROL_CODE.sub(lambda code: f"\\x{ord(code[0]):02x}", text)
 
 

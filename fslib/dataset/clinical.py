@@ -101,7 +101,7 @@ def linear_terms(cells: pd.Series) -> Floats:
 
 
 def role_of(name: str, cells: pd.Series, data: Dataset) -> Role | None:
-    """None for a column that only names the samples or their patients."""
+    """The role of a clinical column, or None if it only names the samples or their patients."""
     if name in data.after_outcome:
         return Role.OUTCOME
     is_left_out = name == data.settled.get("batch") or _divides_alike(cells, data.batches)

@@ -211,7 +211,7 @@ class Dataset:
         return self.coded(self.model_classes)
 
     def recast(self, task: str) -> Self:
-        """With an outcome of another kind in place of its own, for a ranker that needs that kind."""
+        """The data with an outcome of another kind in place of its own, for a ranker that needs that kind."""
         if task == self.task:
             return self
         classes = ("later", "sooner") if task == "classification" else ()

@@ -13,7 +13,10 @@ from fslib.dataset.wild_values import tame, tame_own
 
 @dataclass(frozen=True)
 class Encoder:
-    """Learnt from training samples. A categorical feature may become several columns."""
+    """The filling, coding and scaling of features.
+
+    Learnt from training samples. A categorical feature may become several columns.
+    """
 
     fill: np.ndarray  # for each feature, what replaces a missing value
     categories: dict[int, tuple[str, ...]]

@@ -71,7 +71,7 @@ def in_layer(name: str) -> Iterator[None]:
 # Every fold of a validation asks about the same names.
 @lru_cache(maxsize=16)
 def members_of(features: tuple[str, ...]) -> dict[str, Members]:
-    """By layer, in name order."""
+    """The features of each layer, with the layers in name order."""
     places = defaultdict(list)
     names = defaultdict(list)
     for j, feature in enumerate(features):

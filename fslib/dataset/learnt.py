@@ -16,7 +16,7 @@ from fslib.errors import InputError, counted, listed
 
 @dataclass(frozen=True)
 class LearntPreparation:
-    """Learnt afresh in each fold, and saved with the panel. Applying it treats each sample on its own.
+    """A preparation as it was learnt in one fold, or for the panel. It treats each sample on its own.
 
     The steps come in this order: detection limits, normalisation, transform.
     """

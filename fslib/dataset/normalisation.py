@@ -36,7 +36,7 @@ _HIGHEST_LOGARITHM = 45  # a late Ct
 
 
 def method_of(normalise: str) -> str:
-    """``reference`` for ``reference:GAPDH,ACTB``. Any other choice is its own method."""
+    """The method of a normalisation: ``reference`` for ``reference:GAPDH,ACTB``, and otherwise itself."""
     return normalise.partition(":")[0]
 
 

@@ -47,7 +47,7 @@ def derive_patients(identifiers: Sequence[str], rule: str) -> tuple[str, ...]:
 
 
 def spelled_alike(identifiers: Sequence[str]) -> list[str]:
-    """With one spelling for P01, P-01 and p1: the first in name order."""
+    """The identifiers with one spelling for P01, P-01 and p1: the first in name order."""
 
     def parts(name: str) -> tuple[str, ...]:
         return tuple(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", name.casefold())) or (name,)

@@ -67,7 +67,7 @@ class Preparation:
         return replace(own, impute=self.impute, scale=self.scale, encode=self.encode, layers=())
 
     def changed(self, layer: str, **steps: Any) -> "Preparation":
-        """With other steps for one layer."""
+        """The preparation with other steps for one layer."""
         if not self.layers:
             return replace(self, **steps)
         layers = tuple((name, replace(own, **steps) if name == layer else own) for name, own in self.layers)

@@ -95,7 +95,7 @@ def standardised(data: Dataset) -> Dataset:
 
 
 def within_cohorts(data: Dataset) -> Dataset:
-    """Without the differences between cohorts, so that no feature is chosen for telling them apart."""
+    """The data less the cohorts' differences, so that no feature is chosen for telling them apart."""
     if data.cohorts is None:
         return data
     cohort = np.unique(data.batches or (), return_inverse=True)[1]

@@ -50,11 +50,12 @@ class Assessment:
 
     @cached_property
     def calibration(self) -> Calibration | None:
-        """None if it cannot be estimated."""
+        """The calibration of the held-out predictions, or None if it cannot be estimated."""
         return self.cohort.kind.calibration(self.cohort.y, self.cohort.folds, self.independent)
 
     def net_benefit(self, folds: Sequence[Tested], prevalence: float | None = None) -> DecisionCurve | None:
-        """For an outcome that is one event: the second of two classes, or failing by the horizon.
+        """The decision curve for an outcome that is one event: the second of two classes, or failing by the
+        horizon.
 
         Args:
             folds: The panel's, or the clinical model's.

@@ -70,7 +70,10 @@ def standings(baselines: Sequence[Baseline], noun: str) -> list[str]:
 def compare_with_panel(
     data: Dataset, panel: Sequence[Tested], by_fold: Sequence[Mapping[str, Tested]]
 ) -> tuple[Baseline, ...]:
-    """`by_fold` has what `validate_baselines` gave for each of the panel's folds."""
+    """Each baseline beside the panel.
+
+    `by_fold` has what `validate_baselines` gave for each of the panel's folds.
+    """
     baselines = []
     for name in by_fold[0]:
         folds = [fold[name] for fold in by_fold]

@@ -41,7 +41,7 @@ def across_batches(
 def _performance_of(
     folds: Sequence[Tested], y: np.ndarray, unit: Ints, classes: tuple[str, ...], widening: Widening
 ) -> Performance:
-    """As if the study had only these folds' samples."""
+    """The performance as if the study had only these folds' samples."""
     rows = np.sort(np.concatenate([fold.rows for fold in folds]))
     renumbered = [replace(fold, rows=np.searchsorted(rows, fold.rows)) for fold in folds]
     return kind_of(y).performance(y[rows], unit[rows], classes, renumbered, widening)

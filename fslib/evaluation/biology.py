@@ -45,7 +45,7 @@ class _Background:
     owners: Ints  # the place in `names` of each of those features
 
     def best(self, scores: Floats) -> Floats:
-        """From a row for each feature to a row for each gene, which takes its highest score."""
+        """A row for each gene, with the highest score among its features' rows."""
         order = np.argsort(self.owners, kind="stable")
         starts = np.searchsorted(self.owners[order], np.arange(len(self.names)))
         return np.maximum.reduceat(scores[order], starts)

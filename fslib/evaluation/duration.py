@@ -31,13 +31,13 @@ _DECLINED_BY_FAST_SCORER = ("lda_shrunk", "xgboost", "xgboost_30")
 
 
 def analysis_seconds(recipe: Recipe, data: Dataset) -> float:
-    """From the click to the results."""
+    """The expected wait from the click to the results."""
     cores = min(default_jobs(data.values.size), selections(recipe, data))
     return _STARTING + working_seconds(recipe, data) / cores**0.7
 
 
 def working_seconds(recipe: Recipe, data: Dataset) -> float:
-    """On one core."""
+    """The expected time of the work on one core."""
     n = len(data.samples) * (1 - recipe.test_share)
     in_full = selections(replace(recipe, shuffles=0), data)
     validating = (in_full - 1) * _fit(in_folds(recipe, data), data, _TRAINING_SHARE * n)
@@ -144,7 +144,7 @@ def _of_family(seconds: dict[str, float], model: str, otherwise: float) -> float
 
 
 def _grid_fits(recipe: Recipe, data: Dataset, n: float) -> float:
-    """For one model."""
+    """The number of fits that the grid makes for one model."""
     assert recipe.grid
     cells = len(recipe.grid.criteria) * len(recipe.grid.modes)
     walking = cells * _retained(recipe, data) * stepwise.FOLDS

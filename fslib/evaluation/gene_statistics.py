@@ -160,7 +160,7 @@ def stand_ins(prepared: Prepared, columns: Ints) -> list[list[tuple[int, float]]
 
 
 def _covariate_terms(data: Dataset) -> Floats:
-    """As the models take them: a gap is the median or the commonest category."""
+    """The covariates as the models take them: a gap is the median or the commonest category."""
     if data.covariates is None:
         return np.empty((len(data.samples), 0))
     return Encoder.learn(with_covariates(data.select(np.empty(0, int))), Preparation())[1]

@@ -20,7 +20,7 @@ from fslib.serial import from_json
 
 @dataclass(frozen=True)
 class LayerComparison:
-    """In the default metric."""
+    """What each layer gives alone and what all give together, in the default metric."""
 
     searched: tuple[str, ...]
     alone: dict[str, Estimate]  # the best first
@@ -63,7 +63,7 @@ def layer_tasks(recipe: Recipe, data: Dataset) -> list[Task]:
 def compare_layers(
     recipe: Recipe, data: Dataset, together: Sequence[Tested], store: Store
 ) -> LayerComparison | None:
-    """`store` has the results of `layer_tasks`. A layer that gave no panel in some fold is left out."""
+    """Compare the layers from the results of `layer_tasks`. One that gave no panel in a fold is left out."""
     layers = searched_layers(recipe, data)
     if len(layers) < 2:
         return None
@@ -96,14 +96,14 @@ def in_one_layer(recipe: Recipe, data: Dataset, name: str) -> Recipe:
 
 
 def _key(data: Dataset, name: str, outer: Outer) -> str:
-    """It becomes a file's name, so it holds none of the user's text."""
+    """A task's key. It becomes a file's name, so it holds none of the user's text."""
     return f"layer-{data.layer_names.index(name) + 1}-{outer.key}"
 
 
 def _validate_alone(
     recipe: Recipe, data: Dataset, name: str, outer: Outer, progress: Progress
 ) -> list[Tested]:
-    """Empty if the layer cannot give a panel, as when none of its features is within a budget."""
+    """One fold's predictions from one layer; none if it gives no panel, as under too small a budget."""
     recipe = replace(in_one_layer(recipe, data, name), sensitivity=None)
     layer = data.select(data.members[name].columns)
     try:

@@ -98,7 +98,7 @@ def performance(
 
 
 def _with_concordance(found: Performance, concordance: Estimate | None) -> Performance:
-    """Its interval is at least as wide as the AUC's, which allows for batches that disagree."""
+    """The performance with the concordance, whose interval is widened to the AUC's, as for batches."""
     if concordance is None or "auc" not in found.metrics:
         return found
     auc = found.metrics["auc"]
@@ -109,7 +109,7 @@ def _with_concordance(found: Performance, concordance: Estimate | None) -> Perfo
 
 
 def _with_summary(found: Performance, data: Dataset, folds: Sequence[Tested]) -> Performance:
-    """From three cohorts on, the default metric is their random-effects summary."""
+    """The performance, whose default metric is a random-effects summary from three cohorts on."""
     summary = across_cohorts(data, folds).summary
     average = {summary.average.metric: summary.average} if summary else {}
     return replace(found, metrics=found.metrics | average)

@@ -102,7 +102,7 @@ def adjusting_columns(assessment: Assessment) -> pd.DataFrame:
 
 
 def hazard_ratio(assessment: Assessment, score: np.ndarray, adjusted: bool = False) -> Estimate | None:
-    """Of one of `HeldOutRisks`: per standard deviation, or between the groups. None unless it is finite.
+    """The hazard ratio of one of `HeldOutRisks`, per standard deviation or between groups, if finite.
 
     Batches and cohorts are strata. The Wald interval is widened as the estimate's is, and for patients who
     gave several samples.

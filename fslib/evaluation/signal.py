@@ -35,7 +35,7 @@ def is_too_small(analysis: Analysis, data: Dataset) -> bool:
 
 
 def what_limits(data: Dataset) -> str:
-    """``4 samples in the smallest class, "treated"``."""
+    """What limits the study, such as ``4 samples in the smallest class, "treated"``."""
     scarcest = _scarcest(data)
     count = counted(scarcest.units, "patient" if data.groups else "sample")
     return data.kind.scarcest_phrase.format(count=count, name=scarcest.name)

@@ -68,7 +68,7 @@ def outer_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
 
 
 def stability_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
-    """Usually the same folds, with the same keys, so that they are fitted once."""
+    """The folds behind the stability. Usually they are the estimate's, and so are fitted only once."""
     return _repeated(recipe, data, min(STABILITY_PARTS, units(data).max() + 1))
 
 
@@ -120,7 +120,10 @@ def _by_size(recipe: Recipe, data: Dataset, outer: Outer, selection: Selection) 
 
 
 def estimates_by_size(data: Dataset, folds: Sequence[Tested], sizes: Iterable[int]) -> dict[int, Estimate]:
-    """In a fold whose search had no panel of that size, the nearest stands in."""
+    """The estimate for each size of panel.
+
+    In a fold whose search had no panel of that size, the nearest stands in.
+    """
     if not all(fold.by_size for fold in folds):
         return {}
     estimates = {}
@@ -138,7 +141,7 @@ def _tested(panel: Panel, data: Dataset, outer: Outer) -> Tested:
 
 
 def stability(recipe: Recipe, data: Dataset, chosen: Sequence[Sequence[int]]) -> float | None:
-    """Among the features that were free to be chosen or not."""
+    """The panels' stability among the features that were free to be chosen or not."""
     forced = set(find_features(data, recipe.force)[0])
     panels = [[j for j in columns if j not in forced] for columns in chosen]
     total = len(set(find_features(data, recipe.only)[0] or range(len(data.features))) - forced)
@@ -150,7 +153,9 @@ def mean_score(data: Dataset, folds: Sequence[Tested]) -> float | None:
 
 
 def baseline_recipe(recipe: Recipe) -> Recipe:
-    """For shuffles that only give the stability: no curve is drawn, and a search gets the least it would."""
+    """The recipe for shuffles that only give the stability: no curve is drawn, and a search gets the least it
+    would.
+    """
     if recipe.keep == "suggested" and recipe.search != "none":
         return replace(recipe, keep=str(WIDE))
     return recipe
@@ -180,7 +185,7 @@ def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Prog
 
 
 def _without_models(recipe: Recipe, data: Dataset, progress: Progress) -> Shuffled:
-    """Only what the stability needs. A path needs no search for the size either."""
+    """A shuffle that does only what the stability needs. A path needs no search for the size either."""
     parts = stability_folds(recipe, data)
     forced = find_features(data, recipe.force)[0]
     has_path = bool(SEARCHES[recipe.search].path)

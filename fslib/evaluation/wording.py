@@ -10,12 +10,12 @@ SMALLEST_P = 0.001
 
 
 def with_interval(estimate: Estimate) -> str:
-    """``0.81 (95% interval 0.62 to 0.94)``."""
+    """An estimate in words, such as ``0.81 (95% interval 0.62 to 0.94)``."""
     return f"{figure(estimate.metric, estimate.value)} (95% interval {ends(estimate)})"
 
 
 def with_ends(estimate: Estimate) -> str:
-    """``0.81 (0.62 to 0.94)``, for a table whose note names the interval."""
+    """An estimate such as ``0.81 (0.62 to 0.94)``, for a table whose note names the interval."""
     return f"{figure(estimate.metric, estimate.value)} ({ends(estimate)})"
 
 
@@ -59,7 +59,7 @@ def mean_count(count: float) -> str:
 
 
 def calls_behind(performance: Performance, metric: str) -> str:
-    """``active found, 11 of 13``. Empty unless the metric is a share of one of two classes."""
+    """The counts behind a share of one of two classes, such as ``active found, 11 of 13``, or nothing."""
     if performance.confusion is None or len(performance.classes) != 2:
         return ""
     control, case = map(class_name, performance.classes)
@@ -104,5 +104,5 @@ def calibration_sentences(found: Calibration) -> list[str]:
 
 
 def quoted(names: Sequence[str], conjunction: str = "and") -> str:
-    """``"age", "sex" and "stage"``, or the first few and a count of the rest."""
+    """A list such as ``"age", "sex" and "stage"``, or the first few and a count of the rest."""
     return listed((f'"{name}"' for name in names), conjunction=conjunction)

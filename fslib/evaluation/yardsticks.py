@@ -32,7 +32,7 @@ class Yardsticks:
 
 
 def measure_yardsticks(recipe: Recipe, data: Dataset, nested: Cohort, run: Runner) -> Yardsticks:
-    """`nested` is the panel's own validation on `data`."""
+    """Validate the baselines, and any suspect batch. `nested` is the panel's own validation on `data`."""
     baselines = [
         Task(
             f"baselines-{outer.key}",

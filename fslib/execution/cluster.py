@@ -100,7 +100,7 @@ def _has_manager(client: Any) -> bool:
 
 
 def _check_installed(client: Any) -> None:
-    """By a function of the standard library, which runs where fslib is absent."""
+    """Check the workers' version, by a function of the standard library that runs where fslib is absent."""
     try:
         versions = {client.run_on_scheduler(resolve_name, VERSION_NAME)}
         versions.update(client.run(resolve_name, VERSION_NAME).values())

@@ -129,7 +129,7 @@ class _Helper:
                 self.backlog.waiting.append(place)
 
     def _result_of(self, place: int) -> bytes:
-        """Until the result comes, each message is a report of progress."""
+        """Wait for a task's result. Until the result comes, each message is a report of progress."""
         self.line.send(place)
         while not isinstance(message := self.line.recv(), bytes):
             self.backlog.progress[place](*message)

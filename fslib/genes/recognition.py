@@ -39,7 +39,7 @@ class Genes:
 
     @cached_property
     def symbols(self) -> Names:
-        """For showing. The file's own symbol comes first."""
+        """Each feature's symbol, for showing. The file's own comes first."""
         pairs = zip(self.given_symbols, self.members, strict=True)
         return tuple(given or "; ".join(members) for given, members in pairs)
 
@@ -50,7 +50,7 @@ class Genes:
 
     @cached_property
     def full_names(self) -> Names:
-        """From the shipped tables, or blank."""
+        """Each gene's full name from the shipped tables, or blank."""
         if self.species is None:
             return ("",) * len(self.features)
         return tuple(reference.facts(self.species, "name", self.leading))

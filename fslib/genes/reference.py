@@ -50,7 +50,7 @@ def lookup(species: str, kind: str, identifiers: Iterable[str], any_case: bool =
 
 
 def lookup_all(species: str, kind: str, identifiers: Iterable[str]) -> dict[str, list[str]]:
-    """As `lookup` with `any_case`, but with every gene that an identifier can stand for."""
+    """Every gene that each identifier can stand for, in any letter case."""
     found = defaultdict(set)
     for key, symbol in zip(*_pairs(species, kind, identifiers, any_case=True), strict=True):
         found[key].add(symbol)

@@ -157,7 +157,7 @@ def _is_refused(gain: float, candidates: int, n: int, prior: float, present: int
 def _best_gain(
     order: Ints, is_new: Floats, y: Ints, by_class: Floats, by_place: Floats, firsts: Ints, passed: Ints
 ) -> float:
-    """Of any one cut, in nats for all the samples together."""
+    """The greatest information gain of any one cut, in nats for all the samples together."""
     for c in range(len(firsts)):
         passed[c] = firsts[c]
     total = 0.0

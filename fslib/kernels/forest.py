@@ -367,7 +367,7 @@ def _scan_many(
     buckets: Ints,
     reciprocal: Floats,
 ) -> tuple[float, Any]:
-    """As `_scan_two`, with a bucket for each rank and class."""
+    """The best cut, found as in `_scan_two` but with a bucket for each rank and class."""
     classes = len(counts)
     total = 0
     for i in range(len(members)):
@@ -421,7 +421,7 @@ def _partition(members: Ints, columns: Floats, ranks: Ints, feature: int, rank: 
 
 @inlined
 def _make_leaf(nodes: Ints, node: int, counts: Ints, state: Ints) -> None:
-    """It predicts the commonest class, drawn at random from any that tie."""
+    """Make the node a leaf that predicts the commonest class, drawn at random from any that tie."""
     nodes[node, FEATURE] = LEAF
     most = counts.max()
     tied = 0
@@ -513,7 +513,7 @@ def _gini_score(builder: Any, zeros_left: Any, ones_left: Any, total: Any, ones:
 
 
 def _load(builder: Any, block: Any, member: Any, part: int) -> Any:
-    """`block[member, part]`, a byte for each lane."""
+    """Load `block[member, part]`, a byte for each lane."""
     offset = builder.add(builder.mul(member, _INDEX(2)), _INDEX(part))
     return builder.load(builder.gep(block, [offset]), align=1)
 

@@ -28,7 +28,7 @@ def _difference(a: float, b: float, levels: int) -> float:
 
 @kernel
 def distances(columns: Floats, levels: Ints, plain: Mask, rows: Ints, squared: bool) -> Floats:
-    """From each of `rows` to every sample. A `plain` feature is numeric and has no gaps.
+    """The distances from each of `rows` to every sample. A `plain` feature is numeric and has no gaps.
 
     Rounding settles ties between neighbours, so each distance is added up in the order of the features.
     """

@@ -41,7 +41,7 @@ class LeastSquares:
         self._total = self._test[:, -1, -1].sum()
 
     def r2(self, columns: Ints) -> Floats:
-        """Of the pooled test rows, for each of subsets × width."""
+        """The R² of the pooled test rows, for each of subsets × width."""
         used = np.c_[columns, np.full(len(columns), _ONES)]
         train = self._train[:, used[:, :, None], used[:, None]]
         test = self._test[:, used[:, :, None], used[:, None]]

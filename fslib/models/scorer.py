@@ -148,7 +148,7 @@ class HeldOut:
         return self._predictors[number](columns)
 
     def fold_of_any(self, number: int, columns: Sequence[Subset]) -> Floats:
-        """As `fold`, for subsets of any widths."""
+        """The predictions of `fold`, for subsets of any widths."""
         result = np.empty((len(columns), len(self.splits[number].test), self.outputs))
         for places in _by_width(columns):
             result[places] = self.fold(number, np.array([columns[i] for i in places], np.int64))

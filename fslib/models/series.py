@@ -58,7 +58,7 @@ def _can_train(data: Dataset, unit: Ints, targets: Floats, rows: Ints) -> bool:
 
 
 def _autocorrelation(series: Floats) -> Floats:
-    """At lags of 1, 2 and so on; 0 throughout for a constant."""
+    """The autocorrelation at lags of 1, 2 and so on; 0 throughout for a constant."""
     spectrum = np.fft.rfft(series - series.mean(), 2 * len(series))
     covariance = np.fft.irfft(np.abs(spectrum) ** 2)[: len(series)]
     return covariance[1:] / (covariance[0] or 1)

@@ -66,7 +66,7 @@ def require_outcome(data: Dataset, least: int, purpose: str = "selection") -> No
 
 
 def fold_count(data: Dataset, wanted: int) -> int:
-    """`wanted`, lowered until every fold can be scored."""
+    """The number of folds: `wanted`, lowered until every fold can be scored."""
     return max(2, min(wanted, scarcest(data).units // data.kind.units_per_fold))
 
 

@@ -72,7 +72,9 @@ def decision_curve(forecasts: Forecasts) -> DecisionCurve:
 
 
 def at_prevalence(forecasts: Forecasts, prevalence: float) -> Forecasts:
-    """As they would be where this share has the event: reweighted, and with Bayes' rule applied."""
+    """The forecasts as they would be where this share has the event: reweighted, and with Bayes' rule
+    applied.
+    """
     own = forecasts.prevalence
     factor = np.where(forecasts.happened, prevalence / own, (1 - prevalence) / (1 - own))
     probability = expit(_log_odds(forecasts) + logit(prevalence) - logit(own))

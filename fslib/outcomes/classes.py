@@ -179,7 +179,7 @@ class Classes(Kind):
         return logs[:, 1:] - logs[:, :1]
 
     def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
-        """Of the positive class; or of each of several classes, against the rest."""
+        """The forecasts of the positive class; or of each of several classes, against the rest."""
         truth = np.concatenate([y[fold.rows] for fold in folds])
         predictions = np.vstack([fold.predictions for fold in folds])
         judged = metrics.judged_classes(truth, predictions.shape[1])
@@ -215,7 +215,7 @@ class Classes(Kind):
 
 
 def probabilities_of(log_odds: Floats) -> Floats:
-    """Of every class, from the log odds of each other one against the first."""
+    """The probabilities of every class, from the log odds of each other one against the first."""
     return scipy.special.softmax(np.c_[np.zeros(len(log_odds)), log_odds], axis=1)
 
 

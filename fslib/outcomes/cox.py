@@ -38,7 +38,7 @@ class RiskSets:
         return self.fit_subsets(self.sorted(X - X.mean(axis=0)), every_column, penalty)[0]
 
     def fit_subsets(self, sorted_X: Floats, subsets: Ints, penalty: Floats | float) -> Floats:
-        """As `fit`, for each of subsets × width columns of an X that is centred and already `sorted`."""
+        """The weights that `fit` gives for each of subsets × width columns of a centred and `sorted` X."""
         if not subsets.size:
             return np.zeros(subsets.shape)
         ridge = np.zeros(subsets.shape[1]) + penalty

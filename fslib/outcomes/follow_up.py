@@ -51,7 +51,7 @@ def censored(y: Floats) -> Mask:
 
 
 def other_cause(y: Floats) -> Floats:
-    """With the event and the competing one swapped."""
+    """The outcome with the event and the competing one swapped."""
     return np.c_[times(y), -y[:, 1], y[:, 2:]]
 
 

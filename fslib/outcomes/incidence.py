@@ -65,7 +65,7 @@ class Baselines:
 
     @classmethod
     def learn(cls, y: Floats, risks: Floats) -> Self:
-        """`risks` has a column of log relative hazards for each cause."""
+        """Learn the baseline of each cause. `risks` has a column of log relative hazards for each cause."""
         outcomes = [y, other_cause(y)] if competing(y).any() else [y]
         return cls(tuple(baseline_survival(one, risks[:, c]) for c, one in enumerate(outcomes)))
 

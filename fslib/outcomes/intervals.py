@@ -52,7 +52,7 @@ def class_size_for(auc: float, width: float, classes: int = 2) -> int:
 
 
 def count_interval(metric: str, table: Floats, units: Ints, widening: Widening) -> Estimate:
-    """From draws of the confusion matrix, with each class as large as its `units`."""
+    """A metric's interval, from draws of the confusion matrix, with each class as large as its `units`."""
     value = float(metrics.of_counts(metric, table[None])[0])
     sizes = table.sum(axis=1, keepdims=True)
     evidence = table / np.maximum(sizes, 1e-12) * units[:, None]
@@ -125,7 +125,7 @@ def paired_difference(metric: str, differences: Floats, test_over_train: float) 
 
 
 def predictive_values(sensitivity: float, specificity: float, prevalence: float) -> PredictiveValues:
-    """By Bayes' rule; NaN for a call that is never made."""
+    """The predictive values, by Bayes' rule; NaN for a call that is never made."""
     found = sensitivity * prevalence
     cleared = specificity * (1 - prevalence)
     called_positive = found + (1 - prevalence - cleared)

@@ -96,7 +96,7 @@ class Kind(ABC):
         """How many of the scarcest units would give this value of the metric an interval this wide."""
 
     def count_events(self, y: np.ndarray) -> int | None:
-        """For an outcome that unfolds in time."""
+        """The number of events, for an outcome that unfolds in time."""
         return None
 
     def default_horizon(self, y: np.ndarray) -> float | None:
@@ -164,7 +164,9 @@ class Kind(ABC):
 
     @abstractmethod
     def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
-        """Of the weights of samples × scores × terms, where those give these `linear_scores`."""
+        """The log likelihood's moments of the weights of samples × scores × terms, where those give these
+        `linear_scores`.
+        """
 
     def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
         """The held-out probabilities of events, if the predictions hold any."""
@@ -172,7 +174,10 @@ class Kind(ABC):
 
     @abstractmethod
     def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
-        """Of the pooled folds, which count as `units` independent samples. None if it is undefined."""
+        """The calibration of the pooled folds, which count as `units` independent samples.
+
+        None if it is undefined.
+        """
 
     @abstractmethod
     def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:

@@ -29,7 +29,10 @@ def _complement(rate: Estimate) -> Estimate:
 
 
 def _ratio(name: str, top: Estimate, bottom: Estimate) -> Estimate:
-    """On the log scale, the distances from each rate to its limits add as independent errors."""
+    """A ratio of two rates, with its interval.
+
+    On the log scale, the distances from each rate to its limits add as independent errors.
+    """
     with np.errstate(divide="ignore", invalid="ignore"):
         value = np.divide(top.value, bottom.value)
         if top.value > 0 and bottom.value > 0:

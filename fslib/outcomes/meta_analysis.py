@@ -16,7 +16,7 @@ LEAST_UNEXPLAINED = 1e-12  # of an outcome's variance, so that a perfect R² has
 
 @dataclass(frozen=True)
 class RandomEffects:
-    """On the scale of the effects."""
+    """The pooled effect and its heterogeneity, on the scale of the effects."""
 
     mean: float
     low: float

@@ -80,7 +80,7 @@ def partial_auc(y: Ints, predictions: Floats) -> Floats:
 
 
 def _share_of_controls_ahead(scores: Floats, case: Mask, ties: str) -> Floats:
-    """For each case. The controls that tie with it count under "max", and not under "min"."""
+    """For each case, the share of controls ahead of it. Ties count under "max", and not under "min"."""
     return (_ranks(-scores, ties)[:, case] - _ranks(-scores[:, case], ties)) / (~case).sum()
 
 
@@ -206,5 +206,8 @@ def _ratio(top: Floats, bottom: Floats) -> Floats:
 
 
 def _ranks(scores: Floats, ties: str) -> Floats:
-    """Within each row. SciPy loads its statistics, which is slow, only when this is first called."""
+    """The ranks within each row.
+
+    SciPy loads its statistics, which is slow, only when this is first called.
+    """
     return scipy.stats.rankdata(scores, ties, axis=1)

@@ -55,7 +55,7 @@ def fit_line(kind: Kind, y: np.ndarray, parts: Floats, deviation: float) -> Line
 def _most_probable(
     kind: Kind, y: np.ndarray, terms: Floats, is_slope: Mask, precision: Floats, is_held: Mask
 ) -> Floats:
-    """By Newton's method, from flat scores."""
+    """The most probable weights, by Newton's method, from flat scores."""
     found = np.where(is_held, LEAST_SLOPE, 0.0)
     free = np.flatnonzero(~is_held)
     for _ in range(MOST_STEPS):

@@ -33,7 +33,7 @@ class Widening:
     auc_growth: float = 1.0  # of the class separation, from a fold's panel to the final one
 
     def times(self, factor: float) -> Self:
-        """For samples whose standard error is this many times that of independent ones."""
+        """The widening for samples whose standard error is this many times that of independent ones."""
         return replace(
             self, worse=self.worse * factor, better=self.better * factor, auc_better=self.auc_better * factor
         )

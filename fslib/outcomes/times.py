@@ -154,7 +154,10 @@ class Times(Kind):
         return tables.hazard_ratio_limits(values, y, design)
 
     def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
-        """Of the event by the horizon. Those censored before it are stood in for by those who were not."""
+        """The forecasts of the event by the horizon.
+
+        Those censored before it are stood in for by those who were not.
+        """
         horizon = folds[0].horizon
         if not horizon:
             return None
@@ -247,7 +250,9 @@ def _wins(fold: Tested) -> Floats:
 
 
 def _weighted_concordance(pairs: Floats, folds: Sequence[Tested]) -> float:
-    """Over the pairs that share a fold, since the risks of different folds need not share a scale."""
+    """The concordance over the pairs that share a fold, since the risks of different folds need not share a
+    scale.
+    """
     within = [pairs[np.ix_(fold.rows, fold.rows)] for fold in folds]
     played = sum(part.sum() for part in within)
     won = sum((part * _wins(fold)).sum() for part, fold in zip(within, folds, strict=True))
@@ -255,7 +260,7 @@ def _weighted_concordance(pairs: Floats, folds: Sequence[Tested]) -> float:
 
 
 def equivalent_class_size(pairs: np.ndarray, unit: Ints) -> int:
-    """Of two equal classes whose AUC would vary as much as these pairs' concordance, by chance."""
+    """The size of two equal classes whose AUC would vary as much as these pairs' concordance, by chance."""
     pairs = pairs.astype(float)
     net = pairs.sum(axis=1) - pairs.sum(axis=0)
     by_unit = np.bincount(unit, net)  # a patient's samples may all have the same risk

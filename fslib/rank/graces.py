@@ -96,7 +96,10 @@ class Network:
     def gradients(
         self, X: Floats, graph: Floats, targets: Floats, kept: tuple[Floats | int, Floats | int] = (1, 1)
     ) -> Gradients:
-        """Of the mean cross-entropy. `kept` is 0 for each dropped unit of the two hidden layers."""
+        """The gradients of the mean cross-entropy.
+
+        `kept` is 0 for each dropped unit of the two hidden layers.
+        """
         entry, own, neighbours, bias, leaving, offset = self.layers
         first = np.maximum(X @ entry, 0) * kept[0]
         around = graph @ first

@@ -47,7 +47,7 @@ def rank_layers(
 
 
 def _p_values(data: Dataset, columns: Ints) -> Floats:
-    """Of each feature's F test."""
+    """The p-value of each feature's F test."""
     shares = np.concatenate([explained(unit_columns(filled(block)), data) for block in data.blocks(columns)])
     terms = max(data.kind.outputs(data.truth) - 1, 1)
     return betainc(max(len(data.samples) - terms - 1, 1) / 2, terms / 2, 1 - shares)

@@ -48,7 +48,7 @@ def score_features(
 def raw_scores(
     data: Dataset, measures: Sequence[str], seed: int, columns: Ints | None = None
 ) -> dict[str, Floats]:
-    """Of these features, or of all."""
+    """Each measure's scores of these features, or of all."""
     columns = np.arange(len(data.features)) if columns is None else columns
     entries = {name: MEASURES.find(name, data.task) for name in measures}
     known: dict[str, list[Floats]] = defaultdict(list)

@@ -53,7 +53,10 @@ def rank(
 
 
 def _by_measure(raw: dict[str, Floats], name: str) -> Ranking:
-    """If the measure selects a subset, only that is eligible; or the best feature, if it selects none."""
+    """The ranking by one measure.
+
+    If the measure selects a subset, only that is eligible; or the best feature, if it selects none.
+    """
     selected = int((raw[name] > MEASURES[name].selects_above).sum())
     return Ranking(best_first(raw[name], raw["f_statistic"]), max(selected, 1), raw[name], {name: raw[name]})
 
@@ -65,7 +68,7 @@ def ensemble(raw: dict[str, Floats], measures: Sequence[str]) -> Ranking:
 
 
 def scaled(scores: Floats) -> Floats:
-    """From 0 to 1; all 0 if the scores are equal."""
+    """The scores from 0 to 1; all 0 if the scores are equal."""
     return (scores - scores.min()) / (np.ptp(scores) or 1)
 
 

@@ -221,7 +221,7 @@ def _later_finding(table: Table, later: list[str]) -> Iterator[Finding]:
 
 
 def _text_column(table: Table, reading: Reading, data: Dataset, roles: dict[str, str]) -> str | None:
-    """Unasked, only if there is nothing else to analyse."""
+    """The column of documents. It is taken unasked only if there is nothing else to analyse."""
     if reading.text:
         if (name := table.resolve(reading.text)) in roles:
             raise InputError(

@@ -22,7 +22,9 @@ _MAIL_HEADERS = ("to", "subject", "date", "received", "message-id", "newsgroups"
 
 
 def plain_text(document: str) -> str:
-    """Without e-mail headers, attachments, HTML and addresses, and with one spelling of each letter."""
+    """The document without e-mail headers, attachments, HTML and addresses, and with one spelling of each
+    letter.
+    """
     from bs4 import BeautifulSoup
 
     message = email.message_from_string(document.lstrip())

@@ -208,7 +208,10 @@ def _status_columns(table: Table, pattern: str = _STATUS) -> list[str]:
 
 
 def _could_be_statuses(name: str, values: list[str]) -> bool:
-    """Under a name such as OS_STATUS, any two words will do, in whatever language."""
+    """Whether these values could be statuses.
+
+    Under a name such as OS_STATUS, any two words will do, in whatever language.
+    """
     return are_statuses(values) or (len(values) == 2 and bool(_endpoint(name)) and not tells_the_case(values))
 
 

@@ -64,7 +64,7 @@ def _is_table(given: Any) -> bool:
 
 
 def _is_a(given: Any, library: str, kind: str) -> bool:
-    """Without importing the library: if it is not loaded yet, nothing can be one of its objects."""
+    """Whether this is one of a library's objects. If the library is not loaded yet, nothing is."""
     return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))
 
 

@@ -9,7 +9,7 @@ from fslib.reading.opening import Opening
 
 @dataclass(frozen=True)
 class FileNames:
-    """Without their folders, which are the user's own business."""
+    """The files' names without their folders, which are the user's own business."""
 
     table: str = ""
     joined: tuple[str, ...] = ()
@@ -28,7 +28,10 @@ class CohortOrigin:
 
 @dataclass(frozen=True)
 class Origin:
-    """With several cohorts, the first three fields hold the choices that were made for them all."""
+    """How a study's files were read.
+
+    With several cohorts, the first three fields hold the choices that were made for them all.
+    """
 
     reading: Reading
     opening: Opening

@@ -23,6 +23,8 @@ def is_answered(question: Finding, unused_samples: set[str], with_role: set[str 
 
 
 def with_questions_as_warnings(table: Table) -> Table:
-    """For doubts that a layout overrules, but that should stay in sight."""
+    """The table with warnings in place of its questions, for doubts that a layout overrules, but that should
+    stay in sight.
+    """
     warnings = [replace(question, level="warning", answers=()) for question in table.questions]
     return replace(table.with_findings(*warnings), questions=())

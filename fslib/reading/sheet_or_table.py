@@ -72,7 +72,7 @@ def _describes_samples(path: Path, largest: Path) -> bool:
 
 
 def _starts_like_gdc_sheet(path: Path) -> bool:
-    """With a row for each treatment, and hundreds of empty columns, those run to many megabytes."""
+    """Whether the file starts like a GDC clinical sheet, which can run to many megabytes."""
     with path.open("rb") as file:
         headings = file.readline(100_000).decode("ascii", "ignore").split("\t")
     return len(headings) <= _WIDEST_GDC_SHEET and is_gdc_sheet(headings)

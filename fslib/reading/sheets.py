@@ -53,7 +53,7 @@ class Sheet:
         return {cell for cells in naming for cell in cells if not re.fullmatch(r"[-\d.,]{0,3}", cell)}
 
     def flipped(self) -> "Sheet":
-        """As if its samples were its columns."""
+        """The sheet as if its samples were its columns."""
         if not self.columns:
             return self
         header, *rest = ([name, *cells[:200]] for name, cells in self.columns.items())
@@ -109,7 +109,7 @@ def _unless_unicode(path: Path, encoding: str | None) -> str | None:
 
 
 def _from_archive(path: Path, encoding: str | None) -> Sheet:
-    """Its only file, or the GDC's download of clinical data."""
+    """The sheet in an archive: its only file, or the GDC's download of clinical data."""
     names = [name for name, _ in islice(archives.beginnings(path), _MOST_MEMBERS)]
     wanted = names if len(names) == 1 else words.matching(names, "(.*/)?(clinical|follow_up).tsv")
     sheets = {

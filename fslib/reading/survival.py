@@ -192,7 +192,10 @@ def _refuse_negative(table: Table, survival: Survival, wanted: Mask) -> None:
 
 
 def _refuse_one_sided(pair: Pair, y: Floats) -> None:
-    """To leave out most patients of one status, and few of the other, would falsify every risk."""
+    """Refuse times that are lacking mostly for one status.
+
+    To leave out most patients of one status, and few of the other, would falsify every risk.
+    """
     lacks = {"with": np.isnan(y[y[:, 1] == 1, 0]), "without": np.isnan(y[y[:, 1] == 0, 0])}
     mostly = [side for side, gaps in lacks.items() if 2 * gaps.sum() > len(gaps)]
     if len(mostly) == 1 and (count := int(lacks[mostly[0]].sum())) >= _FEWEST_TO_BIAS:

@@ -41,7 +41,10 @@ _SHORT = 300  # a table of up to this many features offers them all as outcome o
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Made by `load`, which is slow; `assemble` turns it into a Dataset, and is quick."""
+    """The files as they were understood, before the user's choices.
+
+    Made by `load`, which is slow; `assemble` turns it into a Dataset, and is quick.
+    """
 
     data: Dataset  # the columns that are features by default, and the findings; no outcome
     clinical: Mapping[str, Column] = field(default_factory=dict)  # all other columns

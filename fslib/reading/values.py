@@ -38,7 +38,7 @@ def typed(cells: Sequence[str]) -> pd.Series:
 
 
 def without_unit(cells: Sequence[str]) -> Sequence[str]:
-    """``62`` for ``62 years``, if the column has only one unit."""
+    """The cells without their unit: ``62`` for ``62 years``, if the column has only one unit."""
     units = units_in(cells)
     if len(units) != 1:
         return cells
@@ -67,7 +67,7 @@ def carries_time_unit(cells: Sequence[str]) -> bool:
 
 
 def refuse_mixed_units(name: str, cells: Sequence[str]) -> None:
-    """Such a column would be taken for categories, one for each value."""
+    """Refuse a column of mixed units, which would be taken for categories, one for each value."""
     examples = list(units_in(cells).values())
     if len(examples) > 1 and len(set(cells)) > 6:
         raise InputError(

@@ -105,7 +105,7 @@ def what_was_tested(found: Enrichment, data: Dataset) -> str:
 
 
 def method(found: Enrichment, data: Dataset) -> str:
-    """For a paper."""
+    """The method of the gene-set tests, for a paper."""
     sentences = [
         f"Over-representation of {counted(len(found.table), 'gene set')} among the {found.listed:,} of "
         f"{found.background:,} measured genes most associated with the outcome was tested with the "

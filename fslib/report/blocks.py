@@ -50,7 +50,7 @@ class Cited:
 
 
 class Pointer(Cited):
-    """It says only that its tables and figures exist. A paper must cite them; a screen just shows them."""
+    """A sentence that only points to its tables and figures. A paper cites them; a screen shows them."""
 
 
 Text = str | Gap | Cited
@@ -63,7 +63,7 @@ class Paragraph:
 
     @property
     def text(self) -> str:
-        """Without what only a paper needs."""
+        """The paragraph without what only a paper needs."""
         if self.style == "note":
             return ""
         return " ".join(str(part) for part in self.parts if not isinstance(part, Gap | Pointer))

@@ -25,7 +25,7 @@ def methods_sentences(data: Dataset) -> list[str]:
 
 
 def summary_sentence(across: AcrossCohorts, citation: str) -> str:
-    """For the methods. `citation` is the mark of Knapp and Hartung's paper."""
+    """The sentence on pooling, for the methods. `citation` is the mark of Knapp and Hartung's paper."""
     if across.summary is None:
         return "With two cohorts, each one's estimate is given, and no random-effects summary."
     return (

@@ -34,7 +34,10 @@ def html_report(result: Result) -> str:
 
 
 def notebook_html(result: Result) -> str:
-    """It stays with its user, so its findings name their samples, and the keywords that answer them."""
+    """The result for a notebook.
+
+    It stays with its user, so its findings name their samples, and the keywords that answer them.
+    """
     findings = Section("How the study was understood")
     for finding in result.data.findings:
         findings.say("Warning." if finding.warning else "", as_keywords([finding]))

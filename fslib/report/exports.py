@@ -122,7 +122,10 @@ def _notes(result: Result) -> list[str]:
 
 
 def _unnamed(recipe: dict[str, Any], result: Result) -> dict[str, Any]:
-    """With a blank for each sample that the user named. Run as it is, such a recipe asks for them again."""
+    """The recipe with a blank for each sample that the user named.
+
+    Run as it is, such a recipe asks for them again.
+    """
     naming = ["drop_samples"]
     if len(recipe["files"]["joined"]) + 1 >= len(result.data.samples):  # a file for each sample
         naming += ["table", "joined"]

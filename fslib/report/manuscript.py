@@ -66,7 +66,10 @@ def write_draft(result: Result) -> list[Section]:
 
 
 def _title(result: Result) -> str:
-    """It claims validation only for a separate cohort, and a panel only if there was a signal."""
+    """The manuscript's title.
+
+    It claims validation only for a separate cohort, and a panel only if there was a signal.
+    """
     noun = result.noun
     if result.is_too_small:
         return f"Single {noun}s associated with {spoken(result.data.target)}: an exploratory study"

@@ -102,14 +102,14 @@ def describe(panel: Panel, *, undetected: bool = False) -> str | None:
 
 
 def preparation_steps(panel: Panel, *, undetected: bool) -> list[str]:
-    """From a measurement to an `Input`, in order."""
+    """The steps from a measurement to an `Input`, in order."""
     if undetected:
         return [*detection_notes(panel), *formula_notes(panel)]
     return formula_notes(panel)
 
 
 def formula_of(panel: Panel) -> Formula | None:
-    """With the encoder's scaling folded into the weights. None unless the panel has one linear model."""
+    """The panel's formula, with the scaling folded into the weights; None unless it has one linear model."""
     member = panel.members[0]
     model = member.model
     if len(panel.members) > 1 or not isinstance(model, Linear):

@@ -65,7 +65,7 @@ def column_title(name: str) -> str:
 
 
 def criterion_title(name: str) -> str:
-    """Of a model grid or a cost-aware search."""
+    """The title of a criterion of a model grid or a cost-aware search."""
     for catalogue in (CRITERIA, METRICS):
         if name in catalogue:
             return capitalised(catalogue[name].title)
@@ -88,7 +88,7 @@ def run_name(recipe: Recipe) -> str:
 
 
 def run_title(recipe: Recipe) -> str:
-    """Its name, with its settings in brackets."""
+    """A run's name, with its settings in brackets."""
     settings = ", ".join(run_settings(recipe))
     return f"{run_name(recipe)} ({settings})" if settings else run_name(recipe)
 

@@ -42,7 +42,7 @@ def held_out(result: Result) -> list[Section]:
 
 
 def in_brief(result: Result) -> list[Section]:
-    """For a terminal or a notebook."""
+    """The sections for a terminal or a notebook."""
     return filled(
         [panel_section(result), performance_section(result), layers_section(result), cohorts_section(result)]
     )

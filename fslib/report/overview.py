@@ -7,7 +7,7 @@ from fslib.report.kinds import wording_for
 
 
 def summary(data: Dataset) -> str:
-    """``62 samples, 2,000 genes; 40 tumour, 22 normal``."""
+    """The dataset in brief, such as ``62 samples, 2,000 genes; 40 tumour, 22 normal``."""
     shape = f"{counted(len(data.samples), 'sample')}, {counted(len(data.features), noun(data))}"
     if data.layers:
         shape += f" in {counted(len(data.layer_names), 'layer')}"

@@ -71,7 +71,7 @@ class Flow:
 
 @dataclass(frozen=True)
 class Row:
-    """Of a forest plot."""
+    """One row of a forest plot."""
 
     name: str
     value: float

@@ -117,7 +117,10 @@ def _alignment_steps(scale: TrainingScale) -> list[str]:
 
 
 def methods_sentences(preparation: Preparation, citation: str, *, undetected: bool) -> list[str]:
-    """`citation` is the mark of the normalisation's reference. `undetected` says if any value was."""
+    """The Methods' sentences on one table's preparation.
+
+    `citation` is the mark of the normalisation's reference. `undetected` says if any value was.
+    """
     sentences = []
     if undetected:
         sentences.append(

@@ -25,7 +25,7 @@ def number(value: float) -> str:
 
 
 def with_article(phrase: str) -> str:
-    """``a C-index``, ``an AUC``, ``an 8-gene panel``."""
+    """The phrase with its article, such as ``a C-index``, ``an AUC``, ``an 8-gene panel``."""
     return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
 
 
@@ -37,7 +37,7 @@ def verb(plural: str, subjects: int) -> str:
 
 
 def samples_of(data: Dataset) -> str:
-    """``150 samples from 53 patients``."""
+    """The samples in words, such as ``150 samples from 53 patients``."""
     samples = counted(len(data.samples), "sample")
     if data.ordered or data.text:
         return samples

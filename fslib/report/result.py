@@ -245,7 +245,7 @@ class Result:
 
     @cached_property
     def has_gene_sets(self) -> bool:
-        """Known at once, while `enrichment` takes a second."""
+        """Whether any gene set can be tested. That is known at once, while `enrichment` takes a second."""
         return can_test(self.data, self._for_gene_sets, self.gene_sets)
 
     @cached_property

@@ -121,7 +121,7 @@ def before_and_after(result: Result) -> str:
 
 
 def baselines_table(baselines: Sequence[Baseline]) -> pd.DataFrame:
-    """As ``baselines.csv`` has them. The difference is the panel's score less the baseline's."""
+    """The table of ``baselines.csv``. The difference is the panel's score less the baseline's."""
     rows = []
     for baseline in baselines:
         own = baseline.estimate

@@ -31,7 +31,7 @@ def named(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def ranking_table(data: Dataset, ranking: Ranking) -> pd.DataFrame:
-    """Best first. The index is each feature's position in the data."""
+    """The ranking as a table, best first. The index is each feature's position in the data."""
     table = named(data, pd.DataFrame(index=range(len(data.features)))).iloc[ranking.order]
     table.insert(0, "rank", np.arange(len(table)) + 1)
     for place, (name, scores) in enumerate({"score": ranking.score, **ranking.measures}.items(), 2):
@@ -65,7 +65,7 @@ def meaning_of(metric: str, performance: Performance) -> str:
 
 
 def metrics_table(performance: Performance) -> pd.DataFrame:
-    """As ``performance.csv`` has it."""
+    """The table of ``performance.csv``."""
     rows = [
         (METRICS[name].title, estimate.value, estimate.low, estimate.high, calls_behind(performance, name))
         for name, estimate in performance.metrics.items()

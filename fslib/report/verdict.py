@@ -58,7 +58,7 @@ def lead(result: Result, *, named: bool = False) -> list[str]:
 
 
 def verdict(result: Result) -> str:
-    """It follows the conclusion. Where the user's names would make it long, it does without them."""
+    """The verdict, which follows the conclusion. It does without names that would make it long."""
     write = {
         "signal": _signal,
         "no_signal": _no_signal,

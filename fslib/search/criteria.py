@@ -37,7 +37,7 @@ class Criteria:
         return np.array([entropy(column) for column in self.symbols])
 
     def held_out(self, model: str) -> HeldOut:
-        """On the inner folds, thinned evenly for a slow model."""
+        """A model's predictions on the inner folds, thinned evenly for a slow model."""
         problem = self.problem
         splits = problem.folds()
         if not MODELS[model].fast and max(len(split.train) for split in splits) > SLOW_ROWS:
@@ -62,7 +62,10 @@ class Criteria:
         return gains_of(self._linear_quality(problem.folds()), empty)
 
     def _linear_quality(self, splits: list[Split]) -> Scorer:
-        """Of a linear or logistic model. Least squares on a tall table of numbers has a shortcut."""
+        """The scorer of a linear or logistic model.
+
+        Least squares on a tall table of numbers has a shortcut.
+        """
         problem = self.problem
         model = SEARCHES["greedy"].models[problem.data.task]
         wide = problem.X.shape[1] > len(problem.y)

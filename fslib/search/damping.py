@@ -43,7 +43,7 @@ def _when_wide(Z: Floats, Y: Floats, share: float) -> Regression:
 
 
 def _when_tall(Z: Floats, Y: Floats, share: float) -> Regression:
-    """From the smaller matrix Z'Z, which has the same factors."""
+    """The damping, found from the smaller matrix Z'Z, which has the same factors."""
     gram = Z.T @ Z
     halved_at = _halved_at(gram, share)
     variances, axes = eigh(_covariance(gram, share), driver="evd", check_finite=False)
@@ -58,7 +58,7 @@ def _halved_at(gram: Floats, share: float) -> float:
 
 
 def _covariance(gram: Floats, share: float) -> Floats:
-    """`gram` is overwritten."""
+    """The covariance to whiten for. `gram` is overwritten."""
     gram /= _halved_at(gram, share)
     gram.flat[:: len(gram) + 1] += 1
     return gram

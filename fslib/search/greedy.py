@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
 
 def gains_of(scorer: Scorer, empty: float) -> Gains:
-    """`empty` is the score of no features."""
+    """The function that gives each feature's gain. `empty` is the score of no features."""
 
     def gains(chosen: Subset, trials: Sequence[int]) -> Floats:
         after = scorer([(*chosen, j) for j in trials])

@@ -48,7 +48,7 @@ def fair_problem(problem: Problem, rows: Ints, targets: Floats) -> tuple[Problem
 
 
 def _p_values(problem: Problem, rows: Ints, targets: Floats) -> Floats:
-    """Of the F test of each column against the targets, beyond what the given columns explain."""
+    """The p-value of the F test of each column against the targets, beyond what the given columns explain."""
     Z = np.empty((len(rows), problem.X.shape[1]), np.float32)
     clipped_columns(np.ascontiguousarray(problem.X, float), rows, CLIP, Z)
     known = orth(np.column_stack([np.ones(len(rows)), Z[:, problem.given]]), 1e-6)

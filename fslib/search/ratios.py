@@ -169,7 +169,10 @@ def _share_above(first: Floats, second: Floats) -> Floats:
 
 
 def _mean_ranks(ordered: Floats, rows: Ints, values: Floats) -> Floats:
-    """Of each column of these rows' values, from 0 to 1 within its sample. A gap counts as the lowest."""
+    """The mean rank of each column of these rows' values, from 0 to 1 within its sample.
+
+    A gap counts as the lowest.
+    """
     total = np.zeros(values.shape[1])
     for row, own in zip(rows, np.nan_to_num(values, nan=-np.inf), strict=True):
         sample = ordered[row]

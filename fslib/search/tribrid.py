@@ -93,7 +93,7 @@ def best_swap(best: Scored, rest: list[int], fitness: Scorer) -> Scored | None:
 
 
 def best_removal(best: Scored, fitness: Scorer) -> Scored | None:
-    """If one costs nothing. The latest feature goes first on a tie."""
+    """The best removal of a feature, if one costs nothing. The latest feature goes first on a tie."""
     chosen = best.features
     if len(chosen) < 2:
         return None

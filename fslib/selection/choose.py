@@ -15,7 +15,7 @@ class Choice:
 
 
 def choose(recipe: Recipe, candidates: Sequence[Candidate]) -> Choice:
-    """`candidates` has the search's favourite first."""
+    """Choose the panel among a search's candidates. `candidates` has the search's favourite first."""
     if recipe.picked_size is not None:
         size = recipe.picked_size
         # In a fold, the search may have stopped short of that size.

@@ -102,7 +102,10 @@ def check_curve(recipe: Recipe, data: Dataset) -> None:
 def compute_curve(
     recipe: Recipe, data: Dataset, progress: Progress = SILENT, overlays: bool = False
 ) -> Curve:
-    """`data` is in name order, and has passed `check_curve`."""
+    """The curve of performance against the number retained.
+
+    `data` is in name order, and has passed `check_curve`.
+    """
     splits = inner_splits(data, recipe.curve_folds, recipe.seed)
     whole = prepare(recipe, data)
     sizes, percents = curve_sizes(whole.total)

@@ -12,7 +12,7 @@ def default_cutoff(total: int, samples: int) -> int:
 
 
 def most_searched(samples: int) -> int:
-    """Of a very large table, the recommended search takes only the best-ranked ten million values."""
+    """The most features that the recommended search takes, which is ten million values."""
     return max(1000, 10_000_000 // samples)
 
 

@@ -99,7 +99,7 @@ def chosen_features(recipe: Recipe, data: Dataset, progress: Progress) -> Subset
 
 
 def _ranking_share(recipe: Recipe) -> float:
-    """Of the progress bar."""
+    """The ranking's share of the progress bar."""
     return 0.5 if recipe.ranker == "gpf" else 0.05
 
 
@@ -182,7 +182,9 @@ def _problem(
 def _with_rechosen(
     recipe: Recipe, data: Dataset, cut: _Cut, forced: list[int], candidates: tuple[Candidate, ...]
 ) -> tuple[Candidate, ...]:
-    """With what each inner fold chooses in their place, if the model's score is to be rescaled."""
+    """The candidates with what each inner fold chooses in their place, if the model's score is to be
+    rescaled.
+    """
     if recipe.search == "ratios":
         return _with_other_pairs(recipe, data, cut, forced, candidates)
     path = SEARCHES[recipe.search].path

@@ -78,7 +78,7 @@ def _choices(spec: Spec) -> dict[str, Any]:
 
 
 def _spelled_out(spec: Spec, data: Dataset, progress: Progress) -> tuple[str, ...]:
-    """In `only`, each file and each own set gives way to its features, so the recipe runs without them."""
+    """The names of `only`, with each file and own set spelled out, so that the recipe runs without them."""
     features = set(data.features)
     own_sets = read_gene_sets(spec.gene_sets)
     names: list[str] = []

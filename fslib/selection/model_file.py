@@ -27,7 +27,7 @@ class ModelFile:
 
 
 def read_model_file(text: bytes) -> ModelFile:
-    """Raises InputError for anything but a whole panel whose parts fit together."""
+    """Read a model.json. Raises InputError for anything but a whole panel whose parts fit together."""
     try:
         saved = from_json(migration.model(text), ModelFile)
         _check(saved.panel)

@@ -25,7 +25,7 @@ from fslib.selection.training_scale import TrainingScale
 
 
 class Answers(NamedTuple):
-    """As in `Tested`."""
+    """A panel's predictions and calls, as in `Tested`."""
 
     predictions: Floats
     called: Ints | None

@@ -37,7 +37,7 @@ class Prognosis:
         return Baselines((Steps(self.event_times, self.baseline), *others))
 
     def chances(self, risk: Floats, X: Floats) -> Floats:
-        """As `Baselines.chances`, for samples with these encoded inputs."""
+        """The chances that `Baselines.chances` gives for samples with these encoded inputs."""
         competing = self.competing.model if self.competing else None
         return self.baselines.chances(_risks(risk, X, competing), self.horizon)
 
@@ -48,7 +48,9 @@ class Prognosis:
 def learn_prognosis(
     data: Dataset, risk: Floats, X: Floats, competing: Linear | None, horizon: float | None
 ) -> Prognosis:
-    """From the training samples' risks and encoded inputs, and the model of any competing events."""
+    """Learn the baselines and risk groups from the training samples' risks and encoded inputs, and the model
+    of any competing events.
+    """
     assert data.follow_up
     own, *others = Baselines.learn(data.y, _risks(risk, X, competing)).causes
     return Prognosis(

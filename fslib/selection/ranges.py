@@ -28,7 +28,7 @@ class Strays(NamedTuple):
 
 
 def learn_ranges(inputs: Dataset, features: int, classes: Ints | None) -> Floats:
-    """Of the first columns."""
+    """The ranges of the first columns."""
     ranges = np.full((4, features), np.nan)
     groups = np.zeros(len(inputs.samples), int) if classes is None else classes
     for j, values in enumerate(inputs.values.T[:features]):

@@ -28,7 +28,7 @@ UNCLIPPED = 1e9
 
 
 def units_of(recipe: Recipe, part: Dataset) -> Units:
-    """`part` holds features of the one layer that is searched."""
+    """The units of a panel of ratios. `part` holds features of the one layer that is searched."""
     name, part = next(part.each_layer())
     preparation = recipe.preparation.of(name)
     return Units.of(part, "log2" if preparation.normalise == "clr" else preparation.transform)

@@ -38,7 +38,10 @@ class InnerFold(NamedTuple):
 def rescaled(
     model: Linear, name: str, X: Floats, y: np.ndarray, folds: Sequence[InnerFold], covariates: int
 ) -> Rescaled:
-    """`model`, of this name, was fitted to X, whose last columns are covariates."""
+    """A model with its score rescaled by the inner folds.
+
+    `model`, of this name, was fitted to X, whose last columns are covariates.
+    """
     parts = np.zeros(_parts(model, X, X, covariates).shape)
     for (train, test), own in folds:
         inner = train_model(name, own[train], y[train], 0, covariates)

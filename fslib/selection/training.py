@@ -110,7 +110,10 @@ def _inner_folds(
 
 
 def _threshold(held_out: Floats, case: np.ndarray, sensitivity: float | None) -> float:
-    """For calibrated probabilities, the cases' share gives the best sensitivity plus specificity."""
+    """The decision threshold.
+
+    For calibrated probabilities, the cases' share gives the best sensitivity plus specificity.
+    """
     return float(case.mean()) if sensitivity is None else sensitive_threshold(held_out, case, sensitivity)
 
 

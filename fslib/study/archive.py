@@ -66,7 +66,7 @@ def _curves_in_use(study: Study) -> list[Run]:
 
 
 def import_study(content: bytes) -> Study:
-    """As a new study, so that nothing is overwritten."""
+    """Import an archive as a new study, so that nothing is overwritten."""
     study = Study.new()
     try:
         _unpack(content, study)

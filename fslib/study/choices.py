@@ -13,7 +13,7 @@ from fslib.reading.table import MAX_CLASSES
 
 
 def still_valid(reading: Reading, table: Table) -> Reading:
-    """Without the choices that name columns or samples which this table lacks."""
+    """The choices, less those that name columns or samples which this table lacks."""
     samples = set(table.samples)
     changes: dict[str, Any] = {
         name: None

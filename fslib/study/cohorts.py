@@ -64,7 +64,7 @@ def match_class(cohort: OneCohort, label: str, same_as: str | None) -> None:
 
 
 def choose_positive(cohorts: Sequence[OneCohort], data: Sequence[Dataset], positive: str) -> None:
-    """In each cohort, under its own spelling."""
+    """Set the positive class in each cohort, under its own spelling."""
     usual = usual_spellings({str(place): own for place, own in enumerate(data)})
     for cohort, own in zip(cohorts, data, strict=True):
         spelled = next((name for name in own.class_counts if usual[name] == positive), None)

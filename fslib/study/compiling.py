@@ -59,7 +59,7 @@ def _stamp(cache: Path) -> Path:
 
 
 def _rehearse() -> None:
-    """In the order in which a new user is likely to need them."""
+    """Run each job once to compile it, in the order in which a new user is likely to need them."""
     import numpy as np
 
     from fslib.dataset.dataset import Dataset

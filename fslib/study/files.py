@@ -65,13 +65,13 @@ class Files:
             raise InputError(" ".join(dict.fromkeys(refused.values())))
 
     def remove(self, *files: File) -> None:
-        """It reads nothing first, so it works whatever is wrong with the files."""
+        """Remove these files. It reads nothing first, so it works whatever is wrong with the files."""
         for file in files:
             self._take_out(file)
         self._save()
 
     def change_role(self, file: File, role: Role) -> None:
-        """Raises InputError, and changes nothing, if the file cannot play that role."""
+        """Give a file another role. Raises InputError, and changes nothing, if it cannot play that role."""
         self._take_out(file)
         self._put(file.upload, role)
         self._save()
@@ -109,7 +109,7 @@ class Files:
         return len(uploads) > 1 and all(is_sample_file(self.study.path(upload)) for upload in uploads)
 
     def _take_sample_files(self, likely: dict[Upload, Role]) -> None:
-        """They make one table together. Those that are taken leave `likely`."""
+        """Take the files of single samples as one table. Those that are taken leave `likely`."""
         source = self._sources[0]
         tables = [upload for upload, role in likely.items() if role == Role.TABLE]
         added = [upload for upload in tables if is_sample_file(self.study.path(upload))]
@@ -122,7 +122,7 @@ class Files:
                 del likely[upload]
 
     def _take_each(self, uploads: Sequence[Upload], likely: dict[Upload, Role]) -> dict[Upload, str]:
-        """Gives the reason for each refusal."""
+        """Take each file, and give the reason for each refusal."""
         refused = {}
         for upload in uploads:
             try:
@@ -132,7 +132,10 @@ class Files:
         return refused
 
     def _take(self, upload: Upload, likely: Role) -> None:
-        """In its likely role, or else as a sheet or an annotation. A refusal is that of the likely role."""
+        """Take a file in its likely role, or else as a sheet or an annotation.
+
+        A refusal is that of the likely role.
+        """
         if likely != Role.LAYOUT and self._took_namesake(upload):
             return None
         role = likely
@@ -248,7 +251,7 @@ class Files:
             self._set_if_readable(place, replace(source, sheets=sheets))
 
     def _put_annotation(self, upload: Upload) -> None:
-        """Of every cohort whose features it describes."""
+        """Make a file the annotation of every cohort whose features it describes."""
         refusals = []
         for place, source in enumerate(self._sources):
             try:
@@ -285,7 +288,7 @@ def source_of(study: Study, uploads: Sequence[Upload]) -> Source:
 
 
 def _shared_samples(table: Table, other: Table) -> int:
-    """Even if `table`, which was read alone, was read the wrong way round."""
+    """How many samples two tables share, even if `table` was read alone and the wrong way round."""
     return len(set(other.samples).intersection([*table.samples, *table.data.own_names]))
 
 

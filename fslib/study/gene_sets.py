@@ -9,7 +9,7 @@ from fslib.study.study import Study
 
 
 def add_gene_sets(study: Study, name: str, content: bytes) -> None:
-    """Only if the file can be read."""
+    """Add a file of gene sets, but only if the file can be read."""
     upload = study.upload(name, content)
     read_gene_sets([study.path(upload)])
     study.update(gene_sets=tuple(dict.fromkeys([*study.record.gene_sets, upload])))

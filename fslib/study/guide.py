@@ -60,7 +60,9 @@ class Guide:
 
     @cached_property
     def spec(self) -> Spec:
-        """Without the options that do not suit this outcome, which may have changed since they were said."""
+        """What was said, without the options that do not suit this outcome, which may have changed since they
+        were said.
+        """
         task = self.data.task
         offered = {
             "search": self.searches,
@@ -111,18 +113,18 @@ class Guide:
 
     @property
     def retained_count(self) -> int | None:
-        """None if it is left to the curve."""
+        """The number of retained features, or None if it is left to the curve."""
         if self.keep == "suggested":
             return None
         return self.default_count if self.keep == "auto" else fixed_cutoff(self.keep, len(self.data.features))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        """Less those that the preparation has answered."""
+        """The data's findings, less those that the preparation has answered."""
         return with_findings_under(self.data, self.preparation).findings
 
     def check(self) -> None:
-        """Raises InputError if the data cannot be prepared and validated."""
+        """Raise InputError if the data cannot be prepared and validated."""
         check_preparation(self.data, self.preparation)
         require_outcome(self.data, 3, "validation")
 
@@ -134,7 +136,7 @@ class Guide:
 
     @property
     def usual_horizon(self) -> float | None:
-        """None for an outcome that is not a time."""
+        """The default horizon, or None for an outcome that is not a time."""
         return self.data.kind.default_horizon(self.data.y)
 
     def curve_recipe(self) -> Recipe:
@@ -279,7 +281,7 @@ def require_analysable(data: Dataset) -> None:
 
 
 def drawn_curve(recipe: Recipe, data: Dataset, progress: Progress) -> Curve:
-    """With the paper's optimistic curves beside it."""
+    """The curve, with the paper's optimistic curves beside it."""
     check_curve(recipe, data)
     return compute_curve(recipe, data, progress, overlays=True)
 

@@ -72,7 +72,7 @@ class Job:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """For whoever does the work."""
+        """Hold the job's lock, as whoever does the work must."""
         lock = FileLock(self.work / "lock", timeout=1)
         with saving(self.work / "lock"):
             try:

@@ -43,7 +43,7 @@ def keep_result(run: Run, result: Result, seconds: float) -> None:
 
 
 def open_result(folder: Path) -> Result:
-    """From an ``--out`` folder, or from the folder of one of a study's runs."""
+    """Open a result from an ``--out`` folder, or from the folder of one of a study's runs."""
     run = Run(folder)
     if not (run.work / "run.json").is_file() or run.order.kind != "select":
         raise InputError(f"There is no saved selection at {folder}. Give the folder of a finished selection.")

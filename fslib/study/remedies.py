@@ -65,7 +65,7 @@ def among_measured(study: Study, run: Run, lacking: LackingFeatures) -> Recipe:
 
 
 def review_key(study: Study, run: Run) -> str:
-    """It changes with all that a result shows: other runs, validations, clinical columns and gene sets."""
+    """A key that changes with all that a result shows: other runs, validations, columns and gene sets."""
     finished = sorted(other.folder.name for other in study.runs() if other.done)
     description = study.folder / "data" / f"{run.order.data}.json"
     saved_at = description.stat().st_mtime_ns if description.exists() else 0

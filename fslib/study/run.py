@@ -71,7 +71,7 @@ class Run(Job):
         return run
 
     def _forget_damaged_result(self) -> None:
-        """So that it is computed again."""
+        """Delete a damaged result, so that it is computed again."""
         result = self.work / "finished.json"
         with saving(result):
             if self.done and not is_json(result.read_bytes()):
@@ -143,7 +143,7 @@ class Run(Job):
 
     @property
     def seconds(self) -> float:
-        """Of the sitting that finished it."""
+        """The duration of the sitting that finished it."""
         return read(self.work / "seconds.json", float)
 
     def analysis(self) -> Analysis:

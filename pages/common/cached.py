@@ -41,7 +41,7 @@ def table(_study: Study, source: Source) -> Table:
 
 @st.cache_resource(max_entries=12, show_spinner="Checking the data…")
 def best_guess(_study: Study, source: Source, reading: Reading) -> Dataset:
-    """In the order of the file. Any open question is among its findings."""
+    """The dataset, in the order of the file. Any open question is among its findings."""
     return assemble(table(_study, source), reading, best_guess=True)
 
 
@@ -59,7 +59,10 @@ def dataset(_study: Study, source: Source, reading: Reading) -> Dataset:
 
 @st.cache_resource(max_entries=2, show_spinner="Putting the cohorts together…")
 def pooled(_study: Study, choices: bytes) -> Dataset:
-    """`choices` is the key: it must hold every cohort's files and choices, and the alignment."""
+    """The cohorts as one dataset.
+
+    `choices` is the key: it must hold every cohort's files and choices, and the alignment.
+    """
     cohorts = []
     for name, cohort in zip(_study.cohort_names, _study.cohorts, strict=True):
         with in_cohort(name):
@@ -97,7 +100,7 @@ def _kept(key: tuple[Any, ...], _make: Callable[[], Any]) -> Any:
 
 
 def kept(make: Callable[[], T], *key: Any) -> T:
-    """For a figure or a table. The key must name it, and all that it depends on."""
+    """A figure or a table, made once. The key must name it, and all that it depends on."""
     return _kept(key, make)
 
 

@@ -14,7 +14,10 @@ _downloads = itertools.count()
 
 
 def ask_no_outside_host() -> None:
-    """To judge a connection from another origin, Streamlit would ask outside hosts for our addresses."""
+    """Keep Streamlit from asking outside hosts.
+
+    To judge a connection from another origin, Streamlit would ask outside hosts for our addresses.
+    """
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 

@@ -12,7 +12,7 @@ from pages.common.widgets import bound, missing
 
 
 def names(study: Study) -> dict[Run, str]:
-    """``Run 2: Forward search``. Newest first, and numbered from the oldest."""
+    """Each run's name, such as ``Run 2: Forward search``: newest first, and numbered from the oldest."""
     runs = study.runs()
     return {run: f"Run {len(runs) - place}: {run_name(run.order.recipe)}" for place, run in enumerate(runs)}
 

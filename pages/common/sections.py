@@ -16,7 +16,7 @@ TALLEST_TABLE = 900  # pixels
 
 
 def show(sections: Sequence[Section], key: str, without: Table | None = None) -> None:
-    """`without` is a table that the page shows already."""
+    """Show these sections. `without` is a table that the page shows already."""
     for number, section in enumerate(sections):
         if section.title:
             st.subheader(literal(section.title), anchor=False)
@@ -31,7 +31,10 @@ def show(sections: Sequence[Section], key: str, without: Table | None = None) ->
 
 
 def show_table(table: Table, height: int = TALLEST_TABLE) -> None:
-    """As plain HTML, which wraps a long cell where a grid would cut it off. Beyond `height` it scrolls."""
+    """Show a table as plain HTML, which wraps a long cell where a grid would cut it off.
+
+    Beyond `height` it scrolls.
+    """
 
     def cell(tag: str, content: object) -> str:
         text = printable(str(content))

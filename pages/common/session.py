@@ -75,7 +75,7 @@ def current() -> Study | None:
 
 
 def visible() -> list[Study]:
-    """On a shared server, only those that this tab has opened."""
+    """The studies to list: on a shared server, only those that this tab has opened."""
     if not shared():
         return Study.all()
     opened = st.session_state.get("opened", ())
@@ -101,14 +101,14 @@ def study_names() -> dict[str, str]:
 
 
 def data_of(study: Study) -> Dataset:
-    """In name order, and pooled if the study has several cohorts."""
+    """The study's data in name order, and pooled if the study has several cohorts."""
     if study.record.other_cohorts:
         return cached.pooled(study, to_json([study.cohorts, study.record.align]))
     return cached.dataset(study, study.record.source, study.reading)
 
 
 def required_study() -> Study:
-    """For a page that can show nothing without one."""
+    """The current study, for a page that can show nothing without one."""
     study = current()
     if study is None:
         missing("There is no data yet. Drop a file, or pick a demo.", "data")
@@ -116,7 +116,7 @@ def required_study() -> Study:
 
 
 def ready() -> tuple[Study, Dataset]:
-    """For a page that needs data with an outcome."""
+    """The study and its data, for a page that needs data with an outcome."""
     study = required_study()
     try:
         data = data_of(study)

@@ -37,7 +37,7 @@ class Plan:
 
 
 def plan(study: Study, guide: Guide) -> Plan:
-    """Raises InputError for anything that the Search page must settle first."""
+    """The run to start. Raises InputError for anything that the Search page must settle first."""
     test = None
     if source := study.record.test_files:
         test = test_set(study, source, guide.data)
@@ -59,7 +59,7 @@ def _prices(study: Study, guide: Guide) -> dict[str, float] | None:
 
 
 def say_if_passed_over(study: Study, step: str, is_passed_over: bool) -> None:
-    """For Rank and Cutoff, when Search is set to start elsewhere."""
+    """Say on Rank or Cutoff that Search is set to start elsewhere, if it is."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_passed_over:
             st.markdown(f"The Search page is set to pass over this {step}.", width="content")

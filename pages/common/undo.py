@@ -29,7 +29,7 @@ def remove_button(study: Study, name: str, remove: Callable[[], Any], key: str) 
 
 
 def offer(study: Study) -> None:
-    """Until anything else about the study changes."""
+    """Offer to undo a removal, until anything else about the study changes."""
     change: _Change | None = st.session_state.get(f"undo-{study.id}")
     if change is None or change.after != study.record or change.after == change.before:
         return

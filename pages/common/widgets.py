@@ -45,7 +45,7 @@ def literal(text: object) -> str:
 
 
 def said(error: InputError) -> str:
-    """Its message. That of a question names Python's keywords, where a page has buttons."""
+    """An error's message. That of a question names Python's keywords, where a page has buttons."""
     if isinstance(error, OpenQuestions):
         return " ".join(question.message for question in error.questions)
     return without_flags(str(error))
@@ -72,7 +72,7 @@ def next_step(page: str, label: str, *, primary: bool = True, disabled: bool = F
 
 
 def missing(what: str, page: str) -> NoReturn:
-    """For a page that was reached too early."""
+    """Say what is missing and stop, for a page that was reached too early."""
     st.info(literal(what))
     next_step(page, f"Go to {PAGES[page].split()[-1]}")
     st.stop()
@@ -90,7 +90,7 @@ def problems() -> Iterator[None]:
 
 
 def guarded(action: Callable[..., Any]) -> Callable[..., None]:
-    """For a callback, which runs before the page."""
+    """The action as a callback, which runs before the page and keeps any refusal for it."""
 
     def callback(*arguments: Any) -> None:
         try:
@@ -121,7 +121,7 @@ def drop_box(label: str, key: str, take: Callable[[list[Any]], Any], **settings:
 
 
 def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any] | None = None) -> None:
-    """`on_click` is given the point that was clicked."""
+    """Show a figure. `on_click` is given the point that was clicked."""
     if on_click is None:
         st.plotly_chart(figure, key=key, config=CONFIG)
         return
@@ -144,7 +144,7 @@ def charts(figures: Sequence[go.Figure], key: str, legends: Sequence[str] = ()) 
 
 
 def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings: Any) -> Any:
-    """With plain headings, or with these `titles`. The index shows if it has a name.
+    """Show a table with plain headings, or with these `titles`. The index shows if it has a name.
 
     Other keywords go to ``st.dataframe``, whose selection is returned.
     """
@@ -165,7 +165,10 @@ def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings:
 
 
 def _width_of_names(names: pd.Series) -> int:
-    """In pixels. Left to itself, the grid cuts off a name that is much longer than the rest."""
+    """The width of a column of names, in pixels.
+
+    Left to itself, the grid cuts off a name that is much longer than the rest.
+    """
     longest = max((len(str(name)) for name in names), default=0)
     letters = min(max(longest, len("Feature")), MOST_LETTERS_SHOWN)
     return CELL_PADDING + LETTER_WIDTH * letters

@@ -53,7 +53,7 @@ def show(view: View) -> None:
 
 
 def brief(rows: pd.DataFrame) -> pd.DataFrame:
-    """As far as the panel's members, which is what fits the screen, less what is the same in every row."""
+    """The columns up to the panel's members, which fit the screen, less those alike in every row."""
     same = [name for name in ("model", "criterion") if name in rows and rows[name].nunique() == 1]
     members = rows["panel"].map(partial(shorten, width=55, placeholder=" …"))
     return rows.loc[:, :"panel"].drop(columns=same).assign(panel=members)

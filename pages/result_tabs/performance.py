@@ -46,7 +46,10 @@ def show(view: View) -> None:
 
 
 def show_key_figures(result: Result) -> None:
-    """Without an estimate there are none, since the search's own score would stand alone."""
+    """Show the estimate, the search score and the stability.
+
+    Without an estimate there are none, since the search's own score would stand alone.
+    """
     if result.estimate is None:
         return
     first, second, third = st.columns([3, 2, 2])

@@ -57,7 +57,7 @@ def choose_search(form: Form) -> None:
 
 
 def wait(form: Form, search: str) -> str:
-    """For the search's usual settings."""
+    """The expected wait for the search's usual settings."""
     said = form.spec.given_of(RankingOptions, CurveOptions, ValidationOptions)
     usual = Spec(**said, keep=form.spec.keep, search=search, max_features=form.spec.max_features)
     return in_words(analysis_seconds(replace(form.guide, said=usual).recipe(), form.guide.data))

@@ -101,7 +101,7 @@ def second_table(form: Form) -> None:
     study = form.study
 
     def save(files: list[UploadedFile]) -> None:
-        """They are kept only if they can serve as a test set."""
+        """Keep the files, but only if they can serve as a test set."""
         source = source_of(study, [study.upload(file.name, file.getvalue()) for file in files])
         with suppress(OpenQuestions):  # It is asked in place of the button that starts the search.
             steps.test_set(study, source, form.guide.data)

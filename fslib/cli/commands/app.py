@@ -54,7 +54,7 @@ def _free(port: int) -> bool:
 
 
 def _announce(port: int, browser: bool) -> None:
-    """Once the server answers."""
+    """Announce the app once the server answers."""
     while True:
         with socket.socket() as probe:
             if probe.connect_ex((LOOPBACK, port)) == 0:

@@ -202,7 +202,7 @@ def _find_witnesses(scale: TrainingScale, data: Dataset) -> Ints:
 
 
 def _nearest(panel: Panel, scale: TrainingScale, data: Dataset, witnesses: Ints) -> _Likeness | None:
-    """None if the samples are of a kind that no training cohort's preparation takes."""
+    """The most alike training cohort, or None if no cohort's preparation takes such samples."""
     found = witnesses >= 0
     likenesses = []
     for cohort in scale.cohorts:
@@ -268,7 +268,7 @@ def _with_values(data: Dataset, columns: Ints, values: Floats) -> Dataset:
 
 
 def _bare(panel: Panel) -> Panel:
-    """For values that are prepared and aligned, and so need no second look at their scale."""
+    """The panel without its preparation, for values that are prepared and aligned already."""
     return replace(panel, transform="none", limits={}, normaliser=None, library=None, typical=None)
 
 

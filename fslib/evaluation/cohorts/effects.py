@@ -23,7 +23,7 @@ class CohortEffects:
 
 
 def cohort_effects(prepared: Dataset, columns: list[int]) -> CohortEffects:
-    """For the measured features among these columns. Of several classes, each takes its most distinct one."""
+    """Each cohort's effects of these measured features. Of several classes, each takes its most distinct."""
     columns = [j for j in columns if j not in prepared.categories][:MOST_FEATURES]
     names, cohort = np.unique(prepared.batches or (), return_inverse=True)
     effects = np.full((len(columns), len(names)), np.nan)

@@ -21,7 +21,7 @@ MOST_EXPLAINED = 0.04  # of a witness's variance, by the outcome
 def learn_scale(
     data: Dataset, learnt: LearntPreparation, panel: Sequence[int], allowed: Mask
 ) -> TrainingScale | None:
-    """None for documents and time series, which have no scale that a cohort could be put on.
+    """The record of the training scale, or None for documents and time series, which have no such scale.
 
     Args:
         data: The training samples.

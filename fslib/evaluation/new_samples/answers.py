@@ -16,7 +16,7 @@ _NEVER_WITHHELD = ("risk", "horizon")
 
 
 def shifted(probability: Floats | float, trained: float, prevalence: float) -> Floats:
-    """By Bayes' rule, from where a share `trained` are cases to where `prevalence` are."""
+    """Probabilities moved by Bayes' rule, from the share of cases `trained` to `prevalence`."""
     prevalence = np.clip(prevalence, NEAREST_TO_CERTAINTY, 1 - NEAREST_TO_CERTAINTY)
     return expit(logit(probability) + logit(prevalence) - logit(trained))
 
@@ -30,7 +30,10 @@ def at_prevalence(tested: Tested, trained: float, prevalence: float | None) -> T
 
 
 def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: float | None) -> pd.DataFrame:
-    """`scored` is as the panel gave it, and `stated` is after any correction, for this share of cases."""
+    """The table of predictions.csv.
+
+    `scored` is as the panel gave it, and `stated` is after any correction, for this share of cases.
+    """
     panel = placing.placed.panel
     answers = pd.DataFrame(panel.kind.prediction_columns(stated, panel.classes))
     if panel.class_order:

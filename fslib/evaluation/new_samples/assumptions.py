@@ -31,7 +31,7 @@ class ScaleRemark:
 
 
 def scale_remark(panel: Panel, placing: Placing, adaptation: Adaptation) -> ScaleRemark | None:
-    """None if there was nothing to judge and nothing was done."""
+    """What to say of the samples' scale, or None if there was nothing to judge and nothing was done."""
     placed = placing.placed
     if units := placed.panel.ratios:
         return ScaleRemark(f"The values were taken as {UNITS[units.name]}, and each sample on its own.")
@@ -97,7 +97,7 @@ def check_references(panel: Panel, known: Dataset, references: tuple[str, ...]) 
 
 
 def unlike_mix(panel: Panel, known: Dataset, mix: float | None) -> list[str]:
-    """For an aligned cohort whose outcomes show that the assumption failed."""
+    """A warning for an aligned cohort whose outcomes show that the assumption failed."""
     shares = panel.shares if mix is None else (1 - mix, mix)
     for name, assumed in reversed(list(zip(panel.classes, shares, strict=True))):
         share = known.class_counts.get(name, 0) / len(known.samples)

@@ -146,7 +146,10 @@ def _high_value(panel: Panel, data: Dataset) -> float:
 
 
 def _training_rows(panel: Panel, data: Dataset, encoded: Floats) -> list[int]:
-    """Without fingerprints, a panel still knows its training means, and some models their training rows."""
+    """The rows that were training samples.
+
+    Without fingerprints, a panel still knows its training means, and some models their training rows.
+    """
     found = panel.fingerprints.found_in(data) if panel.fingerprints else None
     if found is not None:
         return found

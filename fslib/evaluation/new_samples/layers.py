@@ -104,7 +104,7 @@ def _owners(layers: Names) -> dict[str, str]:
 
 
 def _by_own_names(names: list[str], file: str, layers: Names) -> list[str] | None:
-    """If most names tell their layer. In a file of several layers, the others are in none."""
+    """Each name's layer, if most names tell theirs. In a file of several layers, the others are in none."""
     owners = _owners(layers)
     counts = Counter(owners[name] for name in names if name in owners)
     if counts.total() < MOSTLY * len(names):
@@ -120,7 +120,7 @@ def _by_own_names(names: list[str], file: str, layers: Names) -> list[str] | Non
 
 
 def _named_after(file: str, known: Names) -> str | None:
-    """``test_mrna`` is named after ``train_mrna``, if no other layer has a word of it to itself."""
+    """The only layer with a word of its own in the file's name, as ``train_mrna`` has in ``test_mrna``."""
 
     def words_in(name: str) -> list[str]:
         return re.findall(r"[^\W_]+", name.casefold())

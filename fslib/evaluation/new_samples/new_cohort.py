@@ -114,7 +114,7 @@ def _new_patients(study: Dataset, labelled: Dataset) -> tuple[Dataset | None, li
 
 
 def _spelled_like(data: Dataset, names: Sequence[str], levels: Mapping[str, Sequence[str]]) -> Dataset:
-    """With the covariates and their categories spelled as in training, whatever their capitals here."""
+    """The data with the covariates and their categories spelled as in training."""
     if data.covariates is None:
         return data
     covariates = data.covariates.set_axis(list(names), axis=1)

@@ -105,7 +105,7 @@ def _under_new_names(names: tuple[str, ...], offered: Genes) -> tuple[str, ...]:
 
 
 def _library(library: dict[str, float] | None, offered: Genes) -> dict[str, float] | None:
-    """None, which counts all of the new table's reads, if it has the genes that held most in training.
+    """The library for the new table. It is None, which counts all reads, if the main genes are there.
 
     Otherwise the shares under the new names, so that the panel can say which genes are lacking.
     """

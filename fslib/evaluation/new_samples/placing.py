@@ -63,7 +63,10 @@ class Placing:
 
 
 def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
-    """`panel` has been followed to the names of `data`."""
+    """Put new samples on the panel's scale, and judge how far to trust them.
+
+    `panel` has been followed to the names of `data`.
+    """
     _check_prevalence(panel, adaptation.prevalence)
     if panel.ratios:
         return _of_ratios(panel, data, adaptation)

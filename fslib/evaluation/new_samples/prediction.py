@@ -63,7 +63,7 @@ class Prediction:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """On how to read the table."""
+        """The remarks on how to read the table."""
         return tuple(finding.message for finding in self.findings if not finding.warning)
 
     @property

@@ -24,7 +24,9 @@ class Validation:
     format: int = FORMAT
 
     def estimate(self, panel: Panel) -> Estimate | None:
-        """In the default metric, or else in one that needs only the order of the samples."""
+        """The cohort's estimate in the default metric, or else in one that needs only the order of the
+        samples.
+        """
         metrics = self.performance.metrics
         return metrics.get(panel.kind.metric) or metrics.get("correlation")
 

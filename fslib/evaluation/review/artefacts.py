@@ -80,7 +80,10 @@ def _changes(evidence: Evidence, layers: Iterable[str], **steps: Any) -> dict[st
 
 
 def _total_in(evidence: Evidence, layer: str, data: Dataset, others: Mask) -> Answer:
-    """`data` is one layer, and `others` marks those of its features that make up the total."""
+    """The answer about one layer's totals.
+
+    `data` is one layer, and `others` marks those of its features that make up the total.
+    """
     if data.text or data.ordered or others.sum() < LEAST_FEATURES:
         return Answer("not_checked", "This table has too few measurements of one kind to have a total.")
 
@@ -176,7 +179,7 @@ def _gaps_in(evidence: Evidence, usable: Ints) -> Answer:
 
 
 def _gaps(data: Dataset, columns: Ints) -> Mask:
-    """Among intensities in the thousands, a zero is a gap too."""
+    """The missing cells of these features. Among intensities in the thousands, a zero is a gap too."""
     if data.text:
         return np.zeros((1, 1), bool)
     probe = data.values[:, columns[:: len(columns) // PROBED_FEATURES + 1]]

@@ -98,7 +98,10 @@ class HeldOutScores:
         return self._rightly_ordered(self.design)
 
     def suspect(self, terms: Floats, *, declared: bool = False) -> Suspect:
-        """`terms` has a row for each sample. Unless it is `declared`, the run's design is allowed for."""
+        """How far these terms follow the outcome and the scores.
+
+        `terms` has a row for each sample. Unless it is `declared`, the run's design is allowed for.
+        """
         given = self.design[:, :1] if declared else self.design
         given_too = np.hstack([given, terms])
         return Suspect(

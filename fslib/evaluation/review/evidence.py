@@ -65,7 +65,7 @@ class Evidence:
 
     @property
     def cohort(self) -> Cohort:
-        """For checks that are asked only of a cross-validated run."""
+        """The cross-validated predictions, for checks that are asked only of a cross-validated run."""
         assert self.analysis.nested is not None
         return self.analysis.nested
 

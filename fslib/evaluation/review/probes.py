@@ -13,7 +13,7 @@ ONE_GENE = 0.6  # the correlation from which two probes are named
 
 
 def probes_of_unknown_genes(evidence: Evidence) -> str:
-    """Without their symbols, the best sign that two probes measure one gene is that they vary together."""
+    """A sentence on probes of unknown genes that vary together, and so may measure one gene."""
     data = evidence.data
     columns = np.array(evidence.analysis.selection.columns[:MOST_PROBES], int)
     panel = evidence.prepared.data.select(columns)

@@ -19,7 +19,10 @@ RARITY = 25.0  # divided by a category's samples: the penalty on its log odds or
 
 
 class Formula(NamedTuple):
-    """In X's own units. With two classes there is one row of weights, for the second."""
+    """A linear model's weights in X's own units.
+
+    With two classes there is one row of weights, for the second.
+    """
 
     weights: Floats
     intercepts: Floats
@@ -100,7 +103,10 @@ def _fit(design: Floats, y: Ints, classes: int, covariates: int) -> Floats:
 
 
 class CautiousLogistic(ClassifierMixin, BaseEstimator):
-    """`covariates` says how many of the last columns are covariates."""
+    """Logistic regression with clipped inputs and a ridge penalty.
+
+    `covariates` says how many of the last columns are covariates.
+    """
 
     def __init__(self, covariates: int = 0) -> None:
         self.covariates = covariates

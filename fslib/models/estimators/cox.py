@@ -16,7 +16,7 @@ from fslib.outcomes.metrics import score_one
 
 
 class RiskMixin:
-    """For a survival estimator whose `predict` gives a risk."""
+    """The scoring for a survival estimator whose `predict` gives a risk."""
 
     def score(self: Any, X: Any, y: Any) -> float:
         """Harrell's C-index."""
@@ -37,7 +37,7 @@ class CoxRegression(RiskMixin, BaseEstimator):
         self.covariates = covariates
 
     def fit(self, X: Any, y: Any) -> Self:
-        """`y` is a structured array of (event, time), or a table of time and event."""
+        """Fit the model. `y` is a structured array of (event, time), or a table of time and event."""
         X = validate_data(self, X, dtype=float)
         scale = Scale.learn(X)
         design = _design(scale, X)

@@ -175,13 +175,18 @@ class _OneClass:
         return sum(map(self._rule_bits, rules)) + self._exception_bits(self.rows & ~self._uncovered(rules))
 
     def _rule_bits(self, rule: Rule) -> float:
-        """To name the rule's length and its conditions; halved, since conditions are redundant."""
+        """The bits needed to name the rule's length and its conditions; halved, since conditions are
+        redundant.
+        """
         k = len(rule)
         length = math.log2(k) + 2 * math.log2(math.log2(k)) if k > 1 else 0
         return (length + _subset_bits(self.conditions, k, k)) / 2
 
     def _exception_bits(self, covered: Mask) -> float:
-        """To name the rows that the rules get wrong. The larger side is coded by its expected errors."""
+        """The bits needed to name the rows that the rules get wrong.
+
+        The larger side is coded by its expected errors.
+        """
         hits, false_alarms = self._tally(covered)
         misses, rejections = self._tally(self.rows & ~covered)
         inside = hits + false_alarms
@@ -222,6 +227,6 @@ class _OneClass:
 
 
 def _subset_bits(size: int, chosen: int, expected: float) -> float:
-    """To name `chosen` of `size` things, to someone who expects that many."""
+    """The bits needed to name `chosen` of `size` things, to someone who expects that many."""
     share = min(max(expected / max(size, 1), 1e-12), 1 - 1e-12)
     return -chosen * math.log2(share) - (size - chosen) * math.log2(1 - share)

@@ -93,7 +93,10 @@ def _reading_for(name: str, table: Table, reading: Reading) -> Reading:
 
 
 def _classes(table: Table, reading: Reading) -> set[str]:
-    """Before any are merged. A fault in the outcome is reported later, with the cohort's name."""
+    """A cohort's classes before any are merged.
+
+    A fault in the outcome is reported later, with the cohort's name.
+    """
     try:
         outcome = read_outcome(table, replace(reading, merge_classes=(), drop_classes=(), drop_samples=()))
     except InputError:

@@ -25,7 +25,7 @@ class JointOutcome:
 
 
 def joint_outcome(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutcome:
-    """`positive` is the class to detect, if the user chose one."""
+    """The outcome of all cohorts together. `positive` is the class to detect, if the user chose one."""
     if len({data.task for data in cohorts.values()}) > 1:
         kinds = listed((f'{OUTCOME_NAMES[data.task]} in "{name}"' for name, data in cohorts.items()), 20)
         raise InputError(

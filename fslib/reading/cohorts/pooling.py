@@ -206,7 +206,7 @@ def _names_of(cohorts: Sequence[OwnCohort], shared: SharedFeatures) -> Dataset:
 
 
 def _sample_names(cohorts: Sequence[OwnCohort]) -> tuple[str, ...]:
-    """As in the files, unless a name is in two cohorts."""
+    """The pooled samples' names: as in the files, unless a name is in two cohorts."""
     names = tuple(sample for cohort in cohorts for sample in cohort.data.samples)
     if len(set(names)) == len(names):
         return names

@@ -52,7 +52,10 @@ def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -
 
 
 def shared_out(pooled: Dataset) -> Dataset:
-    """If leaving a cohort out would leave little to train on, each patient stays in only one cohort."""
+    """The pooled data, with shared patients dealt out where that is needed.
+
+    If leaving a cohort out would leave little to train on, each patient stays in only one cohort.
+    """
     rows = pd.DataFrame({"patient": pooled.groups, "cohort": pooled.batches})
     cohorts_of = rows.groupby("patient")["cohort"].unique()
     is_shared = rows["patient"].map(cohorts_of.map(len)) > 1

@@ -202,7 +202,7 @@ def build_grid(
 
 
 def _first_rows(numbers: Floats, count: int) -> Floats:
-    """They are closed up in place, so that a table with its samples in columns need not be copied."""
+    """The first rows, closed up in place so that a table with its samples in columns is not copied."""
     if numbers.flags.c_contiguous:
         return numbers[:count]
     closed = numbers.ravel("F")[: count * numbers.shape[1]].reshape((count, -1), order="F")
@@ -239,7 +239,9 @@ def _kept_text(block: Block, parsed: Floats, top: int, edge: int) -> _KeptText:
 
 
 def _unescaped(cells: pa.Array) -> pa.Array:
-    """Without the apostrophe that exports, ours among them, put before text that looks like a formula."""
+    """The cells without the apostrophe that exports, ours among them, put before text that looks like a
+    formula.
+    """
     if not pc.starts_with(cells, "'").true_count:
         return cells
     return pc.replace_substring_regex(cells, "^'([-+=@])", r"\1")

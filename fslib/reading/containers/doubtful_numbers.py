@@ -17,12 +17,12 @@ _AS_READ = {"layout": "guess"}
 
 
 def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
-    """For a cell such as 1,234."""
+    """The warning for a cell such as 1,234."""
     return warning("decimal_mark.ambiguous", file=file, cell=cell, as_decimal=decimal in cell)
 
 
 def doubtful_numbers(file: str, cells: pa.Array, numbers: Floats, decimal: str) -> Iterator[Finding]:
-    """`numbers` is how these cells were read."""
+    """Findings about cells that could have been read otherwise. `numbers` is how these cells were read."""
     if (stray := _stray_marks(cells, numbers, decimal)).size:
         facts = {"file": file, "cell": cells[stray[0]].as_py().strip(), "decimal": decimal}
         # True thousands come with hundreds.

@@ -65,7 +65,9 @@ class _Survey:
 
 
 def kind_of(path: Path) -> str:
-    """``excel``, ``parquet``, ``h5ad``, ``folders`` or ``text``, by content, since names mislead."""
+    """The file's kind: ``excel``, ``parquet``, ``h5ad``, ``folders`` or ``text``, by content, since names
+    mislead.
+    """
     with _explained(path), path.open("rb") as file:
         start = file.read(4)
         if start == b"\xd0\xcf\x11\xe0" and _is_old_word_file(file.read(_CHUNK)):
@@ -92,7 +94,7 @@ def _is_old_word_file(start: bytes) -> bool:
 
 
 def members_of(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Its files, less those that macOS and Windows add."""
+    """The archive's files, less those that macOS and Windows add."""
     return [m for m in archive.infolist() if not m.is_dir() and not ADDED_BY_SYSTEMS.search(m.filename)]
 
 
@@ -104,7 +106,7 @@ def _holds_documents(names: list[str]) -> bool:
 
 
 def decoded(raw: bytes) -> str | None:
-    """None if it is not text."""
+    """The bytes as text, or None if they are not text."""
     match = _best_fit(raw)
     if match is None or "\0" in str(match):
         return None

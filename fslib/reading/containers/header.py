@@ -75,7 +75,7 @@ def is_comment(line: str) -> bool:
 
 
 def find_header(file: str, records: Sequence[Record], *, ragged: bool) -> Header:
-    """With `ragged`, rows may stop short of the header."""
+    """Find the row of headings. With `ragged`, rows may stop short of the header."""
     filled = [record for record in records if any(map(_filled, record.cells))]
     if not filled:
         raise InputError(f"{file} is empty. Choose a file with a table of samples and features.")

@@ -45,7 +45,7 @@ class RawSheet:
 
     @cached_property
     def head(self) -> list[Row]:
-        """Its top left corner."""
+        """The sheet's top left corner."""
         return self.corner()
 
     def has_row(self, *headings: str) -> bool:
@@ -89,13 +89,13 @@ class RawSheet:
 
     @cached_property
     def fingerprint(self) -> str:
-        """It tells this sheet from the next export, without holding any of its names."""
+        """A hash that tells this sheet from the next export, without holding any of its names."""
         edges = [self.rows[:_FINGERPRINTED_ROWS], [row[0] for row in self.rows]]
         return hashlib.sha256(json.dumps(edges).encode()).hexdigest()[:12]
 
     @cached_property
     def numbers(self) -> Floats:
-        """Of the first 300 rows, with NaN for any other cell."""
+        """The numbers of the first 300 rows, with NaN for any other cell."""
         top = self.rows[:300]
         return parse_numbers([cell for row in top for cell in row]).reshape(len(top), self.width)
 
@@ -109,7 +109,7 @@ class RawSheet:
 
 
 def text_sheet(text: Text, head: list[str], separator: str | None = None) -> RawSheet:
-    """Of a file whose first lines have already been read."""
+    """The sheet of a file whose first lines have already been read."""
 
     def stream() -> Iterator[Row]:
         lines = [*head, *islice(text.stream, _PREAMBLE_LINES)]

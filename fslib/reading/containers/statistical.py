@@ -44,7 +44,7 @@ class StatisticalCells(NamedTuple):
 
 
 def statistical_program(path: Path) -> str | None:
-    """``R``, ``SPSS`` or ``Stata``, if the file is theirs."""
+    """The program whose file this is, if any: ``R``, ``SPSS`` or ``Stata``."""
     try:
         with _unpacked(path) as file:
             start = file.read(20)

@@ -68,7 +68,7 @@ class Workbook:
         )
 
     def chosen(self, sheet: str | None, *, other: bool = False) -> RawSheet:
-        """By default the largest that is not hidden. With `other`, the largest besides that one."""
+        """The sheet to read: by default the largest visible one, or with `other` the next."""
         with read_by_library(self.path, "an Excel workbook"):
             page = self._largest(self.visible if sheet is None else [sheet])
             if other and len(self.names) > 1:

@@ -30,7 +30,7 @@ _ABOUT_A_PERSON = "|".join(
 
 
 def set_apart(guess: Guess) -> Finding | None:
-    """Such as 0/1 tags before concentrations, or "Mapping quality" after counts."""
+    """A question about odd columns at an edge, such as 0/1 tags or "Mapping quality" beside counts."""
     data = guess.table.data
     # An instrument names its samples and reports numbers, as a sensor's log or a questionnaire need not.
     like_an_export = guess.table.ids is not None and len(data.categories) <= len(data.features) / 4

@@ -45,7 +45,7 @@ def several_quantities(guess: Guess) -> Finding | None:
 
 
 def quality_beside_each_feature(guess: Guess) -> Finding | None:
-    """Such as "IL6 Conc" beside "IL6 %CV"."""
+    """A question about paired columns, such as "IL6 Conc" beside "IL6 %CV"."""
     for pair in _pairs(guess.features):
         throughout = len(pair.stems) >= len(guess.features) / 12
         about_quality = any(words.is_about_quality(affix) for affix in pair.affixes)

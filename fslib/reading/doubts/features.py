@@ -181,7 +181,7 @@ def holds_measurements(cells: Sequence[str]) -> bool:
 
 
 def _names_quantities(levels: Sequence[str]) -> bool:
-    """Such as Area, Height and RT. One alone may be a class, as SD is for stable disease."""
+    """Whether these are quantities such as Area and Height. One alone may be a class, as SD is."""
     return (
         len(levels) > 1 and sum(bool(words.quantity_words(level)) for level in levels[:50]) > len(levels) / 2
     )

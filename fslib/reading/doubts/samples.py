@@ -21,7 +21,10 @@ _FAR_IN_SIZE = 1.3  # powers of ten
 
 
 def named_like_statistics(guess: Guess) -> Finding | None:
-    """Such as "Protein Length" or "LOD". Words that most samples share, such as "Peak area", are no sign."""
+    """A question about samples with names such as "Protein Length" or "LOD".
+
+    Words that most samples share, such as "Peak area", are no sign.
+    """
     if guess.vouched_for.all():
         return None
     said = [words.quantity_words(name) for name in guess.names]
@@ -70,7 +73,10 @@ def unlike_the_rest(guess: Guess) -> Finding | None:
 
 
 def unnumbered_at_the_edge(guess: Guess) -> Finding | None:
-    """Such as "Pool" or "WT" after S01 to S12. A group's mean looks like a sample in all but its name."""
+    """A question about samples such as "Pool" or "WT" after S01 to S12.
+
+    A group's mean looks like a sample in all but its name.
+    """
     numbered = np.array([words.has_digit(name) for name in guess.names])
     if numbered.sum() < 6 or numbered.mean() < 0.7:
         return None

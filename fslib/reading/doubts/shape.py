@@ -201,7 +201,7 @@ def _ranked_alike(values: Floats) -> bool:
 
 
 def _has_a_name_for_each_row(guess: Guess) -> bool:
-    """Then the rows are samples or features already, whatever recurs beside them."""
+    """Whether each row has its own name, and so is a sample or a feature already."""
     grid = guess.grid
     heading = f"{vocabulary.FEATURE_HEADING}|{vocabulary.PATIENT}|[#_ ]*(sample|specimen)s?.?(id|name)?"
     for j in np.flatnonzero(vocabulary.matches(grid.header, heading))[:5]:

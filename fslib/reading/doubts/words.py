@@ -72,7 +72,7 @@ LABORATORY_CONTROL = (
 
 
 def parts_of(name: str) -> list[str]:
-    """Its words in lower case: ``PG.QValue`` gives pg, qvalue."""
+    """A name's words in lower case: ``PG.QValue`` gives pg, qvalue."""
     name = re.sub(r"(?i)\b([pq])[-_. ](val)", r"\1\2", name[-200:].replace("_", " "))
     name = re.sub(r"(?i)\bm/z\b", "mz", name)
     name = re.sub(r"(?i)\bs/n\b", "snr", name)
@@ -89,7 +89,7 @@ def quantity_words(name: str) -> frozenset[str]:
 
 
 def is_only_quantity(name: str) -> bool:
-    """Such as "Total counts", where "Total protein" could be a measurement."""
+    """Whether a name is only a quantity, as "Total counts" is and "Total protein" is not."""
     parts = parts_of(name)
     return bool(parts) and quantity_words(name).issuperset(parts)
 

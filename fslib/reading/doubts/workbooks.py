@@ -13,7 +13,7 @@ Corner = list[list[str]]
 
 
 def continued_on_other_sheets(file: str, table: Table, corners: Mapping[str, Corner]) -> Finding | None:
-    """As when each plate, each group or each analyte has a sheet. `corners` has each sheet's first cells."""
+    """A question if the table goes on, as with a sheet for each plate. `corners` has their first cells."""
     own = corners.get(table.sheet or "", [])
     others = {name: rows for name, rows in corners.items() if name != table.sheet and _holds_numbers(rows)}
     if len(own) < 3:

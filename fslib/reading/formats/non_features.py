@@ -73,6 +73,6 @@ def _identifiers(grid: CellGrid) -> list[int]:
 
 
 def _counts_with_gaps(numbers: Floats) -> bool:
-    """As serial numbers do once some rows have been deleted."""
+    """Whether the numbers count upwards with gaps, as serial numbers do once some rows have been deleted."""
     steps = np.diff(numbers)
     return bool((numbers % 1 == 0).all() and (steps > 0).all() and np.median(steps) <= 2)

@@ -15,7 +15,7 @@ from fslib.reading.containers.cells import CellGrid
 
 @dataclass(frozen=True)
 class OddCells:
-    """Of a grid that has a row for each sample."""
+    """The cells that are no plain numbers, of a grid that has a row for each sample."""
 
     grid: CellGrid
     places: Ints  # in the grid's text

@@ -73,7 +73,7 @@ class _Evidence:
 
 
 def _evidence(grid: CellGrid, hints: Hints) -> Iterator[_Evidence]:
-    """From the strongest sign down. The first that favours one side decides."""
+    """The signs of the orientation, the strongest first. The first that favours one side decides."""
     j = name_column(grid)
     across = grid.header[:j] + grid.header[j + 1 :]
     down = grid.column(j)

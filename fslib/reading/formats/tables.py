@@ -157,7 +157,10 @@ def _from_statistical(path: Path, program: str, hints: Hints) -> Table:
 
 
 def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
-    """`usual` is where the format has its samples, unless the table is long or the user says otherwise."""
+    """The Table of a grid.
+
+    `usual` is where the format has its samples, unless the table is long or the user says otherwise.
+    """
     if table := platforms.from_grid(grid, hints):
         return table
     check_shape(grid.name, *grid.numbers.shape)  # it may have been let in as a long table

@@ -23,7 +23,7 @@ _MOST_CONTROLS = 0.4  # of the samples; beyond it the word names an arm of the s
 def questions_about(
     parts: Parts, layout: Layout, below: Iterable[list[str]], table: Table, hints: Hints
 ) -> list[Finding]:
-    """None on the sheet on which the user saw what the layout takes. `below` is the rows under its block."""
+    """Questions about what a layout leaves out, unless it was made on this sheet. `below` is the rest."""
     sheet = parts.sheet
     if layout.seen_on == sheet.fingerprint:
         return []

@@ -79,7 +79,7 @@ class Parts:
         return found
 
     def heading(self, j: int) -> str:
-        """Of a column beside the block. A stepped header puts it just above the first row."""
+        """The heading of a column beside the block. A stepped header puts it just above the first row."""
         above = [self.sheet.rows[i][j] for i in (self.header_row, self.first_row - 1)]
         return above[0] or above[1]
 
@@ -128,7 +128,7 @@ class Parts:
 
 
 def find_parts(sheet: RawSheet, layout: Layout) -> Parts:
-    """Raises InputError if the layout does not fit the sheet."""
+    """The parts that a layout marks. Raises InputError if it does not fit the sheet."""
     expected_heading = layout.heading_before
     layout = placed(sheet, layout)
     assert layout.header_row and layout.first_row and layout.first_column and layout.name_column is not None
@@ -214,7 +214,10 @@ def with_landmarks(sheet: RawSheet, layout: Layout) -> Layout:
 
 
 def _widened_for_family(sheet: RawSheet, layout: Layout) -> Layout:
-    """With more samples or fewer, a family that follows other families starts in another column."""
+    """The layout, widened to hold its family.
+
+    With more samples or fewer, a family that follows other families starts in another column.
+    """
     parts = find_parts(sheet, layout)
     if not parts.family or parts.above:
         return layout

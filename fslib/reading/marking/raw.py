@@ -18,7 +18,7 @@ from fslib.reading.opening import Opening
 
 @contextmanager
 def open_raw(path: Path, opening: Opening) -> Iterator[RawSheet]:
-    """Of `opening`, only the sheet and the encoding matter."""
+    """Open a file's sheet as text. Of `opening`, only the sheet and the encoding matter."""
     kind = kind_of(path)
     if kind == "excel":
         yield Workbook(path).chosen(opening.sheet)
@@ -35,7 +35,7 @@ def open_raw(path: Path, opening: Opening) -> Iterator[RawSheet]:
 
 
 def raw_sheet(path: Path, opening: Opening) -> RawSheet:
-    """With its first rows read, to look at."""
+    """The sheet with its first rows read, to look at."""
     with open_raw(path, opening) as sheet:
         sheet.rows  # noqa: B018  (while the file is open)
         return sheet

@@ -43,7 +43,7 @@ class Long(Adapter):
     paths: bool = False  # the samples are named by the paths of their raw files
 
     def read(self, table: Columns, quantity: str | None) -> Extract | None:
-        """None if the table is not this program's."""
+        """The measurements, or None if the table is not this program's."""
         header = table.header
         if len(header) > _MOST_COLUMNS:
             return None
@@ -130,6 +130,9 @@ def _is_constant_number(cells: Column) -> bool:
 
 
 def _has_several_features(samples: pd.Categorical, features: pd.Categorical) -> bool:
-    """In a table with a row for each sample, a column called "target" is the outcome."""
+    """Whether each sample has several features.
+
+    In a table with a row for each sample, a column called "target" is the outcome.
+    """
     kinds = pd.Series(features.codes).groupby(samples.codes).nunique()
     return bool(kinds.mean() >= 1.5)

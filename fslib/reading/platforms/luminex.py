@@ -35,7 +35,7 @@ def _is_bioplex(page: RawSheet) -> bool:
 
 
 def _read_bioplex(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
-    """It has either a sheet for each analyte, or a sheet for each quantity with the analytes side by side."""
+    """Read a Bio-Plex export, which has a sheet for each analyte or for each quantity."""
     wells: dict[str, list[_Well]] = defaultdict(list)
     for page in recognised:
         rows = page.stream()
@@ -71,7 +71,7 @@ def _is_xponent(page: RawSheet) -> bool:
 
 
 def _read_xponent(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
-    """It has a table for each quantity, one under another."""
+    """Read an xPONENT export, which has a table for each quantity, one under another."""
     page = recognised[0]
     tables: list[list[Row]] = [[]]
     for row in page.stream():

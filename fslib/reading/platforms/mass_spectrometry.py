@@ -138,7 +138,7 @@ DIANN = Wide(
 @dataclass(frozen=True, kw_only=True)
 class _DiannReport(Long):
     def prepared(self, table: Columns, measured: Measurements) -> Measurements:
-        """In plexDIA, each channel of a run is a sample."""
+        """The measurements, with their samples named. In plexDIA, each channel of a run is a sample."""
         j = find_column(table.header, "Channel")
         if j is None or len(set(table.text(j).unique()) - {""}) < 2:
             return measured

@@ -140,7 +140,10 @@ def _read_msdial(recognised: list[RawSheet], pages: list[RawSheet], quantity: st
 
 
 def _label_column(top: list[Row]) -> int | None:
-    """In a stepped header, the row just above the header begins with its label, some way in."""
+    """The column of a stepped header's labels.
+
+    In a stepped header, the row just above the header begins with its label, some way in.
+    """
     row_above = top[-2] if len(top) > 1 else []
     filled = [j for j, cell in enumerate(row_above) if cell]
     if len(filled) < 2 or not 0 < filled[0] < len(top[-1]) - 1:

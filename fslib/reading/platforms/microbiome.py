@@ -64,7 +64,7 @@ def with_absent_taxa(table: Table, known_features: frozenset[str]) -> Table:
 
 
 def _is_lefse(page: RawSheet) -> bool:
-    """It has no header: the samples' classes, details and names stand above the taxa."""
+    """Whether this is LEfSe's input, whose classes, details and names stand above the taxa."""
     rows = [row for row in page.head if any(row)]
     if len(rows) < 3 or len(rows[0]) < 5 or not all(rows[0][:-1]):
         return False

@@ -130,7 +130,7 @@ class JoinedSamples:
         self.counts.append(len(values))
 
     def grid(self, absent: float = np.nan) -> CellGrid:
-        """`absent` stands for a feature that a sample lacks."""
+        """The joined samples as a grid. `absent` stands for a feature that a sample lacks."""
         numbers = np.full((len(self._samples), len(self._features)), absent, float)
         for i, (places, values) in enumerate(self._samples):
             numbers[i, places] = values

@@ -84,7 +84,7 @@ class Merged(Adapter):
     file_name: str = ".*"
 
     def refine(self, table: Table, file: str) -> Table | None:
-        """None if the table is not this program's."""
+        """The table without the program's tallies, or None if it is not this program's."""
         if not re.fullmatch(self.file_name, file, re.IGNORECASE):
             return None
         data = table.data

@@ -43,7 +43,7 @@ class Wide(Adapter):
     narrow: Callable[[CellGrid, str, Family], Family] | None = None  # for what patterns cannot say
 
     def read(self, grid: CellGrid, quantity: str | None) -> Extract | None:
-        """None if the table is not this program's."""
+        """The measurements, or None if the table is not this program's."""
         key = find_column(grid.header[:_GLANCE], *self.feature)
         ends = grid.header[:_GLANCE] + grid.header[-_GLANCE:]
         if key is None or any(find_column(ends, heading) is None for heading in self.signature):
@@ -107,5 +107,5 @@ class Wide(Adapter):
 
 
 def without_text_columns(grid: CellGrid, quantity: str, family: Family) -> Family:
-    """For exports whose samples are simply all the other columns."""
+    """The family less its columns of text, for exports whose samples are simply all the other columns."""
     return {j: name for j, name in family.items() if not grid.text_columns[j]}

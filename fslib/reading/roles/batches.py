@@ -68,7 +68,9 @@ def with_batches(data: Dataset, table: Table, reading: Reading, rows: Mask) -> D
 
 
 def with_batches_in_names(table: Table) -> Table:
-    """With a column for the plate or run that begins or ends the samples' names, as in ``Plate1_A01``."""
+    """The table with a column for the plate or run that begins or ends the samples' names, as in
+    ``Plate1_A01``.
+    """
     found = [re.search(_IN_A_NAME, name) for name in table.samples]
     batches = [match[0] for match in found if match]
     if len(batches) < len(found) or not 1 < len(set(batches)) <= len(found) / 4:

@@ -173,7 +173,10 @@ class _Values:
         return cls(_are_whole(values), level, spread, frame.quantile(0.9).to_numpy(), like_a_duration)
 
     def tower_over(self, usual: Self) -> Mask:
-        """As months do over logarithms. Raw intensities differ that much among themselves."""
+        """Which columns tower over the usual ones, as months do over logarithms.
+
+        Raw intensities differ that much among themselves.
+        """
         typical, highest = np.nanquantile(usual.high, [0.5, 0.98])
         is_even = 0 < highest < 2 * typical
         return is_even & self.like_a_duration & (self.high > 2 * highest)
@@ -198,7 +201,7 @@ def _in_a_narrow_table(data: Dataset) -> range:
 
 
 def _with_typed_categories(data: Dataset) -> Dataset:
-    """``62 years`` is a number, and ``F`` and ``f`` are one category."""
+    """The data with tidy categories: ``62 years`` is a number, and ``F`` and ``f`` are one category."""
     if not 0 < len(data.categories) <= MOST_STRAYS:
         return data
     places = list(data.categories)

@@ -40,7 +40,10 @@ def without_normal_tissue(table: Table, outcome: Outcome, reading: Reading) -> O
 
 
 def _tissue_column(table: Table, outcome: Outcome) -> str | None:
-    """Without barcodes, only survival is sure to be the patient's and not the sample's."""
+    """The column that tells tumour from normal.
+
+    Without barcodes, only survival is sure to be the patient's and not the sample's.
+    """
     if TISSUE in table.clinical:
         return TISSUE
     named = words.matching(list(table.clinical), _COLUMN) if outcome.follow_up else []

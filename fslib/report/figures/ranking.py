@@ -33,7 +33,7 @@ def shares(data: Dataset, ranking: Ranking) -> go.Figure:
 
 
 def agreement(data: Dataset, ranking: Ranking) -> go.Figure:
-    """By overlap at the top, since most genes tie at the bottom."""
+    """How far the measures agree, by overlap at the top, since most genes tie at the bottom."""
     count = max(1, min(50, len(ranking.order) // 4))
     place = ranking.order.argsort()
     tops = [set(np.lexsort((place, -scores))[:count]) for scores in ranking.measures.values()]
@@ -109,7 +109,7 @@ def _add_optimistic(figure: go.Figure, sizes: list[int], by_model: Floats, name:
 
 
 def several_curves(table: pd.DataFrame) -> go.Figure:
-    """From `average_curves`."""
+    """A figure of the curves from `average_curves`."""
     title = METRICS[table["metric"].iloc[0]].title
     figure = canvas(
         "The curve over several datasets", "Features retained (%)", title[0].upper() + title[1:], wide=True

@@ -51,7 +51,7 @@ def principal_components(data: Dataset, preparation: Preparation, by_batch: bool
 
 
 def _components(data: Dataset, preparation: Preparation) -> Components:
-    """Of the most variable features, standardised."""
+    """The principal components of the most variable features, standardised."""
     step = 1 + len(data.samples) * len(data.features) // 10_000_000
     data = prepared_alone(data, preparation, np.arange(0, len(data.features), step))
     variances = np.ma.masked_invalid(data.values).var(axis=0).filled(0)

@@ -60,7 +60,7 @@ def _levels(data: Dataset, logarithms: bool) -> Floats:
 
 
 def _normalised(data: Dataset, preparation: Preparation, logarithms: bool) -> Dataset:
-    """With the normalisation kept, and any logarithm that the preparation took undone."""
+    """The data with the normalisation kept, and any logarithm that the preparation took undone."""
     prepared = prepared_alone(data, preparation)
     if logarithms or not preparation.gives_logarithms:
         return prepared

@@ -45,7 +45,7 @@ def _event(
 
 
 def _meaning(counts: dict[str, int]) -> str:
-    """``"DOD" (12) and "DOC" (3) mean``."""
+    """The start of a sentence, such as ``"DOD" (12) and "DOC" (3) mean``."""
     if not counts:
         return "no value means"
     verb = "means" if len(counts) == 1 else "mean"

@@ -29,7 +29,7 @@ class Wording(Protocol):
     GUIDELINES: tuple[str, ...]  # the reporting checklists that apply
 
     def summary(self, data: Dataset) -> str:
-        """``40 tumour, 22 normal``."""
+        """The outcome in brief, such as ``40 tumour, 22 normal``."""
 
     def headline(self, data: Dataset) -> str:
         """The outcome's line on the Data page: ``tumour (40) against normal (22)``."""

@@ -171,13 +171,13 @@ def feature_test(analysis: Analysis, cite: Cite) -> str:
 
 
 def length(time: float, follow_up: FollowUp | None) -> str:
-    """``60 months``, or the bare number if the column's name gave no unit."""
+    """A length of time, such as ``60 months``, or the bare number if the column's name gave no unit."""
     number = f"{time:,.0f}" if time >= 1000 else f"{time:.3g}"
     return f"{number} {follow_up.unit}" if follow_up and follow_up.unit else number
 
 
 def horizon_of(panel: Panel) -> str:
-    """``60 months``, or ``time 60`` if the column's name gave no unit."""
+    """The panel's horizon, such as ``60 months``, or ``time 60`` if the column's name gave no unit."""
     assert panel.prognosis
     return moment(panel.prognosis.horizon, panel.prognosis.follow_up)
 

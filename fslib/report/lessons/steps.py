@@ -81,7 +81,7 @@ def leukaemia_curve() -> Curve:
 
 
 def cutoff(kept: int) -> Answer:
-    """`kept` is one of the curve's sizes."""
+    """The lesson's answer for one cutoff. `kept` is one of the curve's sizes."""
     curve = leukaemia_curve()
     assert curve.ranked_once is not None
     at = curve.sizes.tolist().index(kept)

@@ -75,7 +75,7 @@ def draw_grid(plots: Sequence[Plot]) -> Canvas:
 
 
 def _draw(axes: Axes, plot: Plot) -> list[Artist]:
-    """Gives what stands in the key."""
+    """Draw a plot, and give what stands in its key."""
     lines = [_series(axes, series, plot.has_rows) for series in plot.series]
     axes.set(xlim=plot.x.limits, ylim=plot.y.limits)
     if plot.x.is_log:

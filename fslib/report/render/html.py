@@ -59,7 +59,7 @@ def _is_narrow(block: Any) -> bool:
 
 
 def to_fragment(title: str, lead: Sequence[Paragraph], sections: Sequence[Section]) -> str:
-    """With no script and no figure, so that it takes a notebook's own style."""
+    """HTML with no script and no figure, so that it takes a notebook's own style."""
     return _template("fragment.html.jinja").render(title=title, lead=lead, sections=sections)
 
 

@@ -40,7 +40,7 @@ _STYLES = {
 
 
 def figures_of(sections: Sequence[Section]) -> list[Figure]:
-    """In the order of their numbers."""
+    """The sections' figures in the order of their numbers."""
     return [block for section in sections for block in section.blocks if isinstance(block, Figure)]
 
 

@@ -40,7 +40,7 @@ def how_many_differ(result: Result) -> str:
 
 
 def volcano(data: Dataset, statistics: pd.DataFrame, named: Mapping[int, str] = {}) -> Plot:
-    """Of many features, the dullest are thinned out.
+    """The volcano plot. Of many features, the dullest are thinned out.
 
     Args:
         data: For the features' labels.

@@ -28,7 +28,7 @@ def members_by_layer(result: Result) -> Counter[str]:
 
 
 def from_layers(result: Result) -> str:
-    """``6 from protein and 4 from mrna``, or ``from mrna``."""
+    """The panel's layers in words, such as ``6 from protein and 4 from mrna``, or ``from mrna``."""
     counts = members_by_layer(result)
     if len(counts) == 1:
         return f"from {next(iter(counts))}"

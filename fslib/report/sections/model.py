@@ -159,7 +159,7 @@ def _table(caption: str, columns: dict[str, list[str]], note: str = "") -> Table
 
 
 def _worked_example(formula: Formula) -> str:
-    """It lets a reader check their arithmetic, and shows no patient's values."""
+    """An example by which a reader can check their arithmetic. It shows no patient's values."""
     total = formula.intercepts[0]
     for term in formula.terms:
         value = term.input.if_missing

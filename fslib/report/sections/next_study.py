@@ -13,7 +13,7 @@ WIDTHS = (0.2, 0.1)
 
 
 def next_study_section(result: Result, widths: Sequence[float] = WIDTHS) -> Section:
-    """Empty unless there is a signal to confirm."""
+    """The section on the next study, which is empty unless there is a signal to confirm."""
     section = Section("The next study")
     assessment = result.assessment
     if assessment is None or result.conclusion != "signal" or result.recipe.picked:

@@ -26,7 +26,7 @@ Scale = list[tuple[float, str]]  # the place and the label of each tick
 
 
 def nomogram(result: Result) -> Figure | None:
-    """None unless the model is linear, short, and gives the probability of one event."""
+    """The nomogram, if the model is linear, short, and gives the probability of one event."""
     panel = result.model
     model = panel.members[0].model
     has_one_event = panel.prognosis or len(panel.classes) == 2

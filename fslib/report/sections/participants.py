@@ -137,7 +137,10 @@ def _once_a_patient(cells: pd.Series, data: Dataset) -> pd.Series:
 
 
 def _rows(label: str, values: list[pd.Series], order: tuple[str, ...]) -> list[list[str]]:
-    """`values` has the cells of each column. They are empty where that lacks the characteristic."""
+    """A characteristic's rows.
+
+    `values` has the cells of each column. They are empty where that lacks the characteristic.
+    """
     is_numeric = pd.api.types.is_numeric_dtype(values[0])
     values = [cells if pd.api.types.is_numeric_dtype(cells) == is_numeric else cells[:0] for cells in values]
     levels = sorted({level for cells in values for level in cells.dropna()})

@@ -39,7 +39,7 @@ def predictions_section(found: Prediction) -> Section:
 
 
 def assessment_sections(found: Prediction) -> list[Section]:
-    """None if no outcome is known."""
+    """The sections on a new cohort's performance; none if no outcome is known."""
     if found.assessment is None:
         return []
     # Imported late, so that samples without outcomes are predicted without waiting for these.

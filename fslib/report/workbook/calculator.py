@@ -68,7 +68,7 @@ def _why_none(panel: Panel) -> str:
 
 
 def _text(sheet: Worksheet, place: str, text: str, bold: bool = False) -> None:
-    """Never a formula, whatever it starts with."""
+    """Write text to a cell, and never a formula, whatever it starts with."""
     cell = sheet[place]
     cell.value = printable(text)
     cell.data_type = "s"
@@ -80,7 +80,7 @@ def _quoted(text: str) -> str:
 
 
 def _add_inputs(sheet: Worksheet, panel: Panel, order: Sequence[int]) -> list[str]:
-    """Gives each score's formula: the event's risk and then any competing one's, or those of the classes."""
+    """Add the inputs' rows, and give each score's cell: that of each cause, or of each class."""
     own = panel.members[0].model
     assert isinstance(own, Linear)
     models = [own]
@@ -141,7 +141,7 @@ def _transform_of(panel: Panel, j: int) -> str:
 
 
 def _encoded(panel: Panel, column: int, cell: str) -> str:
-    """As `Encoder.apply`."""
+    """The spreadsheet formula that does what `Encoder.apply` does."""
     encoder = panel.encoder
     value = cell if encoder.indicates[column] < 0 else f"IF({cell}={encoder.indicates[column]},1,0)"
     if encoder.usual is not None and (width := np.ptp(encoder.usual[:, column])) > 0:
@@ -153,7 +153,7 @@ def _encoded(panel: Panel, column: int, cell: str) -> str:
 
 
 def _check(panel: Panel, j: int, order: Sequence[int]) -> str:
-    """As Predict judges a value."""
+    """The spreadsheet formula that judges a value as Predict does."""
     row = FIRST + order.index(j)
     verdict = '"ok"'
     if j < len(panel.features) and panel.ratios:
@@ -227,7 +227,10 @@ def _answer(sheet: Worksheet, panel: Panel, scores: Sequence[str]) -> tuple[str,
 
 
 def _chance(book: Workbook, panel: Panel, scores: Sequence[str]) -> str:
-    """As `Baselines.chances`. With competing events it takes a sheet, with a row for each time."""
+    """The formula of `Baselines.chances`.
+
+    With competing events it takes a sheet, with a row for each time.
+    """
     assert panel.prognosis
     steps = panel.prognosis.baselines.steps(panel.prognosis.horizon)
     if len(scores) == 1:

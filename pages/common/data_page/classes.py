@@ -16,7 +16,7 @@ from pages.common.widgets import bound, guarded
 
 
 def assign_classes(study: Study, table: Table, data: Dataset | None) -> None:
-    """For a table without an outcome."""
+    """Let the user assign classes, for a table without an outcome."""
     assigned = dict(study.reading.assigned)
     has_outcome = data is not None and data.outcome is not None
     if (has_outcome and not assigned) or len(table.samples) > MOST_OFFERED:

@@ -60,7 +60,7 @@ def _columns(table: Table, data: Dataset | None) -> list[str]:
 
 
 def _column(study: Study, option: str, label: str, columns: list[str], settled: Mapping[str, Any]) -> None:
-    """It shows what was decided unasked, until the user chooses."""
+    """Show the box for a column. It holds what was decided unasked, until the user chooses."""
     shown = getattr(study.reading, option) or settled.get(option)
     st.selectbox(
         label,

@@ -16,7 +16,7 @@ from pages.common.widgets import bound, literal
 
 
 def show(whole: State, parts: Sequence[State]) -> None:
-    """`parts` has each cohort, or the study itself if it has only one."""
+    """Show the five lines. `parts` has each cohort, or the study itself if it has only one."""
     study, data = whole.study, whole.data
     lines = dict.fromkeys(TOPICS, "…")
     if data:

@@ -25,7 +25,7 @@ _TASKS = {"classification": "classes", "regression": "a measurement"}
 
 
 def show(study: Study, table: Table, data: Dataset | None) -> None:
-    """`data` is None while the choices cannot be applied."""
+    """Show the controls of the outcome. `data` is None while the choices cannot be applied."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _controls(study, table, data)
     with st.container():

@@ -18,7 +18,7 @@ from pages.common import cached, session
 
 
 def use_source(study: Study, source: Source) -> None:
-    """Only if it can be read, so that a bad file loses nothing.
+    """Make this the study's source only if it can be read, so that a bad file loses nothing.
 
     The choices made for each set of samples are remembered, so flipping the table and back restores them.
     """

@@ -30,7 +30,7 @@ class State:
 
 
 def of_one(study: Study) -> State:
-    """Of a study of one cohort, or of one cohort alone."""
+    """The state of a study of one cohort, or of one cohort alone."""
     state = State(study)
     try:
         table = cached.table(study, study.record.source)
@@ -44,7 +44,7 @@ def of_one(study: Study) -> State:
 
 
 def of_all(study: Study) -> State:
-    """Of several cohorts together."""
+    """The state of several cohorts together."""
     try:
         return _checked(State(study), session.data_of(study))
     except InputError as error:

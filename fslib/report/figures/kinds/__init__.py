@@ -14,7 +14,7 @@ class Drawing(Protocol):
     VALUES_ON_AXIS: bool  # whether `against_outcome` shows the values themselves, up its vertical axis
 
     def with_plain_outcome(self, data: Dataset) -> Dataset:
-        """With an outcome for which that is so."""
+        """The data with an outcome that `against_outcome` can draw as it is."""
 
     def outcome(self, data: Dataset) -> go.Figure:
         """The outcome on its own."""

@@ -48,7 +48,7 @@ def use_at_prevalence(assessment: Assessment, where: str, prevalence: float) -> 
 
 
 def decision_figure(assessment: Assessment, where: str, prevalence: float | None = None) -> Figure | None:
-    """At this share with the outcome, or else at the study's own."""
+    """The decision curve at this share with the outcome, or else at the study's own."""
     curve = assessment.net_benefit(assessment.cohort.folds, prevalence)
     if curve is None:
         return None

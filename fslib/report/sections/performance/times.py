@@ -24,7 +24,7 @@ def add_to(section: Section, assessment: Assessment, where: str) -> None:
 
 
 def ratio_sentence(assessment: Assessment, where: str) -> str:
-    """Without its full stop. Empty if no hazard ratio can be estimated."""
+    """The sentence on the hazard ratio, without its full stop; empty if none can be estimated."""
     held_out = HeldOutRisks.of(assessment)
     score, name = held_out.risk, "the risk score"
     if held_out.features_risk is not None:
