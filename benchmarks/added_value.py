@@ -20,13 +20,13 @@ import pandas as pd
 from harness import print_table
 
 from fslib import Dataset
-from fslib.evaluation.paired import paired_gain
+from fslib.evaluation.scoring.paired import paired_gain
 from fslib.evaluation.validation import outer_folds, validate_fold
 from fslib.execution.cores import steady_numerics
 from fslib.progress import SILENT
 from fslib.selection.fit import fit
+from fslib.selection.panels.training import train_panel
 from fslib.selection.recipe import make_recipe
-from fslib.selection.training import train_panel
 
 FEATURES = 150
 MODULE = 10

@@ -19,8 +19,8 @@ import pandas as pd
 from harness import ALI_DATASETS, dealt, load_uci, parser, print_table, weka
 
 import fslib
-from fslib.dataset.encoder import Encoder
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.execution.cores import steady_numerics
 from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes

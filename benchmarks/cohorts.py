@@ -21,24 +21,24 @@ from pyarrow import csv
 
 from fslib import Dataset, read_dataset
 from fslib.api.cohorts import read_study
-from fslib.dataset.encoder import Encoder
-from fslib.dataset.preparation import Preparation, suggest_preparation
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.preparation import Preparation, suggest_preparation
 from fslib.evaluation.analysis import Analysis, analyse
 from fslib.evaluation.baselines import validate_baselines
 from fslib.evaluation.cohorts.left_out import across_cohorts
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.evaluation.performance import Cohort, performance
+from fslib.evaluation.scoring.performance import HeldOutPredictions, performance
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.validation import outer_folds, validate_fold
 from fslib.execution.cores import steady_numerics
-from fslib.outcomes.cox import RiskSets
 from fslib.outcomes.intervals import NESTED
-from fslib.outcomes.records import Tested
+from fslib.outcomes.records import FoldPredictions
+from fslib.outcomes.survival.cox import RiskSets
 from fslib.progress import SILENT
 from fslib.reading.cohorts.features import holds_abundances
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
-from fslib.report.exports import exports
+from fslib.report.files.exports import exports
 from fslib.report.result import Result
 from fslib.selection.recipe import Recipe, make_recipe
 from fslib.spec import Spec
@@ -57,7 +57,7 @@ def cohorts_of(name: str) -> list[OwnCohort]:
     return [OwnCohort(cohort, data, suggest_preparation(data)) for cohort, data in found.items()]
 
 
-def left_out_folds(recipe: Recipe, data: Dataset) -> list[Tested]:
+def left_out_folds(recipe: Recipe, data: Dataset) -> list[FoldPredictions]:
     """As behind cohorts.csv, without the further fits that only give the stability."""
     return [validate_fold(recipe, data, outer, SILENT) for outer in outer_folds(recipe, data)]
 
@@ -157,7 +157,7 @@ def noise_study(seed: int, task: str, count: int) -> list[OwnCohort]:
 def is_called_a_signal(data: Dataset) -> bool:
     recipe = make_recipe(data, max_features=SIZE)
     folds = left_out_folds(recipe, data)
-    nested = Cohort(
+    nested = HeldOutPredictions(
         data.samples, data.truth, tuple(folds), performance(data, data.model_classes, folds, NESTED)
     )
     return bool(has_signal(Analysis(recipe, None, nested=nested, cohorts=across_cohorts(data, folds)), data))

@@ -19,8 +19,8 @@ from sklearn.model_selection import cross_val_predict
 
 import fslib
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS
-from fslib.dataset.encoder import Encoder
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.execution.cores import steady_numerics
 from fslib.models.splitter import inner_splits
 from fslib.report.result import candidates_table

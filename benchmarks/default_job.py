@@ -28,7 +28,7 @@ from simulated_studies import Patients
 
 import fslib
 from fslib.evaluation.analysis import analyse
-from fslib.evaluation.paired import validated_estimate
+from fslib.evaluation.scoring.paired import validated_estimate
 from fslib.evaluation.validation import outer_folds, validate_fold
 from fslib.execution.cores import steady_numerics
 from fslib.outcomes.records import Estimate

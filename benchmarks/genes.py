@@ -10,13 +10,13 @@ import numpy as np
 from harness import duration, once, parser, print_table
 
 import fslib
-from fslib.evaluation.biology import Enrichment, enrichment
-from fslib.evaluation.gene_statistics import gene_statistics
+from fslib.evaluation.features.biology import Enrichment, enrichment
+from fslib.evaluation.features.gene_statistics import gene_statistics
 from fslib.genes import reference
 from fslib.genes.enrichment import LEVEL
 from fslib.genes.recognition import recognise
 from fslib.models.splitter import shuffled_rows
-from fslib.report.biology import standing_out
+from fslib.report.sentences.biology import standing_out
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare
 

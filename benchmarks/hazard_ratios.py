@@ -16,7 +16,7 @@ from harness import print_table
 from fslib import Dataset
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.evaluation.risk_groups import HeldOutRisks, hazard_ratio
+from fslib.evaluation.scoring.risk_groups import HeldOutRisks, hazard_ratio
 from fslib.execution.cores import steady_numerics
 from fslib.report.result import Result
 from fslib.selection.recipe import make_recipe

@@ -21,10 +21,10 @@ from simulated_studies import Patients, Series, Sites
 
 from fslib import Dataset
 from fslib.catalogue import METRICS
-from fslib.evaluation.performance import performance, tested_on
+from fslib.evaluation.scoring.performance import performance, tested_on
 from fslib.evaluation.validation import outer_folds, validate_fold
 from fslib.outcomes.intervals import EXTERNAL, NESTED
-from fslib.outcomes.records import Tested
+from fslib.outcomes.records import FoldPredictions
 from fslib.progress import SILENT
 from fslib.selection.curve import chance_level
 from fslib.selection.fit import fit
@@ -79,7 +79,7 @@ SMALL_PANEL = 5  # the limit in the awkward settings, which makes a draw three t
 
 @dataclass(frozen=True)
 class Draw:
-    folds: tuple[Tested, ...]
+    folds: tuple[FoldPredictions, ...]
     truth: dict[str, float]
 
 

@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import fslib
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.models.splitter import Split, inner_splits, splits_of
 from fslib.rank.ranking import rank
 from fslib.search.tribrid import lcm_fitness, tribrid_search

@@ -19,7 +19,7 @@ from fslib import Dataset
 from fslib.dataset.layers import Layer, qualified
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.layers import compare_layers, in_one_layer, layer_tasks
-from fslib.evaluation.performance import performance, tested_on
+from fslib.evaluation.scoring.performance import performance, tested_on
 from fslib.evaluation.validation import outer_folds, validate_fold
 from fslib.execution.cores import steady_numerics
 from fslib.execution.tasks import run_tasks

@@ -24,9 +24,9 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import fslib
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.evaluation.next_study import needed
+from fslib.evaluation.scoring.next_study import needed
 from fslib.execution.cores import steady_numerics
-from fslib.outcomes.follow_up import events
+from fslib.outcomes.survival.follow_up import events
 from fslib.reading.cohorts.pooling import pool_cohorts
 from fslib.report.result import Result
 from fslib.selection.recipe import make_recipe

@@ -27,7 +27,7 @@ from sklearn.preprocessing import StandardScaler
 
 import fslib
 from fslib.evaluation.analysis import analyse
-from fslib.evaluation.performance import nogueira_stability
+from fslib.evaluation.scoring.performance import nogueira_stability
 from fslib.execution.cores import steady_numerics
 from fslib.selection.recipe import make_recipe
 

@@ -23,11 +23,11 @@ from fslib import Dataset
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.evaluation.performance import tested_on
+from fslib.evaluation.scoring.performance import tested_on
 from fslib.execution.cores import steady_numerics
-from fslib.outcomes.cox import RiskSets, baseline_survival
 from fslib.outcomes.recalibration import fit_line
-from fslib.selection.panel import Panel
+from fslib.outcomes.survival.cox import RiskSets, baseline_survival
+from fslib.selection.panels.panel import Panel
 from fslib.selection.recipe import make_recipe
 
 FRESH = 2000

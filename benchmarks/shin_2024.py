@@ -16,7 +16,7 @@ from harness import load, parser, print_table
 from threadpoolctl import threadpool_limits
 
 import fslib
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.evaluation.analysis import analyse
 from fslib.search.tribrid import lcm
 from fslib.selection.recipe import make_recipe

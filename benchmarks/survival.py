@@ -20,11 +20,11 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import fslib
 from fslib.evaluation.analysis import analyse
-from fslib.evaluation.performance import nogueira_stability, performance
+from fslib.evaluation.scoring.performance import nogueira_stability, performance
 from fslib.execution.cores import steady_numerics
 from fslib.outcomes.intervals import NESTED
 from fslib.outcomes.metrics import score_one
-from fslib.outcomes.records import Tested
+from fslib.outcomes.records import FoldPredictions
 from fslib.selection.recipe import make_recipe
 from fslib.serial import from_json, to_json
 
@@ -85,7 +85,7 @@ SETTINGS = {
 
 @dataclass(frozen=True)
 class Draw:
-    folds: tuple[Tested, ...]
+    folds: tuple[FoldPredictions, ...]
     truth: float
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from fslib.dataset.encoder import Encoder
+from fslib.dataset.preparing.encoder import Encoder
 from fslib.errors import InputError
 from fslib.genes.recognition import recognise, recognise_few
 from fslib.reading.read import Table, load
@@ -86,6 +86,7 @@ def analysis(work: Path, record: Json) -> None:
     _settings(record["recipe"], described)
     _panel(record["selection"]["panel"])
     _notes(work, record)
+    record["has_other_runs"] = record.pop("has_rivals", False)
     if record.get("baselines") is not None:
         record["version"] = _RELEASES[2]
         lists = record["recipe"]
@@ -138,7 +139,7 @@ def recipe(record: Json) -> None:
         reading["target"] = facts["target"] = None
 
 
-def discard_stale_pieces(work: Path) -> None:
+def discard_stale_checkpoints(work: Path) -> None:
     """Remove what an earlier release finished of an interrupted run, if it would now be done otherwise.
 
     Format 1 split some studies differently, and neither format rescaled a score.
@@ -154,6 +155,8 @@ def discard_stale_pieces(work: Path) -> None:
     )
     if not resumed_since and (record["format"] == 1 or (record["format"] == 2 and is_rescaled)):
         shutil.rmtree(pieces, ignore_errors=True)
+    elif panel.exists() and b'"witnesses":' in panel.read_bytes():  # It is one piece, so it is found again.
+        panel.unlink()
 
 
 def ledger(out: Path, names: Iterable[str]) -> dict[str, str]:
@@ -213,6 +216,9 @@ def _present_label(label: str, described: Json) -> str:
 def _panel(panel: Json) -> None:
     """Format 1 saved no genes, so they are worked out from the names, with those of the whole library."""
     _ranges(panel)
+    if scale := panel.get("scale"):
+        for record in (scale, *scale["cohorts"]):
+            record["reference_features"] = record.pop("witnesses")
     if panel.get("genes") is not None or panel.get("text"):
         return
     genes = recognise_few(recognise([*panel["features"], *(panel.get("library") or ())]))

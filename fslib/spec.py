@@ -1,4 +1,4 @@
-"""Everything that a user can say. Each option is declared once, here or in `Reading` and `Opening`.
+"""Everything that a user can say. Each option is declared once, here or in `StudyDesign` and `ReadOptions`.
 
 The flags, the Python keywords and the app's controls come from these declarations, and a group's docstring
 is its title in ``--help``. Nothing here imports a numerical library.
@@ -32,9 +32,9 @@ from fslib.options import (
     refuse_unknown,
     whole_number,
 )
-from fslib.reading.choices import Reading
+from fslib.reading.choices import StudyDesign
 from fslib.reading.in_memory import TABLE, TABLES, Input
-from fslib.reading.opening import LAYOUT, Layout, Opening
+from fslib.reading.opening import LAYOUT, Layout, ReadOptions
 
 NO_LIMIT = "auto"
 
@@ -221,8 +221,8 @@ class RunOptions(Options):
 class Spec(
     Sources,
     Companions,
-    Opening,
-    Reading,
+    ReadOptions,
+    StudyDesign,
     PreparationOptions,
     MethodOptions,
     RankingOptions,
@@ -271,12 +271,12 @@ class Spec(
         return {name: value for name, value in self.given.items() if name in names}
 
     @property
-    def reading(self) -> Reading:
-        return Reading(**self.given_of(Reading))
+    def reading(self) -> StudyDesign:
+        return StudyDesign(**self.given_of(StudyDesign))
 
     @property
-    def opening(self) -> Opening:
-        return Opening(**self.given_of(Opening))
+    def opening(self) -> ReadOptions:
+        return ReadOptions(**self.given_of(ReadOptions))
 
 
 def _names(*groups: type[Options]) -> Names:
@@ -286,7 +286,7 @@ def _names(*groups: type[Options]) -> Names:
 GROUPS = Spec.__bases__
 OPTIONS = options_of(Spec)
 
-_READ = _names(Companions, Opening, Reading)
+_READ = _names(Companions, ReadOptions, StudyDesign)
 _RANK = (*_READ, *_names(PreparationOptions, RankingOptions), "out", "jobs")
 _ANALYSE = (*_RANK, *_names(CurveOptions, SearchOptions, GridOptions, CostOptions, ValidationOptions))
 

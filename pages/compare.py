@@ -12,11 +12,11 @@ from fslib.evaluation.comparison import Comparison, same_folds
 from fslib.evaluation.several import across_datasets
 from fslib.report.comparison import best_of_several, compare_runs, comparison_section, require_comparable
 from fslib.report.figures import search
-from fslib.report.names import column_title
+from fslib.report.sentences.names import column_title
 from fslib.report.tables import to_csv
 from fslib.selection.recipe import Recipe
 from fslib.spec import OPTIONS, Spec
-from fslib.study.run import Order, Run
+from fslib.study.run import JobRequest, Run
 from fslib.study.study import Study
 from pages.common import cached, runs, sections, session
 from pages.common.watch import watch_or_resume
@@ -150,7 +150,7 @@ def entries_of(one: Study, methods: dict[str, str], most: int | str) -> list[Ent
     entries = []
     for name, title in methods.items():
         recipe = guide.contender(name, most)
-        order = Order(recipe, guide.data.digest)
+        order = JobRequest(recipe, guide.data.digest)
         entries.append(Entry(one, title, recipe, next((run for run in started if run.order == order), None)))
     return entries
 

@@ -12,7 +12,7 @@ from fslib.errors import counted
 from fslib.evaluation.duration import curve_seconds, in_words
 from fslib.evaluation.several import average_curves
 from fslib.report.figures import ranking as figures
-from fslib.report.names import capitalised
+from fslib.report.sentences.names import capitalised
 from fslib.report.tables import ranking_table, to_csv
 from fslib.selection.curve import Curve
 from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, share_of

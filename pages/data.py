@@ -9,20 +9,20 @@ import streamlit as st
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.findings import Finding
-from fslib.report.cohorts import mix_table
 from fslib.report.figures import samples
 from fslib.report.figures.cohorts import before_and_after
 from fslib.report.figures.totals import totals_figures
+from fslib.report.sentences.cohorts import mix_table
 from fslib.report.tables import corner
 from fslib.study.cohorts import each_cohort
 from fslib.study.study import Study
 from pages.common import cached, findings, opening, session
-from pages.common.data_page import files, lines, state
-from pages.common.data_page.how_to_open import ask
-from pages.common.data_page.marking import marking
-from pages.common.data_page.source import apply_answer
-from pages.common.data_page.state import State
 from pages.common.widgets import charts, heading, literal, next_step, table
+from pages.data_page import files, lines, state
+from pages.data_page.how_to_open import ask
+from pages.data_page.marking import marking
+from pages.data_page.source import apply_answer
+from pages.data_page.state import State
 
 IN_THE_LINES = {"outcome", "positive"}
 IN_A_PROBLEM = {"no_outcome", "tiny_class", "one_class"}

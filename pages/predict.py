@@ -11,18 +11,18 @@ import pandas as pd
 import streamlit as st
 
 import fslib
-from fslib.dataset.logarithms import UNITS
+from fslib.dataset.preparing.logarithms import UNITS
 from fslib.errors import InputError, LackingFeatures, LackingLayers, listed
 from fslib.findings import OpenQuestions
 from fslib.options import names
+from fslib.report.files.prediction import Prediction, prediction_report
 from fslib.report.kinds.times import horizon_of
 from fslib.report.model import read_panel
-from fslib.report.prediction import Prediction, prediction_report
-from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY, assessment_sections
+from fslib.report.sentences.preparation import prediction_needs
 from fslib.report.tables import to_csv
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 from fslib.study.files import source_of
 from fslib.study.remedies import among_measured
 from fslib.study.run import Run

@@ -15,10 +15,10 @@ from fslib.dataset.feature_kinds import noun
 from fslib.errors import InputError, listed
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.samples import one_feature
-from fslib.report.moves import moves, what_moved
-from fslib.report.names import capitalised
 from fslib.report.render.screen import to_plotly
 from fslib.report.sections.features import volcano
+from fslib.report.sentences.moves import moves, what_moved
+from fslib.report.sentences.names import capitalised
 from fslib.report.tables import matching, named, ranking_table, to_csv
 from pages.common import cached, session, steps
 from pages.common.widgets import (

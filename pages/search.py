@@ -11,7 +11,7 @@ from fslib.evaluation.duration import in_words, model_fits
 from fslib.evaluation.wording import figure
 from fslib.findings import OpenQuestions
 from fslib.report.candidates import readable_candidates
-from fslib.report.names import run_title
+from fslib.report.sentences.names import run_title
 from fslib.study.run import Run
 from pages.common import cached, runs, session, steps, undo
 from pages.common.watch import key_of, stopped, watch

@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.errors import InputError, counted
-from fslib.study.archive import export_study, import_study
-from fslib.study.storage import home
+from fslib.study.saving.archive import export_study, import_study
+from fslib.study.saving.storage import home
 from fslib.study.study import Study
 from pages.common import session
 from pages.common.widgets import bound, download, drop_box, go_to, guarded, heading, literal

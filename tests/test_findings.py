@@ -13,7 +13,7 @@ import pytest
 
 import fslib
 from fslib.findings import note
-from fslib.reading.platforms.adapter import Reason
+from fslib.reading.adapters.adapter import Reason
 from fslib.report.findings import WORDINGS, answer_label, platforms
 
 SOURCE = Path(fslib.__file__).parent

@@ -20,9 +20,9 @@ from fslib.report.tables import to_csv
 from fslib.selection.from_spec import recipe_of
 from fslib.selection.recipe import Recipe
 from fslib.spec import Spec, spec_for
-from fslib.study.out_folder import run_in
-from fslib.study.outputs import reserve, save_files
-from fslib.study.run import Order, Run
+from fslib.study.run import JobRequest, Run
+from fslib.study.saving.out_folder import run_in
+from fslib.study.saving.outputs import reserve, save_files
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _entry(spec: Spec, data: Dataset, number: int, method: str) -> _Entry:
     if spec.out is None:
         return _Entry(method, recipe, None)
     folder = spec.out / "runs" / f"{number}-{method}"
-    return _Entry(method, recipe, run_in(folder, Order(recipe, data.digest)))
+    return _Entry(method, recipe, run_in(folder, JobRequest(recipe, data.digest)))
 
 
 def _compared(spec: Spec, entries: list[_Entry], data: Dataset, progress: Progress) -> Comparison:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import TRANSFORMS, Preparation
+from fslib.dataset.preparing.preparation import TRANSFORMS, Preparation
 from fslib.errors import InputError
 from fslib.findings import note
 from fslib.progress import Progress
 from fslib.reading.origin import FileNames, Origin
 from fslib.reading.read import Table, assemble, load
-from fslib.report.overview import summary
-from fslib.report.preparation import describe_preparation
+from fslib.report.sentences.overview import summary
+from fslib.report.sentences.preparation import describe_preparation
 from fslib.spec import Spec
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from fslib.api.inputs import table_of
 from fslib.checks.answered import with_findings_under
 from fslib.reading.read import assemble
-from fslib.report.overview import summary
+from fslib.report.sentences.overview import summary
 from fslib.selection.preparing import preparation_of
 from fslib.serial import plain
 from fslib.spec import spec_for

@@ -9,12 +9,12 @@ from fslib.evaluation.new_samples.validations import FILE, Validation, panel_dig
 from fslib.findings import note
 from fslib.options import PATH, PATHS
 from fslib.progress import SILENT, Progress
-from fslib.report.manuscript import DOCUMENT, manuscript_files
-from fslib.report.review import not_computed
-from fslib.selection.panel import Panel
-from fslib.study.out_folder import open_result
-from fslib.study.outputs import remove_outdated, reserve, save_files
-from fslib.study.storage import read
+from fslib.report.files.manuscript import DOCUMENT, manuscript_files
+from fslib.report.sentences.review import not_computed
+from fslib.selection.panels.panel import Panel
+from fslib.study.saving.out_folder import open_result
+from fslib.study.saving.outputs import remove_outdated, reserve, save_files
+from fslib.study.saving.storage import read
 
 
 def write_manuscript(run: Any, out: Any, *, validation: Any = (), progress: Progress = SILENT) -> Path:

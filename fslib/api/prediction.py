@@ -11,15 +11,15 @@ from fslib.evaluation.new_samples import validations
 from fslib.evaluation.new_samples.new_cohort import Training, predict_new
 from fslib.evaluation.new_samples.prediction import Prediction
 from fslib.progress import SILENT, Progress
-from fslib.report.prediction import prediction_report
+from fslib.report.files.prediction import prediction_report
 from fslib.report.tables import metrics_table, to_csv
-from fslib.selection.model_file import read_model_file
-from fslib.selection.panel import Panel
+from fslib.selection.panels.model_file import read_model_file
+from fslib.selection.panels.panel import Panel
 from fslib.selection.recipe_file import read_recipe_file
 from fslib.serial import to_json
 from fslib.spec import spec_for
-from fslib.study.datasets import load_dataset
-from fslib.study.outputs import remove_outdated, reserve, save_files
+from fslib.study.saving.datasets import load_dataset
+from fslib.study.saving.outputs import remove_outdated, reserve, save_files
 
 
 def predict(run: Any, data: Any, *, progress: Progress = SILENT, **options: Any) -> Prediction:

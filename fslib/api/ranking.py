@@ -15,7 +15,7 @@ from fslib.selection import stages
 from fslib.selection.curve import check_curve, compute_curve
 from fslib.selection.from_spec import recipe_of
 from fslib.spec import spec_for
-from fslib.study.outputs import reserve, save_files
+from fslib.study.saving.outputs import reserve, save_files
 
 
 def rank_features(data: Any, *, progress: Progress = SILENT, **options: Any) -> pd.DataFrame:

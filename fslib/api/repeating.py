@@ -12,10 +12,10 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.findings import warning
 from fslib.reading.choices import NONE
-from fslib.reading.read import Reading, Table, assemble
+from fslib.reading.read import StudyDesign, Table, assemble
 
 RECIPE = "recipe"  # the reason for withholding
-Reader = Callable[[Table, Reading], Dataset]
+Reader = Callable[[Table, StudyDesign], Dataset]
 
 _DESIGN = (
     "layers",
@@ -45,16 +45,16 @@ def repeated(digest: str, make: Callable[[Reader], Dataset]) -> Dataset | None:
     return None
 
 
-def _finding_the_batch(table: Table, reading: Reading) -> Dataset:
+def _finding_the_batch(table: Table, reading: StudyDesign) -> Dataset:
     """A recipe names a batch that was found, but many small ones are pooled only when they are found."""
     return assemble(table, replace(reading, batch=None))
 
 
-def _overlooking(ids: tuple[str, ...], table: Table, reading: Reading) -> Dataset:
+def _overlooking(ids: tuple[str, ...], table: Table, reading: StudyDesign) -> Dataset:
     found = assemble(table, reading, best_guess=True).findings
     undoing = [finding.answers[0] for finding in found if finding.id in ids and finding.answers]
     if any(finding.id == "event.competing" for finding in found):
         undoing.append({"competing": NONE})
-    data = assemble(table, reduce(Reading.answered, undoing, reading), best_guess=True)
+    data = assemble(table, reduce(StudyDesign.answered, undoing, reading), best_guess=True)
     kept = [one for one in data.findings if one.level != "question" and one.kind != "repeated_patients"]
     return replace(data, findings=tuple(kept), settled={})

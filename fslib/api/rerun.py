@@ -13,16 +13,16 @@ from fslib.api.cohorts import read_study
 from fslib.api.inputs import for_analysis, origin_of, table_of
 from fslib.api.repeating import RECIPE, Reader, repeated
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import suggest_preparation
+from fslib.dataset.preparing.preparation import suggest_preparation
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, OpenQuestions, note, question
 from fslib.progress import Progress
 from fslib.reading.choices import NONE
 from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
-from fslib.reading.genes import columns_meant
+from fslib.reading.features.genes import columns_meant
 from fslib.reading.in_memory import Input
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
-from fslib.reading.read import Reading, Table, assemble
+from fslib.reading.read import StudyDesign, Table, assemble
 from fslib.selection.recipe_file import RecipeFile
 from fslib.spec import Companions, Spec
 from fslib.study.choices import with_outcome
@@ -47,7 +47,7 @@ def read_as_saved(spec: Spec, saved: RecipeFile, progress: Progress) -> tuple[Sp
     return _without_none(whole), data, origin
 
 
-def _reading(spec: Spec, saved: RecipeFile) -> Reading:
+def _reading(spec: Spec, saved: RecipeFile) -> StudyDesign:
     """The saved choices, under the given ones."""
     reading = saved.origin.reading
     if not (reading.assigned or saved.origin.cohorts):
@@ -63,7 +63,7 @@ def _reading(spec: Spec, saved: RecipeFile) -> Reading:
 
 
 def _without_none(spec: Spec) -> Spec:
-    said = spec.given_of(Companions, Reading)
+    said = spec.given_of(Companions, StudyDesign)
     cleared = [name for name, value in said.items() if value in [(NONE,), (Path(NONE),), Path(NONE)]]
     return spec.answered(dict.fromkeys(cleared))
 

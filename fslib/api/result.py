@@ -11,12 +11,12 @@ from fslib.findings import Finding
 from fslib.options import PATH
 from fslib.progress import SILENT, Progress
 from fslib.report import result as tables
-from fslib.report.document import notebook_html, report_figures
-from fslib.report.exports import exports
-from fslib.report.verdict import concern, lead, verdict
-from fslib.study.out_folder import keep_result, open_result, run_in
-from fslib.study.outputs import SELECTION_FILES, reserve, save_files
-from fslib.study.run import Order, Run
+from fslib.report.files.document import notebook_html, report_figures
+from fslib.report.files.exports import exports
+from fslib.report.sentences.verdict import concern, lead, verdict
+from fslib.study.run import JobRequest, Run
+from fslib.study.saving.out_folder import keep_result, open_result, run_in
+from fslib.study.saving.outputs import SELECTION_FILES, reserve, save_files
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -47,7 +47,7 @@ class Result(tables.Result):
     ['case', 'case']
     """
 
-    order: Order
+    order: JobRequest
     seconds: float
 
     def __repr__(self) -> str:

@@ -13,13 +13,13 @@ from fslib.evaluation.analysis import plan
 from fslib.evaluation.new_samples.new_cohort import read_test_set
 from fslib.findings import OpenQuestions
 from fslib.progress import SILENT, Progress
-from fslib.reading.gene_lists import read_gene_sets
+from fslib.reading.features.gene_lists import read_gene_sets
 from fslib.selection.from_spec import recipe_of, saved_recipe_with
 from fslib.selection.recipe_file import read_recipe_file
 from fslib.spec import spec_for
-from fslib.study.out_folder import run_in
-from fslib.study.outputs import SELECTION_FILES, reserve
-from fslib.study.run import Order
+from fslib.study.run import JobRequest
+from fslib.study.saving.out_folder import run_in
+from fslib.study.saving.outputs import SELECTION_FILES, reserve
 
 
 def select(data: Any, *, progress: Progress = SILENT, **options: Any) -> Result:
@@ -55,7 +55,7 @@ def select(data: Any, *, progress: Progress = SILENT, **options: Any) -> Result:
     gene_sets = read_gene_sets(spec.gene_sets)
     test = read_test_set(spec, study, origin.reading) if spec.test else None
     plan(recipe, study, test)
-    order = Order(recipe, study.digest, test.digest if test else None)
+    order = JobRequest(recipe, study.digest, test.digest if test else None)
     run = run_in(spec.out, order, origin) if spec.out else None
 
     introduce(study, recipe.preparation, progress)

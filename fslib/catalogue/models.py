@@ -64,8 +64,8 @@ MODELS = Catalogue(
         "cautious_logistic": _model(
             "cautious logistic regression",
             "Logistic regression with its weights held small and extreme values clipped.",
-            "fslib.models.estimators.cautious:CautiousLogistic",
-            fast="fslib.models.estimators.cautious:predictor",
+            "fslib.models.estimators.ridge_logistic:RidgeLogistic",
+            fast="fslib.models.estimators.ridge_logistic:predictor",
         ),
         "tree": _model(
             "decision tree",

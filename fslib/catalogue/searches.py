@@ -16,7 +16,7 @@ class Search(Entry):
     tasks: tuple[str, ...] = EVERY_TASK
     max_features: int | None = None  # the default limit; a paper's search has none, as in its paper
     shuffles: int = 0  # of the outcome, to judge the stability against, if they are cheap
-    tames_wild_values: bool = False  # a paper's search takes the values as they are
+    winsorises: bool = False  # a paper's search takes the values as they are
     has_sizes: bool = False  # whether it gives a candidate of each size, by adding features in order
     path: str = ""  # the function that gives its features' order of entry, if it has one
     settings: str = ""  # the field of a Recipe that its function takes as `settings`, if any
@@ -69,14 +69,14 @@ SEARCHES = Catalogue(
         "stable": Search(
             "Recommended search",
             "Picks genes that add to one another and tend to be picked again, and chooses the size itself.",
-            function="fslib.search.stable:search",
+            function="fslib.search.paths.stable:search",
             has_sizes=True,
-            path="fslib.search.least_angle:entry_order",
+            path="fslib.search.paths.least_angle:entry_order",
             max_features=USUAL_SIZE,
             citation=references.EFRON,
             models=_models("cautious_logistic", "ridge"),
             shuffles=1,
-            tames_wild_values=True,
+            winsorises=True,
         ),
         "ratios": Search(
             "Ratios",
@@ -136,10 +136,10 @@ SEARCHES = Catalogue(
         "bssfse": _stepwise("bssfse", "Walks up the ranking, and drops earlier genes that stop helping."),
         "lasso": Search(
             "Lasso",
-            "Adds genes as the lasso does, and refits them. The usual yardstick for other searches.",
-            function="fslib.search.lasso:search",
+            "Adds genes as the lasso does, and refits them. The usual baseline for other searches.",
+            function="fslib.search.paths.lasso:search",
             has_sizes=True,
-            path="fslib.search.lasso:lasso_order",
+            path="fslib.search.paths.lasso:lasso_order",
             max_features=USUAL_SIZE,
             citation=references.TIBSHIRANI,
             models=_models("cautious_logistic", "ridge"),
@@ -207,7 +207,7 @@ METHODS = Catalogue(
         ),
         "lasso": Method(
             "Lasso",
-            "The lasso on all the genes. The yardstick that referees ask for.",
+            "The lasso on all the genes. The baseline that referees ask for.",
             citation=references.TIBSHIRANI,
             tasks=EVERY_TASK,
             ranker="f_statistic",

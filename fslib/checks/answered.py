@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.findings import Finding
 
 

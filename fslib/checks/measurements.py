@@ -9,8 +9,8 @@ from fslib.arrays import Floats
 from fslib.checks.mistyped import mistyped_cells
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import suggest_preparation
-from fslib.dataset.wild_values import Extremes
+from fslib.dataset.preparing.outliers import Extremes
+from fslib.dataset.preparing.preparation import suggest_preparation
 from fslib.findings import Finding, note, warning
 
 _PROBED = 400

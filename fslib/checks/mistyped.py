@@ -8,7 +8,7 @@ import numpy as np
 from fslib.arrays import Floats, Mask
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import LARGEST_VALUE
-from fslib.dataset.wild_values import Extremes
+from fslib.dataset.preparing.outliers import Extremes
 from fslib.errors import InputError
 from fslib.findings import Finding, warning
 
@@ -75,7 +75,7 @@ def _natural_gap(gaps: Floats) -> float:
 
 
 def _beyond_the_table(extremes: Extremes) -> Mask:
-    """The columns whose extreme is also wild among all the values of all the features."""
+    """The columns whose extreme is also an outlier among all the values of all the features."""
     low = np.fmin.reduce(extremes.second_lowest)
     high = np.fmax.reduce(extremes.second_highest)
     return (extremes.lowest < low - (high - low)) | (extremes.highest > high + (high - low))

@@ -9,7 +9,7 @@ from fslib.checks.totals import totals_shift
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
-from fslib.dataset.preparation import suggest_preparation
+from fslib.dataset.preparing.preparation import suggest_preparation
 
 LEAST_FEATURES = 10
 LIKE_NOISE = 0.25  # three quarters of the features that mean nothing have a larger p-value

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import fdtrc
 
 from fslib.arrays import Floats
-from fslib.dataset import sizes
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.normalisation import describe_normalisation, holds_logarithms, numeric_features
-from fslib.dataset.preparation import fitting_normalisation, shares_one_unit
+from fslib.dataset.preparing import sizes
+from fslib.dataset.preparing.normalisation import describe_normalisation, holds_logarithms, numeric_features
+from fslib.dataset.preparing.preparation import fitting_normalisation, shares_one_unit
 from fslib.findings import Finding, note, warning
 
 _MOST_P = 0.01

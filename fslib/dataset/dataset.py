@@ -19,8 +19,8 @@ from fslib.errors import InputError
 from fslib.findings import Finding, OpenQuestions
 from fslib.genes.recognition import Genes, joined_genes, recognise
 from fslib.outcomes import kind_for, task_of
-from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.kind import Kind
+from fslib.outcomes.survival.follow_up import survival_outcome
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import suggest_preparation
+from fslib.dataset.preparing.preparation import suggest_preparation
 
 LARGEST_SET = 12
 MOST_SAMPLES = 5000  # every pair is compared

@@ -17,19 +17,19 @@ from fslib.evaluation.cohorts.alignment import (
     Rescaling,
 )
 from fslib.evaluation.cohorts.left_out import AcrossCohorts, across_cohorts
+from fslib.evaluation.comparators import validate_comparators
 from fslib.evaluation.final_panel import final_selection
 from fslib.evaluation.layers import LayerComparison, compare_layers, layer_tasks
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import known_outcomes, predict
 from fslib.evaluation.overlap import unseen_rows
-from fslib.evaluation.paired import paired_gain, validated_estimate
-from fslib.evaluation.performance import Cohort, covariates_only, performance
 from fslib.evaluation.review.across_batches import AcrossBatches
-from fslib.evaluation.yardsticks import measure_yardsticks
+from fslib.evaluation.scoring.paired import paired_gain, validated_estimate
+from fslib.evaluation.scoring.performance import HeldOutPredictions, covariates_only, performance
 from fslib.execution.tasks import Store, Task, run_tasks
 from fslib.models.splitter import units
 from fslib.outcomes.intervals import NESTED
-from fslib.outcomes.records import Estimate, Tested
+from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.progress import SILENT, Progress
 from fslib.search.problem import Candidate
 from fslib.selection.fit import Selection
@@ -39,7 +39,7 @@ from fslib.serial import from_json
 
 LARGEST_PILOT = 9  # patients
 ABOVE_CHANCE = 0.1  # by which the stability must exceed that on shuffled outcomes
-YARDSTICKS_SHARE = 0.05  # of the progress bar
+COMPARATORS_SHARE = 0.05  # of the progress bar
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class Analysis:
     recipe: Recipe
     selection: Selection
     notes: tuple[str, ...] = ()
-    nested: Cohort | None = None
-    test: Cohort | None = None
+    nested: HeldOutPredictions | None = None
+    test: HeldOutPredictions | None = None
     frequency: dict[int, float] | None = None  # how often each feature was re-chosen, by position
     stability: float | None = None
     shuffled_stability: float | None = None
@@ -80,12 +80,12 @@ class Analysis:
     cohorts: AcrossCohorts | None = None  # each one when it was left out, if there are several
     log_rank: ByChance | None = None  # the permutation test of the held-out risk groups
     alignment: TestAlignment | None = None
-    has_rivals: bool = False  # other runs of a study were scored on the same samples
+    has_other_runs: bool = False  # other runs of a study were scored on the same samples
     version: str = __version__  # of the fslib that computed it
     not_computed: tuple[str, ...] = ()  # the parts that running it again would add
 
     @property
-    def evidence(self) -> Cohort | None:
+    def evidence(self) -> HeldOutPredictions | None:
         """What the headline rests on."""
         return self.test or self.nested
 
@@ -159,9 +159,9 @@ def analyse(
     data, test, notes = plan(recipe, data, test)
     if store is None:
         store = {}
-    yardsticks = progress.part(1 - YARDSTICKS_SHARE, 1)
+    comparators = progress.part(1 - COMPARATORS_SHARE, 1)
     if recipe.validate:
-        progress = progress.part(0, 1 - YARDSTICKS_SHARE)
+        progress = progress.part(0, 1 - COMPARATORS_SHARE)
     split_at = 1 - recipe.random_panels / (recipe.random_panels + 100) / 2
     run_tasks(_tasks(recipe, data, test, store), store, jobs, progress.part(0, split_at))
     selection = from_json(store["panel"], Selection)
@@ -174,7 +174,7 @@ def analyse(
         analysis = _with_test(analysis, test)
     if not recipe.validate:
         return analysis
-    return _with_yardsticks(_with_validation(analysis, data, store), data, store, jobs, yardsticks)
+    return _with_comparators(_with_validation(analysis, data, store), data, store, jobs, comparators)
 
 
 def _within_reach(recipe: Recipe, data: Dataset) -> Recipe:
@@ -233,12 +233,14 @@ def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
 
 def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysis:
     recipe, y = analysis.recipe, data.truth
-    folds = tuple(from_json(store[fold.key], Tested) for fold in validation.outer_folds(recipe, data))
+    folds = tuple(
+        from_json(store[fold.key], FoldPredictions) for fold in validation.outer_folds(recipe, data)
+    )
     sizes = validation.estimates_by_size(
         data, folds, (len(one.features) for one in analysis.selection.candidates)
     )
     folds = tuple(replace(fold, by_size={}) for fold in folds)
-    parts = [from_json(store[fold.key], Tested) for fold in validation.stability_folds(recipe, data)]
+    parts = [from_json(store[fold.key], FoldPredictions) for fold in validation.stability_folds(recipe, data)]
     count = max(recipe.shuffles, recipe.permutations)
     shuffles = [from_json(store[f"shuffle-{i + 1}"], validation.Shuffled) for i in range(count)]
     stabilities = (shuffle.stability_like(recipe, data, parts) for shuffle in shuffles)
@@ -251,7 +253,9 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
         sizes=sizes,
         layers=compare_layers(recipe, data, folds, store),
         log_rank=_by_chance(gaps, data.kind.group_gap(y, folds) or 0.0),
-        nested=Cohort(data.samples, y, folds, performance(data, data.model_classes, folds, NESTED)),
+        nested=HeldOutPredictions(
+            data.samples, y, folds, performance(data, data.model_classes, folds, NESTED)
+        ),
         cohorts=across_cohorts(data, folds) if data.cohorts else None,
         frequency={
             j: n / len(parts) for j, n in Counter(j for part in parts for j in part.columns).most_common()
@@ -271,7 +275,7 @@ def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysi
     )
 
 
-def _with_yardsticks(
+def _with_comparators(
     analysis: Analysis, data: Dataset, store: Store, jobs: int | str, progress: Progress
 ) -> Analysis:
     def run(tasks: Sequence[Task]) -> Store:
@@ -279,7 +283,7 @@ def _with_yardsticks(
         return store
 
     assert analysis.nested is not None
-    found = measure_yardsticks(analysis.recipe, data, analysis.nested, run)
+    found = validate_comparators(analysis.recipe, data, analysis.nested, run)
     return replace(analysis, baselines=found.baselines, across_batches=found.across_batches)
 
 

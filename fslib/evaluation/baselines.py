@@ -9,25 +9,25 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import SEARCHES
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import Encoder, with_covariates
-from fslib.dataset.learnt import LearntPreparation
-from fslib.dataset.preparation import Preparation, usable_features
+from fslib.dataset.preparing.encoder import Encoder, with_covariates
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.dataset.preparing.preparation import Preparation, usable_features
 from fslib.errors import listed
-from fslib.evaluation.paired import paired_gain, validated_estimate
-from fslib.evaluation.performance import tested_on
+from fslib.evaluation.scoring.paired import paired_gain, validated_estimate
+from fslib.evaluation.scoring.performance import tested_on
 from fslib.evaluation.wording import figure
-from fslib.models.estimators.cautious import CLIP
+from fslib.models.estimators.ridge_logistic import CLIP
 from fslib.models.splitter import Split
-from fslib.outcomes.records import Estimate, Tested
+from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.progress import Progress
 from fslib.rank.measures import raw_scores
-from fslib.search.lasso import lasso_order
+from fslib.search.paths.lasso import lasso_order
 from fslib.search.problem import Candidate
 from fslib.selection.cutoffs import most_searched
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.training import train_panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features
-from fslib.selection.training import train_panel
 
 TITLES = {
     "clinical": "the clinical model",
@@ -68,7 +68,7 @@ def standings(baselines: Sequence[Baseline], noun: str) -> list[str]:
 
 
 def compare_with_panel(
-    data: Dataset, panel: Sequence[Tested], by_fold: Sequence[Mapping[str, Tested]]
+    data: Dataset, panel: Sequence[FoldPredictions], by_fold: Sequence[Mapping[str, FoldPredictions]]
 ) -> tuple[Baseline, ...]:
     """Each baseline beside the panel.
 
@@ -82,8 +82,8 @@ def compare_with_panel(
 
 
 def validate_baselines(
-    recipe: Recipe, data: Dataset, split: Split, panel: Tested, progress: Progress
-) -> dict[str, Tested]:
+    recipe: Recipe, data: Dataset, split: Split, panel: FoldPredictions, progress: Progress
+) -> dict[str, FoldPredictions]:
     """The baselines that choose or weigh features, on the fold where `panel` was tested.
 
     Like the panel, each includes the covariates. The lasso may hold as many features as the recipe allows,
@@ -99,7 +99,9 @@ def validate_baselines(
         for name, features in chosen.items()
     }
     ridge = table.ridge_predictions()
-    tested["all_features"] = Tested(panel.repeat, panel.name, split.test, ridge, ridge.argmax(axis=1))
+    tested["all_features"] = FoldPredictions(
+        panel.repeat, panel.name, split.test, ridge, ridge.argmax(axis=1)
+    )
     return tested
 
 
@@ -111,7 +113,9 @@ def small_model(recipe: Recipe, prepared: Dataset) -> Panel:
     return train_panel(replace(recipe, preparation=as_they_are), prepared, [candidate])
 
 
-def validate_small_model(recipe: Recipe, prepared: Dataset, split: Split, like: Tested) -> Tested:
+def validate_small_model(
+    recipe: Recipe, prepared: Dataset, split: Split, like: FoldPredictions
+) -> FoldPredictions:
     """That model on the fold of `like`."""
     panel = small_model(recipe, prepared.take(split.train))
     return tested_on(panel, prepared, split.test, prepared.model_classes, like.name, like.repeat)
@@ -143,7 +147,9 @@ class _Residuals:
     def __init__(self, pool: Dataset, split: Split, preparation: Preparation) -> None:
         inputs = with_covariates(pool)
         standardised = Preparation(impute=preparation.impute)
-        encoder, train = Encoder.learn(inputs.take(split.train), standardised, tamed=True, only_for=inputs)
+        encoder, train = Encoder.learn(
+            inputs.take(split.train), standardised, winsorised=True, only_for=inputs
+        )
         test = encoder.apply(inputs.take(split.test))
         width = int((encoder.owners < len(pool.features)).sum())
         self.owners = encoder.owners[:width]

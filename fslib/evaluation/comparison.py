@@ -13,8 +13,8 @@ from fslib.catalogue import METHODS, RANKERS, SEARCHES
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.analysis import Analysis
-from fslib.evaluation.paired import paired_gain
-from fslib.evaluation.performance import Cohort, fold_scores
+from fslib.evaluation.scoring.paired import paired_gain
+from fslib.evaluation.scoring.performance import HeldOutPredictions, fold_scores
 from fslib.models.splitter import units
 from fslib.outcomes.intervals import Estimate, paired_difference
 from fslib.search.tribrid import lcm
@@ -109,7 +109,7 @@ def compare(
     return Comparison(pd.DataFrame(rows), overlap, winner)
 
 
-def _gap(cohort: Cohort, best: Cohort, data: Dataset) -> Estimate:
+def _gap(cohort: HeldOutPredictions, best: HeldOutPredictions, data: Dataset) -> Estimate:
     """One method's score less the best method's, on the folds that they share."""
     if data.batches and cohort is not best:  # Batches differ in size, so their folds cannot count alike.
         validated = data.take(np.flatnonzero(np.isin(data.samples, best.samples)))
@@ -119,7 +119,7 @@ def _gap(cohort: Cohort, best: Cohort, data: Dataset) -> Estimate:
     return paired_difference(data.kind.metric, gaps[~np.isnan(gaps)], tested / (len(best.y) - tested))
 
 
-def bias_corrected(cohorts: list[Cohort], unit: np.ndarray, metric: str) -> Estimate:
+def bias_corrected(cohorts: list[HeldOutPredictions], unit: np.ndarray, metric: str) -> Estimate:
     """BBC-CV (Tsamardinos et al. 2018): pick the winner on a resample of the units, score it on the rest."""
     unit = np.unique(unit, return_inverse=True)[1]
     count = unit.max() + 1

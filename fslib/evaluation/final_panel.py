@@ -1,4 +1,4 @@
-"""The panel that is chosen on all samples, with what it needs for new ones, and its rivals on a test set."""
+"""The panel that is chosen on all samples, with what it needs for new ones, and its test scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,8 +9,8 @@ from fslib.arrays import Mask
 from fslib.catalogue.grid import EVALUATED
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import members_of, whole_layer
-from fslib.dataset.learnt import LearntPreparation
-from fslib.dataset.scales import Moments, standardised
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.dataset.preparing.scales import Moments, standardised
 from fslib.evaluation.cohorts.alignment import (
     OnScale,
     from_standardised,
@@ -18,21 +18,21 @@ from fslib.evaluation.cohorts.alignment import (
     own_preparation,
     put_on_scale,
 )
-from fslib.evaluation.cohorts.witnesses import learn_scale
+from fslib.evaluation.cohorts.reference_features import learn_scale
 from fslib.evaluation.new_samples.placing import Adaptation, in_their_units
 from fslib.evaluation.new_samples.prediction import known_outcomes, predict
 from fslib.findings import OpenQuestions, question
 from fslib.outcomes import metrics
 from fslib.progress import Progress
 from fslib.search.problem import Candidate
-from fslib.selection.fingerprints import take_fingerprints
 from fslib.selection.fit import Selection, fit
-from fslib.selection.panel import Panel, PanelLayer, read_shares
-from fslib.selection.panel_layers import each_layer
-from fslib.selection.ranges import learn_ranges
+from fslib.selection.panels.fingerprints import take_fingerprints
+from fslib.selection.panels.panel import Panel, PanelLayer, read_shares
+from fslib.selection.panels.panel_layers import each_layer
+from fslib.selection.panels.ranges import learn_ranges
+from fslib.selection.panels.training import train_panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features
-from fslib.selection.training import train_panel
 
 AS_TEST_SET = Adaptation(is_test_set=True)
 
@@ -82,7 +82,7 @@ def _finished(selection: Selection, data: Dataset, allowed: Mask) -> Panel:
         scale = None if panel.ratios else learn_scale(data, panel.preparation, selection.columns, allowed)
         panel = replace(panel, scale=scale, library=_with_library(panel.preparation, data).library)
         if scale and scale.aligned:  # Only these can be aligned in a new file, and so be recognised there.
-            marked += np.flatnonzero(np.isin(data.features, scale.witnesses)).tolist()
+            marked += np.flatnonzero(np.isin(data.features, scale.reference_features)).tolist()
     return replace(
         panel,
         fingerprints=take_fingerprints(data, marked),

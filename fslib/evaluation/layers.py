@@ -6,12 +6,12 @@ from functools import partial
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import layer_of, whole_layer
-from fslib.dataset.preparation import usable_features
+from fslib.dataset.preparing.preparation import usable_features
 from fslib.errors import InputError
-from fslib.evaluation.paired import paired_gain, validated_estimate
+from fslib.evaluation.scoring.paired import paired_gain, validated_estimate
 from fslib.evaluation.validation import Outer, outer_folds, validate_fold
 from fslib.execution.tasks import Store, Task
-from fslib.outcomes.records import Estimate, Tested
+from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.progress import Progress
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features, find_features
@@ -61,16 +61,20 @@ def layer_tasks(recipe: Recipe, data: Dataset) -> list[Task]:
 
 
 def compare_layers(
-    recipe: Recipe, data: Dataset, together: Sequence[Tested], store: Store
+    recipe: Recipe, data: Dataset, together: Sequence[FoldPredictions], store: Store
 ) -> LayerComparison | None:
     """Compare the layers from the results of `layer_tasks`. One that gave no panel in a fold is left out."""
     layers = searched_layers(recipe, data)
     if len(layers) < 2:
         return None
     outers = outer_folds(recipe, data)
-    tested: dict[str, list[Tested]] = {}
+    tested: dict[str, list[FoldPredictions]] = {}
     for name in layers:
-        folds = [one for outer in outers for one in from_json(store[_key(data, name, outer)], list[Tested])]
+        folds = [
+            one
+            for outer in outers
+            for one in from_json(store[_key(data, name, outer)], list[FoldPredictions])
+        ]
         if len(folds) == len(outers):
             tested[name] = folds
     if not tested:
@@ -102,7 +106,7 @@ def _key(data: Dataset, name: str, outer: Outer) -> str:
 
 def _validate_alone(
     recipe: Recipe, data: Dataset, name: str, outer: Outer, progress: Progress
-) -> list[Tested]:
+) -> list[FoldPredictions]:
     """One fold's predictions from one layer; none if it gives no panel, as under too small a budget."""
     recipe = replace(in_one_layer(recipe, data, name), sensitivity=None)
     layer = data.select(data.members[name].columns)

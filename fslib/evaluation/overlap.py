@@ -4,7 +4,7 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import suggest_preparation
+from fslib.dataset.preparing.preparation import suggest_preparation
 from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, find_twins
 
 

@@ -9,23 +9,23 @@ import numpy as np
 from fslib.arrays import Floats
 from fslib.catalogue import SEARCHES
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.learnt import LearntPreparation
-from fslib.evaluation.paired import validated_estimate
-from fslib.evaluation.performance import as_validated, nogueira_stability, tested_on
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.evaluation.scoring.paired import validated_estimate
+from fslib.evaluation.scoring.performance import as_validated, nogueira_stability, tested_on
 from fslib.models.scorer import HeldOut
 from fslib.models.series import with_gaps
 from fslib.models.splitter import Split, batch_splits, fold_count, make_splits, shuffled_rows, units
-from fslib.outcomes.records import Estimate, Tested
+from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.progress import Progress
+from fslib.search.paths.stable import LARGEST
 from fslib.search.problem import Candidate
-from fslib.search.stable import LARGEST
 from fslib.selection.curve import WIDE
 from fslib.selection.cutoffs import FEWEST_RETAINED
 from fslib.selection.fit import Selection, chosen_features, entry_order_in, fit
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.training import encoded_columns, features_of, learn_encoder, train_panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import find_features, prepare
-from fslib.selection.training import encoded_columns, features_of, learn_encoder, train_panel
 
 MOST_SIZES = 30
 STABILITY_PARTS = 5  # stability rises with the overlap of the training parts, so they are always 80%
@@ -47,7 +47,7 @@ class Shuffled:
     group_gap: float | None = None
     orders: tuple[tuple[int, ...], ...] = ()  # in place of a stability: each training part's path
 
-    def stability_like(self, recipe: Recipe, data: Dataset, parts: Sequence[Tested]) -> float | None:
+    def stability_like(self, recipe: Recipe, data: Dataset, parts: Sequence[FoldPredictions]) -> float | None:
         """Each path is cut at the size of the real panel of one of these parts."""
         if not self.orders:
             return self.stability
@@ -86,7 +86,7 @@ def in_folds(recipe: Recipe, data: Dataset) -> Recipe:
 
 def validate_fold(
     recipe: Recipe, data: Dataset, outer: Outer, progress: Progress, every_size: bool = False
-) -> Tested:
+) -> FoldPredictions:
     train = data.take(outer.split.train)
     selection = fit(in_folds(recipe, data), train, progress)
     tested = replace(_tested(selection.panel, data, outer), columns=selection.columns)
@@ -119,7 +119,9 @@ def _by_size(recipe: Recipe, data: Dataset, outer: Outer, selection: Selection) 
     return dict(zip(best, held_out.fold_of_any(0, columns), strict=True))
 
 
-def estimates_by_size(data: Dataset, folds: Sequence[Tested], sizes: Iterable[int]) -> dict[int, Estimate]:
+def estimates_by_size(
+    data: Dataset, folds: Sequence[FoldPredictions], sizes: Iterable[int]
+) -> dict[int, Estimate]:
     """The estimate for each size of panel.
 
     In a fold whose search had no panel of that size, the nearest stands in.
@@ -136,7 +138,7 @@ def estimates_by_size(data: Dataset, folds: Sequence[Tested], sizes: Iterable[in
     return estimates
 
 
-def _tested(panel: Panel, data: Dataset, outer: Outer) -> Tested:
+def _tested(panel: Panel, data: Dataset, outer: Outer) -> FoldPredictions:
     return tested_on(panel, data, outer.split.test, data.model_classes, outer.name, outer.repeat)
 
 
@@ -148,7 +150,7 @@ def stability(recipe: Recipe, data: Dataset, chosen: Sequence[Sequence[int]]) ->
     return nogueira_stability(panels, total) if any(panels) else None
 
 
-def mean_score(data: Dataset, folds: Sequence[Tested]) -> float | None:
+def mean_score(data: Dataset, folds: Sequence[FoldPredictions]) -> float | None:
     return data.kind.mean_score(data.truth, as_validated(data, folds))
 
 
@@ -208,7 +210,7 @@ def validate_random_panels(recipe: Recipe, data: Dataset, like: Candidate, progr
     rng = np.random.default_rng([recipe.seed, 0, 2])
     pool = np.flatnonzero(prepare(recipe, data).usable)
     draws = [rng.permutation(pool)[: len(like.features)].copy() for _ in range(recipe.random_panels)]
-    tested: list[list[Tested]] = [[] for _ in draws]
+    tested: list[list[FoldPredictions]] = [[] for _ in draws]
     folds = outer_folds(recipe, data)
     for number, fold in enumerate(folds):
         prepared = LearntPreparation.learn(data.take(fold.split.train), recipe.preparation).apply(data)

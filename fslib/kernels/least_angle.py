@@ -1,4 +1,4 @@
-"""The loops behind the `auto` panel. search/least_angle.py describes the method.
+"""The loops behind the `auto` panel. search/paths/least_angle.py describes the method.
 
 Tables are kept in single precision, which halves the time of every product. Sums that decide a column's
 scale, or whether it is a copy, are taken in double precision.

@@ -73,7 +73,7 @@ SavedModel = Linear | Boosted | Refitted
 def train_model(name: str, X: Floats, y: np.ndarray, seed: int, covariates: int = 0) -> SavedModel:
     from sklearn.base import is_classifier
 
-    from fslib.models.estimators.cautious import fit_formula
+    from fslib.models.estimators.ridge_logistic import fit_formula
     from fslib.models.registry import is_learnable
 
     # A default analysis fits these hundreds of times, and an estimator's checks take longer than its fit.

@@ -20,11 +20,11 @@ from fslib.outcomes.kind import Kind, Scarcest, count_units
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import (
     Calibration,
+    Derivatives,
     Estimate,
+    FoldPredictions,
     Forecasts,
-    Moments,
     Performance,
-    Tested,
     Widening,
     by_metric,
 )
@@ -74,7 +74,9 @@ class Classes(Kind):
         each = logs - logs.mean(axis=1, keepdims=True)
         return {"score": each.max(axis=1)} | {f"score_{name}": each[:, c] for c, name in enumerate(classes)}
 
-    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+    def needed(
+        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
+    ) -> int:
         return class_size_for(value, width, folds[0].predictions.shape[1])
 
     def chance_level(self, metric: str, y: np.ndarray) -> float | None:
@@ -107,7 +109,12 @@ class Classes(Kind):
         return metrics.score(metric, y[rows], predictions)
 
     def performance(
-        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+        self,
+        y: np.ndarray,
+        unit: Ints,
+        classes: tuple[str, ...],
+        folds: Sequence[FoldPredictions],
+        widening: Widening,
     ) -> Performance:
         judged = [fold for fold in folds if self.can_score(y[fold.rows])]
         found = [self._auc(y, unit, len(classes), judged, widening)] if judged else []
@@ -126,7 +133,7 @@ class Classes(Kind):
         return Performance(by_metric(found), classes, confusion, tuple(notes))
 
     def _auc(
-        self, y: np.ndarray, unit: Ints, classes: int, folds: Sequence[Tested], widening: Widening
+        self, y: np.ndarray, unit: Ints, classes: int, folds: Sequence[FoldPredictions], widening: Widening
     ) -> Estimate:
         rows = np.concatenate([fold.rows for fold in folds])
         sizes = [
@@ -141,7 +148,7 @@ class Classes(Kind):
             widening = widening.times(np.sqrt(max(1, inflation)))
         return auc_interval(float(np.average(self.scores(y, folds), weights=weights)), sizes, widening)
 
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
         """The AUC over the pairs that share a fold."""
         classes = folds[0].predictions.shape[1]
         won = np.zeros((classes, len(weights)))
@@ -178,7 +185,7 @@ class Classes(Kind):
         logs = np.log(np.maximum(predictions, LEAST_PROBABILITY))
         return logs[:, 1:] - logs[:, :1]
 
-    def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
+    def forecasts(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Forecasts | None:
         """The forecasts of the positive class; or of each of several classes, against the rest."""
         truth = np.concatenate([y[fold.rows] for fold in folds])
         predictions = np.vstack([fold.predictions for fold in folds])
@@ -188,10 +195,10 @@ class Classes(Kind):
         happened = (truth[:, None] == judged).ravel()
         return Forecasts(predictions[:, judged].ravel(), happened, np.ones(len(happened)))
 
-    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
         return calibrate_probabilities(self.forecasts(y, folds), units)
 
-    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+    def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         """A sample is called the class whose odds it has raised most."""
         counts = np.bincount(y, minlength=tested.predictions.shape[1])
         if counts.min() < 2:
@@ -199,17 +206,17 @@ class Classes(Kind):
         probabilities = probabilities_of(recalibrated_scores(self, tested, rows, y))
         return replace(tested, predictions=probabilities, called=(probabilities / counts).argmax(axis=1))
 
-    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Derivatives:
         chances = probabilities_of(scores)[:, 1:]
         errors = self.targets(y, scores.shape[1] + 1)[:, 1:] - chances
         means = np.einsum("ic,ict->it", chances, terms)
         squares = np.einsum("ic,ict,icu->tu", chances, terms, terms, optimize=scores.shape[1] > 1)
-        return Moments(np.einsum("ic,ict->t", errors, terms), squares - means.T @ means)
+        return Derivatives(np.einsum("ic,ict->t", errors, terms), squares - means.T @ means)
 
     def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
         return {"outcome": np.array(classes)[y]}
 
-    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+    def prediction_columns(self, tested: FoldPredictions, classes: Sequence[str]) -> dict[str, np.ndarray]:
         probabilities = {f"p_{name}": tested.predictions[:, c] for c, name in enumerate(classes)}
         return {"prediction": np.array(classes)[tested.called], **probabilities}
 

@@ -13,7 +13,7 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.records import Calibration, Forecasts, Moments, Performance, Tested, Widening
+from fslib.outcomes.records import Calibration, Derivatives, FoldPredictions, Forecasts, Performance, Widening
 
 
 class Scarcest(NamedTuple):
@@ -77,7 +77,7 @@ class Kind(ABC):
         """How many of the scarcest units stand for `least` samples in each of two classes."""
         return 4 * least - 2
 
-    def group_gap(self, y: np.ndarray, folds: Sequence[Tested]) -> float | None:
+    def group_gap(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> float | None:
         """A statistic of how far held-out risk groups lie apart, for an outcome that has such groups."""
         return None
 
@@ -92,7 +92,9 @@ class Kind(ABC):
         return {"score": predictions[:, 0]}
 
     @abstractmethod
-    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+    def needed(
+        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
+    ) -> int:
         """How many of the scarcest units would give this value of the metric an interval this wide."""
 
     def count_events(self, y: np.ndarray) -> int | None:
@@ -124,12 +126,17 @@ class Kind(ABC):
 
     @abstractmethod
     def performance(
-        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+        self,
+        y: np.ndarray,
+        unit: Ints,
+        classes: tuple[str, ...],
+        folds: Sequence[FoldPredictions],
+        widening: Widening,
     ) -> Performance:
         """Every reported metric with its interval, the default one first."""
 
     @abstractmethod
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
         """The default metric under each row of sample weights, as for a bootstrap."""
 
     @abstractmethod
@@ -137,7 +144,7 @@ class Kind(ABC):
         """The outcome as a table shows it."""
 
     @abstractmethod
-    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+    def prediction_columns(self, tested: FoldPredictions, classes: Sequence[str]) -> dict[str, np.ndarray]:
         """The predictions as a table shows them."""
 
     @abstractmethod
@@ -163,31 +170,31 @@ class Kind(ABC):
         return predictions[:, :1]
 
     @abstractmethod
-    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Derivatives:
         """The log likelihood's moments of the weights of samples × scores × terms, where those give these
         `linear_scores`.
         """
 
-    def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
+    def forecasts(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Forecasts | None:
         """The held-out probabilities of events, if the predictions hold any."""
         return None
 
     @abstractmethod
-    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
         """The calibration of the pooled folds, which count as `units` independent samples.
 
         None if it is undefined.
         """
 
     @abstractmethod
-    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+    def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         """All the predictions, corrected by the known outcomes `y` of those in `rows`."""
 
-    def scores(self, y: np.ndarray, folds: Sequence[Tested]) -> Floats:
+    def scores(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Floats:
         """The default metric in each fold."""
         return np.array([self.fold_scores(self.metric, y, f.rows, f.predictions[None])[0] for f in folds])
 
-    def mean_score(self, y: np.ndarray, folds: Sequence[Tested]) -> float | None:
+    def mean_score(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> float | None:
         """The default metric over the folds that can be scored, if there are any."""
         scores = self.scores(y, folds)
         scored = ~np.isnan(scores)

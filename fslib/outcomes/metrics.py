@@ -15,7 +15,7 @@ import scipy
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.catalogue import METRICS
-from fslib.outcomes.cox import RiskSets
+from fslib.outcomes.survival.cox import RiskSets
 
 PARTIAL_RATE = 0.3
 

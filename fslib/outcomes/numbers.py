@@ -16,7 +16,7 @@ from fslib.outcomes.each_feature.design import Design
 from fslib.outcomes.intervals import EXTERNAL, numeric_intervals
 from fslib.outcomes.kind import Kind, Scarcest
 from fslib.outcomes.recalibration import recalibrated_scores
-from fslib.outcomes.records import Calibration, Moments, Performance, Tested, Widening, by_metric
+from fslib.outcomes.records import Calibration, Derivatives, FoldPredictions, Performance, Widening, by_metric
 
 
 class Numbers(Kind):
@@ -39,7 +39,9 @@ class Numbers(Kind):
     ) -> dict[str, Floats]:
         return {"score": (predictions - typical)[:, 0]}
 
-    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+    def needed(
+        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
+    ) -> int:
         own = self.performance(y, unit, (), folds, EXTERNAL).metrics["r2"]
         # The interval is 1 - (1 - R²) exp(± h), and h falls with the root of the patients.
         half = np.log((1 - own.low) / (1 - own.high)) / 2 if own.high < 1 else 0
@@ -69,7 +71,12 @@ class Numbers(Kind):
         return metrics.score(metric, y[rows], predictions)
 
     def performance(
-        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+        self,
+        y: np.ndarray,
+        unit: Ints,
+        classes: tuple[str, ...],
+        folds: Sequence[FoldPredictions],
+        widening: Widening,
     ) -> Performance:
         if not self.can_score(y):
             return Performance({}, (), None)
@@ -79,7 +86,7 @@ class Numbers(Kind):
             predicted[fold.repeat, fold.rows] = fold.predictions[:, 0]
         return Performance(by_metric(numeric_intervals(y, predicted, unit, widening)), (), None)
 
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
         rows = np.concatenate([fold.rows for fold in folds])
         errors = np.concatenate([fold.predictions[:, 0] for fold in folds]) - y[rows]
         unexplained = np.ma.divide(weights[:, rows] @ errors**2, weights[:, rows].sum(axis=1) * y.var())
@@ -96,22 +103,22 @@ class Numbers(Kind):
     def difference_name(self, logged: bool) -> str:
         return "slope"
 
-    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
         truth = np.concatenate([y[fold.rows] for fold in folds])
         return calibrate_numbers(truth, np.concatenate([fold.predictions[:, 0] for fold in folds]), units)
 
-    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+    def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         if len(y) < 3:
             raise InputError("Recalibration needs at least three samples with a known outcome.")
         return replace(tested, predictions=recalibrated_scores(self, tested, rows, y))
 
-    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Derivatives:
         errors = y - scores[:, 0]
         variance = max(errors.var(), 1e-12 * y.var()) or 1.0
-        return Moments(errors @ terms[:, 0] / variance, terms[:, 0].T @ terms[:, 0] / variance)
+        return Derivatives(errors @ terms[:, 0] / variance, terms[:, 0].T @ terms[:, 0] / variance)
 
     def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
         return {"outcome": y}
 
-    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+    def prediction_columns(self, tested: FoldPredictions, classes: Sequence[str]) -> dict[str, np.ndarray]:
         return {"prediction": tested.predictions[:, 0]}

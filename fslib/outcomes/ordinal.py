@@ -8,13 +8,13 @@ import numpy as np
 from fslib.arrays import Ints
 from fslib.outcomes.intervals import auc_interval
 from fslib.outcomes.kind import count_units
-from fslib.outcomes.records import Estimate, Tested, Widening
+from fslib.outcomes.records import Estimate, FoldPredictions, Widening
 
 METRIC = "ordinal_concordance"
 
 
 def ordinal_concordance(
-    y: Ints, unit: Ints, places: Ints, folds: Sequence[Tested], widening: Widening
+    y: Ints, unit: Ints, places: Ints, folds: Sequence[FoldPredictions], widening: Widening
 ) -> Estimate | None:
     """The share of the pairs from different classes in which the later class has the higher expected place.
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.records import Tested
+from fslib.outcomes.records import FoldPredictions
 
 LEAST_SLOPE = 0.05
 FEW_SAMPLES_DEVIATION = 1.0  # of the slope beforehand, when a finished panel is corrected in a new cohort
@@ -26,7 +26,7 @@ class Line(NamedTuple):
         return parts @ self.slopes + (self.levels if len(self.levels) else 0)
 
 
-def recalibrated_scores(kind: Kind, tested: Tested, rows: Ints, y: np.ndarray) -> Floats:
+def recalibrated_scores(kind: Kind, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> Floats:
     """Every sample's `Kind.linear_scores`, corrected by the known outcomes `y` of those in `rows`."""
     scores = kind.linear_scores(tested.predictions)
     parts = (scores - scores[rows].mean(axis=0))[:, :, None]

@@ -16,7 +16,7 @@ class Estimate:
     high: float
 
 
-class Moments(NamedTuple):
+class Derivatives(NamedTuple):
     """A log likelihood's slope and curvature."""
 
     gradient: np.ndarray
@@ -40,7 +40,7 @@ class Widening:
 
 
 @dataclass(frozen=True)
-class Tested:
+class FoldPredictions:
     """One panel's predictions for one set of untouched samples.
 
     A row of `predictions` is each class's probability, or the predicted number, or a risk followed by the

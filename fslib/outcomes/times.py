@@ -12,10 +12,23 @@ from fslib.arrays import Floats, Ints, Mask
 from fslib.errors import InputError, listed
 from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_probabilities
-from fslib.outcomes.cox import RiskSets
 from fslib.outcomes.each_feature import tables
 from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.follow_up import (
+from fslib.outcomes.intervals import auc_interval, class_size_for
+from fslib.outcomes.kind import Kind, Scarcest, count_units
+from fslib.outcomes.recalibration import recalibrated_scores
+from fslib.outcomes.records import (
+    Calibration,
+    Derivatives,
+    Estimate,
+    FoldPredictions,
+    Forecasts,
+    Performance,
+    Widening,
+    by_metric,
+)
+from fslib.outcomes.survival.cox import RiskSets
+from fslib.outcomes.survival.follow_up import (
     censoring_weights,
     comparable,
     competing,
@@ -24,20 +37,7 @@ from fslib.outcomes.follow_up import (
     log_rank,
     times,
 )
-from fslib.outcomes.incidence import Baselines
-from fslib.outcomes.intervals import auc_interval, class_size_for
-from fslib.outcomes.kind import Kind, Scarcest, count_units
-from fslib.outcomes.recalibration import recalibrated_scores
-from fslib.outcomes.records import (
-    Calibration,
-    Estimate,
-    Forecasts,
-    Moments,
-    Performance,
-    Tested,
-    Widening,
-    by_metric,
-)
+from fslib.outcomes.survival.incidence import Baselines
 
 RISK_GROUPS = ("low", "high")
 
@@ -75,7 +75,7 @@ class Times(Kind):
     def can_score(self, y: np.ndarray) -> bool:
         return not np.isnan(RiskSets(y).concordance(np.zeros((1, len(y))))[0])
 
-    def group_gap(self, y: np.ndarray, folds: Sequence[Tested]) -> float | None:
+    def group_gap(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> float | None:
         """The log-rank statistic of the first repeat's groups."""
         high = np.zeros(len(y), bool)
         for fold in folds:
@@ -89,7 +89,9 @@ class Times(Kind):
     def default_horizon(self, y: np.ndarray) -> float | None:
         return default_horizon(y)
 
-    def needed(self, y: np.ndarray, unit: Ints, folds: Sequence[Tested], value: float, width: float) -> int:
+    def needed(
+        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
+    ) -> int:
         with_event = count_units(unit, events(y))
         return ceil(class_size_for(value, width) * with_event / equivalent_class_size(comparable(y), unit))
 
@@ -106,7 +108,12 @@ class Times(Kind):
         return metrics.score(metric, y[rows], predictions)
 
     def performance(
-        self, y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[Tested], widening: Widening
+        self,
+        y: np.ndarray,
+        unit: Ints,
+        classes: tuple[str, ...],
+        folds: Sequence[FoldPredictions],
+        widening: Widening,
     ) -> Performance:
         judged = [fold for fold in folds if self.can_score(y[fold.rows])]
         notes = []
@@ -127,7 +134,7 @@ class Times(Kind):
                 )
         return Performance(by_metric(found), (), None, tuple(notes))
 
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[Tested], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
         """The C-index over the pairs that share a fold."""
         won = np.zeros(len(weights))
         played = np.zeros(len(weights))
@@ -153,7 +160,7 @@ class Times(Kind):
     def costly_ratios(self, values: Floats, y: np.ndarray, design: Design) -> dict[str, Floats]:
         return tables.hazard_ratio_limits(values, y, design)
 
-    def forecasts(self, y: np.ndarray, folds: Sequence[Tested]) -> Forecasts | None:
+    def forecasts(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Forecasts | None:
         """The forecasts of the event by the horizon.
 
         Those censored before it are stood in for by those who were not.
@@ -168,13 +175,13 @@ class Times(Kind):
             return None
         return Forecasts(1 - np.concatenate([fold.predictions[:, 1] for fold in folds]), failed, weights)
 
-    def calibration(self, y: np.ndarray, folds: Sequence[Tested], units: int) -> Calibration | None:
+    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
         forecasts = self.forecasts(y, folds)
         if forecasts is None:
             return None
         return calibrate_probabilities(forecasts, round(units * np.mean(forecasts.weight > 0)))
 
-    def recalibrated(self, tested: Tested, rows: Ints, y: np.ndarray) -> Tested:
+    def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         """The cohort gets its own slope and baselines. The risks and their groups stay as they are."""
         if events(y).sum() < 3 or tested.horizon is None or times(y).max() < tested.horizon:
             raise InputError(
@@ -185,14 +192,14 @@ class Times(Kind):
         chances = Baselines.learn(y, risks[rows]).chances(risks, tested.horizon)
         return replace(tested, predictions=forecast_columns(tested.predictions[:, 0], chances))
 
-    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Moments:
+    def moments(self, y: np.ndarray, terms: Floats, scores: Floats) -> Derivatives:
         return RiskSets(y).moments(terms[:, 0], scores[:, 0])
 
     def outcome_columns(self, y: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
         columns = {"time": times(y), "event": events(y).astype(int)}
         return columns | ({"competing_event": competing(y).astype(int)} if competing(y).any() else {})
 
-    def prediction_columns(self, tested: Tested, classes: Sequence[str]) -> dict[str, np.ndarray]:
+    def prediction_columns(self, tested: FoldPredictions, classes: Sequence[str]) -> dict[str, np.ndarray]:
         risk, without_event, *others = tested.predictions.T
         columns = {
             "risk": risk,
@@ -205,7 +212,7 @@ class Times(Kind):
 
 
 def forecast_columns(risk: Floats, chances: Floats) -> Floats:
-    """The `predictions` of a `Tested`, from each cause's chance by the horizon."""
+    """The `predictions` of a `FoldPredictions`, from each cause's chance by the horizon."""
     return np.c_[risk, 1 - chances[:, 0], chances[:, 1:]]
 
 
@@ -220,7 +227,7 @@ def _horizon_pairs(y: Floats, horizon: float) -> Floats:
 
 
 def _at_horizon(
-    y: Floats, unit: Ints, folds: Sequence[Tested], horizon: float, widening: Widening
+    y: Floats, unit: Ints, folds: Sequence[FoldPredictions], horizon: float, widening: Widening
 ) -> list[Estimate]:
     """Uno's C, the time-dependent AUC and the Brier score, each weighted for censoring."""
     weights = censoring_weights(y, horizon)
@@ -243,13 +250,13 @@ def _at_horizon(
     return [*found, _brier_interval(weights * errors / repeats, unit, widening)]
 
 
-def _wins(fold: Tested) -> Floats:
+def _wins(fold: FoldPredictions) -> Floats:
     """samples × samples: 1 if the first has the higher risk, and a half for a tie."""
     risk = fold.predictions[:, 0]
     return (1 + np.sign(risk[:, None] - risk)) / 2
 
 
-def _weighted_concordance(pairs: Floats, folds: Sequence[Tested]) -> float:
+def _weighted_concordance(pairs: Floats, folds: Sequence[FoldPredictions]) -> float:
     """The concordance over the pairs that share a fold, since the risks of different folds need not share a
     scale.
     """

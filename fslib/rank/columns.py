@@ -8,7 +8,7 @@ from scipy.linalg import orth
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import fill_values
+from fslib.dataset.preparing.encoder import fill_values
 
 Measure = Callable[[Dataset, int], Floats]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import fill_values
+from fslib.dataset.preparing.encoder import fill_values
 from fslib.kernels import forest
 from fslib.models.arguments import checked_dataset, require_whole
 from fslib.progress import Progress

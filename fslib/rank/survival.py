@@ -6,7 +6,7 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
-from fslib.outcomes.cox import RiskSets
+from fslib.outcomes.survival.cox import RiskSets
 from fslib.rank.columns import as_numbers
 
 

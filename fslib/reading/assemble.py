@@ -17,18 +17,18 @@ from fslib.checks.outcome_copies import outcome_copies
 from fslib.checks.prefiltered import LEAST_FEATURES, largest_p_if_prefiltered
 from fslib.dataset.class_order import LEAST_CLASSES, natural_order
 from fslib.dataset.dataset import Dataset, encode_frame
-from fslib.dataset.detection import settle_marks
 from fslib.dataset.feature_kinds import feature_kind
+from fslib.dataset.preparing.detection import settle_marks
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, OpenQuestions, note, question, warning
-from fslib.reading.choices import NONE, Reading
-from fslib.reading.containers.cells import part
-from fslib.reading.documents import count_terms
-from fslib.reading.genes import excluded_columns, with_genes
+from fslib.reading.choices import NONE, StudyDesign
+from fslib.reading.features.documents import count_terms
+from fslib.reading.features.genes import excluded_columns, with_genes
+from fslib.reading.features.layers import by_layer, layers_finding, with_layers, without_layers
+from fslib.reading.grid.cells import part
 from fslib.reading.joins import side_by_side
-from fslib.reading.layers import by_layer, layers_finding, with_layers, without_layers
 from fslib.reading.missing_codes import with_gaps_for_codes
-from fslib.reading.outcome import (
+from fslib.reading.outcomes.outcome import (
     Outcome,
     check_known,
     no_outcome,
@@ -48,7 +48,7 @@ from fslib.reading.table import BOOKKEEPING, STRAY, Table
 from fslib.reading.values import refuse_mixed_units, typed
 
 
-def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dataset:
+def assemble(table: Table, reading: StudyDesign, *, best_guess: bool = False) -> Dataset:
     """Apply the choices and run the checks.
 
     A question that is still open raises InputError. With `best_guess` it is the first finding instead.
@@ -70,7 +70,7 @@ def assemble(table: Table, reading: Reading, *, best_guess: bool = False) -> Dat
     return data
 
 
-def open_questions(table: Table, reading: Reading) -> list[Finding]:
+def open_questions(table: Table, reading: StudyDesign) -> list[Finding]:
     """The table's questions, less those that the choices have answered."""
     if not table.questions:
         return []
@@ -82,7 +82,7 @@ def open_questions(table: Table, reading: Reading) -> list[Finding]:
     return [asked for asked in table.questions if not is_answered(asked, unused, with_role)]
 
 
-def _unused_samples(table: Table, reading: Reading) -> set[str]:
+def _unused_samples(table: Table, reading: StudyDesign) -> set[str]:
     """Those that the user left out, or that have no outcome, as a row of totals has none."""
     try:
         kept = _kept_samples(table, reading, read_outcome(table, reading))
@@ -91,7 +91,7 @@ def _unused_samples(table: Table, reading: Reading) -> set[str]:
     return set(compress(table.samples, ~kept))
 
 
-def _in_order(table: Table, reading: Reading) -> Dataset:
+def _in_order(table: Table, reading: StudyDesign) -> Dataset:
     """Assemble the table, as a time series if its rows turn out to be one."""
     data = _assemble(table, reading)
     if table.known_features or reading.batch or reading.group or reading.patient_rule:
@@ -105,7 +105,7 @@ def _in_order(table: Table, reading: Reading) -> Dataset:
     return replace(series, settled={**series.settled, "ordered": True})
 
 
-def _assemble(table: Table, reading: Reading) -> Dataset:
+def _assemble(table: Table, reading: StudyDesign) -> Dataset:
     check_known("sample", reading.drop_samples, table.samples)
     if outcome := read_outcome(table, reading):
         outcome = without_normal_tissue(table, outcome, reading)
@@ -161,14 +161,14 @@ def _checked(data: Dataset) -> Dataset:
     return replace(data, findings=tuple(findings))
 
 
-def _measurements(data: Dataset, table: Table, reading: Reading) -> Dataset:
+def _measurements(data: Dataset, table: Table, reading: StudyDesign) -> Dataset:
     data = settle_marks(data)
     data = replace(data, feature_kind=feature_kind(data))
     data, about_genes = with_genes(data, reading, table.known_features, bool(table.layers))
     return _noting(data, *about_genes)
 
 
-def _with_prefiltering(data: Dataset, table: Table, reading: Reading) -> Dataset:
+def _with_prefiltering(data: Dataset, table: Table, reading: StudyDesign) -> Dataset:
     if data.outcome is None or table.known_features or reading.prefiltered == "no":
         return data
     if reading.prefiltered == "yes":
@@ -183,7 +183,7 @@ def _with_prefiltering(data: Dataset, table: Table, reading: Reading) -> Dataset
     return data
 
 
-def _kept_samples(table: Table, reading: Reading, outcome: Outcome | None) -> Mask:
+def _kept_samples(table: Table, reading: StudyDesign, outcome: Outcome | None) -> Mask:
     dropped = set(reading.drop_samples)
     rows = np.array([sample not in dropped for sample in table.samples])
     if outcome:
@@ -204,7 +204,7 @@ def _require_measurements(data: Dataset) -> None:
         raise InputError(f"Every cell of the features is empty: {listed(data.features)}. {advice}")
 
 
-def _chosen_finding(reading: Reading, outcome: Outcome | None) -> Iterator[Finding]:
+def _chosen_finding(reading: StudyDesign, outcome: Outcome | None) -> Iterator[Finding]:
     if reading.drop_classes or reading.drop_samples or reading.exclude:
         yield note(
             "chosen",
@@ -220,7 +220,7 @@ def _later_finding(table: Table, later: list[str]) -> Iterator[Finding]:
         yield note("left_out.follow_up", {"include": columns}, columns=columns)
 
 
-def _text_column(table: Table, reading: Reading, data: Dataset, roles: dict[str, str]) -> str | None:
+def _text_column(table: Table, reading: StudyDesign, data: Dataset, roles: dict[str, str]) -> str | None:
     """The column of documents. It is taken unasked only if there is nothing else to analyse."""
     if reading.text:
         if (name := table.resolve(reading.text)) in roles:
@@ -239,7 +239,7 @@ def _documents(data: Dataset, table: Table, text: str, rows: Mask) -> Dataset:
     return replace(data, values=terms.values, features=terms.features, annotation=None, text=text)
 
 
-def _declared_roles(table: Table, reading: Reading, outcome: Outcome | None) -> dict[str, str]:
+def _declared_roles(table: Table, reading: StudyDesign, outcome: Outcome | None) -> dict[str, str]:
     """The role of each column that the user named, or that the outcome was read from."""
     roles = dict.fromkeys(sorted(excluded_columns(table, reading)), "unused")
     roles |= dict.fromkeys(map(table.resolve, reading.after_outcome), "after_outcome")
@@ -255,14 +255,16 @@ def _declared_roles(table: Table, reading: Reading, outcome: Outcome | None) -> 
     return roles | design | of_outcome
 
 
-def _included(table: Table, reading: Reading, roles: dict[str, str]) -> list[str]:
+def _included(table: Table, reading: StudyDesign, roles: dict[str, str]) -> list[str]:
     known = [name for name in table.clinical if name in table.known_features]
     return [
         name for name in dict.fromkeys([*map(table.resolve, reading.include), *known]) if name not in roles
     ]
 
 
-def _features(table: Table, reading: Reading, rows: Mask, roles: set[str], included: list[str]) -> Dataset:
+def _features(
+    table: Table, reading: StudyDesign, rows: Mask, roles: set[str], included: list[str]
+) -> Dataset:
     data = table.data
     columns = np.array([name not in roles for name in data.features], bool)
     if not (rows.all() and columns.all()):
@@ -285,14 +287,14 @@ def _frame(table: Table, names: list[str], rows: Mask) -> pd.DataFrame:
     return pd.DataFrame({name: typed(table.column(name)) for name in names})[rows].reset_index(drop=True)
 
 
-def _covariates(table: Table, reading: Reading, rows: Mask) -> pd.DataFrame | None:
+def _covariates(table: Table, reading: StudyDesign, rows: Mask) -> pd.DataFrame | None:
     names = [table.resolve(name) for name in reading.covariates]
     for name in names:
         refuse_mixed_units(name, table.column(name))
     return _frame(table, names, rows) if names else None
 
 
-def _with_outcome(data: Dataset, table: Table, reading: Reading, outcome: Outcome, rows: Mask) -> Dataset:
+def _with_outcome(data: Dataset, table: Table, reading: StudyDesign, outcome: Outcome, rows: Mask) -> Dataset:
     data = replace(data, target=outcome.name)
     data = _noting(data, *outcome.findings, *censoring_findings(table, outcome, reading))
     if outcome.numbers is not None:

@@ -20,7 +20,7 @@ _CODE = Kind(f'a number or "{NONE}"', _code, missing_code, "X")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading(Options):
+class StudyDesign(Options):
     """Outcome and design."""
 
     target: str | None = option("the outcome's column or row (default: the obvious one)")

@@ -15,7 +15,7 @@ from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
 from fslib.reading.formats.general import annotation_frame
-from fslib.reading.sheets import Sheet
+from fslib.reading.sample_sheets.sheets import Sheet
 from fslib.reading.table import Column, Table
 
 

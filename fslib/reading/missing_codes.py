@@ -8,7 +8,7 @@ from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary as words
 from fslib.findings import note
 from fslib.reading.choices import NONE
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.table import Column, Table
 
 _USUAL_CODES = (-99, -200, -666, -999, -9999, -99999)

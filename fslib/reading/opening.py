@@ -116,7 +116,7 @@ _ENCODING = Kind("the name of an encoding", _as_encoding, str, "NAME")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Opening(Options):
+class ReadOptions(Options):
     """How the file is opened (default: inferred)."""
 
     samples_in: str | None = option("which way the table lies", choices=("rows", "columns"))
@@ -134,4 +134,4 @@ class Opening(Options):
     @property
     def arguments(self) -> dict[str, Any]:
         """The same, as arguments for `load`."""
-        return {name: getattr(self, name) for name in options_of(Opening)}
+        return {name: getattr(self, name) for name in options_of(ReadOptions)}

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from fslib.dataset.preparation import Preparation
-from fslib.reading.choices import Reading
-from fslib.reading.opening import Opening
+from fslib.dataset.preparing.preparation import Preparation
+from fslib.reading.choices import StudyDesign
+from fslib.reading.opening import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class FileNames:
 @dataclass(frozen=True)
 class CohortOrigin:
     name: str
-    reading: Reading
-    opening: Opening
+    reading: StudyDesign
+    opening: ReadOptions
     files: FileNames
     preparation: Preparation | None  # None takes the suggestion
 
@@ -33,8 +33,8 @@ class Origin:
     With several cohorts, the first three fields hold the choices that were made for them all.
     """
 
-    reading: Reading
-    opening: Opening
+    reading: StudyDesign
+    opening: ReadOptions
     files: FileNames
     cohorts: tuple[CohortOrigin, ...] = ()
     align: str = "auto"

@@ -11,30 +11,31 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.patients import PATIENT_RULES, derive_patients, suggest_patient_rules
 from fslib.errors import InputError, listed
 from fslib.options import options_of, pairs, refuse_unknown
-from fslib.reading import platforms, tcga
+from fslib.reading import platforms
 from fslib.reading.assemble import assemble
-from fslib.reading.choices import Reading
-from fslib.reading.cycles import with_cycles
+from fslib.reading.choices import StudyDesign
+from fslib.reading.features.cycles import with_cycles
+from fslib.reading.features.layers import layer_names, split_by_kind, without_layers
 from fslib.reading.formats.h5ad import from_anndata
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.formats.tables import read_table
 from fslib.reading.in_memory import TABLE, TABLES, InMemory, Input, as_file
 from fslib.reading.joins import annotate, join_tables
-from fslib.reading.layers import layer_names, split_by_kind, without_layers
 from fslib.reading.marking.reader import read_marked
-from fslib.reading.opening import Opening
-from fslib.reading.outcome import obvious_target
+from fslib.reading.opening import ReadOptions
+from fslib.reading.outcomes.outcome import obvious_target
 from fslib.reading.platforms.microbiome import with_absent_taxa
 from fslib.reading.questions import with_questions_as_warnings
 from fslib.reading.roles.batches import with_batches_in_names
 from fslib.reading.roles.strays import set_aside_strays
-from fslib.reading.sheet_joins import join_sheets
-from fslib.reading.sheets import Sheet, read_sheet
+from fslib.reading.sample_sheets import tcga
+from fslib.reading.sample_sheets.sheet_joins import join_sheets
+from fslib.reading.sample_sheets.sheets import Sheet, read_sheet
 from fslib.reading.table import Table
 
 __all__ = [
     "PATIENT_RULES",
-    "Reading",
+    "StudyDesign",
     "Table",
     "assemble",
     "check",
@@ -76,9 +77,9 @@ def read_dataset(
     >>> read_dataset(table, "class")
     Dataset(3 samples, 2 features, {'ill': 2, 'well': 1})
     """
-    refuse_unknown(options, options_of(Opening) | options_of(Reading))
-    opening = {name: options.pop(name) for name in options_of(Opening) if name in options}
-    reading = Reading(target=target, **options)
+    refuse_unknown(options, options_of(ReadOptions) | options_of(StudyDesign))
+    opening = {name: options.pop(name) for name in options_of(ReadOptions) if name in options}
+    reading = StudyDesign(target=target, **options)
     table = load(
         path, labels, annotation=annotation, known_features=known_features, target=reading.target, **opening
     )
@@ -94,8 +95,8 @@ def load(
     target: str | None = None,
     **options: Any,
 ) -> Table:
-    """Read and join the files. `options` are those of an Opening, and `target` only helps to orient."""
-    opening = Opening(**options)
+    """Read and join the files. `options` are those of a ReadOptions, and `target` only helps to orient."""
+    opening = ReadOptions(**options)
     if not (tables := TABLES.checked("path", path)):
         raise InputError("No data file was given. Choose a table of samples and features.")
     sheets = [sheet_beside(tables[0], source, opening) for source in TABLES.checked("labels", labels)]
@@ -113,7 +114,7 @@ def load(
     return with_batches_in_names(tcga.understood(table))
 
 
-def sheet_beside(table: Input, source: Input, opening: Opening, *, of_features: bool = False) -> Sheet:
+def sheet_beside(table: Input, source: Input, opening: ReadOptions, *, of_features: bool = False) -> Sheet:
     """The sample sheet or annotation of a table, which may be another sheet of the same workbook."""
     beside = table if isinstance(table, Path) else Path()
     encoding = opening.encoding if isinstance(source, Path) else None
@@ -130,7 +131,7 @@ def _joined(sources: Sequence[Input], hints: Hints) -> Table:
     table = _layer(sources[0], names[0], first, len(sources) > 1)
     for source, name in zip(sources[1:], names[1:], strict=True):
         # The other options describe the first table alone.
-        other = Opening(encoding=opening.encoding, quantity=quantities.get(name))
+        other = ReadOptions(encoding=opening.encoding, quantity=quantities.get(name))
         hints = replace(hints, opening=other, samples=hints.samples | set(table.samples))
         further = _layer(source, name, hints, True)
         if opening.layout is not None:

@@ -11,7 +11,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
 from fslib.findings import Finding, note, question
 from fslib.reading.choices import NONE
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.table import DATE, Table
 
 _LONG = 200  # from this many rows, a rising first column is a clock whatever its name

@@ -17,8 +17,8 @@ from fslib.dataset.layers import Layer
 from fslib.dataset.patients import guess_classes
 from fslib.errors import InputError, listed
 from fslib.findings import Finding
-from fslib.reading.containers.dates import holds_dates
-from fslib.reading.containers.numerals import parse_numbers, spell
+from fslib.reading.grid.dates import holds_dates
+from fslib.reading.grid.numerals import parse_numbers, spell
 
 Column = Sequence[str]  # a cell for each sample; a missing one is blank
 MAX_CLASSES = 30

@@ -10,8 +10,8 @@ import pandas as pd
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
-from fslib.reading.containers.bounds import with_stated_limits
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.grid.bounds import with_stated_limits
+from fslib.reading.grid.numerals import parse_numbers
 
 # One letter straight after the number is a code, as in stage 2B, unless it is a common unit.
 _MEASURE = re.compile(

@@ -24,7 +24,7 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     caption: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str | Gap]]
@@ -43,7 +43,7 @@ class Cited:
     """A sentence, without its full stop, that tables or figures bear out. A paper adds their numbers."""
 
     sentence: str
-    exhibits: Sequence[Table | Figure | None]
+    exhibits: Sequence[TextTable | Figure | None]
 
     def __str__(self) -> str:
         return f"{self.sentence}."
@@ -69,7 +69,7 @@ class Paragraph:
         return " ".join(str(part) for part in self.parts if not isinstance(part, Gap | Pointer))
 
 
-Block: TypeAlias = Paragraph | Table | Figure
+Block: TypeAlias = Paragraph | TextTable | Figure
 Extra: TypeAlias = "Block | go.Figure"
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from fslib.catalogue import METRICS, MODELS
 from fslib.dataset.dataset import Dataset
-from fslib.report.names import criterion_title, mode_title
 from fslib.report.result import candidates_table
+from fslib.report.sentences.names import criterion_title, mode_title
 from fslib.search.problem import Candidate
 
 CHOSEN = "✔ Chosen"

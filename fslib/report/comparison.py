@@ -12,12 +12,12 @@ from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.comparison import Comparison, compare
 from fslib.evaluation.wording import figure, with_ends, with_interval
 from fslib.outcomes.records import Estimate
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.plots import Axis, Plot, Series, colour
-from fslib.report.prose import INTERVALS, NO_VALUE
 from fslib.report.result import Result
-from fslib.report.review import WHY_WITHHELD
-from fslib.report.verdict import verdict
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE
+from fslib.report.sentences.review import WHY_WITHHELD
+from fslib.report.sentences.verdict import verdict
 
 
 def require_comparable(data: Dataset) -> None:
@@ -103,8 +103,8 @@ def comparison_section(comparison: Comparison) -> Section:
         "Features in the panel (log scale)", None, {size: f"{size:,}" for size in table["size"]}, True
     )
     plot = Plot("Estimate against panel size", sizes, Axis(expected), series)
-    exhibits: list[Table | Figure] = [
-        Table("The runs", list(cells), cells.to_numpy().tolist(), note),
+    exhibits: list[TextTable | Figure] = [
+        TextTable("The runs", list(cells), cells.to_numpy().tolist(), note),
         Figure("sizes", "Bars are 95% intervals.", plot),
     ]
     return Section("").say(Cited("The best comes first", exhibits))

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fslib.dataset.preparation import LEAST_RANGE
+from fslib.dataset.preparing.preparation import LEAST_RANGE
 from fslib.errors import spoken
 from fslib.models.registry import make_model
 from fslib.models.saved import Linear, Refitted
 from fslib.report.kinds import wording_for
-from fslib.report.preparation import detection_notes, formula_notes
-from fslib.selection.model_file import ModelFile, read_model_file
-from fslib.selection.panel import Member, Panel
+from fslib.report.sentences.preparation import detection_notes, formula_notes
+from fslib.selection.panels.model_file import ModelFile, read_model_file
+from fslib.selection.panels.panel import Member, Panel
 from fslib.serial import FORMAT, plain
 
 PATIENT_DATA = "This kind of model is saved as its training samples, so model.json holds patient data."
-WILD_RULE = "A value beyond its usual range by more than the range's width becomes the nearer end"
+OUTLIER_RULE = "A value beyond its usual range by more than the range's width becomes the nearer end"
 _READABLE = ("c45", "ripper")
 
 
@@ -35,7 +35,7 @@ class Input:
 
     name: str
     if_missing: float
-    usual: Range | None  # if wild values are tamed
+    usual: Range | None  # if outliers are winsorised
 
 
 @dataclass(frozen=True)
@@ -95,9 +95,9 @@ def describe(panel: Panel, *, undetected: bool = False) -> str | None:
     inputs = inputs_of(panel, panel.members[0])
     lines.append("Before that, a missing value counts as:")
     lines += [f"    {one.name}: {one.if_missing:.6g}" for one in inputs]
-    if tamed := [one for one in inputs if one.usual]:
-        lines.append(f"{WILD_RULE}:")
-        lines += [f"    {one.name}: {one.usual}" for one in tamed]
+    if winsorised := [one for one in inputs if one.usual]:
+        lines.append(f"{OUTLIER_RULE}:")
+        lines += [f"    {one.name}: {one.usual}" for one in winsorised]
     return "\n".join([*lines, *preparation_steps(panel, undetected=undetected)])
 
 

@@ -14,19 +14,19 @@ from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import noun
 from fslib.dataset.layers import whole_layer
-from fslib.dataset.preparation import usable_features
+from fslib.dataset.preparing.preparation import usable_features
 from fslib.evaluation.analysis import Analysis
-from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.baselines import Baseline
-from fslib.evaluation.biology import Enrichment, can_test, enrichment
 from fslib.evaluation.cohorts.effects import CohortEffects, cohort_effects
 from fslib.evaluation.conclusion import Conclusion, conclude, withholds_estimate
-from fslib.evaluation.gene_statistics import gene_statistics, panel_ratios, stand_ins
+from fslib.evaluation.features.biology import Enrichment, can_test, enrichment
+from fslib.evaluation.features.gene_statistics import gene_statistics, panel_ratios, stand_ins
 from fslib.evaluation.new_samples.validations import Validation
-from fslib.evaluation.performance import Cohort
 from fslib.evaluation.review.answers import Item
 from fslib.evaluation.review.checks import concerns, review
 from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.scoring.assessment import Assessment
+from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.evaluation.signal import has_signal, is_too_small
 from fslib.execution.cores import steady_numerics
 from fslib.genes.sets import GeneSet
@@ -36,7 +36,7 @@ from fslib.report.kinds import wording_for
 from fslib.report.model import formula_of
 from fslib.report.tables import named
 from fslib.search.problem import Candidate
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 from fslib.selection.preflight import hold_out
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, prepare
@@ -305,7 +305,7 @@ def candidates_table(candidates: Sequence[Candidate], data: Dataset) -> pd.DataF
     return table[[*first, *table.columns.drop(first)]]
 
 
-def _predictions(cohort: Cohort) -> pd.DataFrame:
+def _predictions(cohort: HeldOutPredictions) -> pd.DataFrame:
     classes = cohort.performance.classes
     tables = []
     for fold in cohort.folds:

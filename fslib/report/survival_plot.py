@@ -6,8 +6,8 @@ import numpy as np
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset.dataset import FollowUp
-from fslib.outcomes.follow_up import censored, competing, times
-from fslib.outcomes.incidence import cumulative_incidence
+from fslib.outcomes.survival.follow_up import censored, competing, times
+from fslib.outcomes.survival.incidence import cumulative_incidence
 from fslib.report.plots import Axis, Plot, Series, colour, round_ticks
 
 

@@ -12,11 +12,11 @@ from fslib.catalogue import METRICS
 from fslib.catalogue.metrics import MEANING_FOR_SEVERAL_CLASSES
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import layer_of
-from fslib.evaluation.performance import Performance
+from fslib.evaluation.scoring.performance import Performance
 from fslib.evaluation.wording import calls_behind
 from fslib.genes.finding import look_up
 from fslib.rank.ranking import Ranking
-from fslib.report.text import printable
+from fslib.report.sentences.text import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@](?!\d*\.?\d*\Z)")
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import Encoder
-from fslib.dataset.preparation import Preparation, check_preparation
-from fslib.dataset.scales import within_cohorts
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.preparation import Preparation, check_preparation
+from fslib.dataset.preparing.scales import within_cohorts
 from fslib.models.fast import Fold
 from fslib.models.prefixes import predict_prefixes
 from fslib.models.splitter import Split, inner_splits, lowered_folds, require_outcome

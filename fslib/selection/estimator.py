@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from fslib.arrays import Floats, Mask
 from fslib.dataset.dataset import Dataset
 from fslib.execution.cores import steady_numerics
-from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.metrics import score_one
+from fslib.outcomes.survival.follow_up import survival_outcome
 from fslib.selection.fit import fit
 from fslib.selection.preflight import check_selection
 from fslib.selection.recipe import make_recipe

@@ -9,25 +9,25 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import SEARCHES
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import with_covariates
-from fslib.dataset.learnt import LearntPreparation
-from fslib.dataset.scales import within_cohorts
+from fslib.dataset.preparing.encoder import with_covariates
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.dataset.preparing.scales import within_cohorts
 from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import inner_splits
 from fslib.progress import SILENT, Progress
 from fslib.rank.ranking import Ranking
+from fslib.search.paths.stable import order_in
 from fslib.search.problem import INNER_FOLDS, Candidate, Problem, is_flattered
 from fslib.search.sequential import take_all
-from fslib.search.stable import order_in
 from fslib.selection.choose import choose
 from fslib.selection.curve import WIDE, compute_curve
 from fslib.selection.cutoffs import default_cutoff, fixed_cutoff, most_searched
-from fslib.selection.panel import Panel
-from fslib.selection.ratio_panel import units_of
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.ratio_panel import units_of
+from fslib.selection.panels.threshold import balanced_threshold, sensitive_threshold
+from fslib.selection.panels.training import features_of, learn_encoder, train_panel
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import Prepared, find_features, prepare
-from fslib.selection.threshold import balanced_threshold, sensitive_threshold
-from fslib.selection.training import features_of, learn_encoder, train_panel
 
 # BioDiscML's cutoff: the features that score above this, or all if ten or fewer do, up to a limit.
 INFORMATIVE = {"classification": 0.001, "regression": 0.01, "survival": 0.01}

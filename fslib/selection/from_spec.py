@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import after_pooling
+from fslib.dataset.preparing.preparation import after_pooling
 from fslib.errors import InputError, listed
 from fslib.findings import note
 from fslib.genes.sets import find_own_set, set_named
 from fslib.progress import SILENT, Progress
-from fslib.reading.gene_lists import features_in_file, features_in_set, read_gene_sets
-from fslib.reading.prices import read_prices
+from fslib.reading.features.gene_lists import features_in_file, features_in_set, read_gene_sets
+from fslib.reading.features.prices import read_prices
 from fslib.selection.preparing import preparation_of
 from fslib.selection.recipe import Recipe, make_recipe, own_panel
 from fslib.spec import (

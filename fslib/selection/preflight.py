@@ -5,13 +5,13 @@ import numpy as np
 from fslib.catalogue.tradeoff import Tradeoff
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import whole_layer
-from fslib.dataset.preparation import check_preparation, usable_features
+from fslib.dataset.preparing.preparation import check_preparation, usable_features
 from fslib.errors import InputError, counted, listed
 from fslib.findings import OpenQuestions, question
 from fslib.genes.finding import why_not_found
 from fslib.models.splitter import batch_splits, holdout_split, inner_splits, lowered_folds, require_outcome
 from fslib.search.costs import deflate_bytes
-from fslib.selection.prognosis import check_horizon
+from fslib.selection.panels.prognosis import check_horizon
 from fslib.selection.recipe import Recipe
 from fslib.selection.stages import allowed_features, find_features, prepare
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation, after_pooling, suggest_preparation
+from fslib.dataset.preparing.preparation import Preparation, after_pooling, suggest_preparation
 from fslib.errors import InputError, listed
 from fslib.spec import PreparationOptions, Spec
 

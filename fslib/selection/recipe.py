@@ -19,7 +19,7 @@ from fslib.catalogue.grid import Grid, default_grid
 from fslib.catalogue.metrics import CURVE_METRICS, DEFAULT_METRIC
 from fslib.catalogue.tradeoff import OMEGAS, QUICK_CRITERIA, Tradeoff
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation, suggest_preparation
+from fslib.dataset.preparing.preparation import Preparation, suggest_preparation
 from fslib.errors import InputError, listed
 from fslib.spec import NO_LIMIT, OPTIONS
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 from fslib import migration
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, listed
-from fslib.reading.choices import Reading
-from fslib.reading.opening import Opening
+from fslib.reading.choices import StudyDesign
+from fslib.reading.opening import ReadOptions
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
 from fslib.selection.recipe import Recipe
 from fslib.serial import FORMAT, from_json, plain, to_json
@@ -55,7 +55,9 @@ def recipe_record(recipe: Recipe, data: Dataset, origin: Origin | None) -> dict[
     """The content of recipe.json. `origin` is None for data that did not come from known files."""
     facts = DataFacts.of(data)
     if origin is None:
-        origin = Origin(Reading(covariates=facts.covariates, ordered=data.ordered), Opening(), FileNames())
+        origin = Origin(
+            StudyDesign(covariates=facts.covariates, ordered=data.ordered), ReadOptions(), FileNames()
+        )
     # What was inferred is written out, so that it holds even if a later release would infer otherwise.
     reading = origin.reading.answered(data.settled)
     reading = replace(reading, positive=data.positive or reading.positive)
@@ -84,8 +86,8 @@ def read_recipe_file(text: bytes) -> RecipeFile:
 
 def _parsed(record: dict[str, Any]) -> RecipeFile:
     origin = Origin(
-        reading=_strictly(record.get("reading", {}), Reading),
-        opening=_strictly(record.get("opening", {}), Opening),
+        reading=_strictly(record.get("reading", {}), StudyDesign),
+        opening=_strictly(record.get("opening", {}), ReadOptions),
         files=_strictly(record.get("files", {}), FileNames),
         cohorts=tuple(_strictly(cohort, CohortOrigin) for cohort in record.get("pooled", ())),
         align=str(record.get("align", "auto")),

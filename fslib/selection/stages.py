@@ -8,9 +8,9 @@ import numpy as np
 from fslib.arrays import Mask
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import whole_layer
-from fslib.dataset.learnt import LearntPreparation
-from fslib.dataset.preparation import check_preparation, usable_features
-from fslib.dataset.scales import within_cohorts
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.dataset.preparing.preparation import check_preparation, usable_features
+from fslib.dataset.preparing.scales import within_cohorts
 from fslib.genes.finding import find
 from fslib.models.splitter import require_outcome
 from fslib.progress import SILENT, Progress

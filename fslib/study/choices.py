@@ -5,14 +5,14 @@ from typing import Any
 
 from fslib.errors import InputError
 from fslib.reading.choices import NONE
-from fslib.reading.follow_up import follow_up_pairs
-from fslib.reading.genes import columns_meant
-from fslib.reading.outcome import read_outcome
-from fslib.reading.read import Reading, Table
+from fslib.reading.features.genes import columns_meant
+from fslib.reading.outcomes.follow_up import follow_up_pairs
+from fslib.reading.outcomes.outcome import read_outcome
+from fslib.reading.read import StudyDesign, Table
 from fslib.reading.table import MAX_CLASSES
 
 
-def still_valid(reading: Reading, table: Table) -> Reading:
+def still_valid(reading: StudyDesign, table: Table) -> StudyDesign:
     """The choices, less those that name columns or samples which this table lacks."""
     samples = set(table.samples)
     changes: dict[str, Any] = {
@@ -33,7 +33,7 @@ def still_valid(reading: Reading, table: Table) -> Reading:
     return kept if kept.target or kept.assigned else with_outcome(kept, None)
 
 
-def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Reading:
+def with_outcome(reading: StudyDesign, target: str | None, assigned: Any = ()) -> StudyDesign:
     """Another outcome, and so none of the choices about the earlier one's classes."""
     roles: dict[str, Any] = {name: None for name in ("group", "batch") if getattr(reading, name) == target}
     roles |= {
@@ -56,14 +56,14 @@ def with_outcome(reading: Reading, target: str | None, assigned: Any = ()) -> Re
     )
 
 
-def with_chosen_outcome(reading: Reading, target: str, table: Table) -> Reading:
+def with_chosen_outcome(reading: StudyDesign, target: str, table: Table) -> StudyDesign:
     """A survival status brings its follow-up time with it."""
     times = {pair.status: pair.time for pair in follow_up_pairs(table)}
     time = times.get(target)
     return replace(with_outcome(reading, target), time=time)
 
 
-def classes_to_offer(table: Table, reading: Reading) -> list[str]:
+def classes_to_offer(table: Table, reading: StudyDesign) -> list[str]:
     """The outcome's classes before any are merged or left out, each under one spelling."""
     try:
         outcome = read_outcome(table, replace(reading, merge_classes=(), drop_classes=()))

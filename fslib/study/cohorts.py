@@ -8,7 +8,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.reading.cohorts.outcomes import usual_spellings
 from fslib.serial import plain
-from fslib.study.study import Record, Study, StudyCohort
+from fslib.study.study import Study, StudyCohort, StudyRecord
 
 _OWN_FIELDS = ("source", "reading", "preparation")
 
@@ -31,7 +31,7 @@ class OneCohort(Study):
         return cohorts[self.place]
 
     @property
-    def record(self) -> Record:
+    def record(self) -> StudyRecord:
         own = self.own
         return replace(
             self.whole.record, other_cohorts=(), **{name: getattr(own, name) for name in _OWN_FIELDS}

@@ -11,8 +11,8 @@ from fslib.reading.cohorts.files import cohort_names, owners_of
 from fslib.reading.marking.proposal import could_be_marked
 from fslib.reading.opening import Layout
 from fslib.reading.platforms import is_sample_file
-from fslib.reading.read import Reading, Table
-from fslib.reading.sheets import read_sheet
+from fslib.reading.read import StudyDesign, Table
+from fslib.reading.sample_sheets.sheets import read_sheet
 from fslib.serial import plain
 from fslib.study.choices import still_valid
 from fslib.study.cohorts import holding
@@ -92,7 +92,7 @@ class Files:
     def _save(self) -> None:
         for place, cohort in enumerate(self.cohorts):
             if table := self._table(cohort.source):
-                reading = still_valid(Reading(**cohort.reading), table)
+                reading = still_valid(StudyDesign(**cohort.reading), table)
                 self.cohorts[place] = replace(cohort, reading=plain(reading))
         self.study.update(**holding(self.cohorts))
 

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from fslib.dataset.dataset import Dataset
-from fslib.reading.gene_lists import features_in_file, read_gene_sets
+from fslib.reading.features.gene_lists import features_in_file, read_gene_sets
 from fslib.study.study import Study
 
 

@@ -16,10 +16,10 @@ from fslib.catalogue.searches import Method
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
 from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation, check_preparation
+from fslib.dataset.preparing.preparation import Preparation, check_preparation
 from fslib.errors import InputError, listed
 from fslib.evaluation.comparison import contender
-from fslib.evaluation.gene_statistics import gene_statistics
+from fslib.evaluation.features.gene_statistics import gene_statistics
 from fslib.findings import Finding
 from fslib.models.splitter import require_outcome
 from fslib.progress import Progress

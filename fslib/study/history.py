@@ -8,7 +8,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.outcomes.records import Estimate
 from fslib.study.run import Run
-from fslib.study.storage import read
+from fslib.study.saving.storage import read
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from fslib.errors import InputError
-from fslib.study.storage import read, saving
+from fslib.study.saving.storage import read, saving
 
 # On Windows, a console that is never shown. With none at all (DETACHED_PROCESS), each child opens its own.
 WITHOUT_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)

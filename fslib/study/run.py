@@ -25,13 +25,13 @@ from fslib.selection.fit import Selection
 from fslib.selection.recipe import Recipe
 from fslib.serial import FORMAT, from_json, is_json, plain, to_json
 from fslib.study.job import Job
-from fslib.study.storage import Pieces, read, saving, write
+from fslib.study.saving.storage import Checkpoints, read, saving, write
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
 
 @dataclass(frozen=True)
-class Order:
+class JobRequest:
     """What a run is to compute."""
 
     recipe: Recipe
@@ -42,7 +42,7 @@ class Order:
 
 @dataclass(frozen=True)
 class _Record:
-    order: Order
+    order: JobRequest
     created: float
     steps: str = ""
     origin: Origin | None = None
@@ -59,7 +59,7 @@ class Applied:
 
 class Run(Job):
     @classmethod
-    def ensure(cls, folder: Path, order: Order, steps: str = "", origin: Origin | None = None) -> Self:
+    def ensure(cls, folder: Path, order: JobRequest, steps: str = "", origin: Origin | None = None) -> Self:
         """A new run, or the same one again. `steps` stands for the pages' choices that it rests on."""
         run = cls(folder)
         if not (run.work / "run.json").exists():
@@ -82,7 +82,7 @@ class Run(Job):
         return read(self.work / "run.json", _Record, partial(migration.run, self.work))
 
     @property
-    def order(self) -> Order:
+    def order(self) -> JobRequest:
         return self.record.order
 
     @property
@@ -109,8 +109,8 @@ class Run(Job):
         write(self.work / "validations" / f"{hashlib.sha256(text).hexdigest()[:16]}.json", text)
 
     @property
-    def pieces(self) -> Pieces:
-        return Pieces(self.work / "pieces")
+    def pieces(self) -> Checkpoints:
+        return Checkpoints(self.work / "pieces")
 
     def execute(self, data: Dataset, test: Dataset | None, *, jobs: int | str, progress: Progress) -> None:
         """Do what is left to do. The caller holds the lock."""
@@ -133,7 +133,7 @@ class Run(Job):
 
     def _analysed(self, data: Dataset, test: Dataset | None, jobs: int | str, progress: Progress) -> Analysis:
         recipe = self.order.recipe
-        migration.discard_stale_pieces(self.work)
+        migration.discard_stale_checkpoints(self.work)
         if self.pieces:
             try:
                 return analyse(recipe, data, test, store=self.pieces, jobs=jobs, progress=progress)
@@ -163,7 +163,7 @@ class Run(Job):
             return from_json(self.pieces["panel"], Selection)
         return None
 
-    def shortened(self) -> tuple[Order, list[Candidate]] | None:
+    def shortened(self) -> tuple[JobRequest, list[Candidate]] | None:
         """For a model grid, the order for only the models that have finished, and what they found."""
         recipe = self.order.recipe
         found = self.found_so_far()

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.containers.raw import Row
-from fslib.reading.sheet_or_table import head_of, sample_sheets_among
+from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.sample_sheets.sheet_or_table import head_of, sample_sheets_among
 
 _WIDEST_SHORT_SHEET = 4  # columns
 _NAMES_OF_FEATURES = f"{words.FEATURE_HEADING}|{words.SYMBOL}|{words.DESCRIPTION}"

@@ -17,32 +17,32 @@ from msgspec import Meta
 
 from fslib import migration
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.errors import InputError
 from fslib.evaluation.analysis import plan
 from fslib.evaluation.new_samples.new_cohort import as_test_set
 from fslib.genes.sets import GeneSet
 from fslib.reading.cohorts.files import cohort_names
-from fslib.reading.gene_lists import read_gene_sets
-from fslib.reading.opening import Opening
+from fslib.reading.features.gene_lists import read_gene_sets
+from fslib.reading.opening import ReadOptions
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
-from fslib.reading.read import Reading, Table, load
+from fslib.reading.read import StudyDesign, Table, load
 from fslib.report.result import AppliedRemedy, Result
 from fslib.search.problem import Candidate
 from fslib.selection.curve import check_curve
 from fslib.selection.recipe import Recipe
 from fslib.serial import FORMAT, plain, to_json
 from fslib.spec import Spec
-from fslib.study.datasets import load_dataset, save_dataset
 from fslib.study.history import estimates_for
-from fslib.study.run import Order, Run
-from fslib.study.storage import home, read, saving, write
+from fslib.study.run import JobRequest, Run
+from fslib.study.saving.datasets import load_dataset, save_dataset
+from fslib.study.saving.storage import home, read, saving, write
 
 Upload = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}/\w[\w .()+-]*\Z")]
 
 
 @dataclass(frozen=True)
-class Source(Opening):
+class Source(ReadOptions):
     """The uploaded files, and how to open them."""
 
     tables: tuple[Upload, ...]
@@ -60,7 +60,7 @@ class StudyCohort:
 
 
 @dataclass(frozen=True)
-class Record:
+class StudyRecord:
     name: str
     created: float
     source: Source = Source(())
@@ -91,7 +91,7 @@ class Study:
     @classmethod
     def create(cls, name: str, credit: str = "") -> Self:
         study = cls.new()
-        write(study.folder / "study.json", to_json(Record(name, time.time(), credit=credit)))
+        write(study.folder / "study.json", to_json(StudyRecord(name, time.time(), credit=credit)))
         return study
 
     @classmethod
@@ -112,12 +112,12 @@ class Study:
         return self.folder.name
 
     @property
-    def record(self) -> Record:
-        return read(self.folder / "study.json", Record, partial(migration.study, self.folder))
+    def record(self) -> StudyRecord:
+        return read(self.folder / "study.json", StudyRecord, partial(migration.study, self.folder))
 
     @property
-    def reading(self) -> Reading:
-        return Reading(**self.record.reading)
+    def reading(self) -> StudyDesign:
+        return StudyDesign(**self.record.reading)
 
     @property
     def spec(self) -> Spec:
@@ -128,14 +128,14 @@ class Study:
     def origin(self) -> Origin:
         """How the study reads its files at present."""
         record = self.record
-        origin = Origin(self.reading, Opening(**record.source.arguments), self._file_names(record.source))
+        origin = Origin(self.reading, ReadOptions(**record.source.arguments), self._file_names(record.source))
         if not record.other_cohorts:
             return origin
         cohorts = tuple(
             CohortOrigin(
                 name=name,
-                reading=Reading(**cohort.reading),
-                opening=Opening(**cohort.source.arguments),
+                reading=StudyDesign(**cohort.reading),
+                opening=ReadOptions(**cohort.source.arguments),
                 files=self._file_names(cohort.source),
                 preparation=cohort.preparation,
             )
@@ -213,7 +213,7 @@ class Study:
         plan(recipe, data, test)
         for part in filter(None, (data, test)):
             save_dataset(self.folder / "data", part)
-        return self._start(Order(recipe, data.digest, test.digest if test else None), steps, self.origin)
+        return self._start(JobRequest(recipe, data.digest, test.digest if test else None), steps, self.origin)
 
     def repeat(self, run: Run, recipe: Recipe) -> Run:
         """Start a selection on a run's own data, whatever the study has moved on to since."""
@@ -224,7 +224,7 @@ class Study:
         """The run for this curve, not yet started."""
         check_curve(recipe, data)
         save_dataset(self.folder / "data", data)
-        return self._ensure(Order(recipe, data.digest, kind="curve"), "", self.origin)
+        return self._ensure(JobRequest(recipe, data.digest, kind="curve"), "", self.origin)
 
     def stop_early(self, run: Run) -> Run | None:
         """Cancel a model grid, and finish with the models that are done."""
@@ -269,11 +269,11 @@ class Study:
     def _own_result(self, run: Run) -> Result:
         data, test = self.data_of(run)
         analysis = run.analysis()
-        rivals = self.rivals_of(run)
+        beside = self.other_runs_beside(run)
         # A remedy may change the data's design, and its rerun is still one more look at the same outcome.
         others = estimates_for(data, [other for other in self.runs() if other.order != run.order])
         return Result(
-            replace(analysis, has_rivals=bool(rivals)),
+            replace(analysis, has_other_runs=bool(beside)),
             data,
             run.record.origin,
             other_runs=others,
@@ -281,7 +281,7 @@ class Study:
             validations=run.validations,
         )
 
-    def rivals_of(self, run: Run) -> list[Run]:
+    def other_runs_beside(self, run: Run) -> list[Run]:
         """The finished runs of the same data with other settings, among which the user may have picked."""
         same_data = [other for other in self.runs() if other.order.data == run.order.data]
         return [other for other in same_data if other.done and other.order != run.order]
@@ -292,12 +292,14 @@ class Study:
         with saving(self.folder):
             shutil.rmtree(self.folder)
 
-    def _ensure(self, order: Order, steps: str, origin: Origin | None) -> Run:
+    def _ensure(self, order: JobRequest, steps: str, origin: Origin | None) -> Run:
         name = hashlib.sha256(to_json([order, steps, FORMAT])).hexdigest()[:16]
         folder = self.folder / "runs" / f"{order.kind}-{name}"
         return Run.ensure(folder, order, steps, origin)
 
-    def _start(self, order: Order, steps: str, origin: Origin | None, found: Sequence[Candidate] = ()) -> Run:
+    def _start(
+        self, order: JobRequest, steps: str, origin: Origin | None, found: Sequence[Candidate] = ()
+    ) -> Run:
         run = self._ensure(order, steps, origin)
         if found:
             run.pieces["found"] = to_json(found)

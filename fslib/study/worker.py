@@ -19,7 +19,7 @@ from fslib.progress import Progress
 from fslib.serial import to_json
 from fslib.startup import collect_garbage_seldom
 from fslib.study.job import Job, Status
-from fslib.study.storage import home, write
+from fslib.study.saving.storage import home, write
 
 SECONDS_BETWEEN_REPORTS = 0.4
 LEAST_SHARE_TO_JUDGE_BY = 0.03

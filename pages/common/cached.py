@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation, suggest_preparation
+from fslib.dataset.preparing.preparation import Preparation, suggest_preparation
 from fslib.execution.cores import steady_numerics
 from fslib.findings import OpenQuestions
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
 from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
-from fslib.reading.read import Reading, Table, assemble
+from fslib.reading.read import StudyDesign, Table, assemble
 from fslib.report.result import Result
 from fslib.selection.curve import Curve
 from fslib.selection.recipe import Recipe
@@ -40,12 +40,12 @@ def table(_study: Study, source: Source) -> Table:
 
 
 @st.cache_resource(max_entries=12, show_spinner="Checking the data…")
-def best_guess(_study: Study, source: Source, reading: Reading) -> Dataset:
+def best_guess(_study: Study, source: Source, reading: StudyDesign) -> Dataset:
     """The dataset, in the order of the file. Any open question is among its findings."""
     return assemble(table(_study, source), reading, best_guess=True)
 
 
-def assembled(study: Study, source: Source, reading: Reading) -> Dataset:
+def assembled(study: Study, source: Source, reading: StudyDesign) -> Dataset:
     data = best_guess(study, source, reading)
     if questions := [finding for finding in data.findings if finding.level == "question"]:
         raise OpenQuestions(questions)
@@ -53,7 +53,7 @@ def assembled(study: Study, source: Source, reading: Reading) -> Dataset:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def dataset(_study: Study, source: Source, reading: Reading) -> Dataset:
+def dataset(_study: Study, source: Source, reading: StudyDesign) -> Dataset:
     return assembled(_study, source, reading).in_order()
 
 
@@ -66,7 +66,7 @@ def pooled(_study: Study, choices: bytes) -> Dataset:
     cohorts = []
     for name, cohort in zip(_study.cohort_names, _study.cohorts, strict=True):
         with in_cohort(name):
-            data = assembled(_study, cohort.source, Reading(**cohort.reading))
+            data = assembled(_study, cohort.source, StudyDesign(**cohort.reading))
         cohorts.append(OwnCohort(name, data, cohort.preparation or suggestion(data.digest, data)))
     chosen = (cohort.reading.get("positive") for cohort in _study.cohorts)
     return pool_cohorts(cohorts, _study.record.align, next(filter(None, chosen), None))

@@ -7,7 +7,7 @@ from fslib.dataset.feature_kinds import noun
 from fslib.errors import InputError, counted
 from fslib.evaluation.duration import in_words
 from fslib.reading.demos import ASSETS
-from fslib.report.names import run_title
+from fslib.report.sentences.names import run_title
 from fslib.study.guide import Guide
 from fslib.study.study import Study
 from pages.common import session, steps

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fslib.report.names import run_name, run_settings
+from fslib.report.sentences.names import run_name, run_settings
 from fslib.study.run import Run
 from fslib.study.study import Study
 from pages.common import session

@@ -6,31 +6,33 @@ from itertools import groupby
 
 import streamlit as st
 
-from fslib.report.blocks import Extra, Figure, Paragraph, Section, Table
+from fslib.report.blocks import Extra, Figure, Paragraph, Section, TextTable
 from fslib.report.render.screen import on_screen
-from fslib.report.text import printable
+from fslib.report.sentences.text import printable
 from pages.common.widgets import charts, literal
 
 LONGEST_UNBROKEN = 22  # letters, so that a number or an interval stays on one line
 TALLEST_TABLE = 900  # pixels
 
 
-def show(sections: Sequence[Section], key: str, without: Table | None = None) -> None:
+def show(sections: Sequence[Section], key: str, without: TextTable | None = None) -> None:
     """Show these sections. `without` is a table that the page shows already."""
     for number, section in enumerate(sections):
         if section.title:
             st.subheader(literal(section.title), anchor=False)
-        blocks = [block for block in section.on_screen if not (isinstance(block, Table) and block == without)]
+        blocks = [
+            block for block in section.on_screen if not (isinstance(block, TextTable) and block == without)
+        ]
         # The figures stand together after the first paragraph, so that two fit in a row.
-        figures = [block for block in blocks if not isinstance(block, Paragraph | Table)]
-        others = [block for block in blocks if isinstance(block, Paragraph | Table)]
+        figures = [block for block in blocks if not isinstance(block, Paragraph | TextTable)]
+        others = [block for block in blocks if isinstance(block, Paragraph | TextTable)]
         _show_text(others[:1])
         legends = [block.legend if isinstance(block, Figure) else "" for block in figures]
         charts(list(map(on_screen, figures)), f"{key}-{number}", legends)
         _show_text(others[1:])
 
 
-def show_table(table: Table, height: int = TALLEST_TABLE) -> None:
+def show_table(table: TextTable, height: int = TALLEST_TABLE) -> None:
     """Show a table as plain HTML, which wraps a long cell where a grid would cut it off.
 
     Beyond `height` it scrolls.
@@ -59,7 +61,7 @@ def _show_text(blocks: Sequence[Extra]) -> None:
         elif lines:
             st.write("\n\n".join(f"{'- ' if style == 'bullet' else ''}{literal(line)}" for line in lines))
         for table in run:
-            if isinstance(table, Table):
+            if isinstance(table, TextTable):
                 st.caption(f"**{literal(table.caption)}**")
                 show_table(table)
                 if table.note:

@@ -9,10 +9,10 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import noun
-from fslib.dataset.preparation import Preparation, after_pooling
+from fslib.dataset.preparing.preparation import Preparation, after_pooling
 from fslib.errors import InputError
 from fslib.reading.demos import DEMOS
-from fslib.reading.read import Reading
+from fslib.reading.read import StudyDesign
 from fslib.serial import plain, to_json
 from fslib.study.guide import Guide, require_analysable
 from fslib.study.run import Run
@@ -59,7 +59,7 @@ def open_demo(key: str) -> None:
     source = Source((study.upload(demo.path.name, demo.path.read_bytes()),))
     if demo.annotation:
         source = replace(source, annotation=study.upload(demo.annotation.name, demo.annotation.read_bytes()))
-    reading = Reading(
+    reading = StudyDesign(
         target=demo.target, positive=demo.positive, exclude=demo.exclude, ordered=demo.ordered, time=demo.time
     )
     others = [Source((study.upload(path.name, path.read_bytes()),)) for path in demo.other_cohorts]

@@ -8,7 +8,7 @@ from fslib.catalogue import SEARCHES
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.duration import analysis_seconds
-from fslib.reading.prices import read_prices
+from fslib.reading.features.prices import read_prices
 from fslib.selection.recipe import Recipe
 from fslib.study.guide import Guide
 from fslib.study.run import Run

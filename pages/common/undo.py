@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from fslib.study.study import Record, Study
+from fslib.study.study import Study, StudyRecord
 from pages.common.widgets import guarded, literal
 
 
 class _Change(NamedTuple):
     message: str
-    before: Record
-    after: Record
+    before: StudyRecord
+    after: StudyRecord
 
 
 def after(study: Study, message: str | Callable[[], str], change: Callable[[], Any]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fslib.evaluation.duration import in_words
-from fslib.report.names import panel_so_far
+from fslib.report.sentences.names import panel_so_far
 from fslib.study.compiling import compiled
 from fslib.study.run import Run
 from pages.common import cached

@@ -13,8 +13,8 @@ import streamlit as st
 
 from fslib.errors import InputError
 from fslib.findings import OpenQuestions
-from fslib.report.names import column_title
 from fslib.report.render.screen import CONFIG, in_rows
+from fslib.report.sentences.names import column_title
 from pages.common import internals
 
 PAGES = {

@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fslib.report import biology
-from fslib.report.names import capitalised
 from fslib.report.sections.features import gene_sets_section
+from fslib.report.sentences import biology
+from fslib.report.sentences.names import capitalised
 from fslib.study.gene_sets import add_gene_sets
 from pages.common import sections, undo
 from pages.common.widgets import drop_box, literal, without_repeated_symbols

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fslib.report.blocks import Table
-from fslib.report.bundle import everything
+from fslib.report.blocks import TextTable
+from fslib.report.files.bundle import everything
 from fslib.report.methods import route
-from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
-from fslib.report.review import OUT_OF_DATE, before_and_after, not_computed
 from fslib.report.sections.panel import panel_table
 from fslib.report.sections.ratios import pairs_table
-from fslib.report.verdict import concern, is_good_news, verdict
+from fslib.report.sentences.preparation import prediction_needs
+from fslib.report.sentences.review import OUT_OF_DATE, before_and_after, not_computed
+from fslib.report.sentences.verdict import concern, is_good_news, verdict
 from pages.common import runs, session
 from pages.common.sections import show_table
 from pages.common.widgets import guarded, literal
@@ -93,7 +93,7 @@ def show_panel(view: View) -> None:
     st.caption(literal(f"{route(view.result)} {needs}"), help=literal(table.note))
 
 
-def with_ranks(result: Result) -> Table:
+def with_ranks(result: Result) -> TextTable:
     """Each member with its place in the ranking that the search started from."""
     table = panel_table(result, brief=True)
     if result.recipe.own_panel:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fslib.report.bundle import everything, to_zip
+from fslib.report.files.bundle import everything, to_zip
 from fslib.report.methods import methods_sections, references_section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.sections.model import model_section
@@ -14,7 +14,9 @@ def show(view: View) -> None:
     result = view.result
 
     def manuscript() -> bytes:
-        from fslib.report.manuscript import manuscript_files  # Late, since matplotlib is slow to import.
+        from fslib.report.files.manuscript import (
+            manuscript_files,  # Late, since matplotlib is slow to import.
+        )
 
         return to_zip(manuscript_files(result))
 

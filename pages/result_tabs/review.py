@@ -6,10 +6,10 @@ import streamlit as st
 
 from fslib.errors import counted
 from fslib.evaluation.review.answers import Item, Remedy
-from fslib.report.review import STATUS_WORDS
 from fslib.report.sections.limitations import data_checks_section, limitations_section
-from fslib.study.datasets import save_dataset
+from fslib.report.sentences.review import STATUS_WORDS
 from fslib.study.remedies import apply_remedy
+from fslib.study.saving.datasets import save_dataset
 from pages.common import cached, runs, sections, session
 from pages.common.widgets import bound, literal
 from pages.result_tabs.view import View

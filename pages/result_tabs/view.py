@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from fslib.evaluation.review.answers import Remedy
-from fslib.report.exports import exports
+from fslib.report.files.exports import exports
 from fslib.report.result import Result
 from fslib.study.run import Run
 from fslib.study.study import Study

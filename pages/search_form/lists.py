@@ -7,7 +7,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.errors import listed
 from fslib.genes.sets import SET_PREFIX, find_own_set, shipped_sets
-from fslib.reading.gene_lists import features_in_set
+from fslib.reading.features.gene_lists import features_in_set
 from fslib.study.gene_sets import features_in_upload
 from fslib.study.guide import LISTS
 from fslib.study.typed_names import why_unknown

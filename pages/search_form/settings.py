@@ -6,8 +6,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from fslib.catalogue import METRICS, MODELS, SEARCHES
 from fslib.catalogue.grid import MODES, WINNERS, default_grid
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
-from fslib.reading.prices import read_prices
-from fslib.report.names import column_title, criterion_title, mode_title
+from fslib.reading.features.prices import read_prices
+from fslib.report.sentences.names import column_title, criterion_title, mode_title
 from pages.common import undo
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import bound, drop_box, literal

@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from fslib.progress import SILENT
-from fslib.reading.read import Reading, assemble
-from fslib.report.study_lines import TOPICS
+from fslib.reading.read import StudyDesign, assemble
+from fslib.report.sentences.study_lines import TOPICS
 from fslib.selection.recipe import make_recipe
-from fslib.study.archive import export_study
 from fslib.study.run import Run
+from fslib.study.saving.archive import export_study
 from fslib.study.study import Source, Study
 
 BOXES = "input:is([type=text], [type=number], [role=combobox]):visible:enabled, textarea:visible:enabled"
@@ -36,7 +36,7 @@ def study(server, cohort, monkeypatch):
     table = cohort(d=8).rename(columns={"class": "status"})
     table = table.assign(months=5 + rows % 13, patient=rows // 2, site=rows // 20, age=50 + rows % 7)
     study = Study.create("Slips")
-    reading = Reading(
+    reading = StudyDesign(
         target="status", time="months", positive="tumour", group="patient", batch="site", covariates=("age",)
     )
     source = Source((study.upload("slips.csv", table.to_csv(index=False).encode()),))

@@ -9,8 +9,8 @@ from openpyxl import load_workbook
 from sklearn.metrics import roc_auc_score
 
 import fslib
-from fslib.dataset.preparation import suggest_preparation
-from fslib.reading.prices import read_prices
+from fslib.dataset.preparing.preparation import suggest_preparation
+from fslib.reading.features.prices import read_prices
 from fslib.report.model import formula_of
 from fslib.report.sections.participants import samples_left_out
 

@@ -6,9 +6,9 @@ import docx
 import pytest
 
 from fslib import load
-from fslib.report import manuscript
 from fslib.report.blocks import Paragraph
-from fslib.report.manuscript import write_draft
+from fslib.report.files import manuscript
+from fslib.report.files.manuscript import write_draft
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-1"
 

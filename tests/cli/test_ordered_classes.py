@@ -7,7 +7,7 @@ from scipy.stats import somersd
 
 import fslib
 from fslib.dataset.class_order import natural_order
-from fslib.report.blocks import Figure, Table
+from fslib.report.blocks import Figure, TextTable
 from fslib.report.outline import results
 
 RISKS = ["low", "intermediate", "high"]
@@ -76,7 +76,7 @@ def result():
 
 def test_tables_and_figures_keep_the_order(result):
     blocks = [block for section in results(result) for block in section.blocks]
-    tables = {block.caption.split(",")[0]: block for block in blocks if isinstance(block, Table)}
+    tables = {block.caption.split(",")[0]: block for block in blocks if isinstance(block, TextTable)}
     figures = {block.name: block for block in blocks if isinstance(block, Figure)}
     assert list(tables["Participants"].headings[2:]) == RISKS
     assert [row[0] for row in tables["Calls against the true class"].rows] == RISKS

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from fslib.cli import main
-from fslib.reading.choices import Reading
-from fslib.reading.opening import Opening
+from fslib.reading.choices import StudyDesign
+from fslib.reading.opening import ReadOptions
 
 QUICK = ("--search", "none", "--ranker", "f_statistic", "--keep", 10, "--model", "knn", "--repeats", 1)
 
@@ -61,8 +61,8 @@ def test_the_table_and_the_recipe_alone_repeat_the_job(cli, first, tmp_path, nam
 
 def test_a_recipe_holds_every_choice_about_reading(first):
     record = json_in(first, "recipe.json")
-    assert record["reading"].keys() == {field.name for field in fields(Reading)}
-    assert record["opening"].keys() == {field.name for field in fields(Opening)}
+    assert record["reading"].keys() == {field.name for field in fields(StudyDesign)}
+    assert record["opening"].keys() == {field.name for field in fields(ReadOptions)}
     assert str(first.parent) not in json.dumps(record)
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from fslib.dataset.detection import undetected
-from fslib.dataset.learnt import LearntPreparation
-from fslib.dataset.preparation import Preparation, usable_features
-from fslib.reading.containers.bounds import parse_measurements
+from fslib.dataset.preparing.detection import undetected
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.dataset.preparing.preparation import Preparation, usable_features
+from fslib.reading.grid.bounds import parse_measurements
 from fslib.reading.read import read_dataset
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import rank_features
-from fslib.study.datasets import load_dataset, save_dataset
+from fslib.study.saving.datasets import load_dataset, save_dataset
 
 LOW = ["<LOD", "< LLOQ", "OOR <", "BLQ", "bdl", "ND", "n.d.", "Not Detected", "Below detection limit", "<min"]
 HIGH = ["OOR >", ">ULOQ", "Undetermined", "No Ct", "no Cq", "Above range"]

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from fslib import Dataset
-from fslib.dataset.encoder import Encoder
-from fslib.dataset.preparation import Preparation
-from fslib.dataset.wild_values import tame, tame_own, usual_range
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.outliers import usual_range, winsorise, winsorise_own
+from fslib.dataset.preparing.preparation import Preparation
 
 
 @pytest.mark.parametrize("samples", [1, 2, 11, 12, 41])
@@ -14,8 +14,8 @@ def test_judging_only_the_doubted_columns_finds_every_wild_value(samples):
     values = np.random.default_rng(0).standard_cauchy((samples, 500)).round()
     expected = values.copy()
     usual = usual_range(expected)
-    tame(expected, usual)
-    assert np.array_equal(tame_own(values), usual)
+    winsorise(expected, usual)
+    assert np.array_equal(winsorise_own(values), usual)
     assert np.array_equal(values, expected)
 
 

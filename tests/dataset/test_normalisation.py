@@ -7,9 +7,14 @@ import pandas as pd
 import pytest
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.learnt import LearntPreparation, prepared_alone
-from fslib.dataset.normalisation import Normaliser, by_references, holds_logarithms, references_of
-from fslib.dataset.preparation import Preparation, check_preparation, suggest_preparation, usable_features
+from fslib.dataset.preparing.learnt import LearntPreparation, prepared_alone
+from fslib.dataset.preparing.normalisation import Normaliser, by_references, holds_logarithms, references_of
+from fslib.dataset.preparing.preparation import (
+    Preparation,
+    check_preparation,
+    suggest_preparation,
+    usable_features,
+)
 from fslib.errors import InputError
 from fslib.reading.read import read_dataset
 

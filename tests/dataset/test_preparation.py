@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import Encoder, with_covariates
-from fslib.dataset.preparation import (
+from fslib.dataset.preparing.encoder import Encoder, with_covariates
+from fslib.dataset.preparing.preparation import (
     Preparation,
     check_transform,
     suggest_preparation,

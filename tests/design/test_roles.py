@@ -7,7 +7,7 @@ import pytest
 import fslib
 from fslib import InputError, read_dataset
 from fslib.findings import OpenQuestions
-from fslib.reading.labels import likely_case, tells_the_case
+from fslib.reading.outcomes.labels import likely_case, tells_the_case
 from fslib.reading.values import typed
 
 RNG = np.random.default_rng(1)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fslib import Dataset, InputError
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.prediction import Adaptation, predict
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts

@@ -10,12 +10,12 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from fslib.evaluation.baselines import RIDGE_PENALTIES, validate_baselines
 from fslib.evaluation.comparison import compare
-from fslib.evaluation.paired import paired_gain
+from fslib.evaluation.scoring.paired import paired_gain
 from fslib.evaluation.validation import outer_folds
 from fslib.outcomes import records
 from fslib.outcomes.calibration import at_prevalence, calibrate_probabilities, decision_curve
 from fslib.progress import SILENT
-from fslib.report.exports import exports
+from fslib.report.files.exports import exports
 from fslib.report.result import Result
 
 
@@ -74,7 +74,7 @@ def test_the_paired_standard_error_of_one_test_set_is_delongs(table):
     placements = []
     for score in (data.values[:, :2].sum(axis=1), data.values[:, 0]):
         predictions = np.column_stack([1 - expit(score), expit(score)])
-        folds.append([records.Tested(0, "all", rows, predictions, predictions.argmax(axis=1))])
+        folds.append([records.FoldPredictions(0, "all", rows, predictions, predictions.argmax(axis=1))])
         placements.append(score[150:, None] > score[:150])
     gap = placements[0] * 1.0 - placements[1]
     delong = np.sqrt(gap.mean(axis=0).var() / 150 + gap.mean(axis=1).var() / 150)

@@ -7,10 +7,10 @@ from scipy import stats
 
 from fslib import Dataset
 from fslib.errors import InputError
-from fslib.evaluation.biology import enrichment
+from fslib.evaluation.features.biology import enrichment
 from fslib.genes import reference
 from fslib.genes.sets import GeneSet, find_shipped_set, parse_gmt, shipped_sets
-from fslib.report.biology import conclusion, leading_sets, standing_out
+from fslib.report.sentences.biology import conclusion, leading_sets, standing_out
 
 SAMPLES = 40
 SICK = np.arange(SAMPLES) % 2

@@ -10,7 +10,7 @@ from scipy.signal import lfilter
 from sklearn.metrics import roc_auc_score
 
 from fslib import Dataset
-from fslib.evaluation.performance import performance
+from fslib.evaluation.scoring.performance import performance
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.validation import mean_score, outer_folds
 from fslib.models.series import independent_rows
@@ -41,7 +41,7 @@ def sites(task, sizes, effects, seed=0):
     for number in range(len(sizes)):
         rows = np.flatnonzero(site == number)
         called = (score[rows] > 0).astype(int)
-        folds.append(records.Tested(0, f"Site {number}", rows, predictions[rows], called))
+        folds.append(records.FoldPredictions(0, f"Site {number}", rows, predictions[rows], called))
     return data, folds
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from fslib.dataset.preparation import Preparation
-from fslib.evaluation.gene_statistics import gene_statistics, stand_ins
+from fslib.dataset.preparing.preparation import Preparation
+from fslib.evaluation.features.gene_statistics import gene_statistics, stand_ins
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from fslib import Dataset
-from fslib.dataset.learnt import LearntPreparation
-from fslib.dataset.preparation import Preparation
-from fslib.evaluation.gene_statistics import gene_statistics, panel_ratios
+from fslib.dataset.preparing.learnt import LearntPreparation
+from fslib.dataset.preparing.preparation import Preparation
+from fslib.evaluation.features.gene_statistics import gene_statistics, panel_ratios
 from fslib.selection.stages import Prepared
 
 SHOWN = [0, 1, 7, 59]

@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 from sklearn import metrics as reference
 
-from fslib.evaluation import performance as module
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.evaluation.performance import nogueira_stability, performance
+from fslib.evaluation.scoring import performance as module
+from fslib.evaluation.scoring.performance import nogueira_stability, performance
 from fslib.outcomes.intervals import (
     EXTERNAL,
     NESTED,
@@ -17,7 +17,7 @@ from fslib.outcomes.intervals import (
     paired_difference,
     predictive_values,
 )
-from fslib.selection.threshold import balanced_threshold, sensitive_threshold
+from fslib.selection.panels.threshold import balanced_threshold, sensitive_threshold
 
 
 def pooled(cohort, part):
@@ -105,7 +105,7 @@ def test_copies_within_a_group_do_not_narrow_an_interval(table, sizes):
     def limits(rows):
         part = replace(data.take(rows), groups=tuple(map(str, rows)))
         called = scores[rows].argmax(axis=1) if data.classes else None
-        fold = module.Tested(0, "", np.arange(len(rows)), scores[rows], called)
+        fold = module.FoldPredictions(0, "", np.arange(len(rows)), scores[rows], called)
         return [
             x
             for e in performance(part, data.classes, [fold], NESTED).metrics.values()

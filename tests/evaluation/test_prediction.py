@@ -9,12 +9,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from fslib import InputError
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.evaluation.new_samples.prediction import predict
 from fslib.search.problem import Candidate
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.training import train_panel
 from fslib.selection.recipe import make_recipe
-from fslib.selection.training import train_panel
 from fslib.serial import from_json, to_json
 
 

@@ -9,14 +9,14 @@ import fslib
 from fslib import Dataset, read_dataset
 from fslib.dataset.clinical import Role, clinical_columns
 from fslib.errors import InputError
-from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.review.checks import CHECKS
+from fslib.evaluation.scoring.assessment import Assessment
 from fslib.outcomes.records import Calibration, Estimate
 from fslib.report.result import Result
 from fslib.report.sections.limitations import data_checks_section
 from fslib.report.sections.panel import panel_remarks
-from fslib.report.verdict import concern, verdict
+from fslib.report.sentences.verdict import concern, verdict
 
 FLAWS = {"patients", "batch", "total_signal", "missingness", "confounder"}
 SAMPLES = 72

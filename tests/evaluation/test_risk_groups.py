@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from fslib import Dataset
-from fslib.evaluation.assessment import Assessment
-from fslib.evaluation.curves import calibration_groups
-from fslib.evaluation.performance import Cohort
-from fslib.evaluation.risk_groups import hazard_ratio
+from fslib.evaluation.scoring.assessment import Assessment
+from fslib.evaluation.scoring.curves import calibration_groups
+from fslib.evaluation.scoring.performance import HeldOutPredictions
+from fslib.evaluation.scoring.risk_groups import hazard_ratio
 from fslib.outcomes import records
-from fslib.outcomes.incidence import cumulative_incidence
+from fslib.outcomes.survival.incidence import cumulative_incidence
 
 NUMBERS = np.arange(1, 41)
 TIME = NUMBERS * 37 % 53 + 1.0
@@ -20,9 +20,9 @@ AGE = 50 + 10 * np.cos(NUMBERS) - TIME / 10
 
 
 def assessed(run, data, predictions, called, **fields):
-    fold = records.Tested(0, "", np.arange(len(called)), predictions, called)
+    fold = records.FoldPredictions(0, "", np.arange(len(called)), predictions, called)
     panel = run(data, validate=False).selection.panel
-    return Assessment(Cohort(data.samples, data.y, (fold,), None), data, panel, **fields)
+    return Assessment(HeldOutPredictions(data.samples, data.y, (fold,), None), data, panel, **fields)
 
 
 def test_the_band_of_a_survival_curve_is_survfits():

@@ -9,7 +9,7 @@ import pytest
 from fslib import read_dataset
 from fslib.errors import InputError
 from fslib.reading.demos import DEMOS
-from fslib.reading.gene_lists import features_in_file
+from fslib.reading.features.gene_lists import features_in_file
 
 GENES = {
     "ERBB2": "ENSG00000141736",

@@ -5,10 +5,16 @@ import pandas as pd
 import pytest
 
 from fslib.outcomes import kind_for
-from fslib.outcomes.cox import RiskSets, baseline_survival
-from fslib.outcomes.follow_up import censoring_weights, comparable, default_horizon, kaplan_meier, log_rank
 from fslib.outcomes.intervals import EXTERNAL
-from fslib.outcomes.records import Tested as Fold
+from fslib.outcomes.records import FoldPredictions as Fold
+from fslib.outcomes.survival.cox import RiskSets, baseline_survival
+from fslib.outcomes.survival.follow_up import (
+    censoring_weights,
+    comparable,
+    default_horizon,
+    kaplan_meier,
+    log_rank,
+)
 from fslib.reading.demos import DEMOS
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fslib.progress import SILENT
-from fslib.reading.read import Reading, assemble
+from fslib.reading.read import StudyDesign, assemble
 from fslib.selection.recipe import make_recipe
 from fslib.study.run import Run
 from fslib.study.study import Source, Study
@@ -28,7 +28,7 @@ def new_study(cohort):
             table = cohort()
         study = Study.create(name)
         upload = study.upload("colon.csv", table.to_csv(index=False).encode())
-        study.update(source=Source((upload,)), reading=Reading(**reading))
+        study.update(source=Source((upload,)), reading=StudyDesign(**reading))
         return study
 
     return make

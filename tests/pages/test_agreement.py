@@ -13,8 +13,8 @@ import fslib
 from benchmarks.synthetic.design import KINDS, Design
 from benchmarks.synthetic.measurements import simulate
 from benchmarks.synthetic.writing import write
-from fslib.report.exports import exports
-from fslib.report.manuscript import write_draft
+from fslib.report.files.exports import exports
+from fslib.report.files.manuscript import write_draft
 from fslib.report.render.printing import draw
 from fslib.report.render.screen import on_screen
 from fslib.report.render.word import figures_of, to_docx

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from fslib.report.lessons.travel import travel
-from fslib.study.archive import export_study, import_study
+from fslib.study.saving.archive import export_study, import_study
 from fslib.study.study import Study
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fslib.reading.read import assemble
 from fslib.selection.recipe import make_recipe
-from fslib.study.archive import import_study
+from fslib.study.saving.archive import import_study
 from fslib.study.study import Study
 
 QUICK = {"folds": 2, "repeats": 1}

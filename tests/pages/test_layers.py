@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fslib.report.names import run_title
+from fslib.report.sentences.names import run_title
 from fslib.study.study import Study
 from tests.cli.test_layers import assays
 

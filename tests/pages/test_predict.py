@@ -1,4 +1,4 @@
-from fslib.study.archive import export_study, import_study
+from fslib.study.saving.archive import export_study, import_study
 
 
 def test_another_scale_waits_for_the_answer_to_who_the_samples_are(study, finish, open_page, cohort, write):

@@ -2,7 +2,7 @@ import json
 
 import pandas as pd
 
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 
 
 def test_one_click_answers_the_warning_about_totals(cases, new_study, open_page):

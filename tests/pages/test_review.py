@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from fslib.report.document import html_report
-from fslib.study.archive import export_study, import_study
+from fslib.report.files.document import html_report
+from fslib.study.saving.archive import export_study, import_study
 
 
 @pytest.fixture

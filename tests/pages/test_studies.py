@@ -1,6 +1,6 @@
 import pytest
 
-from fslib.study.archive import export_study
+from fslib.study.saving.archive import export_study
 from fslib.study.study import Study
 
 

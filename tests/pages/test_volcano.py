@@ -2,8 +2,8 @@ import json
 
 import numpy as np
 
-from fslib.dataset.preparation import Preparation
-from fslib.evaluation.gene_statistics import gene_statistics
+from fslib.dataset.preparing.preparation import Preparation
+from fslib.evaluation.features.gene_statistics import gene_statistics
 from fslib.report.render.screen import to_plotly
 from fslib.report.sections.features import MOST_POINTS, volcano
 from fslib.selection.recipe import make_recipe

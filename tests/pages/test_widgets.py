@@ -6,9 +6,9 @@ import pytest
 from fslib.errors import InputError
 from fslib.report.blocks import Section
 from fslib.report.figures.style import canvas
-from fslib.report.names import column_title
 from fslib.report.render.html import to_html
 from fslib.report.render.screen import in_rows
+from fslib.report.sentences.names import column_title
 from pages.common.widgets import said
 from tests.pages.harness import PAGES
 

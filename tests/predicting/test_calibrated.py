@@ -62,6 +62,8 @@ def test_recalibration_finds_a_survival_slope(slope):
     rng = np.random.default_rng(1)
     risk = rng.normal(size=800)
     y = np.c_[rng.exponential(np.exp(-slope * risk)), np.ones(800)]
-    tested = records.Tested(0, "", np.arange(800), np.c_[risk, np.full(800, 0.5)], risk > 0, horizon=0.5)
+    tested = records.FoldPredictions(
+        0, "", np.arange(800), np.c_[risk, np.full(800, 0.5)], risk > 0, horizon=0.5
+    )
     found = kind_for("survival").recalibrated(tested, np.arange(800), y).predictions[:, 1]
     assert np.abs(found - np.exp(-0.5 * np.exp(slope * risk))).mean() < 0.03

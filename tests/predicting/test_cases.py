@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import fslib
-from fslib.report.document import html_report
+from fslib.report.files.document import html_report
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

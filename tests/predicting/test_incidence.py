@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import fslib
-from fslib.outcomes.cox import RiskSets
-from fslib.outcomes.follow_up import censoring_weights, other_cause
-from fslib.outcomes.incidence import Baselines, cumulative_incidence
+from fslib.outcomes.survival.cox import RiskSets
+from fslib.outcomes.survival.follow_up import censoring_weights, other_cause
+from fslib.outcomes.survival.incidence import Baselines, cumulative_incidence
 from fslib.outcomes.times import failed_by
-from fslib.report.document import html_report
+from fslib.report.files.document import html_report
 
 NUMBERS = np.arange(1, 41)
 STATUS = np.select([NUMBERS * 7 % 10 < 4, NUMBERS * 7 % 10 < 7], [1, -1], 0)

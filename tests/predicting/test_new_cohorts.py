@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import fslib
-from fslib.report.choices import choice_caveats
+from fslib.report.sentences.choices import choice_caveats
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

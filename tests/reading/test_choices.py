@@ -2,13 +2,22 @@ import numpy as np
 import pytest
 
 from fslib.errors import InputError
-from fslib.reading.read import Reading, assemble, derive_patients, load, read_dataset, suggest_patient_rules
+from fslib.reading.read import (
+    StudyDesign,
+    assemble,
+    derive_patients,
+    load,
+    read_dataset,
+    suggest_patient_rules,
+)
 from fslib.serial import plain
 
 
 def test_a_reading_survives_json_and_can_be_a_cache_key():
-    reading = Reading(target="y", exclude=["a"], merge_classes={"G2": "low", "G1": "low"}, missing_code=-9)
-    assert {reading: 1}[Reading(**plain(reading))]
+    reading = StudyDesign(
+        target="y", exclude=["a"], merge_classes={"G2": "low", "G1": "low"}, missing_code=-9
+    )
+    assert {reading: 1}[StudyDesign(**plain(reading))]
 
 
 def test_with_two_possible_outcomes_neither_is_taken(clean, write, said):
@@ -56,7 +65,7 @@ def test_classes_and_samples_can_be_merged_and_dropped(noise, write):
 
 def test_classes_can_be_assigned_by_hand(cases):
     table = load(cases / "genes-in-rows.tsv")
-    data = assemble(table, Reading(assigned={"P03": "b", "P01": "a", "P02": ""}))
+    data = assemble(table, StudyDesign(assigned={"P03": "b", "P01": "a", "P02": ""}))
     assert (data.samples, data.y.tolist()) == (("P01", "P03"), [0, 1])
 
 

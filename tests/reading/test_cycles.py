@@ -7,7 +7,7 @@ import pytest
 import fslib
 from fslib import read_dataset
 from fslib.errors import InputError
-from fslib.evaluation.gene_statistics import gene_statistics
+from fslib.evaluation.features.gene_statistics import gene_statistics
 from fslib.report.figures.panel import heat_map
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare

@@ -7,7 +7,7 @@ import pytest
 import fslib
 from fslib import InputError, read_dataset
 from fslib.findings import OpenQuestions
-from fslib.reading.containers.dates import parse_dates
+from fslib.reading.grid.dates import parse_dates
 
 DAYS = 40 + 37 * np.arange(20)
 DEAD = np.arange(20) % 2 == 1

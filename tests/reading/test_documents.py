@@ -8,11 +8,11 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 
 import fslib
-from fslib.dataset.preparation import transformed
-from fslib.reading.documents import count_terms
+from fslib.dataset.preparing.preparation import transformed
+from fslib.reading.features.documents import count_terms
 from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe
-from fslib.study.datasets import load_dataset, save_dataset
+from fslib.study.saving.datasets import load_dataset, save_dataset
 
 FILLER = [
     a + b + "x" for a in ("bal", "cor", "dun", "fim", "gop", "hur") for b in ("ka", "lo", "mu", "ni", "po")

@@ -67,7 +67,7 @@ def test_a_large_table_reads_the_same_by_the_quick_way_as_cell_by_cell(write, mo
     path = write(table.rename_axis("gene").to_csv().replace("odd", odd))
     slow = read_dataset(path)
     monkeypatch.setattr(delimited, "edge_of", lambda height, width: 2)
-    monkeypatch.setattr("fslib.reading.containers.cells.edge_of", lambda height, width: 2)
+    monkeypatch.setattr("fslib.reading.grid.cells.edge_of", lambda height, width: 2)
     monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", 20_000)
     monkeypatch.setattr(delimited, "_PLAIN_BLOCK_CHARACTERS", 50_000)
     quick = read_dataset(path)

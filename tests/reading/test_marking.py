@@ -12,7 +12,7 @@ from fslib.reading.containers import raw
 from fslib.reading.marking.parts import with_landmarks
 from fslib.reading.marking.proposal import propose
 from fslib.reading.marking.raw import raw_sheet
-from fslib.reading.opening import Layout, Opening
+from fslib.reading.opening import Layout, ReadOptions
 from fslib.reading.read import load, read_dataset
 
 
@@ -60,7 +60,7 @@ def test_a_marked_real_export_gives_the_cell_that_was_counted_by_hand(shared, na
 
 def test_a_saved_layout_fits_the_next_export_with_more_notes_and_more_samples(write, cli):
     first = write(export())
-    layout = with_landmarks(raw_sheet(first, Opening()), marks("rows", 2, 1, 4, 3, last_row=6))
+    layout = with_landmarks(raw_sheet(first, ReadOptions()), marks("rows", 2, 1, 4, 3, last_row=6))
     saved = write(layout.to_json(), "layout.json")
     following = write(export(samples=8, notes=3), "next.csv")
     data = read_dataset(following, "Group", layout=saved)
@@ -125,17 +125,21 @@ def test_a_saved_family_is_found_when_the_next_export_has_fewer_samples(write):
         header = [f"S{i} {quantity}" for quantity in ("Count", "Area") for i in range(samples)]
         return write("\n".join(["id," + ",".join(header), *(name + ",1.5" * len(header) for name in "pq")]))
 
-    layout = with_landmarks(raw_sheet(proteins(5), Opening()), marks("columns", 1, 1, 2, 7, family="Area"))
+    layout = with_landmarks(
+        raw_sheet(proteins(5), ReadOptions()), marks("columns", 1, 1, 2, 7, family="Area")
+    )
     assert load(proteins(3), layout=layout).samples == ("S0", "S1", "S2")
 
 
 def test_a_saved_layout_refuses_an_export_with_another_column_before_its_block(write):
-    layout = with_landmarks(raw_sheet(write("id,mz,A,B\np,9,1,2\n"), Opening()), marks("columns", 1, 1, 2, 3))
+    layout = with_landmarks(
+        raw_sheet(write("id,mz,A,B\np,9,1,2\n"), ReadOptions()), marks("columns", 1, 1, 2, 3)
+    )
     with pytest.raises(InputError, match='expects the column "mz"'):
         load(write("id,rt,mz,A,B\np,8,9,1,2\n"), layout=layout)
 
 
 def test_the_first_proposal_finds_a_block_between_its_headings_and_its_footer(write):
     rows = "".join(f"P{i},{i % 3 + 0.5},{i % 2 + 90},{i % 4 + 700}\n" for i in range(9))
-    sheet = raw_sheet(write(f"A kit\nPanel,x,x,x\nAssay,IL6,TNF,CRP\n{rows}\nLOD,0.1,1,2\n"), Opening())
+    sheet = raw_sheet(write(f"A kit\nPanel,x,x,x\nAssay,IL6,TNF,CRP\n{rows}\nLOD,0.1,1,2\n"), ReadOptions())
     assert propose(sheet) == marks("rows", 3, 1, 4, 2, last_row=12)

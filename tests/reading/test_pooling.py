@@ -5,7 +5,7 @@ import pytest
 
 from fslib import Dataset, InputError, score_features
 from fslib.dataset.dataset import FollowUp
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
 
 GENES = tuple(f"G{j:02}" for j in range(60))

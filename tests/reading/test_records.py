@@ -6,8 +6,9 @@ import pytest
 
 from fslib.errors import InputError
 from fslib.findings import OpenQuestions
-from fslib.reading.containers import cells, delimited
+from fslib.reading.containers import delimited
 from fslib.reading.formats import tables
+from fslib.reading.grid import cells
 from fslib.reading.read import read_dataset
 
 SAMPLES = 12

@@ -13,7 +13,7 @@ from fslib.findings import OpenQuestions
 from fslib.reading.marking.parts import with_landmarks
 from fslib.reading.marking.proposal import could_be_marked
 from fslib.reading.marking.raw import raw_sheet
-from fslib.reading.opening import Layout, Opening
+from fslib.reading.opening import Layout, ReadOptions
 
 ROWS = "".join(f"G{j}\t{j}.5\t{j}.25\t{j}.75\n" for j in range(30))
 HEADER = "ID_REF\tGSM1\tGSM2\tGSM3\n"
@@ -53,7 +53,7 @@ def test_what_the_user_left_out_while_looking_at_the_sheet_is_not_asked_about(wr
     path = write(HEADER + ROWS)
     part = Layout(samples_in="columns", last_row=11, last_column=3)
     assert first_question(path, layout=part).facts["names"] == ["GSM3", *(f"G{j}" for j in range(10, 30))]
-    seen = with_landmarks(raw_sheet(path, Opening()), part)
+    seen = with_landmarks(raw_sheet(path, ReadOptions()), part)
     assert read_dataset(path, layout=seen).values.shape == (2, 10)
 
 
@@ -67,7 +67,7 @@ def test_what_the_user_left_out_while_looking_at_the_sheet_is_not_asked_about(wr
 )
 def test_a_file_that_is_cut_short_cannot_be_marked_into_a_whole_one(write, text, header_row):
     path = write(text)
-    assert not could_be_marked(path, Opening())
+    assert not could_be_marked(path, ReadOptions())
     with pytest.raises(InputError, match="cut short"):
         read_dataset(path, layout=Layout(samples_in="columns", header_row=header_row))
 

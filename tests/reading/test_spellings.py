@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from fslib.errors import InputError
 from fslib.reading.containers import delimited
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.read import read_dataset
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -10,8 +10,8 @@ import pytest
 import fslib
 from fslib import InputError, read_dataset
 from fslib.dataset import vocabulary as words
-from fslib.reading import tcga
-from fslib.reading.sheet_or_table import sample_sheets_among
+from fslib.reading.sample_sheets import tcga
+from fslib.reading.sample_sheets.sheet_or_table import sample_sheets_among
 from tests.reading import gdc
 
 TUMOURS = [f"TCGA-ZZ-{1000 + k}-01" for k in range(12)]

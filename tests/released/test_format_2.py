@@ -11,8 +11,8 @@ import pytest
 
 import fslib
 from fslib.progress import SILENT
-from fslib.report.exports import exports
-from fslib.study.archive import export_study, import_study
+from fslib.report.files.exports import exports
+from fslib.study.saving.archive import export_study, import_study
 
 SAVED = Path(__file__).with_name("format-2")
 RUNS = ["patients", "survival", "normalised", "cohorts", "survival-cohorts"]

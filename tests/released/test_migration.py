@@ -7,7 +7,7 @@ import pytest
 
 from fslib import InputError
 from fslib.reading.read import assemble
-from fslib.study.archive import import_study
+from fslib.study.saving.archive import import_study
 
 SAVED = Path(__file__).with_name("format-1")
 

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from fslib.reading.read import assemble
-from fslib.report.exports import exports
+from fslib.report.files.exports import exports
 from fslib.report.result import Result
-from fslib.study.archive import import_study
+from fslib.study.saving.archive import import_study
 
 SAVED = Path(__file__).with_name("format-1")
 

@@ -9,9 +9,9 @@ from fslib.evaluation.analysis import analyse
 from fslib.evaluation.comparison import compare
 from fslib.outcomes.intervals import Estimate
 from fslib.report.comparison import best_of_several, compare_runs, comparison_section
-from fslib.report.exports import exports
+from fslib.report.files.exports import exports
 from fslib.report.result import Result
-from fslib.report.verdict import is_good_news, lead
+from fslib.report.sentences.verdict import is_good_news, lead
 from fslib.selection.recipe import settings_of
 
 

@@ -11,7 +11,7 @@ import pytest
 import fslib
 from fslib.evaluation.analysis import analyse
 from fslib.report.candidates import best_trade_offs
-from fslib.report.exports import exports
+from fslib.report.files.exports import exports
 from fslib.report.model import describe, holds_patient_data, read_panel
 from fslib.report.result import Result
 from fslib.selection.recipe import make_recipe, own_panel

@@ -12,9 +12,9 @@ import pytest
 
 import fslib
 from fslib.findings import Finding
-from fslib.report.bundle import everything
-from fslib.report.document import html_report
-from fslib.study.datasets import load_dataset, save_dataset
+from fslib.report.files.bundle import everything
+from fslib.report.files.document import html_report
+from fslib.study.saving.datasets import load_dataset, save_dataset
 
 QUICK = {"max_features": 2, "repeats": 1, "folds": 2}
 PER_SAMPLE = {"panel_data.csv", "held_out_predictions.csv"}
@@ -55,7 +55,7 @@ def test_everything_has_the_manuscript_the_model_and_a_guide_and_names_no_sample
 
 
 def test_rows_for_each_sample_and_a_model_that_holds_them_come_only_when_asked(cohort, saved, monkeypatch):
-    monkeypatch.setattr("fslib.report.manuscript.manuscript_files", lambda result: {})
+    monkeypatch.setattr("fslib.report.files.manuscript.manuscript_files", lambda result: {})
     table = cohort()
     assigned = dict(zip(table["sample"], table.pop("class"), strict=True))
     result = fslib.select(saved(table), assigned=assigned, search="none", keep="2", model="knn", **QUICK)

@@ -13,7 +13,7 @@ from fslib.catalogue.tradeoff import CRITERIA
 from fslib.evaluation.analysis import analyse
 from fslib.models.linear import LeastSquares
 from fslib.models.splitter import Split, holdout_split, inner_splits
-from fslib.reading.prices import read_prices
+from fslib.reading.features.prices import read_prices
 from fslib.search.costs import entropy, symbols, wavelet_bytes
 from fslib.search.greedy import gains_of, greedy, lazy_greedy
 from fslib.selection.recipe import make_recipe, settings_of

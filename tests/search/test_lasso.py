@@ -4,7 +4,7 @@ from sklearn.linear_model import lasso_path
 
 from fslib.evaluation.comparison import contender
 from fslib.rank.columns import unit_columns
-from fslib.search.lasso import lasso_order
+from fslib.search.paths.lasso import lasso_order
 
 NOTHING_GIVEN = np.empty(0, int)
 

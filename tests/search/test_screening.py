@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from fslib.search import screening
-from fslib.search.damping import damped
-from fslib.search.lasso import lasso_order
-from fslib.search.least_angle import entry_order
+from fslib.search.paths import screening
+from fslib.search.paths.damping import damped
+from fslib.search.paths.lasso import lasso_order
+from fslib.search.paths.least_angle import entry_order
 
 NONE = np.array([], int)
 

@@ -5,10 +5,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from fslib import PanelClassifier, score_subsets
-from fslib.models.estimators.cautious import CautiousLogistic, Scale, predict_nested
+from fslib.models.estimators.ridge_logistic import RidgeLogistic, Scale, predict_nested
 from fslib.models.fast import Fold
-from fslib.search.least_angle import entry_order
-from fslib.search.stable import choose_size
+from fslib.search.paths.least_angle import entry_order
+from fslib.search.paths.stable import choose_size
 
 NONE = np.array([], int)
 
@@ -79,7 +79,7 @@ def test_the_model_is_scikit_learns_logistic_regression_on_clipped_columns(class
     X, y = np.random.default_rng(0).standard_t(3, (60, 4)), np.arange(60) % classes
     X[:, 0] += y
     expected = LogisticRegression(C=1 / 4, tol=1e-10).fit(clipped(X), y).predict_proba(clipped(X))
-    assert CautiousLogistic().fit(X, y).predict_proba(X) == pytest.approx(expected, abs=1e-5)
+    assert RidgeLogistic().fit(X, y).predict_proba(X) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("metric", ["auc", "accuracy"])
@@ -88,13 +88,13 @@ def test_the_fast_scorer_answers_as_the_model_does(classes, metric):
     X, y = np.random.default_rng(0).standard_t(3, (60, 4)), np.arange(60) % classes
     X[:, 3], subsets = 1, [[0], [0, 1, 2], [2, 3]]
     fast, slow = (
-        score_subsets(X, y, subsets, m, metric=metric) for m in ("cautious_logistic", CautiousLogistic())
+        score_subsets(X, y, subsets, m, metric=metric) for m in ("cautious_logistic", RidgeLogistic())
     )
     assert fast == pytest.approx(slow)
 
 
 def test_the_model_passes_scikit_learns_checks():
-    check_estimator(CautiousLogistic(), on_skip=None)
+    check_estimator(RidgeLogistic(), on_skip=None)
 
 
 def test_flattered_candidates_get_the_fewest_within_a_standard_error():

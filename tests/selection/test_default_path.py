@@ -61,7 +61,9 @@ def test_a_change_to_one_step_leaves_the_others_unless_it_makes_its_own_cut(chan
 
 def test_a_cut_does_not_make_the_outcomes_own_factor_look_stronger(monkeypatch):
     shares = []
-    monkeypatch.setattr("fslib.search.stable.entry_order", lambda *given: shares.append(given[5]) or [0])
+    monkeypatch.setattr(
+        "fslib.search.paths.stable.entry_order", lambda *given: shares.append(given[5]) or [0]
+    )
     data = study()
     recipe = make_recipe(data, keep="50%")
     fit(recipe, data)

@@ -8,14 +8,14 @@ import pytest
 
 from fslib.checks.totals import totals_shift
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.normalisation import Normaliser
-from fslib.dataset.preparation import Preparation, suggest_preparation
+from fslib.dataset.preparing.normalisation import Normaliser
+from fslib.dataset.preparing.preparation import Preparation, suggest_preparation
 from fslib.errors import InputError
 from fslib.reading.read import read_dataset
 from fslib.report.figures.totals import totals_figures
 from fslib.report.model import describe, read_panel, write_panel
 from fslib.report.result import Result
-from fslib.report.verdict import verdict
+from fslib.report.sentences.verdict import verdict
 from fslib.selection.curve import compute_curve
 from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe, own_panel

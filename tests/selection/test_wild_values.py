@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fslib.dataset.wild_values import tame, usual_range
+from fslib.dataset.preparing.outliers import usual_range, winsorise
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.wording import figure
 from fslib.report.result import Result
-from fslib.report.verdict import lead
+from fslib.report.sentences.verdict import lead
 
 
 def with_cell(data, row, column, value):
@@ -29,7 +29,7 @@ def test_only_a_lone_value_further_out_than_the_others_range_is_tamed():
         [*np.zeros(12), 99],
     ]
     values = np.array(columns).T
-    tame(values, usual_range(values))
+    winsorise(values, usual_range(values))
     assert values[-1].tolist() == [11, 22, 0, 99, 99]
 
 

@@ -15,7 +15,7 @@ from fslib.progress import Progress
 from fslib.selection.recipe import make_recipe
 from fslib.serial import to_json
 from fslib.study.job import Job, Status
-from fslib.study.storage import read
+from fslib.study.saving.storage import read
 from fslib.study.worker import Reporter
 
 SLOW = {"search": "none", "keep": 3, "model": "forest", "repeats": 1, "folds": 5, "shuffles": 0}

@@ -14,13 +14,13 @@ import fslib
 from fslib.findings import note
 from fslib.progress import SILENT
 from fslib.reading.demos import DEMOS
-from fslib.reading.read import Reading, assemble
-from fslib.report.exports import exports
+from fslib.reading.read import StudyDesign, assemble
+from fslib.report.files.exports import exports
 from fslib.selection.recipe import make_recipe
 from fslib.serial import to_json
-from fslib.study.archive import export_study, import_study
-from fslib.study.datasets import load_dataset, save_dataset
 from fslib.study.run import Run
+from fslib.study.saving.archive import export_study, import_study
+from fslib.study.saving.datasets import load_dataset, save_dataset
 from fslib.study.study import Source, Study
 
 
@@ -210,11 +210,11 @@ def test_saving_waits_for_a_reader_as_windows_requires(study, monkeypatch):
 
 def test_a_runs_recipe_says_how_its_data_were_read_whatever_was_chosen_since(study, monkeypatch, cli, write):
     monkeypatch.setattr(Run, "start", lambda run: None)
-    study.update(reading=Reading(target="class", exclude=("G0",)))
+    study.update(reading=StudyDesign(target="class", exclude=("G0",)))
     data = assemble(study.table(study.record.source), study.reading).in_order()
     run = study.select(make_recipe(data, validate=False), data)
     run.execute(data, None, jobs=1, progress=SILENT)
-    study.update(reading=Reading(target="class"))
+    study.update(reading=StudyDesign(target="class"))
     assert study.repeat(run, make_recipe(data, seed=1)).record.origin.reading.exclude == ("G0",)
 
     recipe = write(exports(study.result(run))["recipe.json"](), "recipe.json")

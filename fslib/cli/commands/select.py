@@ -6,13 +6,13 @@ import fslib
 from fslib.cli.flags import spec_of
 from fslib.cli.terminal import note, note_saved, progress_bar, say
 from fslib.report import outline
-from fslib.report.choices import choice_caveats
 from fslib.report.methods import route
 from fslib.report.model import PATIENT_DATA, holds_patient_data
 from fslib.report.render.text import to_lines
 from fslib.report.result import Result
-from fslib.report.review import STATUS_WORDS
-from fslib.report.verdict import lead
+from fslib.report.sentences.choices import choice_caveats
+from fslib.report.sentences.review import STATUS_WORDS
+from fslib.report.sentences.verdict import lead
 
 
 def main(options: Namespace) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.learnt import prepared_alone
-from fslib.dataset.preparation import Preparation, check_preparation, suggest_preparation
-from fslib.dataset.scales import (
+from fslib.dataset.preparing.learnt import prepared_alone
+from fslib.dataset.preparing.preparation import Preparation, check_preparation, suggest_preparation
+from fslib.dataset.preparing.scales import (
+    LEAST_REFERENCE_FEATURES,
     LEAST_TO_ALIGN,
-    LEAST_WITNESSES,
     Moments,
     check_alignment,
     on_another_scale,
@@ -23,9 +23,9 @@ from fslib.dataset.scales import (
 from fslib.errors import InputError, counted, listed
 from fslib.genes.matching import match_features
 from fslib.reading.cohorts.features import holds_abundances, with_zeros
-from fslib.reading.outcome import check_known
-from fslib.selection.panel import Panel, copies_of
-from fslib.selection.training_scale import TrainingCohort, TrainingScale
+from fslib.reading.outcomes.outcome import check_known
+from fslib.selection.panels.panel import Panel, copies_of
+from fslib.selection.panels.training_scale import TrainingCohort, TrainingScale
 
 LEAST_REFERENCES = 2
 LEAST_WHEN_ASKED = 4  # samples, to be aligned as a cohort
@@ -81,10 +81,12 @@ def put_on_scale(panel: Panel, data: Dataset, align: str = "auto", references: S
         return _as_asked(panel, data, align, references)
     if panel.scale is None or data.text or data.cohorts:  # Pooled cohorts are on their panel's scale already.
         return OnScale(panel, data)
-    witnesses = _find_witnesses(panel.scale, data)
-    nearest = _nearest(panel, panel.scale, data, witnesses)
+    reference_features = _find_reference_features(panel.scale, data)
+    nearest = _nearest(panel, panel.scale, data, reference_features)
     differs = True if nearest is None else nearest.differs
-    can_align = len(data.samples) >= LEAST_TO_ALIGN and (witnesses >= 0).sum() >= LEAST_WITNESSES
+    can_align = (
+        len(data.samples) >= LEAST_TO_ALIGN and (reference_features >= 0).sum() >= LEAST_REFERENCE_FEATURES
+    )
     if align == "auto" and differs and can_align:
         return replace(as_cohort(panel, data), differs=True)
     if not panel.scale.aligned:
@@ -94,7 +96,7 @@ def put_on_scale(panel: Panel, data: Dataset, align: str = "auto", references: S
             "These values cannot be prepared like those of any training cohort. If they are a whole cohort "
             "with a mix of patients like the training one, align them (--align cohort)."
         )
-    return _like_training_cohort(panel, nearest, witnesses)
+    return _like_training_cohort(panel, nearest, reference_features)
 
 
 def _as_asked(panel: Panel, data: Dataset, align: str, references: Sequence[str]) -> OnScale:
@@ -191,27 +193,27 @@ def own_preparation(panel: Panel, data: Dataset) -> tuple[Dataset, Preparation |
     return prepared_alone(data, suggested), suggested
 
 
-def _find_witnesses(scale: TrainingScale, data: Dataset) -> Ints:
+def _find_reference_features(scale: TrainingScale, data: Dataset) -> Ints:
     """Each one's column, or -1. They are matched by gene only if most are not there by name."""
     place = {name: j for j, name in enumerate(data.features) if j not in data.categories}
-    columns = np.array([place.get(name, -1) for name in scale.witnesses], int)
-    if len(columns) and (columns >= 0).mean() < 0.5 and len(data.features) > LEAST_WITNESSES:
-        matches = match_features(scale.witnesses, data.genes)
+    columns = np.array([place.get(name, -1) for name in scale.reference_features], int)
+    if len(columns) and (columns >= 0).mean() < 0.5 and len(data.features) > LEAST_REFERENCE_FEATURES:
+        matches = match_features(scale.reference_features, data.genes)
         columns = np.array([-1 if match.place is None else match.place for match in matches])
     return columns
 
 
-def _nearest(panel: Panel, scale: TrainingScale, data: Dataset, witnesses: Ints) -> _Likeness | None:
+def _nearest(panel: Panel, scale: TrainingScale, data: Dataset, reference_features: Ints) -> _Likeness | None:
     """The most alike training cohort, or None if no cohort's preparation takes such samples."""
-    found = witnesses >= 0
+    found = reference_features >= 0
     likenesses = []
     for cohort in scale.cohorts:
         prepared = _prepared_like(panel, cohort, data)
         if prepared is None:
             continue
-        if found.sum() >= LEAST_WITNESSES:
-            known = cohort.witnesses.pick(np.flatnonzero(found))
-            new = Moments.of(prepared.values[:, witnesses[found]])
+        if found.sum() >= LEAST_REFERENCE_FEATURES:
+            known = cohort.reference_features.pick(np.flatnonzero(found))
+            new = Moments.of(prepared.values[:, reference_features[found]])
             differs = on_another_scale(known, new, scale.abundances and panel.normaliser is not None)
         else:
             known = cohort.panel
@@ -234,14 +236,16 @@ def _prepared_like(panel: Panel, cohort: TrainingCohort, data: Dataset) -> Datas
         return None
 
 
-def _like_training_cohort(panel: Panel, nearest: _Likeness, witnesses: Ints) -> OnScale:
+def _like_training_cohort(panel: Panel, nearest: _Likeness, reference_features: Ints) -> OnScale:
     """Standardised with that cohort's own means, so that no sample depends on the others."""
     data = nearest.prepared
-    found = np.flatnonzero(witnesses >= 0)
+    found = np.flatnonzero(reference_features >= 0)
     own = panel.columns_in(data)
-    # The witnesses are standardised too, since the marks of the training samples may be taken from them.
-    others = nearest.cohort.witnesses.pick(found).standardise(data.values[:, witnesses[found]])
-    aligned = _with_values(data, witnesses[found], others)
+    # The reference features are standardised too, since the training samples' marks may come from them.
+    others = nearest.cohort.reference_features.pick(found).standardise(
+        data.values[:, reference_features[found]]
+    )
+    aligned = _with_values(data, reference_features[found], others)
     aligned = _with_values(aligned, own, nearest.cohort.panel.standardise(data.values[:, own]))
     cohort = nearest.cohort
     rescaling = Rescaling(
@@ -282,10 +286,10 @@ def on_prepared(panel: Panel, features: Dataset) -> OnScale:
 def with_absent_microbes(panel: Panel, data: Dataset) -> tuple[Dataset, list[str]]:
     """A whole abundance table with zeros for what it does not list, and a note if that is in the panel."""
     scale = panel.scale
-    if scale is None or not scale.abundances or not scale.witnesses or not holds_abundances(data):
+    if scale is None or not scale.abundances or not scale.reference_features or not holds_abundances(data):
         return data, []
-    if np.isin(scale.witnesses, data.features).mean() < 0.5:  # a part of a table, or other names
+    if np.isin(scale.reference_features, data.features).mean() < 0.5:  # a part of a table, or other names
         return data, []
     absent = [name for name in panel.features if name not in data.features]
     notes = [f"{listed(absent)}: no column in this abundance table, so counted as zero."] if absent else []
-    return with_zeros(data, (*panel.needed, *scale.witnesses)), notes
+    return with_zeros(data, (*panel.needed, *scale.reference_features)), notes

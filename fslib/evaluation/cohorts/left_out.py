@@ -9,7 +9,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.models.splitter import units
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.meta_analysis import Summary, summarise
-from fslib.outcomes.records import Estimate, Tested
+from fslib.outcomes.records import Estimate, FoldPredictions
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class AcrossCohorts:
     summary: Summary | None  # from three cohorts on
 
 
-def across_cohorts(data: Dataset, folds: Sequence[Tested]) -> AcrossCohorts:
+def across_cohorts(data: Dataset, folds: Sequence[FoldPredictions]) -> AcrossCohorts:
     """Each fold holds one cohort. One fixed model predicted it, so its interval is the usual one."""
     unit = units(data)
     each = []

@@ -8,8 +8,8 @@ from scipy.special import expit, logit
 
 from fslib.arrays import Floats
 from fslib.evaluation.new_samples.placing import Placing
-from fslib.outcomes.records import Tested
-from fslib.selection.panel import Panel
+from fslib.outcomes.records import FoldPredictions
+from fslib.selection.panels.panel import Panel
 
 NEAREST_TO_CERTAINTY = 1e-6  # a prevalence of 0 or 1 would leave the samples without an order
 _NEVER_WITHHELD = ("risk", "horizon")
@@ -21,7 +21,7 @@ def shifted(probability: Floats | float, trained: float, prevalence: float) -> F
     return expit(logit(probability) + logit(prevalence) - logit(trained))
 
 
-def at_prevalence(tested: Tested, trained: float, prevalence: float | None) -> Tested:
+def at_prevalence(tested: FoldPredictions, trained: float, prevalence: float | None) -> FoldPredictions:
     """The calls stay, and with them the sensitivity and the specificity."""
     if prevalence is None:
         return tested
@@ -29,7 +29,9 @@ def at_prevalence(tested: Tested, trained: float, prevalence: float | None) -> T
     return replace(tested, predictions=np.c_[1 - case, case])
 
 
-def predictions_table(placing: Placing, scored: Tested, stated: Tested, share: float | None) -> pd.DataFrame:
+def predictions_table(
+    placing: Placing, scored: FoldPredictions, stated: FoldPredictions, share: float | None
+) -> pd.DataFrame:
     """The table of predictions.csv.
 
     `scored` is as the panel gave it, and `stated` is after any correction, for this share of cases.

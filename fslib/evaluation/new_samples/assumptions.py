@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.logarithms import UNITS
-from fslib.dataset.scales import LEAST_TO_ALIGN
+from fslib.dataset.preparing.logarithms import UNITS
+from fslib.dataset.preparing.scales import LEAST_TO_ALIGN
 from fslib.errors import InputError, counted, listed
 from fslib.evaluation.new_samples.placing import Adaptation, Placing
 from fslib.findings import Finding, warning
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 
 UNLIKE_MIX = 0.2  # the gap between a class's assumed share of the new samples and its known one
 ENOUGH_REFERENCES = 10
@@ -61,7 +61,7 @@ def scale_remark(panel: Panel, placing: Placing, adaptation: Adaptation) -> Scal
             f'"{placed.like}", which they are nearest to. If they were not, do not trust the predictions.'
         )
         return ScaleRemark(text, True, "not aligned: scale unchecked")
-    if panel.scale and panel.scale.witnesses and placed.data.cohorts is None:
+    if panel.scale and panel.scale.reference_features and placed.data.cohorts is None:
         return ScaleRemark(f"{_UNCHECKED} They were not aligned, so they must be measured as in training.")
     return None
 

@@ -8,7 +8,7 @@ from fslib.arrays import Floats, Mask, has_decimals
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, counted, listed
 from fslib.models.saved import Refitted
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 
 LARGEST_LOGARITHM = 30
 PLAINLY_RAW = 100
@@ -86,7 +86,7 @@ def scale_advice(panel: Panel, data: Dataset) -> list[str]:
         return []
     encoder = panel.encoder
     inputs = panel.inputs(data)
-    encoded = replace(encoder, usual=None).apply(inputs)  # taming would hide another scale
+    encoded = replace(encoder, usual=None).apply(inputs)  # winsorising would hide another scale
     mean, deviation = panel.typical
     measured = np.isnan(inputs.values).mean(axis=0) < 0.5
     judged = (encoder.indicates < 0) & (deviation > 0) & measured[encoder.owners]

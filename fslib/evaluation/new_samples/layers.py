@@ -9,8 +9,8 @@ from fslib.arrays import Ints
 from fslib.dataset.layers import Layer, layer_of, own_name
 from fslib.errors import InputError, listed
 from fslib.genes.matching import match_features
+from fslib.reading.features.layers import columns_by_layer, in_layers, layer_names, without_layers
 from fslib.reading.in_memory import Input
-from fslib.reading.layers import columns_by_layer, in_layers, layer_names, without_layers
 from fslib.reading.table import LAYER, Table
 
 Names = Mapping[str, Sequence[str]]  # of each layer's features

@@ -19,12 +19,12 @@ from fslib.findings import Changes, Finding, OpenQuestions, warning
 from fslib.genes.matching import respellings
 from fslib.reading.assemble import open_questions
 from fslib.reading.choices import NONE
-from fslib.reading.follow_up import follow_up_pairs, statuses_of
-from fslib.reading.layers import CLINICAL, with_layers
+from fslib.reading.features.layers import CLINICAL, with_layers
 from fslib.reading.opening import GUESS
-from fslib.reading.read import Reading, Table, assemble, load
-from fslib.reading.statuses import named_among
-from fslib.selection.panel import Panel
+from fslib.reading.outcomes.follow_up import follow_up_pairs, statuses_of
+from fslib.reading.outcomes.statuses import named_among
+from fslib.reading.read import StudyDesign, Table, assemble, load
+from fslib.selection.panels.panel import Panel
 from fslib.spec import CohortOptions, Spec
 
 _KEPT_ROLES = ("outcome", "time", "patient", "covariate")
@@ -34,12 +34,12 @@ _KEPT_ROLES = ("outcome", "time", "patient", "covariate")
 class Training:
     """How the training samples were read, which new samples inherit. A lone model.json does not say."""
 
-    reading: Reading = field(default_factory=Reading)
+    reading: StudyDesign = field(default_factory=StudyDesign)
     roles: Mapping[str, str] = field(default_factory=dict)
     data: Dataset | None = None
 
     @classmethod
-    def of(cls, data: Dataset, reading: Reading) -> Self:
+    def of(cls, data: Dataset, reading: StudyDesign) -> Self:
         return cls(reading.answered(data.settled), data.roles, data)
 
 
@@ -77,7 +77,7 @@ def _spellings(features: Sequence[str], has_layers: bool) -> list[str]:
 
 
 def _predicted(
-    panel: Panel, table: Table, reading: Reading, adaptation: Adaptation, study: Dataset | None
+    panel: Panel, table: Table, reading: StudyDesign, adaptation: Adaptation, study: Dataset | None
 ) -> Prediction:
     if lacking := [name for name in panel.covariates if table.find(name) is None]:
         raise InputError(
@@ -126,8 +126,8 @@ def _spelled_like(data: Dataset, names: Sequence[str], levels: Mapping[str, Sequ
 
 
 def _outcome_like(
-    table: Table, reading: Reading, target: str, task: str, follow_up: FollowUp | None
-) -> Reading | None:
+    table: Table, reading: StudyDesign, target: str, task: str, follow_up: FollowUp | None
+) -> StudyDesign | None:
     """The reading that finds a study's outcome in another table; None if that table lacks it."""
     column = table.resolve(reading.target) if reading.target else table.find(target)
     if column is None or not any(table.column(column)):
@@ -153,14 +153,14 @@ def _outcome_like(
     return replace(reading, target=column, task=None, positive=event, competing=competing, time=time)
 
 
-def _inherited(training: Training, table: Table, target: str) -> Reading:
+def _inherited(training: Training, table: Table, target: str) -> StudyDesign:
     """Those of a study's choices that apply to another table too."""
     reading = training.reading
     group = reading.group if reading.group in (None, NONE) else table.find(reading.group)
     merged = dict(reading.merge_classes)
     classes = set(table.column(target)) if table.find(target) else set()
     no_features = [name for name, role in training.roles.items() if role not in _KEPT_ROLES]
-    return Reading(
+    return StudyDesign(
         group=group,
         patient_rule=None if reading.group and not group else reading.patient_rule,
         covariates=reading.covariates,
@@ -174,7 +174,7 @@ def _inherited(training: Training, table: Table, target: str) -> Reading:
     )
 
 
-def read_test_set(spec: Spec, data: Dataset, reading: Reading) -> Dataset:
+def read_test_set(spec: Spec, data: Dataset, reading: StudyDesign) -> Dataset:
     """The Spec's test file, read like the study's `data`, which was made with `reading`."""
     assert spec.test is not None
     opening = replace(spec.opening, sheet=None, layout=spec.test_layout)
@@ -197,7 +197,7 @@ def read_test_set(spec: Spec, data: Dataset, reading: Reading) -> Dataset:
     return as_test_set(table, reading, data, files[0].name)
 
 
-def as_test_set(table: Table, reading: Reading, data: Dataset, file: str) -> Dataset:
+def as_test_set(table: Table, reading: StudyDesign, data: Dataset, file: str) -> Dataset:
     """A second file, read like the study's `data`. Load the table with that data's own names of features."""
     known = {name: members.names for name, members in data.members.items()}
     table = in_training_layers(table, file, known, data.features)

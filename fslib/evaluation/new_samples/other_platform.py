@@ -7,7 +7,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, LackingFeatures, counted, listed
 from fslib.genes.matching import Match, match_features
 from fslib.genes.recognition import Genes, recognise, recognise_few
-from fslib.selection.panel import Panel, copies_of
+from fslib.selection.panels.panel import Panel, copies_of
 
 LEAST_MATCHED_READS = 0.8  # for the new table to count as a whole library, like the training one
 REFIT = "Select again among the features that this file has, and report the result as a different panel."

@@ -12,9 +12,9 @@ import numpy as np
 from fslib.arrays import Ints, Mask
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import members_of
-from fslib.dataset.logarithms import LARGEST_LOGARITHM, TOP_CT, UNITS
-from fslib.dataset.preparation import Preparation
-from fslib.dataset.scales import LEAST_TO_ALIGN, Moments
+from fslib.dataset.preparing.logarithms import LARGEST_LOGARITHM, TOP_CT, UNITS
+from fslib.dataset.preparing.preparation import Preparation
+from fslib.dataset.preparing.scales import LEAST_TO_ALIGN, Moments
 from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError
 from fslib.evaluation.cohorts.alignment import (
@@ -28,8 +28,8 @@ from fslib.evaluation.cohorts.alignment import (
 from fslib.evaluation.new_samples.checks import refuse_unusable, scale_advice
 from fslib.findings import OpenQuestions, question
 from fslib.reading.joins import side_by_side
-from fslib.selection.panel import Panel
-from fslib.selection.ranges import Strays, believable_halves, strays
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.ranges import Strays, believable_halves, strays
 
 MOST_UNUSUAL = 0.3  # the share of the values
 

@@ -14,7 +14,6 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import in_layer
 from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError, LackingLayers, listed
-from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.cohorts.alignment import OnScale, with_absent_microbes
 from fslib.evaluation.new_samples.answers import at_prevalence, predictions_table, shifted
 from fslib.evaluation.new_samples.assumptions import (
@@ -34,13 +33,14 @@ from fslib.evaluation.new_samples.other_platform import follow
 from fslib.evaluation.new_samples.placing import Adaptation, Placing, joined, place
 from fslib.evaluation.new_samples.time_units import in_training_unit
 from fslib.evaluation.new_samples.validations import Validation, panel_digest
-from fslib.evaluation.performance import Cohort, performance, tested_on
+from fslib.evaluation.scoring.assessment import Assessment
+from fslib.evaluation.scoring.performance import HeldOutPredictions, performance, tested_on
 from fslib.findings import Finding, note, warning
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.records import Performance, Tested
-from fslib.selection.panel import Panel
-from fslib.selection.panel_layers import each_layer
+from fslib.outcomes.records import FoldPredictions, Performance
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.panel_layers import each_layer
 
 # The metrics that any scale leaves true.
 OF_THE_ORDER = ("auc", "ordinal_concordance", "c_index", "uno_c", "auc_at_horizon", "correlation")
@@ -67,7 +67,7 @@ class Prediction:
         return tuple(finding.message for finding in self.findings if not finding.warning)
 
     @property
-    def cohort(self) -> Cohort | None:
+    def cohort(self) -> HeldOutPredictions | None:
         return self.assessment.cohort if self.assessment else None
 
     def validation(self, panel: Panel, name: str) -> Validation | None:
@@ -193,13 +193,13 @@ def _placed(name: str, panel: Panel, data: Dataset, adaptation: Adaptation) -> _
 
 
 class _Stated(NamedTuple):
-    tested: Tested
+    tested: FoldPredictions
     panel: Panel  # with the threshold that gives those calls
     share: float | None  # of cases, for which two classes' probabilities hold
 
 
 def _stated(
-    panel: Panel, everyone: Tested, adaptation: Adaptation, known: Dataset | None, data: Dataset
+    panel: Panel, everyone: FoldPredictions, adaptation: Adaptation, known: Dataset | None, data: Dataset
 ) -> _Stated:
     """The panel's answers, recalibrated and moved to another prevalence if that was asked for."""
     if adaptation.recalibrate:
@@ -281,7 +281,7 @@ def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> As
     if only_order:
         metrics = {name: one for name, one in measured.metrics.items() if name in OF_THE_ORDER}
         measured = Performance(metrics, measured.classes, None)
-    cohort = Cohort(known.samples, known.coded(panel.classes), (fold,), measured)
+    cohort = HeldOutPredictions(known.samples, known.coded(panel.classes), (fold,), measured)
     return Assessment(cohort, known, panel, clinical=known.covariates)
 
 

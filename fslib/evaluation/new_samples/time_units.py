@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.dataset.dataset import Dataset
-from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
-from fslib.selection.prognosis import Prognosis
+from fslib.outcomes.survival.follow_up import DAYS, SUSPECT_RATIO, times
+from fslib.selection.panels.prognosis import Prognosis
 
 
 def in_training_unit(prognosis: Prognosis | None, data: Dataset) -> tuple[Dataset, list[str]]:

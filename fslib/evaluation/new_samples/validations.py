@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fslib.outcomes.records import Calibration, Estimate, Performance
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 from fslib.serial import FORMAT, to_json
 
 FILE = "validation.json"

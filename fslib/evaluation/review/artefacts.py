@@ -12,8 +12,8 @@ from fslib.arrays import Floats, Ints, Mask
 from fslib.checks.associations import p_of_each
 from fslib.checks.totals import log_totals
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.normalisation import describe_normalisation
-from fslib.dataset.preparation import check_preparation, fitting_normalisation, total_reads
+from fslib.dataset.preparing.normalisation import describe_normalisation
+from fslib.dataset.preparing.preparation import check_preparation, fitting_normalisation, total_reads
 from fslib.errors import InputError
 from fslib.evaluation.review.answers import Answer, Remedy, Suspicion
 from fslib.evaluation.review.associations import Suspect, what_remains
@@ -111,7 +111,7 @@ def _total_in(evidence: Evidence, layer: str, data: Dataset, others: Mask) -> An
     with suppress(InputError):  # raised if these samples cannot be normalised
         check_preparation(data, replace(preparation, normalise=method))
         suspicion = Suspicion(normalise={layer: method})
-    if not (total.suspect.explains_much or _rivals_panel(evidence, alone)):
+    if not (total.suspect.explains_much or _nears_panel(evidence, alone)):
         message = f"{seen} It follows the outcome, but the panel's signal lies mostly elsewhere."
         return Answer("pass", message, suspicion=suspicion)
 
@@ -212,6 +212,6 @@ def _is_broad(total: _Total) -> bool:
     return total.suspect.with_outcome.is_clear and most_follow
 
 
-def _rivals_panel(evidence: Evidence, alone: Estimate) -> bool:
+def _nears_panel(evidence: Evidence, alone: Estimate) -> bool:
     chance = evidence.data.kind.chance
     return alone.value - chance >= NEARLY_AS_GOOD * (evidence.estimate.value - chance)

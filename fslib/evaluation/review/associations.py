@@ -9,7 +9,7 @@ from fslib.arrays import Floats
 from fslib.checks.associations import Association, association, basis
 from fslib.dataset.clinical import linear_terms
 from fslib.dataset.dataset import Dataset
-from fslib.evaluation.performance import Cohort
+from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.evaluation.wording import p_value
 from fslib.models.splitter import units
 
@@ -60,7 +60,7 @@ class HeldOutScores:
     """Each sample's score from the panels that had not seen it. `data` has the samples of `cohort`."""
 
     data: Dataset
-    cohort: Cohort
+    cohort: HeldOutPredictions
 
     @cached_property
     def scores(self) -> Floats:

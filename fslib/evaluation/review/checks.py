@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from fslib.evaluation.review import artefacts, design, rivals, strength, use
+from fslib.evaluation.review import artefacts, baselines, design, strength, use
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer, Item
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.review.explanations import explaining
@@ -55,8 +55,8 @@ CHECKS = {
     "confounder": Check(
         "Is it age, sex or another clinical column?", design.confounder, suspect="A clinical column"
     ),
-    "added_value": Check("Does it add to what the clinic knows?", rivals.added_value),
-    "baseline": Check("Would one marker do as well, or another model better?", rivals.baseline),
+    "added_value": Check("Does it add to what the clinic knows?", baselines.added_value),
+    "baseline": Check("Would one marker do as well, or another model better?", baselines.baseline),
     "stability": Check("Would another cohort give the same panel?", strength.stability),
     "calibration": Check("Can the predictions be taken at face value?", use.calibration, needs_folds=False),
     "subgroups": Check("Does it work for both sexes, at all ages and sites?", use.subgroups),

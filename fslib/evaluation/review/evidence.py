@@ -12,15 +12,15 @@ from fslib.dataset.clinical import ClinicalColumn, Role, clinical_columns
 from fslib.dataset.dataset import Dataset
 from fslib.errors import listed
 from fslib.evaluation.analysis import Analysis
-from fslib.evaluation.assessment import Assessment, outcomes_only
 from fslib.evaluation.baselines import Baseline, small_model, validate_small_model
 from fslib.evaluation.new_samples.validations import Validation
-from fslib.evaluation.paired import paired_gain, validated_estimate
-from fslib.evaluation.performance import Cohort, covariates_only, tested_on
 from fslib.evaluation.review.associations import HeldOutScores
+from fslib.evaluation.scoring.assessment import Assessment, outcomes_only
+from fslib.evaluation.scoring.paired import paired_gain, validated_estimate
+from fslib.evaluation.scoring.performance import HeldOutPredictions, covariates_only, tested_on
 from fslib.evaluation.wording import metric_title, with_interval
 from fslib.models.splitter import Split, units
-from fslib.outcomes.records import Estimate, Tested
+from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.selection.stages import Prepared
 
 LEAST_KNOWN = 0.7  # the share of the samples for which a column must be known, to stand for the clinic
@@ -34,7 +34,7 @@ class Clinic:
     columns: tuple[ClinicalColumn, ...]
     baseline: Baseline
     gain: Estimate
-    folds: Sequence[Tested]  # of the clinical model
+    folds: Sequence[FoldPredictions]  # of the clinical model
     chance: float
 
     @property
@@ -64,7 +64,7 @@ class Evidence:
     validations: tuple[Validation, ...] = ()
 
     @property
-    def cohort(self) -> Cohort:
+    def cohort(self) -> HeldOutPredictions:
         """The cross-validated predictions, for checks that are asked only of a cross-validated run."""
         assert self.analysis.nested is not None
         return self.analysis.nested
@@ -135,7 +135,7 @@ class Evidence:
         folds = self.clinic.folds if self.clinic else ()
         return Assessment(self.cohort, self.data, panel, True, _frame(self.clinic_columns), folds)
 
-    def _in_test_set(self, cohort: Cohort) -> Assessment:
+    def _in_test_set(self, cohort: HeldOutPredictions) -> Assessment:
         """The clinical model is fitted to the study, on those of its columns that the test set has too."""
         panel = self.analysis.selection.panel
         if self.test is None:
@@ -159,13 +159,13 @@ class Evidence:
             self.prepared.data.select(np.empty(0, int)), covariates=None, annotation=None, layers=()
         )
 
-        def inputs(split: Split, _: Tested) -> Dataset:
+        def inputs(split: Split, _: FoldPredictions) -> Dataset:
             values = measures(split.train)
             return replace(empty, values=values, features=tuple(map(str, range(values.shape[1]))))
 
         return validated_estimate(self.data, self.validated(inputs))
 
-    def validated(self, inputs: Callable[[Split, Tested], Dataset]) -> list[Tested]:
+    def validated(self, inputs: Callable[[Split, FoldPredictions], Dataset]) -> list[FoldPredictions]:
         """A small model on each of the panel's folds, of the features that `inputs` gives for it."""
         unit = units(self.data)
         tested = []

@@ -11,7 +11,7 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.learnt import prepared_alone
+from fslib.dataset.preparing.learnt import prepared_alone
 from fslib.evaluation.review.answers import Answer, Suspicion
 from fslib.evaluation.review.associations import LEFT_OVER, HeldOutScores
 from fslib.evaluation.review.evidence import Evidence

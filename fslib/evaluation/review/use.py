@@ -13,9 +13,9 @@ from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.errors import counted
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.new_samples.validations import Validation
-from fslib.evaluation.paired import resampled_weights
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer
 from fslib.evaluation.review.evidence import Evidence
+from fslib.evaluation.scoring.paired import resampled_weights
 from fslib.evaluation.signal import has_signal
 from fslib.evaluation.wording import (
     against_chance,
@@ -27,7 +27,7 @@ from fslib.evaluation.wording import (
     with_interval,
 )
 from fslib.models.splitter import units
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 
 TOLERABLE_ERROR = 0.1  # the mean distance between a probability and its recalibrated value
 NEAR_SLOPE = 0.8  # from this to its inverse, a calibration slope is near enough to 1

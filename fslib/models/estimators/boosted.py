@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from fslib.arrays import Floats
 from fslib.errors import MissingLibrary
 from fslib.models.estimators.cox import RiskMixin
-from fslib.outcomes.follow_up import events, survival_outcome, times
+from fslib.outcomes.survival.follow_up import events, survival_outcome, times
 
 
 def xgboost() -> ModuleType:

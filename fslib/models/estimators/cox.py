@@ -8,11 +8,11 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats, Ints
-from fslib.models.estimators.cautious import Scale, rarity_penalties
+from fslib.models.estimators.ridge_logistic import Scale, rarity_penalties
 from fslib.models.fast import Fold, Predictor
-from fslib.outcomes.cox import SLIGHT_PENALTY, RiskSets
-from fslib.outcomes.follow_up import survival_outcome
 from fslib.outcomes.metrics import score_one
+from fslib.outcomes.survival.cox import SLIGHT_PENALTY, RiskSets
+from fslib.outcomes.survival.follow_up import survival_outcome
 
 
 class RiskMixin:

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import stats
 
 from fslib.arrays import Floats, Ints
-from fslib.outcomes.cox import RiskSets
 from fslib.outcomes.each_feature.design import Design, gap_patterns
 from fslib.outcomes.each_feature.linear import LinearFits, fit_linear
 from fslib.outcomes.each_feature.moderation import moderated_tests
-from fslib.outcomes.follow_up import events
+from fslib.outcomes.survival.cox import RiskSets
+from fslib.outcomes.survival.follow_up import events
 
 # The columns that a linear model's table also has, for `moderate_linear` to use.
 MODERATION_INPUTS = ["mean_square", "terms", "variance", "freedom", "average"]

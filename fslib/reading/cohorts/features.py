@@ -7,7 +7,7 @@ import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.scales import Moments
+from fslib.dataset.preparing.scales import Moments
 from fslib.errors import InputError, counted, listed
 from fslib.genes.matching import match_features
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from fslib.errors import InputError, listed
-from fslib.reading.choices import NONE, Reading
-from fslib.reading.follow_up import statuses_of
-from fslib.reading.genes import columns_meant
-from fslib.reading.outcome import check_known, read_outcome, survival_pair
-from fslib.reading.sheet_joins import samples_named
-from fslib.reading.sheets import Sheet
-from fslib.reading.statuses import named_among
+from fslib.reading.choices import NONE, StudyDesign
+from fslib.reading.features.genes import columns_meant
+from fslib.reading.outcomes.follow_up import statuses_of
+from fslib.reading.outcomes.outcome import check_known, read_outcome, survival_pair
+from fslib.reading.outcomes.statuses import named_among
+from fslib.reading.sample_sheets.sheet_joins import samples_named
+from fslib.reading.sample_sheets.sheets import Sheet
 from fslib.reading.table import Table
 
 
@@ -58,7 +58,7 @@ def owners_of(sheet: Sheet, tables: Mapping[str, Table], in_same_place: str | No
     )
 
 
-def readings_for(tables: Mapping[str, Table], reading: Reading) -> dict[str, Reading]:
+def readings_for(tables: Mapping[str, Table], reading: StudyDesign) -> dict[str, StudyDesign]:
     """Each cohort takes the choices that name something of its own. One that suits none is refused."""
     readings = {name: _reading_for(name, table, reading) for name, table in tables.items()}
     classes = sorted({label for table in tables.values() for label in _classes(table, reading)})
@@ -75,7 +75,7 @@ def readings_for(tables: Mapping[str, Table], reading: Reading) -> dict[str, Rea
     return readings
 
 
-def _reading_for(name: str, table: Table, reading: Reading) -> Reading:
+def _reading_for(name: str, table: Table, reading: StudyDesign) -> StudyDesign:
     classes = _classes(table, reading)
     merged = {old: new for old, new in dict(reading.merge_classes).items() if old in classes}
     dropped = [sample.removeprefix(f"{name}:") for sample in reading.drop_samples]
@@ -92,7 +92,7 @@ def _reading_for(name: str, table: Table, reading: Reading) -> Reading:
     )
 
 
-def _classes(table: Table, reading: Reading) -> set[str]:
+def _classes(table: Table, reading: StudyDesign) -> set[str]:
     """A cohort's classes before any are merged.
 
     A fault in the outcome is reported later, with the cohort's name.
@@ -106,7 +106,7 @@ def _classes(table: Table, reading: Reading) -> set[str]:
     return set(outcome.labels) - {""}
 
 
-def _statuses_in(table: Table, reading: Reading, chosen: str | None) -> str | None:
+def _statuses_in(table: Table, reading: StudyDesign, chosen: str | None) -> str | None:
     """Those of the chosen statuses that this cohort spells so. Pooling settles a positive class."""
     try:
         pair = survival_pair(table, reading)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from fslib.checks.answered import with_findings_under
 from fslib.dataset.dataset import Cohorts, Dataset
-from fslib.dataset.preparation import Preparation
-from fslib.dataset.scales import LEAST_TO_ALIGN
+from fslib.dataset.preparing.preparation import Preparation
+from fslib.dataset.preparing.scales import LEAST_TO_ALIGN
 from fslib.findings import Finding, note, warning
 from fslib.reading.cohorts.shared_samples import Twins
 

@@ -12,8 +12,8 @@ from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
-from fslib.outcomes.follow_up import DAYS, SUSPECT_RATIO, times
-from fslib.reading.outcome import positive_class, positive_findings
+from fslib.outcomes.survival.follow_up import DAYS, SUSPECT_RATIO, times
+from fslib.reading.outcomes.outcome import positive_class, positive_findings
 
 UNLIKE_MIX = 0.3  # the gap between two cohorts' shares of one class
 

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from fslib.arrays import Floats, Ints
-from fslib.dataset import sizes
 from fslib.dataset.dataset import Cohorts, CohortScale, Dataset
 from fslib.dataset.feature_kinds import NOUNS
-from fslib.dataset.learnt import prepared_alone
-from fslib.dataset.preparation import Preparation, check_preparation, usable_features
-from fslib.dataset.scales import Moments, check_alignment, on_another_scale, standardised
+from fslib.dataset.preparing import sizes
+from fslib.dataset.preparing.learnt import prepared_alone
+from fslib.dataset.preparing.preparation import Preparation, check_preparation, usable_features
+from fslib.dataset.preparing.scales import Moments, check_alignment, on_another_scale, standardised
 from fslib.errors import InputError, counted, listed
 from fslib.findings import OpenQuestions
 from fslib.reading.cohorts.features import SharedFeatures, holds_abundances, shared_features, with_zeros
@@ -32,7 +32,7 @@ from fslib.reading.cohorts.findings import (
 )
 from fslib.reading.cohorts.outcomes import joint_outcome
 from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, equal_rows, find_twins, shared_out
-from fslib.reading.layers import as_one_table
+from fslib.reading.features.layers import as_one_table
 
 
 @dataclass(frozen=True, eq=False)

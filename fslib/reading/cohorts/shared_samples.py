@@ -11,7 +11,7 @@ import pandas as pd
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.scales import Moments
+from fslib.dataset.preparing.scales import Moments
 from fslib.findings import note
 
 PROBED_FEATURES = 1000

@@ -20,12 +20,12 @@ import pyarrow.csv
 
 from fslib.dataset.limits import MAX_LINE_BYTES, MAX_SIDE, MAX_VALUES, check_shape
 from fslib.errors import InputError
-from fslib.reading.containers.cells import NARROW, Block, CellGrid, ParsedBlock, build_grid, edge_of
-from fslib.reading.containers.doubtful_numbers import doubtful_mark
 from fslib.reading.containers.files import Text
-from fslib.reading.containers.header import Header, Record, find_header, is_comment
-from fslib.reading.containers.numerals import DecimalMark, decimal_mark, with_thousands_mark
+from fslib.reading.containers.header import Header, RowRecord, find_header, is_comment
 from fslib.reading.containers.separators import find_separator, is_prose
+from fslib.reading.grid.cells import NARROW, Block, CellGrid, ParsedBlock, build_grid, edge_of
+from fslib.reading.grid.doubtful_numbers import doubtful_mark
+from fslib.reading.grid.numerals import DecimalMark, decimal_mark, with_thousands_mark
 
 _BLOCK_CHARACTERS = 2**20
 _PLAIN_BLOCK_CHARACTERS = 2**23
@@ -121,7 +121,7 @@ def _height(text: Text, head: list[str], header: Header, most_rows: int) -> int:
     return max(min(height, most_rows, MAX_VALUES // width), 0)
 
 
-def _decimal_mark(first_rows: list[Record], body: str, separator: str) -> DecimalMark:
+def _decimal_mark(first_rows: list[RowRecord], body: str, separator: str) -> DecimalMark:
     glance = [cell for row in first_rows for cell in row.cells[:: len(row.cells) // 200 + 1]]
     decimal = decimal_mark(glance, separator)
     if decimal.doubtful_cell and decimal.mark not in decimal.doubtful_cell:
@@ -222,14 +222,16 @@ def _whole_records(text: Text, content: str) -> str:
     return "".join(parts)
 
 
-def _records(name: str, content: str, lines_done: int, separator: str, *, strict: bool) -> Iterator[Record]:
+def _records(
+    name: str, content: str, lines_done: int, separator: str, *, strict: bool
+) -> Iterator[RowRecord]:
     csv.field_size_limit(MAX_LINE_BYTES)
     lines = (line.rstrip(" \n") + "\n" for line in content.removesuffix("\n").split("\n"))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = lines_done + 1
     try:
         for cells in reader:
-            yield Record(line, cells)
+            yield RowRecord(line, cells)
             line = lines_done + reader.line_num + 1
     except csv.Error as error:
         raise InputError(

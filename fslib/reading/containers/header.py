@@ -12,14 +12,14 @@ import pyarrow as pa
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError, counted
-from fslib.reading.containers.cells import Block
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.grid.cells import Block
+from fslib.reading.grid.numerals import parse_numbers
 
 _GLANCE = 200  # cells of a row that tell what kind of row it is
 _OR_MARK_IT = "If the file holds more than one table, mark the right one on the app's Data page (--layout)."
 
 
-class Record(NamedTuple):
+class RowRecord(NamedTuple):
     """A row as the file has it."""
 
     line: int
@@ -39,15 +39,15 @@ class Header:
         """The band as a first row, if there is one."""
         if not self.band:
             return []
-        return [self.block([Record(self.line - 1, self.band)])]
+        return [self.block([RowRecord(self.line - 1, self.band)])]
 
-    def block(self, records: Iterable[Record]) -> Block:
+    def block(self, records: Iterable[RowRecord]) -> Block:
         cells: list[str] = []
         for record in records:
             cells += self._fitted(record)
         return Block([pa.array(cells, pa.string())], "C")
 
-    def _fitted(self, record: Record) -> list[str]:
+    def _fitted(self, record: RowRecord) -> list[str]:
         cells = record.cells
         width = len(self.names)
         if len(cells) == width:
@@ -62,7 +62,7 @@ class Header:
             raise self._misfit(record, "A cell may hold a stray separator")
         return cells[:width] + [""] * (width - len(cells))
 
-    def _misfit(self, record: Record, cause: str) -> InputError:
+    def _misfit(self, record: RowRecord, cause: str) -> InputError:
         return InputError(
             f"In {self.file}, line {record.line} has {counted(len(record.cells), 'cell')}, but the header on "
             f"line {self.line} has {len(self.names):,}. {cause}: mend or remove that line, or export the "
@@ -74,7 +74,7 @@ def is_comment(line: str) -> bool:
     return line.lstrip('" ').startswith(("#", "!", "^"))
 
 
-def find_header(file: str, records: Sequence[Record], *, ragged: bool) -> Header:
+def find_header(file: str, records: Sequence[RowRecord], *, ragged: bool) -> Header:
     """Find the row of headings. With `ragged`, rows may stop short of the header."""
     filled = [record for record in records if any(map(_filled, record.cells))]
     if not filled:
@@ -125,7 +125,7 @@ def _position(rows: list[list[str]]) -> int:
     return at
 
 
-def _starts_with_band(records: list[Record]) -> bool:
+def _starts_with_band(records: list[RowRecord]) -> bool:
     """Whether the first row sorts the names in the second into a few groups, above rows of numbers."""
     if len(records) < 3:
         return False

@@ -14,10 +14,10 @@ from fslib.arrays import Floats, Ints
 from fslib.dataset.limits import MAX_PARQUET_ROWS, MAX_PARSED_BYTES, check_shape, check_size
 from fslib.errors import InputError
 from fslib.findings import Finding
-from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
-from fslib.reading.containers.numerals import parse_numbers
 from fslib.reading.containers.raw import GLANCED_CELLS, RawSheet, Row
+from fslib.reading.grid.cells import Block, CellGrid, build_grid
+from fslib.reading.grid.numerals import parse_numbers
 
 _BATCH_CELLS = 10**7
 

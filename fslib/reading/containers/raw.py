@@ -18,7 +18,7 @@ from fslib.errors import InputError
 from fslib.findings import Finding
 from fslib.reading.containers.delimited import text_rows
 from fslib.reading.containers.files import Text
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.grid.numerals import parse_numbers
 
 Row = list[str]
 HEAD_ROWS = 60

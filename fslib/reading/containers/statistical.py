@@ -24,8 +24,8 @@ from fslib.dataset.class_order import declared_orders
 from fslib.dataset.limits import MAX_PARSED_BYTES, MAX_SIDE, MAX_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
 from fslib.reading.containers import labelled_files
-from fslib.reading.containers.cells import Block, CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
+from fslib.reading.grid.cells import Block, CellGrid, build_grid
 
 _SIGNATURES = {
     "R": rb"RD[XA]\d\r?\n|X\n\x00\x00\x00[\x02\x03]|A\r?\n[23]\r?\n\d{6}\r?\n",

@@ -12,12 +12,12 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note
-from fslib.reading.containers.cells import CellGrid, build_grid
 from fslib.reading.containers.files import read_by_library
-from fslib.reading.containers.header import Record, find_header
-from fslib.reading.containers.numerals import decimal_mark
+from fslib.reading.containers.header import RowRecord, find_header
 from fslib.reading.containers.raw import HEAD_COLUMNS, HEAD_ROWS, RawSheet, Row
 from fslib.reading.containers.xlsx import open_trimmed, restore_errors
+from fslib.reading.grid.cells import CellGrid, build_grid
+from fslib.reading.grid.numerals import decimal_mark
 
 
 class ExcelCells(NamedTuple):
@@ -79,7 +79,7 @@ class Workbook:
         """The table on the `chosen` sheet."""
         name = self.path.name
         page = self.chosen(sheet, other=other)
-        records = [Record(line, cells) for line, cells in enumerate(page.stream(), 1)]
+        records = [RowRecord(line, cells) for line, cells in enumerate(page.stream(), 1)]
         header = find_header(name, records[:60], ragged=True)
         blocks = [*header.leading(), header.block(records[header.line :])]
         decimal = "," if page.separator == ";" else "."

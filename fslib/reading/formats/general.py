@@ -14,11 +14,11 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.findings import Finding, note, warning
-from fslib.reading.containers.cells import CellGrid, part
-from fslib.reading.doubts import Guess, questions_about
 from fslib.reading.formats.non_features import is_fractional, reasons_left_out
 from fslib.reading.formats.odd_cells import OddCells
 from fslib.reading.formats.orientation import Hints, name_column, orient
+from fslib.reading.grid.cells import CellGrid, part
+from fslib.reading.layout_checks import Guess, questions_about
 from fslib.reading.table import Column, Table, are_sentences, blank_missing, offered, unique_names
 
 NO_NAMES = -1  # in place of the column that names the features

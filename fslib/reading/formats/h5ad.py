@@ -14,10 +14,10 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.adapters.adapter import choose_quantity
 from fslib.reading.containers.files import read_by_library
-from fslib.reading.containers.numerals import spell
 from fslib.reading.formats.general import annotation_frame
-from fslib.reading.platforms.adapter import choose_quantity
+from fslib.reading.grid.numerals import spell
 from fslib.reading.table import Table, blank_missing, unique_names
 
 

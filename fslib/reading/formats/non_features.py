@@ -4,10 +4,10 @@ import numpy as np
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset import vocabulary as words
-from fslib.reading.containers.cells import CellGrid
-from fslib.reading.containers.dates import NAMED_AS_A_DATE, holds_dates
 from fslib.reading.formats.orientation import is_counter
 from fslib.reading.formats.records import record_columns
+from fslib.reading.grid.cells import CellGrid
+from fslib.reading.grid.dates import NAMED_AS_A_DATE, holds_dates
 from fslib.reading.table import DATE, FREE_TEXT, IDENTIFIER, OUTCOME, RECORD, SUMMARY, blank_missing
 
 MARKED_CLINICAL = ""  # a name that starts with _ needs no reason

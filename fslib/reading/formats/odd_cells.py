@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary as words
 from fslib.findings import Finding, note, warning
-from fslib.reading.containers.bounds import parse_bounds
-from fslib.reading.containers.cells import CellGrid
+from fslib.reading.grid.bounds import parse_bounds
+from fslib.reading.grid.cells import CellGrid
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ import numpy as np
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.genes.reference import lookup
-from fslib.reading.containers.cells import CellGrid
-from fslib.reading.opening import Opening
+from fslib.reading.grid.cells import CellGrid
+from fslib.reading.opening import ReadOptions
 
 
 @dataclass(frozen=True)
 class Hints:
     """What the user has said, or shown through other files, about a table."""
 
-    opening: Opening = field(default_factory=Opening)
+    opening: ReadOptions = field(default_factory=ReadOptions)
     target: str | None = None
     features: frozenset[str] = frozenset()
     samples: frozenset[str] = frozenset()

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from fslib.findings import note
-from fslib.reading.containers.cells import CellGrid
-from fslib.reading.cycles import says_if_cycles
-from fslib.reading.doubts.families import quantities_in
+from fslib.reading.adapters.adapter import choose_quantity
+from fslib.reading.features.cycles import says_if_cycles
 from fslib.reading.formats.general import lay_out
 from fslib.reading.formats.orientation import Hints
-from fslib.reading.platforms.adapter import choose_quantity
+from fslib.reading.grid.cells import CellGrid
+from fslib.reading.layout_checks.families import quantities_in
 from fslib.reading.table import Table
 
 

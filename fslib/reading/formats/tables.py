@@ -13,8 +13,8 @@ from fslib.dataset.limits import MAX_LONG_ROWS, MAX_SIDE, check_shape
 from fslib.errors import InputError, counted
 from fslib.findings import note
 from fslib.reading import platforms
+from fslib.reading.adapters.adapter import to_table
 from fslib.reading.containers import archives
-from fslib.reading.containers.cells import CellGrid
 from fslib.reading.containers.cut_short import refuse_cut_short
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import Text, kind_of, open_text
@@ -22,8 +22,7 @@ from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.raw import text_sheet
 from fslib.reading.containers.statistical import read_statistical, statistical_program
 from fslib.reading.containers.workbooks import Workbook
-from fslib.reading.cycles import says_if_cycles
-from fslib.reading.doubts.workbooks import continued_on_other_sheets
+from fslib.reading.features.cycles import says_if_cycles
 from fslib.reading.formats import geo
 from fslib.reading.formats.arff_file import is_arff, read_arff
 from fslib.reading.formats.folders import read_folders
@@ -31,7 +30,8 @@ from fslib.reading.formats.general import samples_in_columns
 from fslib.reading.formats.h5ad import read_h5ad
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.formats.quantities import with_one_quantity
-from fslib.reading.platforms.adapter import to_table
+from fslib.reading.grid.cells import CellGrid
+from fslib.reading.layout_checks.workbooks import continued_on_other_sheets
 from fslib.reading.platforms.soft import is_soft, read_family
 from fslib.reading.table import Column, Table, blank_missing
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from fslib.dataset import vocabulary
 from fslib.findings import Changes, Finding, question
-from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.doubts import words
 from fslib.reading.formats.orientation import Hints
+from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.layout_checks import words
 from fslib.reading.marking.parts import Parts, find_parts, placed
 from fslib.reading.opening import Layout
 from fslib.reading.table import Table

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from fslib.errors import InputError
 from fslib.reading.containers.raw import RawSheet
-from fslib.reading.doubts.words import quantity_words
+from fslib.reading.layout_checks.words import quantity_words
 from fslib.reading.marking.raw import column_letters
 from fslib.reading.opening import Layout
 

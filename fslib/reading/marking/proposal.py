@@ -12,13 +12,13 @@ from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary
 from fslib.errors import InputError
 from fslib.reading.containers.raw import RawSheet
-from fslib.reading.doubts.words import has_digit, quantity_words
+from fslib.reading.layout_checks.words import has_digit, quantity_words
 from fslib.reading.marking.parts import find_parts
 from fslib.reading.marking.raw import raw_sheet
-from fslib.reading.opening import Layout, Opening
+from fslib.reading.opening import Layout, ReadOptions
 
 
-def could_be_marked(path: Path, opening: Opening) -> bool:
+def could_be_marked(path: Path, opening: ReadOptions) -> bool:
     """Whether the file is a sheet with some rows of numbers."""
     try:
         sheet = raw_sheet(path, opening)

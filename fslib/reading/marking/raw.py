@@ -13,11 +13,11 @@ from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.raw import RawSheet, text_sheet
 from fslib.reading.containers.separators import find_separator
 from fslib.reading.containers.workbooks import Workbook
-from fslib.reading.opening import Opening
+from fslib.reading.opening import ReadOptions
 
 
 @contextmanager
-def open_raw(path: Path, opening: Opening) -> Iterator[RawSheet]:
+def open_raw(path: Path, opening: ReadOptions) -> Iterator[RawSheet]:
     """Open a file's sheet as text. Of `opening`, only the sheet and the encoding matter."""
     kind = kind_of(path)
     if kind == "excel":
@@ -34,7 +34,7 @@ def open_raw(path: Path, opening: Opening) -> Iterator[RawSheet]:
         raise InputError(f"{path.name} is not a sheet of cells, so no layout applies to it. Leave that out.")
 
 
-def raw_sheet(path: Path, opening: Opening) -> RawSheet:
+def raw_sheet(path: Path, opening: ReadOptions) -> RawSheet:
     """The sheet with its first rows read, to look at."""
     with open_raw(path, opening) as sheet:
         sheet.rows  # noqa: B018  (while the file is open)

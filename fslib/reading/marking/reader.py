@@ -11,11 +11,11 @@ import pyarrow as pa
 from fslib.dataset.limits import MAX_SIDE, MAX_VALUES
 from fslib.errors import InputError
 from fslib.findings import note
-from fslib.reading.containers.cells import Block, CellGrid, build_grid
-from fslib.reading.containers.numerals import decimal_mark
-from fslib.reading.cycles import says_if_cycles
+from fslib.reading.features.cycles import says_if_cycles
 from fslib.reading.formats.general import NO_NAMES, samples_in_columns, table_of_rows
 from fslib.reading.formats.orientation import Hints
+from fslib.reading.grid.cells import Block, CellGrid, build_grid
+from fslib.reading.grid.numerals import decimal_mark
 from fslib.reading.marking.leftovers import questions_about
 from fslib.reading.marking.parts import Parts, find_parts
 from fslib.reading.marking.raw import open_raw

@@ -13,12 +13,25 @@ from typing import TypeVar
 from fslib.dataset.feature_kinds import kind_of_heading
 from fslib.errors import InputError, listed
 from fslib.findings import note, warning
+from fslib.reading.adapters.adapter import Adapter, to_table
+from fslib.reading.adapters.long import Long
+from fslib.reading.adapters.pages import Report
+from fslib.reading.adapters.pivoting import (
+    LongColumns,
+    Measurements,
+    has_long_headings,
+    named_columns,
+    obvious_columns,
+    pivot,
+)
+from fslib.reading.adapters.sample_files import SampleFormat
+from fslib.reading.adapters.wide import Wide
 from fslib.reading.containers import archives
-from fslib.reading.containers.cells import CellGrid
-from fslib.reading.containers.columns import Columns, GridColumns
 from fslib.reading.containers.raw import RawSheet, Row, corner_of
 from fslib.reading.formats.orientation import Hints
-from fslib.reading.opening import Opening
+from fslib.reading.grid.cells import CellGrid
+from fslib.reading.grid.columns import Columns, GridColumns
+from fslib.reading.opening import ReadOptions
 from fslib.reading.platforms import (
     affinity,
     arrays,
@@ -31,19 +44,6 @@ from fslib.reading.platforms import (
     qpcr,
     sequencing,
 )
-from fslib.reading.platforms.adapter import Adapter, to_table
-from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pages import Report
-from fslib.reading.platforms.pivoting import (
-    LongColumns,
-    Measurements,
-    has_long_headings,
-    named_columns,
-    obvious_columns,
-    pivot,
-)
-from fslib.reading.platforms.sample_files import SampleFormat
-from fslib.reading.platforms.wide import Wide
 from fslib.reading.table import Table
 
 # Where two would take a file, the earlier does.
@@ -65,7 +65,7 @@ _GLANCE_BYTES = 4000
 AdapterType = TypeVar("AdapterType", bound=Adapter)
 
 
-def from_pages(pages: list[RawSheet], opening: Opening) -> Table | None:
+def from_pages(pages: list[RawSheet], opening: ReadOptions) -> Table | None:
     """An export that is not a plain table. If the user chose a sheet, it is the first of the pages."""
     if opening.long:
         return None
@@ -90,7 +90,7 @@ def from_grid(grid: CellGrid, hints: Hints) -> Table | None:
     return from_plainly_long(GridColumns(grid), hints)
 
 
-def from_long(table: Columns, opening: Opening) -> Table | None:
+def from_long(table: Columns, opening: ReadOptions) -> Table | None:
     """A long table whose columns the user or an adapter knows."""
     if opening.long:
         return _pivoted(table, named_columns(table, opening.long))
@@ -110,7 +110,7 @@ def _pivoted(table: Columns, columns: LongColumns) -> Table:
     return to_table(extract, None, kind_of_heading(table.header[columns.feature]))
 
 
-def may_be_long(page: RawSheet, opening: Opening) -> bool:
+def may_be_long(page: RawSheet, opening: ReadOptions) -> bool:
     """Whether the user or the headings say that each row is one measurement."""
     if opening.long:
         return True
@@ -126,7 +126,7 @@ def refined(table: Table, file: str) -> Table:
     return table
 
 
-def from_lone_file(path: Path, page: RawSheet, opening: Opening) -> Table | None:
+def from_lone_file(path: Path, page: RawSheet, opening: ReadOptions) -> Table | None:
     """One sample's file, as a new patient's would be."""
     if opening.samples_in or opening.long:
         return None
@@ -142,7 +142,7 @@ def is_sample_file(path: Path) -> bool:
     return any(adapter.recognises(head) for adapter in _adapters(SampleFormat))
 
 
-def from_files(paths: Sequence[Path], opening: Opening) -> Table | None:
+def from_files(paths: Sequence[Path], opening: ReadOptions) -> Table | None:
     """Several files, if each is one sample's."""
     if len(paths) < 2 or opening.samples_in or opening.long or opening.layout:
         return None
@@ -159,7 +159,7 @@ def from_files(paths: Sequence[Path], opening: Opening) -> Table | None:
     return None
 
 
-def from_archive(path: Path, opening: Opening) -> Table | None:
+def from_archive(path: Path, opening: ReadOptions) -> Table | None:
     """An archive of each sample's file. Programs put logs beside these, which are passed over."""
     heads = ((name, _head(start)) for name, start in archives.beginnings(path))
     first = list(islice(heads, _FIRST_MEMBERS))
@@ -181,7 +181,7 @@ def _adapters(kind: type[AdapterType]) -> list[AdapterType]:
 
 
 def _from_samples(
-    adapter: SampleFormat, names: list[str], paths: Iterable[Path], opening: Opening, title: str = ""
+    adapter: SampleFormat, names: list[str], paths: Iterable[Path], opening: ReadOptions, title: str = ""
 ) -> Table:
     extract = adapter.read(names, paths, opening.quantity, opening.encoding)
     if title:

@@ -7,10 +7,10 @@ from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.adapters.adapter import Extract, flagged, told_apart
+from fslib.reading.adapters.long import Long
+from fslib.reading.adapters.pages import Report, first_of, fitted, stepped, until_blank, up_to
 from fslib.reading.containers.raw import RawSheet
-from fslib.reading.platforms.adapter import Extract, flagged, told_apart
-from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pages import Report, first_of, fitted, stepped, until_blank, up_to
 
 _OLINK_ID = "Olink ?ID"
 _OLINK_CONTROL_SAMPLE = (

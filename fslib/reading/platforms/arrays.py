@@ -3,8 +3,8 @@
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.reading.containers.cells import CellGrid
-from fslib.reading.platforms.wide import Family, Wide, without_text_columns
+from fslib.reading.adapters.wide import Family, Wide, without_text_columns
+from fslib.reading.grid.cells import CellGrid
 
 _DETECTION = r".*(detection.?p.*|det.?p(val(ue)?)?([^a-z].*)?)|.*[._ ]p.?val(ue)?"
 _SIGNALS = (

@@ -10,12 +10,12 @@ import numpy as np
 
 from fslib.errors import InputError
 from fslib.findings import Finding, note
-from fslib.reading.containers.columns import GridColumns
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.adapters.adapter import Extract, choose_quantity, find_column
+from fslib.reading.adapters.pages import Report, fitted, grid_of, until_blank, up_to
+from fslib.reading.adapters.pivoting import LongColumns, Measurements, pivot
 from fslib.reading.containers.raw import RawSheet, Row
-from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column
-from fslib.reading.platforms.pages import Report, fitted, grid_of, until_blank, up_to
-from fslib.reading.platforms.pivoting import LongColumns, Measurements, pivot
+from fslib.reading.grid.columns import GridColumns
+from fslib.reading.grid.numerals import parse_numbers
 
 _BIOPLEX_QUANTITIES = ("Obs Conc", "Conc in Range", "FI - Bkgd", "FI")
 _XPONENT_QUANTITIES = ("Result", "Net MFI", "Median", "Mean")

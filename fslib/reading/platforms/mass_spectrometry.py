@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from fslib.dataset import vocabulary as words
-from fslib.reading.containers.cells import CellGrid
-from fslib.reading.containers.columns import Columns
-from fslib.reading.platforms.adapter import Extract, find_column, run_names
-from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pivoting import Measurements
-from fslib.reading.platforms.wide import Family, Wide, without_text_columns
+from fslib.reading.adapters.adapter import Extract, find_column, run_names
+from fslib.reading.adapters.long import Long
+from fslib.reading.adapters.pivoting import Measurements
+from fslib.reading.adapters.wide import Family, Wide, without_text_columns
+from fslib.reading.grid.cells import CellGrid
+from fslib.reading.grid.columns import Columns
 
 
 def _without_totals(grid: CellGrid, quantity: str, family: Family) -> Family:

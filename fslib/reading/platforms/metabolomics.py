@@ -6,10 +6,10 @@ from dataclasses import replace
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.adapters.adapter import Extract, choose_quantity, find_column, flagged, told_apart
+from fslib.reading.adapters.pages import Report, first_of, fitted, stepped, until_blank, up_to
+from fslib.reading.adapters.wide import Wide
 from fslib.reading.containers.raw import RawSheet, Row
-from fslib.reading.platforms.adapter import Extract, choose_quantity, find_column, flagged, told_apart
-from fslib.reading.platforms.pages import Report, first_of, fitted, stepped, until_blank, up_to
-from fslib.reading.platforms.wide import Wide
 from fslib.reading.table import Column
 
 _BIOCHEMICAL = "BIOCHEMICAL( NAME)?"

@@ -11,11 +11,11 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.feature_kinds import TAXON
 from fslib.errors import InputError
 from fslib.findings import note
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.adapters.adapter import Extract
+from fslib.reading.adapters.pages import Report, stepped
+from fslib.reading.adapters.sample_files import SampleFormat, SampleTable, without_comments
 from fslib.reading.containers.raw import HEAD_ROWS, RawSheet, Row
-from fslib.reading.platforms.adapter import Extract
-from fslib.reading.platforms.pages import Report, stepped
-from fslib.reading.platforms.sample_files import SampleFormat, SampleTable, without_comments
+from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.table import Table
 
 METAPHLAN = "MetaPhlAn"

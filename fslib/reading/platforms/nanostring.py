@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from fslib.errors import InputError
 from fslib.findings import note
+from fslib.reading.adapters.adapter import Extract, flagged
+from fslib.reading.adapters.pages import Report, first_of, stepped, until_blank, up_to
+from fslib.reading.adapters.sample_files import SampleFormat, SampleTable
 from fslib.reading.containers.raw import RawSheet, Row
-from fslib.reading.platforms.adapter import Extract, flagged
-from fslib.reading.platforms.pages import Report, first_of, stepped, until_blank, up_to
-from fslib.reading.platforms.sample_files import SampleFormat, SampleTable
 
 _NAME = "NanoString nCounter"
 _CODE_CLASS = "Code ?Class"

@@ -7,10 +7,10 @@ from itertools import chain
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
-from fslib.reading.containers.cells import CellGrid
+from fslib.reading.adapters.adapter import Extract, flagged
+from fslib.reading.adapters.pages import Report, first_of, fitted, stepped, up_to
 from fslib.reading.containers.raw import RawSheet, Row
-from fslib.reading.platforms.adapter import Extract, flagged
-from fslib.reading.platforms.pages import Report, first_of, fitted, stepped, up_to
+from fslib.reading.grid.cells import CellGrid
 from fslib.reading.table import Column
 
 _MARK = re.compile(r"#!\{(?P<label>[^}]*)\}")

@@ -6,13 +6,13 @@ import numpy as np
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
-from fslib.reading.containers.columns import Columns, GridColumns
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.adapters.adapter import Extract, find_column
+from fslib.reading.adapters.long import Long
+from fslib.reading.adapters.pages import Report, fitted, grid_of, until_blank, up_to
+from fslib.reading.adapters.pivoting import Measurements
 from fslib.reading.containers.raw import RawSheet
-from fslib.reading.platforms.adapter import Extract, find_column
-from fslib.reading.platforms.long import Long
-from fslib.reading.platforms.pages import Report, fitted, grid_of, until_blank, up_to
-from fslib.reading.platforms.pivoting import Measurements
+from fslib.reading.grid.columns import Columns, GridColumns
+from fslib.reading.grid.numerals import parse_numbers
 
 _SAMPLE = "sample( ?(name|id))?"
 _TARGET = "(target|detector|gene|assay)( ?name)?"

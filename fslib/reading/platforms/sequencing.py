@@ -8,17 +8,17 @@ import numpy as np
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
-from fslib.reading.containers.numerals import parse_numbers
-from fslib.reading.containers.raw import Row
-from fslib.reading.platforms.adapter import Adapter
-from fslib.reading.platforms.sample_files import (
+from fslib.reading.adapters.adapter import Adapter
+from fslib.reading.adapters.sample_files import (
     TALLIES,
     SampleFormat,
     SampleTable,
     text_columns,
     without_comments,
 )
-from fslib.reading.platforms.wide import Wide, without_text_columns
+from fslib.reading.adapters.wide import Wide, without_text_columns
+from fslib.reading.containers.raw import Row
+from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.questions import doubted_columns
 from fslib.reading.table import Table
 

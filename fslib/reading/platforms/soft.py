@@ -8,10 +8,10 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import note, warning
-from fslib.reading.containers.numerals import parse_numbers
+from fslib.reading.adapters.adapter import Extract
+from fslib.reading.adapters.sample_files import JoinedSamples, text_columns
 from fslib.reading.formats import geo
-from fslib.reading.platforms.adapter import Extract
-from fslib.reading.platforms.sample_files import JoinedSamples, text_columns
+from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.table import Column
 
 _MOST_PLATFORM_COLUMNS = 10  # from a wider table, only the columns that are known annotation are kept

@@ -22,8 +22,8 @@ from fslib.dataset.clinical import PERIODS, ClinicalColumn, Role, clinical_colum
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
 from fslib.findings import Finding, note, question, warning
-from fslib.reading.choices import NONE, Reading
-from fslib.reading.labels import tells_the_case
+from fslib.reading.choices import NONE, StudyDesign
+from fslib.reading.outcomes.labels import tells_the_case
 from fslib.reading.roles.clinical import MOST_COLUMNS
 from fslib.reading.roles.identifiers import is_personal, pseudonyms
 from fslib.reading.roles.strays import is_profile
@@ -38,7 +38,7 @@ _ABOUT_THE_OUTCOME = f"{words.OTHER_OUTCOME}|{words.LIKELY_OUTCOME}|.*(class|sou
 _IN_A_NAME = r"(?i)(?<![a-z])(plate|batch|run|lane|chip|site)[-_ ]?\d+"
 
 
-def with_batches(data: Dataset, table: Table, reading: Reading, rows: Mask) -> Dataset:
+def with_batches(data: Dataset, table: Table, reading: StudyDesign, rows: Mask) -> Dataset:
     """The data with the batches that validation will leave out in turn. It has its clinical columns."""
     if reading.batch == NONE:
         return data

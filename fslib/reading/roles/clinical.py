@@ -10,8 +10,8 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import Role, role_of
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.reading.choices import NONE, Reading
-from fslib.reading.follow_up import follow_up_columns
+from fslib.reading.choices import NONE, StudyDesign
+from fslib.reading.outcomes.follow_up import follow_up_columns
 from fslib.reading.roles.identifiers import is_identifier, is_personal
 from fslib.reading.table import BOOKKEEPING, FREE_TEXT, IDENTIFIER, INSTRUMENT_RECORD, SUMMARY, Table
 from fslib.reading.values import typed, units_in
@@ -22,7 +22,7 @@ _NAMES_OF_ROLES = {Role.BATCH: "batch", Role.CHARACTERISTIC: "clinical", Role.OU
 
 
 def with_clinical(
-    data: Dataset, table: Table, reading: Reading, rows: Mask, roles: Mapping[str, str]
+    data: Dataset, table: Table, reading: StudyDesign, rows: Mask, roles: Mapping[str, str]
 ) -> Dataset:
     """The data with its clinical columns. Identifiers, free text and the outcome are not among them.
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fslib.dataset import vocabulary as words
-from fslib.reading.containers.dates import holds_dates
+from fslib.reading.grid.dates import holds_dates
 
 _GAP = "[-_. ]*"
 _NUMBER = "(ids?|no|nr|num|number|nummer|num[eé]ro|#)[.]?"

@@ -8,8 +8,8 @@ import pandas as pd
 from fslib.arrays import Floats
 from fslib.dataset import vocabulary as words
 from fslib.findings import Finding, question, warning
-from fslib.reading.choices import Reading
-from fslib.reading.follow_up import (
+from fslib.reading.choices import StudyDesign
+from fslib.reading.outcomes.follow_up import (
     Pair,
     follow_up_columns,
     follow_up_pairs,
@@ -17,10 +17,10 @@ from fslib.reading.follow_up import (
     pairs_with,
     survival_answers,
 )
-from fslib.reading.labels import tells_the_case
-from fslib.reading.outcome import Outcome
+from fslib.reading.outcomes.labels import tells_the_case
+from fslib.reading.outcomes.outcome import Outcome
+from fslib.reading.outcomes.statuses import are_statuses
 from fslib.reading.roles.strays import MOST_STRAYS, is_profile
-from fslib.reading.statuses import are_statuses
 from fslib.reading.table import DATE, STRAY, Table
 from fslib.reading.values import typed
 
@@ -50,7 +50,7 @@ def learnt_later(table: Table, outcome: Outcome | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def censoring_findings(table: Table, outcome: Outcome, reading: Reading) -> Iterator[Finding]:
+def censoring_findings(table: Table, outcome: Outcome, reading: StudyDesign) -> Iterator[Finding]:
     """If the outcome is one half of a survival outcome, a question or a warning that offers the whole.
 
     A user who names a status from a sample sheet has said what they want, and gets classes.

@@ -26,7 +26,7 @@ from fslib.dataset.patients import (
     suggest_patient_rules,
 )
 from fslib.findings import Finding, note, warning
-from fslib.reading.choices import NONE, Reading
+from fslib.reading.choices import NONE, StudyDesign
 from fslib.reading.roles.identifiers import is_identifier, is_personal, pseudonyms
 from fslib.reading.table import Table
 
@@ -57,7 +57,7 @@ class _Source:
         return tuple(compress(named, rows.tolist()))
 
 
-def with_patients(data: Dataset, table: Table, reading: Reading, rows: Mask, taken: set[str]) -> Dataset:
+def with_patients(data: Dataset, table: Table, reading: StudyDesign, rows: Mask, taken: set[str]) -> Dataset:
     """The data with its groups, as the user gave them or as they were found.
 
     Args:

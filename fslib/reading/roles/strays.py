@@ -21,7 +21,7 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.feature_kinds import UNKNOWN, feature_kind
 from fslib.genes.reference import lookup
-from fslib.reading.layers import columns_by_layer
+from fslib.reading.features.layers import columns_by_layer
 from fslib.reading.roles.identifiers import are_personal
 from fslib.reading.table import IDENTIFIER, STRAY, Table, feature_text
 from fslib.reading.values import typed

@@ -8,8 +8,8 @@ import numpy as np
 from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.findings import note
-from fslib.reading.choices import Reading
-from fslib.reading.outcome import Outcome, read_outcome
+from fslib.reading.choices import StudyDesign
+from fslib.reading.outcomes.outcome import Outcome, read_outcome
 from fslib.reading.table import TISSUE, Table
 
 _COLUMN = r"_?((sample|specimen|tissue)[-_. ]?(type|kind|class)([.]samples)?|tissue|source_name|definition)"
@@ -18,7 +18,7 @@ _TUMOUR = r".*(tumou?r|cancer|carcinoma|primary|metasta).*"
 _MOST_SHARED = 0.05  # of the tumours, that may have a label of the normals where the outcome is the tissue
 
 
-def without_normal_tissue(table: Table, outcome: Outcome, reading: Reading) -> Outcome:
+def without_normal_tissue(table: Table, outcome: Outcome, reading: StudyDesign) -> Outcome:
     """The outcome with no label for normal tissue, unless it is what tells the tissues apart."""
     column = _tissue_column(table, outcome)
     with_role = (reading.group, reading.batch, *reading.covariates, *reading.exclude, *reading.include)

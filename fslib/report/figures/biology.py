@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fslib.evaluation.biology import Enrichment
+from fslib.evaluation.features.biology import Enrichment
 from fslib.genes.enrichment import LEVEL
-from fslib.report.biology import leading_sets
 from fslib.report.figures.style import BLUE, GREY, canvas, text, texts
+from fslib.report.sentences.biology import leading_sets
 
 LONGEST_TITLE = 70
 LARGEST_DOT = 22  # pixels

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.report.figures.samples import principal_components
 
 PROBED_FEATURES = 2000

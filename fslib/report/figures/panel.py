@@ -3,13 +3,13 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from fslib.dataset.encoder import Encoder
 from fslib.dataset.feature_kinds import noun
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.report.figures.samples import thinned
 from fslib.report.figures.style import DIVERGING, canvas, class_colours, text, texts, ticks
-from fslib.report.names import capitalised
 from fslib.report.result import Result
+from fslib.report.sentences.names import capitalised
 
 MOST_ROWS = 40
 MOST_SAMPLES = 400

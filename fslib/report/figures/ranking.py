@@ -11,7 +11,7 @@ from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures.style import BLUE, GREY, canvas, colour, grid, guide, text, ticks
-from fslib.report.names import capitalised
+from fslib.report.sentences.names import capitalised
 from fslib.selection.curve import Curve
 
 TOP = 15

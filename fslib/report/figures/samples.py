@@ -8,10 +8,10 @@ from sklearn.decomposition import PCA
 
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.encoder import Encoder
 from fslib.dataset.layers import layer_of
-from fslib.dataset.learnt import prepared_alone
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.encoder import Encoder
+from fslib.dataset.preparing.learnt import prepared_alone
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.report.figures.kinds import drawing_for
 from fslib.report.figures.style import BLUE, MOST_POINTS, add_groups, canvas, colour, texts
 

@@ -9,8 +9,8 @@ from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted
 from fslib.report.candidates import best_trade_offs, cost_column
 from fslib.report.figures.style import GREY, ORANGE, bars, canvas, colour, grid
-from fslib.report.names import capitalised
 from fslib.report.result import Result
+from fslib.report.sentences.names import capitalised
 
 _RING = {"symbol": "circle-open", "size": 18, "color": ORANGE, "line_width": 3}
 

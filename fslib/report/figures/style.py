@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
 from fslib.report.plots import BLACK, BLUE, GREY, ORANGE, colour
-from fslib.report.text import printable
+from fslib.report.sentences.text import printable
 
 MOST_POINTS = 2000
 DIVERGING = [[0, BLUE], [0.5, "#F4F4F4"], [1, ORANGE]]

@@ -6,11 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from fslib.arrays import Floats
-from fslib.dataset import sizes
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.learnt import prepared_alone
-from fslib.dataset.normalisation import holds_logarithms, numeric_features
-from fslib.dataset.preparation import Preparation, shares_one_unit
+from fslib.dataset.preparing import sizes
+from fslib.dataset.preparing.learnt import prepared_alone
+from fslib.dataset.preparing.normalisation import holds_logarithms, numeric_features
+from fslib.dataset.preparing.preparation import Preparation, shares_one_unit
 from fslib.report.figures.kinds import drawing_for
 from fslib.report.figures.samples import MOST_POINTS, one_feature, thinned
 from fslib.report.figures.style import texts

@@ -71,7 +71,7 @@ def answer_label(answer: Changes) -> str:
         return _LABELS["patient_rule"]  # type: ignore[return-value]
     # An answer about one layer, such as qpcr=none, is called what it would be for one table.
     answer = {
-        name: value.rpartition("=")[2] if name in OF_ONE_LAYER and value else value
+        name: value.rpartition("=")[2] if name in OF_ONE_LAYER and isinstance(value, str) else value
         for name, value in answer.items()
     }
     given = {name: value for name, value in answer.items() if value is not None}

@@ -37,7 +37,7 @@ def _prepared(steps: Mapping[str, Sequence[str]]) -> str:
 
 
 def _steps(transform: str, normalise: str) -> str:
-    from fslib.dataset.preparation import TRANSFORMS  # Late, since it imports NumPy.
+    from fslib.dataset.preparing.preparation import TRANSFORMS  # Late, since it imports NumPy.
 
     if normalise == "clr":
         return "centred log-ratios"

@@ -28,7 +28,7 @@ def _missing_cells(share: float, set_aside: list[str], limit: float) -> str:
 
 
 def _needs_log(transform: str) -> str:
-    from fslib.dataset.preparation import TRANSFORMS  # Late, since it imports NumPy.
+    from fslib.dataset.preparing.preparation import TRANSFORMS  # Late, since it imports NumPy.
 
     kind = "counts" if transform == "log_cpm" else "intensities"
     return (

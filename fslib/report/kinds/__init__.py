@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # `inspect` needs only the summary, and should not wait for t
     import pandas as pd
 
     from fslib.evaluation.analysis import Analysis
-    from fslib.selection.panel import Panel
+    from fslib.selection.panels.panel import Panel
 
 Cite = Callable[[str], str]  # takes a reference, and gives its mark, such as " [3]"
 

@@ -12,7 +12,7 @@ from fslib.report.kinds import Cite, moderated_test
 
 if TYPE_CHECKING:
     from fslib.evaluation.analysis import Analysis
-    from fslib.selection.panel import Panel
+    from fslib.selection.panels.panel import Panel
 
 VERB = "predict"
 MODEL = "model"

@@ -10,13 +10,13 @@ import pandas as pd
 from fslib.catalogue import references
 from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import counted, listed, spoken
-from fslib.outcomes.follow_up import censored, competing, events, still_followed, times
+from fslib.outcomes.survival.follow_up import censored, competing, events, still_followed, times
 from fslib.report.kinds import Cite
 from fslib.report.survival_plot import statuses, time_title
 
 if TYPE_CHECKING:
     from fslib.evaluation.analysis import Analysis
-    from fslib.selection.panel import Panel
+    from fslib.selection.panels.panel import Panel
 
 VERB = "order"
 MODEL = "model"

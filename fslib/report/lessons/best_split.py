@@ -6,7 +6,7 @@ from scipy import stats
 from fslib.arrays import Floats
 from fslib.dataset.dataset import FollowUp
 from fslib.errors import counted
-from fslib.outcomes.cox import RiskSets
+from fslib.outcomes.survival.cox import RiskSets
 from fslib.report.figures.kinds.times import survival_curves
 from fslib.report.lessons import Answer
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.analysis import analyse
-from fslib.evaluation.performance import nogueira_stability
+from fslib.evaluation.scoring.performance import nogueira_stability
 from fslib.models.scorer import score_subsets
 from fslib.rank.filters import f_statistic
 from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, guide

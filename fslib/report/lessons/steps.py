@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from fslib.catalogue import MEASURES
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.kernels.filters import cut_points
 from fslib.models.scorer import CrossValidated, HeldOut
 from fslib.models.splitter import inner_splits

@@ -1,19 +1,19 @@
 """The recommended search and the intervals, in enough detail for a reader to compute them."""
 
 from fslib.catalogue import SEARCHES, references
-from fslib.evaluation import batches, paired
-from fslib.models.estimators.cautious import CLIP, RARITY
+from fslib.evaluation.scoring import batches, paired
+from fslib.models.estimators.ridge_logistic import CLIP, RARITY
 from fslib.outcomes.classes import LEAST_PROBABILITY
-from fslib.outcomes.cox import SLIGHT_PENALTY
 from fslib.outcomes.intervals import DRAWS, NESTED
 from fslib.outcomes.recalibration import LEAST_SLOPE
+from fslib.outcomes.survival.cox import SLIGHT_PENALTY
 from fslib.report.blocks import Section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
-from fslib.search.least_angle import FACTOR_SHARE, NEAR_COPY, RIDGE
+from fslib.search.paths.least_angle import FACTOR_SHARE, NEAR_COPY, RIDGE
+from fslib.search.paths.stable import LARGEST
 from fslib.search.problem import INNER_FOLDS
-from fslib.search.stable import LARGEST
-from fslib.selection.rescaling import LIGHTER, OVER_SHRUNK, SLOPE_DEVIATION, STRONG
+from fslib.selection.panels.rescaling import LIGHTER, OVER_SHRUNK, SLOPE_DEVIATION, STRONG
 
 _TARGETS = {
     "classification": "y is 1 for the positive class and 0 for the other",

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fslib.catalogue import references
 from fslib.errors import listed
-from fslib.report.blocks import Gap, Section, Table
+from fslib.report.blocks import Gap, Section, TextTable
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
@@ -14,7 +14,7 @@ Need = Literal["nothing", "validation", "batches", "clinic", "test"]
 
 
 @dataclass(frozen=True)
-class Item:
+class ChecklistItem:
     numbers: str
     topic: str
     where: str = ""  # the section that fslib wrote
@@ -25,84 +25,98 @@ class Item:
 @dataclass(frozen=True)
 class Guideline:
     reference: str
-    items: tuple[Item, ...]
+    items: tuple[ChecklistItem, ...]
 
 
 _TRIPOD = (
-    Item("1, 2", "Title and abstract", "Title; Abstract", "complete them"),
-    Item("3a–c, 4", "Background and objectives"),
-    Item("5a–b, 6a–c", "Source of the data, dates, setting, eligibility and treatments"),
-    Item("7", "Data preparation", "Methods: Preparation", "any earlier steps"),
-    Item("8a–c", "The outcome and its assessment", "Methods: Data", "its definition, and blinding"),
-    Item("9a", "Choice of predictors", "Methods: Selection of the panel"),
-    Item("9b–c", "Measurement of predictors"),
-    Item("10", "Sample size"),
-    Item("11", "Missing data", "Methods: Preparation; Results: Participants"),
-    Item("12a–c", "Use of the data, handling of predictors, and model building", "Methods"),
-    Item(
+    ChecklistItem("1, 2", "Title and abstract", "Title; Abstract", "complete them"),
+    ChecklistItem("3a–c, 4", "Background and objectives"),
+    ChecklistItem("5a–b, 6a–c", "Source of the data, dates, setting, eligibility and treatments"),
+    ChecklistItem("7", "Data preparation", "Methods: Preparation", "any earlier steps"),
+    ChecklistItem("8a–c", "The outcome and its assessment", "Methods: Data", "its definition, and blinding"),
+    ChecklistItem("9a", "Choice of predictors", "Methods: Selection of the panel"),
+    ChecklistItem("9b–c", "Measurement of predictors"),
+    ChecklistItem("10", "Sample size"),
+    ChecklistItem("11", "Missing data", "Methods: Preparation; Results: Participants"),
+    ChecklistItem("12a–c", "Use of the data, handling of predictors, and model building", "Methods"),
+    ChecklistItem(
         "12d, 23b",
         "Differences between clusters",
         "Methods: Validation; Results: Performance",
         needs="batches",
     ),
-    Item("12e", "Measures of performance", "Methods: Measures of performance", needs="validation"),
-    Item("12f, 24", "Updating of the model", "The model was not updated"),
-    Item("12g, 22", "The full model, and how it predicts", "Results: The final model"),
-    Item("13", "Class imbalance", "No samples were added or reweighted for it"),
-    Item("14", "Fairness"),
-    Item("15", "The model's output", "Methods: Model"),
-    Item("16, 20c", "Development against evaluation data", "Results: Participants", "their setting", "test"),
-    Item("17, 18a–f, 19", "Ethics, open science, and patient involvement"),
-    Item("20a, 21", "Flow and numbers of participants", "Results: Participants", "earlier exclusions"),
-    Item("20b", "Characteristics of the participants", "Results: Participants", "dates and treatments"),
-    Item("23a", "Performance, with intervals", "Results: Performance", "key subgroups", "validation"),
-    Item("25", "Interpretation"),
-    Item("26", "Limitations", "Discussion: Limitations", "those of the design"),
-    Item("27a–c", "Use in practice, and next steps"),
+    ChecklistItem("12e", "Measures of performance", "Methods: Measures of performance", needs="validation"),
+    ChecklistItem("12f, 24", "Updating of the model", "The model was not updated"),
+    ChecklistItem("12g, 22", "The full model, and how it predicts", "Results: The final model"),
+    ChecklistItem("13", "Class imbalance", "No samples were added or reweighted for it"),
+    ChecklistItem("14", "Fairness"),
+    ChecklistItem("15", "The model's output", "Methods: Model"),
+    ChecklistItem(
+        "16, 20c", "Development against evaluation data", "Results: Participants", "their setting", "test"
+    ),
+    ChecklistItem("17, 18a–f, 19", "Ethics, open science, and patient involvement"),
+    ChecklistItem(
+        "20a, 21", "Flow and numbers of participants", "Results: Participants", "earlier exclusions"
+    ),
+    ChecklistItem(
+        "20b", "Characteristics of the participants", "Results: Participants", "dates and treatments"
+    ),
+    ChecklistItem(
+        "23a", "Performance, with intervals", "Results: Performance", "key subgroups", "validation"
+    ),
+    ChecklistItem("25", "Interpretation"),
+    ChecklistItem("26", "Limitations", "Discussion: Limitations", "those of the design"),
+    ChecklistItem("27a–c", "Use in practice, and next steps"),
 )
 _STARD = (
-    Item("1–4", "Title, abstract, background and objectives", "Abstract", "complete them"),
-    Item("5–9", "Design, eligibility and recruitment"),
-    Item("10a", "The index test", "Results: The final model", "the assay"),
-    Item("10b, 11, 12b", "The reference standard"),
-    Item("12a", "The test's threshold", "Methods: Model"),
-    Item("13a–b", "Blinding"),
-    Item("14", "How accuracy was estimated", "Methods: Validation", needs="validation"),
-    Item("15, 16", "Indeterminate and missing results", "Methods: Preparation", "failed assays"),
-    Item("17, 18", "Variability of accuracy, and the intended sample size"),
-    Item("19", "Flow of participants", "Results: Participants", "earlier exclusions"),
-    Item("20", "Characteristics of the participants", "Results: Participants"),
-    Item("21a–b, 22", "Severity, other diagnoses, and the time between the tests"),
-    Item("23, 24", "Calls against the truth, and accuracy", "Results: Performance", needs="validation"),
-    Item("25", "Adverse events"),
-    Item("26", "Limitations", "Discussion: Limitations", "those of the design"),
-    Item("27–30", "Implications, registration, protocol and funding"),
+    ChecklistItem("1–4", "Title, abstract, background and objectives", "Abstract", "complete them"),
+    ChecklistItem("5–9", "Design, eligibility and recruitment"),
+    ChecklistItem("10a", "The index test", "Results: The final model", "the assay"),
+    ChecklistItem("10b, 11, 12b", "The reference standard"),
+    ChecklistItem("12a", "The test's threshold", "Methods: Model"),
+    ChecklistItem("13a–b", "Blinding"),
+    ChecklistItem("14", "How accuracy was estimated", "Methods: Validation", needs="validation"),
+    ChecklistItem("15, 16", "Indeterminate and missing results", "Methods: Preparation", "failed assays"),
+    ChecklistItem("17, 18", "Variability of accuracy, and the intended sample size"),
+    ChecklistItem("19", "Flow of participants", "Results: Participants", "earlier exclusions"),
+    ChecklistItem("20", "Characteristics of the participants", "Results: Participants"),
+    ChecklistItem("21a–b, 22", "Severity, other diagnoses, and the time between the tests"),
+    ChecklistItem(
+        "23, 24", "Calls against the truth, and accuracy", "Results: Performance", needs="validation"
+    ),
+    ChecklistItem("25", "Adverse events"),
+    ChecklistItem("26", "Limitations", "Discussion: Limitations", "those of the design"),
+    ChecklistItem("27–30", "Implications, registration, protocol and funding"),
 )
 _REMARK = (
-    Item("1–5", "Objectives, patients, treatments, specimens and assay"),
-    Item("6", "Selection of cases, and follow-up", "Results: Participants", "selection and dates"),
-    Item("7", "Endpoints", "Methods: Data", "their definition"),
-    Item("8", "Candidate variables", "Methods: Data; Methods: Selection of the panel"),
-    Item("9", "Sample size"),
-    Item("10, 11", "Statistical methods, and handling of the markers", "Methods"),
-    Item("12", "Flow of patients", "Results: Participants", "earlier exclusions"),
-    Item("13", "Characteristics of the patients", "Results: Participants"),
-    Item(
+    ChecklistItem("1–5", "Objectives, patients, treatments, specimens and assay"),
+    ChecklistItem("6", "Selection of cases, and follow-up", "Results: Participants", "selection and dates"),
+    ChecklistItem("7", "Endpoints", "Methods: Data", "their definition"),
+    ChecklistItem("8", "Candidate variables", "Methods: Data; Methods: Selection of the panel"),
+    ChecklistItem("9", "Sample size"),
+    ChecklistItem("10, 11", "Statistical methods, and handling of the markers", "Methods"),
+    ChecklistItem("12", "Flow of patients", "Results: Participants", "earlier exclusions"),
+    ChecklistItem("13", "Characteristics of the patients", "Results: Participants"),
+    ChecklistItem(
         "14",
         "The panel against standard prognostic variables",
         "Results: Comparison with simpler models",
         "how the score relates to each",
         "clinic",
     ),
-    Item(
+    ChecklistItem(
         "15", "Each marker alone, and survival curves", "Results: The panel; Performance", needs="validation"
     ),
-    Item(
+    ChecklistItem(
         "16", "The multivariable model", "Results: The final model", "its shrunken weights have no intervals"
     ),
-    Item("17", "Effects adjusted for standard prognostic variables", "Results: Performance", needs="clinic"),
-    Item("18", "Assumptions and internal validation", "Results: Performance", needs="validation"),
-    Item("19, 20", "Interpretation, limitations and implications", "Discussion: Limitations", "the rest"),
+    ChecklistItem(
+        "17", "Effects adjusted for standard prognostic variables", "Results: Performance", needs="clinic"
+    ),
+    ChecklistItem("18", "Assumptions and internal validation", "Results: Performance", needs="validation"),
+    ChecklistItem(
+        "19, 20", "Interpretation, limitations and implications", "Discussion: Limitations", "the rest"
+    ),
 )
 GUIDELINES = {
     "TRIPOD+AI": Guideline(references.TRIPOD_AI, _TRIPOD),
@@ -128,11 +142,11 @@ def checklists_section(result: Result) -> Section:
     section = Section("Appendix: reporting checklists", 1, is_appendix=True)
     for name in wording_for(result.data.task).GUIDELINES:
         rows = [_row(item, met[item.needs]) for item in GUIDELINES[name].items]
-        section.blocks.append(Table(name, ["Item", "Topic", "Where", "Still needed"], rows))
+        section.blocks.append(TextTable(name, ["Item", "Topic", "Where", "Still needed"], rows))
     return section
 
 
-def _row(item: Item, is_met: bool) -> list[str | Gap]:
+def _row(item: ChecklistItem, is_met: bool) -> list[str | Gap]:
     if item.needs == "batches" and not is_met:
         return [item.numbers, item.topic, "", Gap("if there were several")]
     if not (item.where and is_met):

@@ -2,16 +2,16 @@
 
 from fslib.dataset.dataset import Cohorts, Dataset
 from fslib.dataset.feature_kinds import layer_noun
-from fslib.dataset.preparation import DETECTED_READS, IMPUTATIONS, Preparation
+from fslib.dataset.preparing.preparation import DETECTED_READS, IMPUTATIONS, Preparation
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.wording import quoted
-from fslib.reading.choices import Reading
-from fslib.report import cohorts
+from fslib.reading.choices import StudyDesign
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
-from fslib.report.preparation import about_layer, methods_sentences, normalisation_citation
-from fslib.report.prose import samples_of
 from fslib.report.result import Result
+from fslib.report.sentences import cohorts
+from fslib.report.sentences.preparation import about_layer, methods_sentences, normalisation_citation
+from fslib.report.sentences.prose import samples_of
 
 TERMS = (
     "The features were the Snowball stems of the words, without e-mail headers, attachments, HTML, "
@@ -21,7 +21,7 @@ COLLAPSED = (
     "Where several features measured one gene, the one with the highest mean was kept. This was done once, "
     "on all samples, without the outcome."
 )
-WILD_VALUES = (
+OUTLIERS = (
     "A value further from a feature's other training values than their whole range counted as the nearest "
     "of them."
 )
@@ -82,7 +82,7 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
             fill += ", or the commonest category"
         sentences.append(f"For the models, any missing value was replaced by {fill}.")
     if panel.encoder.usual is not None:
-        sentences.append(WILD_VALUES)
+        sentences.append(OUTLIERS)
     if panel.encoder.categories or data.categories:
         sentences.append(_ENCODED[steps.encode])
     if steps.scale == "standard" and not panel.ratios:
@@ -135,7 +135,7 @@ def _measurements(data: Dataset) -> list[str]:
     return sentences
 
 
-def _left_out(reading: Reading) -> list[str]:
+def _left_out(reading: StudyDesign) -> list[str]:
     """What the user chose while the file was read."""
     sentences = []
     if reading.merge_classes:

@@ -5,17 +5,17 @@ from fslib.dataset.clinical import Role
 from fslib.errors import counted, listed
 from fslib.evaluation.baselines import LONGEST_LASSO
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
-from fslib.evaluation.performance import Cohort
+from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.models.splitter import one_outcome_per_unit
-from fslib.report import biology
-from fslib.report.choices import PICKED_IN_METHODS, is_untouched
-from fslib.report.cohorts import summary_sentence
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
-from fslib.report.preparation import about_layer
 from fslib.report.result import Result
-from fslib.report.review import alignment_sentences
 from fslib.report.sections.panel import one_at_a_time
+from fslib.report.sentences import biology
+from fslib.report.sentences.choices import PICKED_IN_METHODS, is_untouched
+from fslib.report.sentences.cohorts import summary_sentence
+from fslib.report.sentences.preparation import about_layer
+from fslib.report.sentences.review import alignment_sentences
 
 _CHECKED_FOR = {
     "patients": "repeated patients",
@@ -115,7 +115,7 @@ def gene_sets(result: Result, bibliography: Bibliography) -> list[str]:
     return sentences
 
 
-def _cross_validation(result: Result, nested: Cohort, bibliography: Bibliography) -> list[str]:
+def _cross_validation(result: Result, nested: HeldOutPredictions, bibliography: Bibliography) -> list[str]:
     data = result.data
     steps = ["preparation", "selection", "fitting"]
     if result.data.cohorts and result.data.cohorts.prepared:
@@ -164,7 +164,7 @@ def _across_cohorts(across: AcrossCohorts, bibliography: Bibliography) -> list[s
     ]
 
 
-def _folds(result: Result, nested: Cohort) -> str:
+def _folds(result: Result, nested: HeldOutPredictions) -> str:
     if result.data.cohorts:
         return f"each of {len(nested.folds)} cohorts left out in turn"
     if result.data.batches:
@@ -180,7 +180,7 @@ def _folds(result: Result, nested: Cohort) -> str:
     return f"{repeats} repeats of {folds}"
 
 
-def _test_set(result: Result, test: Cohort) -> str:
+def _test_set(result: Result, test: HeldOutPredictions) -> str:
     source = "held out beforehand" if result.recipe.test_share else "from a separate file"
     sentence = f"The final model was tested on {counted(len(test.samples), 'sample')} {source}"
     if is_untouched(result):

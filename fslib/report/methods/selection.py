@@ -9,18 +9,18 @@ from fslib.dataset.layers import WHOLE_LAYER
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.layers import searched_layers
 from fslib.genes.sets import set_named
-from fslib.models.estimators.cautious import CLIP
+from fslib.models.estimators.ridge_logistic import CLIP
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
-from fslib.report.names import column_title
-from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
+from fslib.report.sentences.names import column_title
+from fslib.report.sentences.preparation import prediction_needs
 from fslib.search import ratios
-from fslib.search.layers import DISCOVERY_RATE
-from fslib.search.stable import LARGEST
+from fslib.search.paths.layers import DISCOVERY_RATE
+from fslib.search.paths.stable import LARGEST
 from fslib.selection.curve import WIDE
 from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, most_searched
-from fslib.selection.rescaling import LIGHTER
+from fslib.selection.panels.rescaling import LIGHTER
 from fslib.selection.stages import allowed_features, find_features
 
 MOST_NAMED = 30

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import NullLocator
 
 from fslib.report.plots import GREY, Axis, Plot, Series, spread
-from fslib.report.text import shortened
+from fslib.report.sentences.text import shortened
 
 ONE_COLUMN = 85 / 25.4  # inches
 TWO_COLUMNS = 170 / 25.4

@@ -6,9 +6,9 @@ from typing import Any
 
 import jinja2
 
-from fslib.report.blocks import Figure, Paragraph, Section, Table
+from fslib.report.blocks import Figure, Paragraph, Section, TextTable
 from fslib.report.plots import Plot
-from fslib.report.text import printable
+from fslib.report.sentences.text import printable
 
 
 def to_html(title: str, lead: Sequence[Paragraph], sections: Sequence[Section], is_good: bool = False) -> str:
@@ -29,7 +29,7 @@ def to_html(title: str, lead: Sequence[Paragraph], sections: Sequence[Section], 
         )
 
     blocks = [block for section in sections for block in section.on_screen]
-    has_figures = not all(isinstance(block, Paragraph | Table) for block in blocks)
+    has_figures = not all(isinstance(block, Paragraph | TextTable) for block in blocks)
     return _template("document.html.jinja").render(
         title=title,
         lead=lead,
@@ -51,7 +51,7 @@ def _paired(section: Section) -> list[int]:
 
 
 def _is_narrow(block: Any) -> bool:
-    if isinstance(block, Paragraph | Table):
+    if isinstance(block, Paragraph | TextTable):
         return False
     if isinstance(block, Figure):
         return isinstance(block.plot, Plot) and not block.plot.is_wide
@@ -68,7 +68,7 @@ def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, finalize=_shown
     )
-    for kind in (Paragraph, Table, Figure):
+    for kind in (Paragraph, TextTable, Figure):
         environment.tests[kind.__name__] = kind.__instancecheck__
     return environment.get_template(name)
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from fslib.report.blocks import Figure
 from fslib.report.figures.style import canvas, text, texts, ticks
 from fslib.report.plots import GREY, Axis, Plot, Series, spread
-from fslib.report.text import shortened
+from fslib.report.sentences.text import shortened
 
 CONFIG = {
     "displaylogo": False,

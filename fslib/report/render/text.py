@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from fslib.report.blocks import Paragraph, Section, Table
-from fslib.report.text import on_one_line
+from fslib.report.blocks import Paragraph, Section, TextTable
+from fslib.report.sentences.text import on_one_line
 
 MOST_ROWS = 30
 
@@ -15,11 +15,11 @@ def to_lines(sections: Sequence[Section]) -> Iterator[str]:
         for block in section.blocks:
             if isinstance(block, Paragraph) and block.text:
                 yield block.text
-            elif isinstance(block, Table):
+            elif isinstance(block, TextTable):
                 yield from _table(block)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: TextTable) -> Iterator[str]:
     rows = [[on_one_line(str(cell)) for cell in row] for row in (table.headings, *table.rows[:MOST_ROWS])]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:

@@ -15,9 +15,9 @@ from docx.shared import Length, Mm, Pt, RGBColor
 from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from fslib.report.blocks import Cited, Figure, Gap, Paragraph, Section, Table, Text
+from fslib.report.blocks import Cited, Figure, Gap, Paragraph, Section, Text, TextTable
 from fslib.report.render.printing import Printed
-from fslib.report.text import on_one_line
+from fslib.report.sentences.text import on_one_line
 
 TEXT_WIDTH_MM = 170
 SHORT_TABLE = 14  # rows, which are kept on one page
@@ -47,7 +47,7 @@ def figures_of(sections: Sequence[Section]) -> list[Figure]:
 def to_docx(sections: Sequence[Section], figures: Sequence[Printed]) -> bytes:
     """The figures stand between the paper and its appendices, whose tables have no number."""
     paper = [section for section in sections if not section.is_appendix]
-    tables = [block for section in paper for block in section.blocks if isinstance(block, Table)]
+    tables = [block for section in paper for block in section.blocks if isinstance(block, TextTable)]
     labels = {id(table): f"Table {number}" for number, table in enumerate(tables, 1)}
     labels |= {id(figure): f"Figure {number}" for number, figure in enumerate(figures_of(paper), 1)}
     document = _blank_document()
@@ -67,7 +67,7 @@ def _add_section(document: Document, section: Section, labels: dict[int, str]) -
         if isinstance(block, Paragraph):
             parts = [_with_labels(part, labels) for part in block.parts]
             _write(document.add_paragraph(style=_STYLES[block.style]), parts)
-        elif isinstance(block, Table):
+        elif isinstance(block, TextTable):
             _add_table(document, labels.get(id(block), ""), block)
 
 
@@ -133,7 +133,7 @@ def _write(paragraph: WordParagraph, parts: Sequence[Text]) -> None:
             run.font.highlight_color = WD_COLOR_INDEX.YELLOW
 
 
-def _add_table(document: Document, label: str, table: Table) -> None:
+def _add_table(document: Document, label: str, table: TextTable) -> None:
     caption = ". ".join(filter(None, [label, table.caption]))
     document.add_paragraph(on_one_line(caption), style="Caption")
     widths = _column_widths(table)
@@ -154,7 +154,7 @@ def _add_table(document: Document, label: str, table: Table) -> None:
     document.add_paragraph(on_one_line(table.note), style="Table note")
 
 
-def _column_widths(table: Table) -> list[Length]:
+def _column_widths(table: TextTable) -> list[Length]:
     """Each column has room for its longest word. What is left goes to those whose cells would wrap."""
     least = []
     wanted = []

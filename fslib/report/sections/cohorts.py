@@ -7,13 +7,13 @@ from fslib.evaluation.cohorts.effects import CohortEffects
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.wording import metric_title, p_value, with_ends
 from fslib.outcomes.records import Estimate
-from fslib.report.blocks import Cited, Figure, Section, Table
-from fslib.report.cohorts import mix_table
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.kinds import wording_for
-from fslib.report.names import capitalised
 from fslib.report.plots import BLUE, ORANGE, Axis, Row, forest
-from fslib.report.prose import INTERVALS, NO_VALUE
 from fslib.report.result import Result
+from fslib.report.sentences.cohorts import mix_table
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE
 
 MOST_COLUMNS = 8  # cohorts that a paper's table can set side by side
 
@@ -53,13 +53,13 @@ def _changes_of_direction(effects: CohortEffects, noun: str) -> str:
     return f"A change of direction was seen for {counted(len(changing), noun)}: {listed(changing, 10)}"
 
 
-def _cohorts_table(result: Result) -> Table:
+def _cohorts_table(result: Result) -> TextTable:
     headings = ["Cohort", "Samples", f"{capitalised(result.noun)}s in its file", "Outcome"]
     mix = mix_table(result.data).itertuples(index=False)
     rows = [[name, f"{samples:,}", f"{features:,}", outcome] for name, samples, features, outcome in mix]
     across = result.reported.cohorts
     if across is None or not across.each:
-        return Table("The cohorts", headings, rows)
+        return TextTable("The cohorts", headings, rows)
     estimates = {one.cohort: with_ends(one.estimate) for one in across.each}
     rows = [[*row, estimates.get(row[0], NO_VALUE)] for row in rows]
     if summary := across.summary:
@@ -67,10 +67,10 @@ def _cohorts_table(result: Result) -> Table:
         rows.append(["Random-effects average", f"{total:,}", "", "", with_ends(summary.average)])
     headings.append(f"{metric_title(across.each[0].estimate)} when left out")
     note = f"{INTERVALS} Each cohort was predicted by a model that was made from the other cohorts."
-    return Table("The cohorts, and the performance in each", headings, rows, note)
+    return TextTable("The cohorts, and the performance in each", headings, rows, note)
 
 
-def _effects_table(effects: CohortEffects, result: Result) -> Table:
+def _effects_table(effects: CohortEffects, result: Result) -> TextTable:
     rows = [
         [name, *(NO_VALUE if np.isnan(effect) else f"{effect:z.2f}" for effect in own)]
         for name, own in zip(effects.features, effects.effects, strict=True)
@@ -79,7 +79,7 @@ def _effects_table(effects: CohortEffects, result: Result) -> Table:
         f"{result.data.kind.effect_name}, without covariates. Selection on these same cohorts overstates it."
     )
     headings = [capitalised(result.noun), *effects.cohorts]
-    return Table("The effect of each member of the panel, in each cohort", headings, rows, note)
+    return TextTable("The effect of each member of the panel, in each cohort", headings, rows, note)
 
 
 def _forest_figure(across: AcrossCohorts, chance: float) -> Figure:

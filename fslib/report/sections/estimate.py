@@ -4,9 +4,9 @@ from fslib.errors import listed, spoken
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.wording import ends, metric_title, with_interval
 from fslib.report.kinds import wording_for
-from fslib.report.prose import samples_of
 from fslib.report.result import Result
-from fslib.report.review import WHY_WITHHELD, alignment_sentences, explanations
+from fslib.report.sentences.prose import samples_of
+from fslib.report.sentences.review import WHY_WITHHELD, alignment_sentences, explanations
 
 MOST_COHORTS_NAMED = 4  # With more, their summary says more than each of them.
 

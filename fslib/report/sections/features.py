@@ -7,14 +7,14 @@ import pandas as pd
 
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted
-from fslib.evaluation.gene_statistics import differing
-from fslib.report import biology
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.evaluation.features.gene_statistics import differing
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.figures.biology import dot_plot
 from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Plot, Series, round_ticks
-from fslib.report.prose import number, verb
 from fslib.report.result import Result
 from fslib.report.sections.panel import described, one_at_a_time
+from fslib.report.sentences import biology
+from fslib.report.sentences.prose import number, verb
 
 STRONGEST = 15
 MOST_POINTS = 4000
@@ -23,7 +23,7 @@ SMALLEST_P = 1e-300
 
 
 def features_section(result: Result) -> Section:
-    exhibits: list[Table | Figure] = [_strongest(result)] if result.is_too_small else []
+    exhibits: list[TextTable | Figure] = [_strongest(result)] if result.is_too_small else []
     if result.genes["p_value"].notna().any():
         named = dict(list(result.brief_names.items())[:MOST_LABELS])
         legend = f"Volcano plot. Each dot is the effect and the p-value of {one_at_a_time(result)}."
@@ -91,7 +91,7 @@ def gene_sets_section(result: Result) -> Section:
             "it. The p-value against shuffles allows for genes that move together and for the number of "
             "sets: trust it over the FDR."
         )
-        table = Table(
+        table = TextTable(
             "The leading sets",
             list(biology.SET_HEADINGS.values()),
             cells.astype("str").to_numpy().tolist(),
@@ -101,11 +101,11 @@ def gene_sets_section(result: Result) -> Section:
     return section
 
 
-def _strongest(result: Result) -> Table:
+def _strongest(result: Result) -> TextTable:
     best = result.genes.dropna(subset="p_value").nsmallest(STRONGEST, "p_value")
     cells = described(best, result.noun).assign(p=best["p_value"].map(number), FDR=best["fdr"].map(number))
     note = (
         f"The p-values are those of the {result.data.kind.feature_test}. The full table is all_features.csv."
     )
     caption = f"The {result.noun}s most strongly associated with the outcome"
-    return Table(caption, list(cells.columns), cells.to_numpy().tolist(), note)
+    return TextTable(caption, list(cells.columns), cells.to_numpy().tolist(), note)

@@ -9,7 +9,7 @@ from fslib.errors import listed
 from fslib.evaluation.layers import LayerComparison
 from fslib.evaluation.wording import figure, metric_title, with_interval
 from fslib.outcomes.records import Estimate
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.plots import BLUE, GREY, Axis, Row, forest
 from fslib.report.result import Result
 
@@ -85,7 +85,7 @@ def layers_section(result: Result) -> Section:
         "these scores, so its own is a little optimistic, and the gain over it cautious."
     )
     headings = ["Layer", "Features", "In the panel", f"Cross-validated {title}"]
-    table = Table("Each layer alone, and all together", headings, rows, note)
+    table = TextTable("Each layer alone, and all together", headings, rows, note)
     dots = [Row(name, one.value, one.low, one.high, GREY) for name, one in compared.alone.items()]
     dots.append(Row(TOGETHER, compared.together.value, compared.together.low, compared.together.high, BLUE))
     plot = forest("Each layer alone, and all together", dots, Axis(f"Held-out {title}"))

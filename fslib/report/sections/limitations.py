@@ -1,13 +1,13 @@
 """What qualifies a result: its limitations, the review's answers, and what was noticed in the data."""
 
 from fslib.evaluation.review.checks import is_reviewed
-from fslib.report.blocks import Gap, Section, Table
-from fslib.report.choices import choice_caveats
+from fslib.report.blocks import Gap, Section, TextTable
 from fslib.report.kinds import wording_for
-from fslib.report.names import capitalised
-from fslib.report.prose import with_article
 from fslib.report.result import Result
-from fslib.report.review import MEANINGS, STATUS_WORDS, mistakes
+from fslib.report.sentences.choices import choice_caveats
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import with_article
+from fslib.report.sentences.review import MEANINGS, STATUS_WORDS, mistakes
 
 
 def limitations_section(result: Result) -> Section:
@@ -38,7 +38,7 @@ def review_section(result: Result) -> Section:
         (item for item in result.review if not item.is_concern), key=lambda item: item.status != "pass"
     )
     rows = [(item.question, STATUS_WORDS[item.status], item.message) for item in (*result.concerns, *rest)]
-    return Section("Review", blocks=[Table("Checks of this run", ["Question", "Status", "Answer"], rows)])
+    return Section("Review", blocks=[TextTable("Checks of this run", ["Question", "Status", "Answer"], rows)])
 
 
 def data_checks_section(result: Result, *, named: bool = False) -> Section:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fslib.report.blocks import Gap, Pointer, Section, Table
+from fslib.report.blocks import Gap, Pointer, Section, TextTable
 from fslib.report.model import (
+    OUTLIER_RULE,
     PATIENT_DATA,
-    WILD_RULE,
     Formula,
     Term,
     describe,
@@ -13,12 +13,12 @@ from fslib.report.model import (
     holds_patient_data,
     preparation_steps,
 )
-from fslib.report.names import capitalised
-from fslib.report.preparation import AS_MEASURED, describe_preparation, prediction_needs
-from fslib.report.prose import NO_VALUE
 from fslib.report.result import Result
 from fslib.report.sections.nomogram import nomogram
 from fslib.report.sections.ratios import add_steps
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.preparation import AS_MEASURED, describe_preparation, prediction_needs
+from fslib.report.sentences.prose import NO_VALUE
 
 MOST_TERMS = 200
 SCORES_ACROSS = 5
@@ -75,7 +75,7 @@ def _rescaling_step(result: Result) -> list[str]:
     return [step]
 
 
-def _rescaling_table(result: Result) -> list[Table]:
+def _rescaling_table(result: Result) -> list[TextTable]:
     alignment = result.analysis.alignment
     if alignment is None or alignment.rescaling is None:
         return []
@@ -92,7 +92,7 @@ def _rescaling_table(result: Result) -> list[Table]:
     note = "SD is the standard deviation, with n as its divisor."
     if alignment.like:
         note += f' The test mean and SD are those of the cohort "{alignment.like}", which it resembled.'
-    return [Table("How the test set was put on the training scale", headings, rows, note)]
+    return [TextTable("How the test set was put on the training scale", headings, rows, note)]
 
 
 def _steps(formula: Formula) -> list[str]:
@@ -101,7 +101,7 @@ def _steps(formula: Formula) -> list[str]:
         steps.append("An input in square brackets is 1 if it is true, and otherwise 0.")
     steps.append("Replace a missing value by the one under “If missing”.")
     if any(term.input.usual for term in formula.terms):
-        steps.append(f"{WILD_RULE} of that range.")
+        steps.append(f"{OUTLIER_RULE} of that range.")
     if any(term.limits for term in formula.terms):
         steps.append("Then move any value outside “Clipped to” to the nearer of those limits.")
     return [*steps, _sum_step(formula), *(f"{capitalised(line)}." for line in formula.ending)]
@@ -120,7 +120,7 @@ def _sum_step(formula: Formula) -> str:
     return f"{step}: {formula.scores[0]} = {formula.intercepts[0]:.6g} {' '.join(products)}."
 
 
-def _tables(formula: Formula) -> list[Table]:
+def _tables(formula: Formula) -> list[TextTable]:
     """One score's weights fit beside the inputs. Those of several get tables of their own."""
     inputs = _input_columns(formula.terms)
     note = "All figures are on the scale that the inputs have after any normalisation and transform."
@@ -154,8 +154,8 @@ def _weights(formula: Formula, score: int) -> list[str]:
     return [f"{weight:.6g}" for weight in weights]
 
 
-def _table(caption: str, columns: dict[str, list[str]], note: str = "") -> Table:
-    return Table(caption, list(columns), list(zip(*columns.values(), strict=True)), note)
+def _table(caption: str, columns: dict[str, list[str]], note: str = "") -> TextTable:
+    return TextTable(caption, list(columns), list(zip(*columns.values(), strict=True)), note)
 
 
 def _worked_example(formula: Formula) -> str:

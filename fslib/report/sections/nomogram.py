@@ -15,7 +15,7 @@ from fslib.report.blocks import Figure
 from fslib.report.kinds.times import horizon_of
 from fslib.report.plots import BLACK, BLUE, Axis, Plot, Series, round_ticks, rows_axis
 from fslib.report.result import Result
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 
 MOST_INPUTS = 20
 MOST_CODES = 4  # an input with no more numbers than this gets a tick for each

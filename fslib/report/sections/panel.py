@@ -7,15 +7,15 @@ from fslib.errors import counted, listed, spoken
 from fslib.evaluation.review.probes import probes_of_unknown_genes
 from fslib.evaluation.signal import what_limits
 from fslib.models.splitter import one_outcome_per_unit
-from fslib.report.biology import repeated_genes
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.kinds import wording_for
-from fslib.report.names import capitalised
 from fslib.report.plots import BLUE, GREY, Axis, Plot, Row, Series, colour, forest
-from fslib.report.preparation import describe_preparation
-from fslib.report.prose import NO_VALUE, number, verb, with_article
 from fslib.report.result import FIRM, Result
 from fslib.report.sections.ratios import pairs_table
+from fslib.report.sentences.biology import repeated_genes
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.preparation import describe_preparation
+from fslib.report.sentences.prose import NO_VALUE, number, verb, with_article
 
 MOST_NAMED = 12
 MOST_ROWS = 200
@@ -80,7 +80,7 @@ def panel_remarks(result: Result) -> list[str]:
     return list(filter(None, remarks))
 
 
-def panel_table(result: Result, *, brief: bool = False) -> Table:
+def panel_table(result: Result, *, brief: bool = False) -> TextTable:
     noun = result.noun
     statistics = result.panel.drop(columns="odds_ratio", errors="ignore") if brief else result.panel
     cells = described(statistics, noun)
@@ -109,7 +109,7 @@ def panel_table(result: Result, *, brief: bool = False) -> Table:
         )
     if len(cells) > MOST_ROWS:
         notes.append(f"Only the first {MOST_ROWS} are shown here, and all are in panel.csv.")
-    return Table(caption, list(cells.columns), cells.head(MOST_ROWS).to_numpy().tolist(), " ".join(notes))
+    return TextTable(caption, list(cells.columns), cells.head(MOST_ROWS).to_numpy().tolist(), " ".join(notes))
 
 
 def one_at_a_time(result: Result, which: str = "one") -> str:
@@ -138,7 +138,7 @@ def described(statistics: pd.DataFrame, noun: str) -> pd.DataFrame:
     return cells
 
 
-def _details(result: Result) -> Table:
+def _details(result: Result) -> TextTable:
     panel = result.panel.head(MOST_ROWS)
     columns = {
         capitalised(result.noun): panel["feature"],
@@ -155,7 +155,7 @@ def _details(result: Result) -> Table:
         f"false findings among {result.noun}s that do as well. Stand-ins follow a member closely, and could "
         "replace it."
     )
-    return Table("More about each member", list(cells.columns), cells.to_numpy().tolist(), note)
+    return TextTable("More about each member", list(cells.columns), cells.to_numpy().tolist(), note)
 
 
 def _frequencies(result: Result, shares: dict[int, float]) -> Figure:

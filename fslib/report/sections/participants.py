@@ -9,13 +9,13 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.clinical import MOST_CATEGORIES, clinical_columns
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted, listed, spoken
-from fslib.report.blocks import Cited, Figure, Gap, Section, Table
+from fslib.report.blocks import Cited, Figure, Gap, Section, TextTable
 from fslib.report.kinds import wording_for
-from fslib.report.names import capitalised
 from fslib.report.plots import Flow
-from fslib.report.prose import NO_VALUE, number, samples_of, verb
 from fslib.report.result import Result
 from fslib.report.sections.estimate import where_validated
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import NO_VALUE, number, samples_of, verb
 
 MOST_CHARACTERISTICS = 25
 MOST_CLASSES = 6  # that the table can set side by side
@@ -60,7 +60,7 @@ def outcomes_of(data: Dataset) -> str:
     return wording_for(data.task).summary(data)
 
 
-def table_one(columns: dict[str, Dataset]) -> Table:
+def table_one(columns: dict[str, Dataset]) -> TextTable:
     """The first column's samples decide the rows."""
     first = next(iter(columns.values()))
     rows = [["Samples", *(f"{len(part.samples):,}" for part in columns.values())]]
@@ -90,7 +90,7 @@ def table_one(columns: dict[str, Dataset]) -> Table:
         notes.append("Nothing was missing unless a row says so.")
     if len(names) > MOST_CHARACTERISTICS:
         notes.append(f"Only the first {MOST_CHARACTERISTICS} characteristics are shown.")
-    return Table("Participants", ["Characteristic", *columns], rows, " ".join(notes))
+    return TextTable("Participants", ["Characteristic", *columns], rows, " ".join(notes))
 
 
 def _columns(result: Result) -> dict[str, Dataset]:

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from fslib.dataset.logarithms import UNITS
+from fslib.dataset.preparing.logarithms import UNITS
 from fslib.evaluation.wording import class_name
-from fslib.report.blocks import Section, Table
+from fslib.report.blocks import Section, TextTable
 from fslib.report.model import formula_of
-from fslib.report.names import capitalised
 from fslib.report.result import Result
+from fslib.report.sentences.names import capitalised
 
 
-def pairs_table(result: Result) -> Table | None:
+def pairs_table(result: Result) -> TextTable | None:
     panel = result.model
     if panel.ratios is None:
         return None
@@ -30,7 +30,7 @@ def pairs_table(result: Result) -> Table | None:
         "The share of each class in which the first of the pair was the more abundant, in the samples that "
         "chose it."
     )
-    return Table("The pairs", ["Pair", *headings], rows, note)
+    return TextTable("The pairs", ["Pair", *headings], rows, note)
 
 
 def add_steps(section: Section, result: Result) -> None:

@@ -5,9 +5,9 @@ import pandas as pd
 from fslib.errors import counted
 from fslib.evaluation.wording import figure, metric_title
 from fslib.report.blocks import Cited, Figure, Section
-from fslib.report.names import capitalised
 from fslib.report.plots import Axis, Plot, Series
 from fslib.report.result import Result
+from fslib.report.sentences.names import capitalised
 
 AS_GOOD = 0.01
 

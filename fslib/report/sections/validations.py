@@ -1,15 +1,15 @@
 """Every further cohort in which the finished panel was tried."""
 
-from fslib.evaluation.assessment import outcomes_only
 from fslib.evaluation.new_samples.validations import Validation
-from fslib.evaluation.performance import Cohort
 from fslib.evaluation.review.use import each_validation
+from fslib.evaluation.scoring.assessment import outcomes_only
+from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.evaluation.wording import calls_behind, metric_title, with_ends
-from fslib.report.blocks import Cited, Section, Table
+from fslib.report.blocks import Cited, Section, TextTable
 from fslib.report.kinds import wording_for
-from fslib.report.names import capitalised
-from fslib.report.prose import INTERVALS, NO_VALUE
 from fslib.report.result import Result
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE
 
 
 def validations_section(result: Result) -> Section:
@@ -27,14 +27,16 @@ def validations_section(result: Result) -> Section:
     return section.say(
         Cited(
             each_validation(result.validations, result.model),
-            [Table("The final model in further cohorts", headings, rows, note)],
+            [TextTable("The final model in further cohorts", headings, rows, note)],
         )
     )
 
 
 def _column(validation: Validation, result: Result) -> dict[str, str]:
     performance = validation.performance
-    outcomes = outcomes_only(Cohort(("",) * len(validation.y), validation.y, (), performance), result.data)
+    outcomes = outcomes_only(
+        HeldOutPredictions(("",) * len(validation.y), validation.y, (), performance), result.data
+    )
     cells = {
         "Samples": f"{len(validation.y):,} ({wording_for(outcomes.task).summary(outcomes)})",
         "Values": capitalised(validation.applied or "as measured"),

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from fslib.dataset.detection import undetected
+from fslib.dataset.preparing.detection import undetected
 from fslib.errors import listed, spoken
-from fslib.report.names import capitalised
-from fslib.report.preparation import prediction_needs
-from fslib.report.prose import number
 from fslib.report.result import Result
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.preparation import prediction_needs
+from fslib.report.sentences.prose import number
 from fslib.report.tables import metrics_table, to_xlsx
 from fslib.report.workbook.calculator import add_calculator
-from fslib.selection.ranges import USUAL
+from fslib.selection.panels.ranges import USUAL
 
 
 def workbook(result: Result) -> bytes:

@@ -14,18 +14,18 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from fslib.dataset.layers import layer_of
-from fslib.dataset.logarithms import ALIKE, LARGEST_LOGARITHM
+from fslib.dataset.preparing.logarithms import ALIKE, LARGEST_LOGARITHM
 from fslib.errors import spoken
 from fslib.models.saved import Linear
 from fslib.report.kinds.times import horizon_of
 from fslib.report.model import formula_of
-from fslib.report.preparation import prediction_needs
 from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY
-from fslib.report.text import printable
-from fslib.selection.panel import Panel
-from fslib.selection.panel_layers import each_layer
-from fslib.selection.ranges import FAR_OUTSIDE, OUTSIDE, believable_halves
+from fslib.report.sentences.preparation import prediction_needs
+from fslib.report.sentences.text import printable
+from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.panel_layers import each_layer
+from fslib.selection.panels.ranges import FAR_OUTSIDE, OUTSIDE, believable_halves
 
 SHEET = "calculator"
 FIRST = 7  # the first input's row
@@ -160,8 +160,8 @@ def _check(panel: Panel, j: int, order: Sequence[int]) -> str:
         low, high = believable_halves(panel.ranges)[:, j]
         partner = f"C{FIRST + order.index(j + (-1 if j % 2 else 1))}"
         half = f"(C{row}-{partner})/2"
-        is_wild = f"IF(ISNUMBER({partner}),OR({half}<{low:.17g},{half}>{high:.17g}),FALSE)"
-        verdict = f'IF({is_wild},"far out of range","ok")'
+        is_outlier = f"IF(ISNUMBER({partner}),OR({half}<{low:.17g},{half}>{high:.17g}),FALSE)"
+        verdict = f'IF({is_outlier},"far out of range","ok")'
     elif j < len(panel.features) and panel.ranges is not None and panel.ranges[3, j] > panel.ranges[0, j]:
         lowest, *_, highest = panel.ranges[:, j]
         beyond = f"MAX({lowest:.17g}-C{row},C{row}-({highest:.17g}))/{highest - lowest:.17g}"

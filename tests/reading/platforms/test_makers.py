@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from fslib import read_dataset
-from fslib.evaluation.gene_statistics import gene_statistics
+from fslib.evaluation.features.gene_statistics import gene_statistics
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import prepare
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fslib.report.manuscript import write_draft
+from fslib.report.files.manuscript import write_draft
 from fslib.report.render.word import to_docx
 from fslib.report.result import Result
 from tests.report.reading import read_word

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fslib import Dataset
-from fslib.report.manuscript import write_draft
+from fslib.report.files.manuscript import write_draft
 from fslib.report.render import word
 from fslib.report.render.printing import draw, print_figure
 from fslib.report.result import Result

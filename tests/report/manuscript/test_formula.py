@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import fslib
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.evaluation.new_samples.prediction import Adaptation, predict
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
 from fslib.selection.recipe import own_panel

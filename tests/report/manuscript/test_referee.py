@@ -10,10 +10,10 @@ from scipy import optimize, stats
 from sklearn.metrics import r2_score
 
 import fslib
-from fslib.report.manuscript import write_draft
-from fslib.report.prose import with_article
+from fslib.report.files.manuscript import write_draft
 from fslib.report.render.word import figures_of, to_docx
 from fslib.report.result import Result
+from fslib.report.sentences.prose import with_article
 from tests.report.reading import read_word
 
 

@@ -7,12 +7,12 @@ import pytest
 
 import fslib
 from fslib.catalogue import MODELS, RANKERS, SEARCHES, references
-from fslib.dataset.preparation import Preparation
+from fslib.dataset.preparing.preparation import Preparation
 from fslib.evaluation.review.checks import CHECKS
 from fslib.reading.cohorts.pooling import OwnCohort, pool_cohorts
 from fslib.report.result import Result
-from fslib.report.review import MEANINGS
 from fslib.report.sections.participants import table_one
+from fslib.report.sentences.review import MEANINGS
 from fslib.selection.recipe import own_panel
 from tests.report.reading import methods
 

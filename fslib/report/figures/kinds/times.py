@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from fslib.arrays import Floats, Mask
 from fslib.dataset.dataset import Dataset, FollowUp
-from fslib.outcomes.follow_up import competing, times
+from fslib.outcomes.survival.follow_up import competing, times
 from fslib.report.figures.style import add_groups, colour
 from fslib.report.render.screen import to_plotly
 from fslib.report.survival_plot import curve_name, statuses, survival_plot

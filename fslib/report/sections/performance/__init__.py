@@ -7,16 +7,16 @@ import numpy as np
 from fslib.catalogue import METRICS
 from fslib.errors import counted, spoken
 from fslib.evaluation.analysis import Analysis, ByChance
-from fslib.evaluation.assessment import Assessment
-from fslib.evaluation.performance import Performance
+from fslib.evaluation.scoring.assessment import Assessment
+from fslib.evaluation.scoring.performance import Performance
 from fslib.evaluation.wording import calls_behind, class_name, figure, metric_title, with_ends, with_interval
-from fslib.report.blocks import Figure, Pointer, Section, Table
+from fslib.report.blocks import Figure, Pointer, Section, TextTable
 from fslib.report.kinds import module_name
-from fslib.report.names import capitalised
 from fslib.report.plots import BLUE, GREY, Axis, Plot, Series
-from fslib.report.prose import INTERVALS, NO_VALUE
 from fslib.report.result import Result
 from fslib.report.sections.estimate import estimate_sentences, where_tested, where_validated
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE
 from fslib.report.tables import meaning_of
 
 _IN_FULL = {
@@ -89,14 +89,14 @@ def further_evidence(analysis: Analysis) -> list[str]:
     return sentences
 
 
-def _measures_table(columns: dict[str, Performance]) -> Table:
+def _measures_table(columns: dict[str, Performance]) -> TextTable:
     first = next(iter(columns.values()))
     names = dict.fromkeys(name for one in columns.values() for name in one.metrics if name != "recall")
     rows = [[_measure(name, first), *(_cell(name, one) for one in columns.values())] for name in names]
     note = INTERVALS
     if len(first.classes) > 2:
         note += " Except for accuracy, each measure sets a class against the rest, and is a mean over them."
-    return Table("Performance in held-out samples", ["Measure", *columns], rows, note)
+    return TextTable("Performance in held-out samples", ["Measure", *columns], rows, note)
 
 
 def _measure(name: str, performance: Performance) -> str:

@@ -2,11 +2,11 @@
 
 from fslib.evaluation.baselines import standings
 from fslib.evaluation.wording import metric_title, with_ends
-from fslib.report.blocks import Cited, Gap, Section, Table
-from fslib.report.names import capitalised
-from fslib.report.prose import INTERVALS, NO_VALUE
+from fslib.report.blocks import Cited, Gap, Section, TextTable
 from fslib.report.result import Result
 from fslib.report.sections.estimate import where_validated
+from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE
 
 
 def baselines_section(result: Result) -> Section:
@@ -23,7 +23,7 @@ def baselines_section(result: Result) -> Section:
     return section
 
 
-def _table(result: Result) -> Table:
+def _table(result: Result) -> TextTable:
     own = result.evidence.estimate
     rows = [["The panel", with_ends(own), NO_VALUE]]
     for baseline in result.baselines:
@@ -33,4 +33,4 @@ def _table(result: Result) -> Table:
     if result.model.covariates:
         note += " Every model holds the covariates."
     headings = ["Model", capitalised(metric_title(own)), "The panel's lead"]
-    return Table(f"The panel and simpler models, in {where_validated(result)}", headings, rows, note)
+    return TextTable(f"The panel and simpler models, in {where_validated(result)}", headings, rows, note)

@@ -2,15 +2,15 @@
 
 import math
 
-from fslib.evaluation import curves, risk_groups
-from fslib.evaluation.assessment import Assessment
+from fslib.evaluation.scoring import curves, risk_groups
+from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.wording import calibration_sentences, class_name
 from fslib.outcomes.intervals import predictive_values
 from fslib.report.blocks import Cited, Figure, Pointer, Section
 from fslib.report.kinds import wording_for
 from fslib.report.plots import BLUE, GREEN, ORANGE, ZERO_TO_ONE, Axis, Plot, Series, guide
 from fslib.report.survival_plot import curve_name
-from fslib.selection.panel import Panel
+from fslib.selection.panels.panel import Panel
 
 
 def calibration_section(assessment: Assessment, where: str) -> Section:
@@ -54,10 +54,10 @@ def decision_figure(assessment: Assessment, where: str, prevalence: float | None
         return None
     model = "By the panel with the covariates" if assessment.panel.covariates else "By the panel"
     series = [Series(model, curve.thresholds, curve.panel, "line", BLUE)]
-    rivals = "on everyone or on no one"
+    alternatives = "on everyone or on no one"
     if clinical := assessment.net_benefit(assessment.clinical_folds, prevalence):
         series.append(Series("By the clinical model", clinical.thresholds, clinical.panel, "line", GREEN))
-        rivals = f"by the clinical model, {rivals}"
+        alternatives = f"by the clinical model, {alternatives}"
     series += [
         Series("On everyone", curve.thresholds, curve.everyone, "dashes", ORANGE),
         guide("On no one", [0, 1], [0, 0]),
@@ -65,7 +65,7 @@ def decision_figure(assessment: Assessment, where: str, prevalence: float | None
     up = Axis("Net benefit", (-0.15 * curve.prevalence, 1.1 * curve.prevalence))
     legend = (
         f"Decision curve in {where}: the net benefit of acting when the predicted probability of "
-        f"{_event(assessment.panel)} reaches a threshold, against acting {rivals}. It holds where "
+        f"{_event(assessment.panel)} reaches a threshold, against acting {alternatives}. It holds where "
         f"{100 * curve.prevalence:.3g}% have that outcome."
     )
     return Figure(

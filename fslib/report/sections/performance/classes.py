@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from fslib.evaluation.assessment import Assessment
 from fslib.evaluation.cohorts.left_out import across_cohorts
-from fslib.evaluation.curves import precision_curve, roc_curve
+from fslib.evaluation.scoring.assessment import Assessment
+from fslib.evaluation.scoring.curves import precision_curve, roc_curve
 from fslib.evaluation.wording import calls_behind, class_name, mean_count, with_ends, with_interval
 from fslib.outcomes.likelihood_ratios import likelihood_ratios
 from fslib.outcomes.metrics import judged_classes
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.plots import BLACK, BLUE, ZERO_TO_ONE, Axis, Plot, Series, colour, guide
 
 MOST_COLUMNS = 7  # classes that a table can set side by side
@@ -17,7 +17,7 @@ MOST_COLUMNS = 7  # classes that a table can set side by side
 def add_to(section: Section, assessment: Assessment, where: str) -> None:
     performance = assessment.cohort.performance
     metrics = performance.metrics
-    exhibits: list[Table | Figure] = [_calls_table(assessment, where)]
+    exhibits: list[TextTable | Figure] = [_calls_table(assessment, where)]
     if "auc" in metrics:
         exhibits.append(_roc_figure(assessment, where))
         section.extras.append(_precision_figure(assessment))
@@ -63,7 +63,7 @@ def _in_order(assessment: Assessment) -> tuple[str, ...]:
     return assessment.panel.class_order if set(assessment.panel.class_order) == set(classes) else classes
 
 
-def _calls_table(assessment: Assessment, where: str) -> Table:
+def _calls_table(assessment: Assessment, where: str) -> TextTable:
     """True classes down the side, the positive one of two first."""
     modelled = assessment.cohort.performance.classes
     classes = modelled[::-1] if len(modelled) == 2 else _in_order(assessment)
@@ -79,7 +79,9 @@ def _calls_table(assessment: Assessment, where: str) -> Table:
         headings = ["Called rightly", "Called wrongly"]
         shown = np.c_[counts.diagonal(), counts.sum(axis=1) - counts.diagonal()]
     rows = [[name, *map(mean_count, [*row, row.sum()])] for name, row in zip(classes, shown, strict=True)]
-    return Table(f"Calls against the true class, in {where}", ["True class", *headings, "Total"], rows, note)
+    return TextTable(
+        f"Calls against the true class, in {where}", ["True class", *headings, "Total"], rows, note
+    )
 
 
 def _roc_figure(assessment: Assessment, where: str) -> Figure:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fslib.errors import spoken
-from fslib.evaluation.assessment import Assessment
+from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.wording import with_ends, with_interval
 from fslib.report.blocks import Cited, Figure, Section
 from fslib.report.plots import Axis, Plot, Series, guide

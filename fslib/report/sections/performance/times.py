@@ -4,14 +4,14 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.errors import counted, listed, spoken
-from fslib.evaluation.assessment import Assessment
-from fslib.evaluation.risk_groups import HeldOutRisks, adjusting_columns, auc_at_times, hazard_ratio
+from fslib.evaluation.scoring.assessment import Assessment
+from fslib.evaluation.scoring.risk_groups import HeldOutRisks, adjusting_columns, auc_at_times, hazard_ratio
 from fslib.evaluation.wording import p_value, with_ends, with_interval
-from fslib.outcomes.follow_up import competing, events, is_known_at, times
-from fslib.outcomes.incidence import cumulative_incidence
-from fslib.report.blocks import Cited, Figure, Section, Table
+from fslib.outcomes.survival.follow_up import competing, events, is_known_at, times
+from fslib.outcomes.survival.incidence import cumulative_incidence
+from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.kinds.times import horizon_of, moment
-from fslib.report.prose import INTERVALS, NO_VALUE
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE
 from fslib.report.survival_plot import curve_name, survival_plot
 
 
@@ -84,7 +84,7 @@ def _group(name: str, y: Floats, assessment: Assessment) -> str:
     return f"{tally}, and {1 - chance:.0%} were free of the event at {when}"
 
 
-def _ratios_table(assessment: Assessment, held_out: HeldOutRisks, where: str) -> Table:
+def _ratios_table(assessment: Assessment, held_out: HeldOutRisks, where: str) -> TextTable:
     scores = {"Risk score, per SD": held_out.risk, "High against low risk": held_out.high}
     columns = adjusting_columns(assessment).columns
     notes = [f"{INTERVALS} SD is the standard deviation."]
@@ -108,7 +108,7 @@ def _ratios_table(assessment: Assessment, held_out: HeldOutRisks, where: str) ->
     if assessment.repeats > 1:
         notes.append("The scores are those of the first repeat.")
     headings = ["Predictor", "Alone", "Adjusted"][: len(rows[0])]
-    return Table(f"Hazard ratios in {where}", headings, rows, " ".join(notes))
+    return TextTable(f"Hazard ratios in {where}", headings, rows, " ".join(notes))
 
 
 def _proportionality(held_out: HeldOutRisks) -> str:
@@ -141,7 +141,7 @@ def _add_times(section: Section, assessment: Assessment, where: str) -> None:
         for time, auc in found.items()
     ]
     note = f"{INTERVALS} The horizon of the other measures is {horizon_of(assessment.panel)}."
-    table = Table(
+    table = TextTable(
         f"The time-dependent AUC in {where}", ["By", "Events", *others, "Followed beyond", "AUC"], rows, note
     )
     each = listed(f"{auc.value:.2f} at {moments[time]}" for time, auc in found.items())

@@ -1,0 +1,1 @@
+"""What is done to the measurements before they are ranked or modelled."""

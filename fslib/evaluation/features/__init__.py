@@ -1,0 +1,1 @@
+"""What can be said of the features themselves, singly and in sets."""

@@ -1,0 +1,1 @@
+"""What held-out predictions show: metrics, gains, curves and risk groups."""

@@ -1,0 +1,1 @@
+"""The arithmetic of times to an event."""

@@ -1,0 +1,1 @@
+"""A file's cells under a header, as numbers, dates and text."""

@@ -1,0 +1,1 @@
+"""Sample sheets, and how they are joined to a table."""

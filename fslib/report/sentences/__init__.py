@@ -1,0 +1,1 @@
+"""The sentences and names that sections, pages and the terminal share."""

@@ -1,0 +1,1 @@
+"""A finished panel: how it is trained, what it holds, and its file."""

@@ -1,0 +1,1 @@
+"""How studies, datasets and results are written to disk."""
