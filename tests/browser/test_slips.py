@@ -25,6 +25,8 @@ COUNT_REQUESTS = """() => {
     window.send ??= WebSocket.prototype.send
     WebSocket.prototype.send = () => window.requests++
 }"""
+# A click is sent on a timer, which a busy machine may run late.
+REQUESTS_AFTER = "wait => new Promise(done => setTimeout(() => done(window.requests), wait))"
 
 
 @pytest.fixture
@@ -74,7 +76,8 @@ def slip_everywhere(user, boxes_tried, buttons_tried):
     for button in untried(user, BUTTONS, buttons_tried):
         page.evaluate(COUNT_REQUESTS)
         button.dblclick(force=True)
-        assert page.evaluate("requests") <= 1, button.inner_text()
+        assert page.evaluate(REQUESTS_AFTER, 20) <= 1, button.inner_text()
+    page.evaluate(REQUESTS_AFTER, 400)
     page.evaluate("() => { WebSocket.prototype.send = window.send }")
 
 
