@@ -15,6 +15,7 @@ from fslib.report.figures import search
 from fslib.report.sentences.names import column_title
 from fslib.report.tables import to_csv
 from fslib.selection.recipe import Recipe
+from fslib.serial import to_json
 from fslib.spec import OPTIONS, Spec
 from fslib.study.run import JobRequest, Run
 from fslib.study.study import Study
@@ -70,12 +71,12 @@ def show_tests(tests: pd.DataFrame) -> None:
 def on_the_same_folds(chosen: dict[str, Run]) -> dict[str, Run] | None:
     """Each run, or its twin on the folds of the others. None, with the way on, while a twin is lacking."""
     recipes = same_folds([run.order.recipe for run in chosen.values()])
-    started = {run.order: run for run in study.runs()}
+    started = {to_json(run.order): run for run in study.runs()}  # A recipe with prices has no hash.
     wanted = {
         name: run.order if recipe == run.order.recipe else replace(run.order, recipe=recipe)
         for (name, run), recipe in zip(chosen.items(), recipes, strict=True)
     }
-    if lacking := [name for name, order in wanted.items() if order not in started]:
+    if lacking := [name for name, order in wanted.items() if to_json(order) not in started]:
         st.write(
             literal(f"Validated on other folds than the rest, or with samples held out: {listed(lacking)}.")
         )
@@ -85,7 +86,7 @@ def on_the_same_folds(chosen: dict[str, Run]) -> dict[str, Run] | None:
                 study.repeat(chosen[name], wanted[name].recipe)
             st.rerun()
         return None
-    twins = {name: started[order] for name, order in wanted.items() if order != chosen[name].order}
+    twins = {name: started[to_json(order)] for name, order in wanted.items() if order != chosen[name].order}
     for run in twins.values():
         if not run.done:
             watch_or_resume(run)

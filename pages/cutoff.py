@@ -65,9 +65,12 @@ def show_curve(curve: Curve) -> None:
 def show_retained(count: int) -> None:
     """Those that a search can use, since a constant feature, or one that is set aside, has no place."""
     ranking = cached.ranking(data.digest, recipe, guide)
-    ranked = cached.kept(lambda: ranking_table(data, ranking), "ranking", data.digest, recipe)
+    if guide.banned:
+        ranking = cached.kept(guide.ranking_for_search, "unbanned", data.digest, recipe, guide.banned)
+    ranked = cached.kept(lambda: ranking_table(data, ranking), "retained", data.digest, recipe, guide.banned)
     retained = ranked.head(min(count, ranking.eligible))
-    st.markdown(f"**{counted(len(retained), noun(data))} retained**")
+    without = ", without those under Never include" if guide.banned else ""
+    st.markdown(f"**{counted(len(retained), noun(data))} retained**{without}")
     columns = retained.filter(["rank", "layer", "feature", "symbol", "score"])
     table(columns.head(MOST_ROWS), {"feature": capitalised(noun(data))}, height=HEIGHT - 95, row_height=28)
     download(f"Download the retained {noun(data)}s (CSV)", "retained.csv", lambda: to_csv(retained))

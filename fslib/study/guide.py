@@ -27,7 +27,7 @@ from fslib.rank.ranking import Ranking
 from fslib.selection.curve import WIDE, Curve, check_curve, compute_curve
 from fslib.selection.cutoffs import default_cutoff, fixed_cutoff
 from fslib.selection.recipe import Recipe, make_recipe, own_panel
-from fslib.selection.stages import prepare, rank_features
+from fslib.selection.stages import find_features, prepare, rank_features
 from fslib.serial import to_json
 from fslib.spec import GridOptions, Spec, ValidationOptions
 from fslib.study.run import Run
@@ -109,14 +109,14 @@ class Guide:
     @property
     def default_count(self) -> int:
         """The cutoff that holds until the user sets one."""
-        return default_cutoff(len(self.data.features), len(self.data.samples))
+        return default_cutoff(self._allowed, len(self.data.samples))
 
     @property
     def retained_count(self) -> int | None:
         """The number of retained features, or None if it is left to the curve."""
         if self.keep == "suggested":
             return None
-        return self.default_count if self.keep == "auto" else fixed_cutoff(self.keep, len(self.data.features))
+        return self.default_count if self.keep == "auto" else fixed_cutoff(self.keep, self._allowed)
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -133,6 +133,20 @@ class Guide:
 
     def ranking(self, progress: Progress) -> Ranking:
         return rank_features(self.curve_recipe(), self.data, progress)
+
+    @property
+    def banned(self) -> tuple[str, ...]:
+        """The names under Never include."""
+        return tuple(self.typed["never"].names)
+
+    def ranking_for_search(self) -> Ranking:
+        """The ranking that a search starts from, in which no banned feature takes part."""
+        return rank_features(replace(self.curve_recipe(), never=self.banned), self.data)
+
+    @cached_property
+    def _allowed(self) -> int:
+        """The number of features that a cutoff takes its share of."""
+        return len(self.data.features) - len(find_features(self.data, self.banned)[0])
 
     @property
     def usual_horizon(self) -> float | None:
@@ -156,7 +170,9 @@ class Guide:
     def starts(self) -> list[str]:
         """What a search can start from."""
         offered = {"gpf": "gpf" in RANKERS.offered(self.data.task), "paper": self.paper is not None}
-        return ["ranking", "all", *(name for name, applies in offered.items() if applies)]
+        # Without a search, all the features would be no selection at all.
+        offered = {"all": self.search != "none" or bool(self.spec.only)} | offered
+        return ["ranking", *(name for name, applies in offered.items() if applies)]
 
     @property
     def start(self) -> str:

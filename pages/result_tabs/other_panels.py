@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from fslib.report.candidates import readable_candidates
+from fslib.report.candidates import cost_column, readable_candidates
 from fslib.report.figures import search
 from fslib.report.result import Result
 from fslib.selection.recipe import settings_of
@@ -37,9 +37,10 @@ def show(view: View) -> None:
         on_select="rerun",
         selection_mode="single-row",
     )
+    lesser = "smaller" if cost_column(result.candidates) == "size" else "cheaper"
     st.caption(
         "Tick a row, or click a point, to look at another panel. A best trade-off scores better than "
-        "every smaller or cheaper one, and than a guess. These scores are for choosing, not for reporting."
+        f"every {lesser} one, and than a guess. These scores are for choosing, not for reporting."
     )
     with st.container():
         if event.selection.rows:

@@ -29,12 +29,14 @@ def choose_search(form: Form) -> None:
         form.study.choose(search=search)
 
     chosen = form.guide.search
-    by_purpose = [name for name in PURPOSES if name in form.guide.searches]
+    by_purpose = {
+        name: session.worded(text) for name, text in PURPOSES.items() if name in form.guide.searches
+    }
     st.radio(
         "What do you need?",
-        by_purpose,
+        list(by_purpose),
         index=None,
-        format_func=lambda name: session.worded(PURPOSES[name]),
+        format_func=by_purpose.__getitem__,
         captions=[f"{SEARCHES[name].title}: {wait(form, name)}" for name in by_purpose],
         disabled=form.has_exact_panel,
         **bound(form.key("search"), chosen if chosen in by_purpose else None, save),

@@ -135,7 +135,7 @@ def test_predict_follows_genes_to_other_names_and_lists_each_match(saved_genes, 
     cli("select", named(list(GENES)), "--panel", "ERBB2,ESR1", "--out", tmp_path / "o", *QUICK)
     model = json.loads((tmp_path / "o" / "model.json").read_text())
     if not saved_genes:
-        del model["panel"]["genes"], model["panel"]["species"]
+        del model["panel"]["scale"], model["panel"]["genes"], model["panel"]["species"]
         model["format"] = 1
     (tmp_path / "model.json").write_text(json.dumps(model))
     same = cli("predict", tmp_path / "model.json", named(list(GENES), "same.csv", seed=1))

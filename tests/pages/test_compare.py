@@ -58,3 +58,9 @@ def test_a_run_that_held_samples_out_is_compared_once_it_is_on_the_same_folds(ne
     assert set(tab.tables[0]["Run"]) == {"Run 1: Recommended search", "Run 2: BioDiscML"}
     assert "Validated again, on the folds of the others: Run 2" in tab.text
     assert len(tab.reloaded().tables[0]) == 2
+
+
+def test_a_run_with_prices_can_be_compared(study, finish, open_page):
+    finish(study)
+    finish(study, "compression", criteria=("mr",), omegas=(0.0,), prices={f"G{j}": 1.0 for j in range(30)})
+    assert len(open_page("compare", study).tables[0]) == 2

@@ -1,5 +1,6 @@
 """Choices made after seeing a score, which spend that score. Every sentence about them is here."""
 
+from fslib.errors import listed
 from fslib.report.result import Result
 from fslib.selection.recipe import KEEP_RULES, Recipe
 
@@ -35,8 +36,10 @@ def choice_caveats(result: Result) -> list[str]:
             "If it was chosen after seeing the curve, the estimate is a little optimistic."
         )
     if result.may_be_picked:
+        is_part = recipe.force and not recipe.only
+        which = f"forced features ({listed(recipe.force, 4)})" if is_part else "listed features"
         sentences.append(
-            "The listed features were held fixed in every fold. If they were chosen by looking at these "
+            f"The {which} were held fixed in every fold. If they were chosen by looking at these "
             "samples, the estimate is optimistic, and only new samples can validate them."
         )
     return sentences

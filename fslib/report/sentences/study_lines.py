@@ -86,4 +86,9 @@ def _set_aside(data: Dataset) -> str:
         naming = words.matching(columns, f"{words.SAMPLE}|{words.ROW_NUMBER}")  # These name the samples.
         if names := [name for name in columns if name not in naming]:
             parts.append(f"{counted(len(names), what)} ({listed(names, 3)})")
+    left_out = [
+        name for one in data.findings if one.id == "left_out" for name in one.facts.get("columns", ())
+    ]
+    if names := [name for name in left_out if data.roles.get(name) == "clinical"]:
+        parts.append(f"{counted(len(names), 'clinical column')} ({listed(names, 3)})")
     return f"{'; '.join(parts) or 'nothing'}."
