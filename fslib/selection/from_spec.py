@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparing.preparation import after_pooling
+from fslib.dataset.preparing.preparation import adapted_preparation
 from fslib.errors import InputError, listed
 from fslib.findings import note
 from fslib.genes.sets import find_own_set, set_named
@@ -65,7 +65,7 @@ def saved_recipe_with(spec: Spec, recipe: Recipe, data: Dataset) -> Recipe:
             f"The recipe is for the layers {listed(then, 12)}, and these data have "
             f"{listed(data.layer_names, 12) or 'one table'}. A layer is named after its file."
         )
-    recipe = replace(recipe, preparation=after_pooling(data, recipe.preparation), **choices)
+    recipe = replace(recipe, preparation=adapted_preparation(data, recipe.preparation), **choices)
     recipe.check_names(data.task)
     return recipe
 

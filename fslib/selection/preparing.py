@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.preparing.preparation import Preparation, after_pooling, suggest_preparation
+from fslib.dataset.preparing.preparation import Preparation, adapted_preparation, suggest_preparation
 from fslib.errors import InputError, listed
 from fslib.spec import PreparationOptions, Spec
 
@@ -28,7 +28,7 @@ def with_options(chosen: Preparation, options: Mapping[str, Any], data: Dataset)
             if own["transform"] != chosen.of(layer).transform:
                 chosen = chosen.changed(layer, min_detected=0.0)
         chosen = chosen.changed(layer, **own, **given)
-    return after_pooling(data, chosen)
+    return adapted_preparation(data, chosen)
 
 
 def _by_layer(choice: str, data: Dataset) -> dict[str, str]:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import noun
-from fslib.dataset.preparing.preparation import Preparation, after_pooling
+from fslib.dataset.preparing.preparation import Preparation, adapted_preparation
 from fslib.errors import InputError
 from fslib.reading.demos import DEMOS
 from fslib.reading.read import StudyDesign
@@ -137,7 +137,7 @@ def worded(text: str) -> str:
 
 
 def preparation_of(study: Study, data: Dataset) -> Preparation:
-    return after_pooling(data, study.record.preparation or cached.suggestion(data.digest, data))
+    return adapted_preparation(data, study.record.preparation or cached.suggestion(data.digest, data))
 
 
 def guide_of(study: Study) -> Guide:

@@ -93,7 +93,7 @@ def suggest_preparation(data: Dataset) -> Preparation:
             layers=tuple((name, suggest_preparation(part)) for name, part in data.each_layer())
         )
     if data.cohorts:
-        return after_pooling(data, Preparation(max_missing=_suggest_max_missing(data)))
+        return adapted_preparation(data, Preparation(max_missing=_suggest_max_missing(data)))
     if numeric_features(data).sum() < _LEAST_PROFILE:
         return Preparation()
     negative = np.fmin.reduce(data.values, axis=None) < 0
@@ -117,7 +117,7 @@ def _suggest_max_missing(data: Dataset) -> float:
     return 0.5 if data.missing > 0.05 * data.values.size else 1.0
 
 
-def after_pooling(data: Dataset, chosen: Preparation) -> Preparation:
+def adapted_preparation(data: Dataset, chosen: Preparation) -> Preparation:
     """The chosen preparation, with steps for each layer, or under those that pooled cohorts have had."""
     if data.layer_names != tuple(dict(chosen.layers)):  # The tables have changed since it was chosen.
         own = dict(suggest_preparation(data).layers)

@@ -17,13 +17,13 @@ from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import EVIDENCE
 from fslib.dataset.layers import WHOLE_LAYER, Layer, qualified
+from fslib.dataset.preparing.logarithms import LARGEST_LOGARITHM
 from fslib.findings import Finding, note
 from fslib.reading.joins import side_by_side
 from fslib.reading.table import LAYER, Table
 
 CLINICAL = "clinical"  # the layer of a sample sheet's columns, if they are used as features
 LEAST_IN_LAYER = 10  # features, for part of one table to be a layer
-LARGEST_LOGARITHM = 50
 LEAST_TOP_COUNT = 1000
 UNLIKE = 1000  # times as large as the other features' values
 _SAMPLES_SEEN = 50
