@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtr
 
 from fslib.errors import InputError
 from fslib.evaluation.comparison import Comparison
@@ -84,5 +84,5 @@ def t_tests(table: pd.DataFrame) -> pd.DataFrame:
 def _against_zero(differences: pd.Series) -> _Test:
     if np.ptp(differences) < 1e-12:
         return _Test(differences.mean(), np.nan, np.nan)
-    test = stats.ttest_1samp(differences, 0)
-    return _Test(differences.mean(), test.statistic, test.pvalue)
+    t = differences.mean() / differences.sem()
+    return _Test(differences.mean(), t, 2 * stdtr(len(differences) - 1, -abs(t)))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
 from fslib.arrays import Floats, Ints
 from fslib.genes.sets import Collection
+from fslib.outcomes.each_feature.discoveries import benjamini_hochberg, hypergeometric_tails
 
 LEVEL = 0.05
 REPEATED_SHARE = 0.6  # of a set's listed genes, that a stronger set holds too
@@ -30,7 +31,8 @@ def over_representation(
     """
     sizes = sets.holds.sum(axis=1)
     overlaps = _overlaps(sets.holds, np.vstack([listed, shuffled_lists]))
-    p_values = _tail_probabilities(overlaps, sizes, len(genes), len(listed))
+    distinct, size_of = np.unique(sizes, return_inverse=True)
+    p_values = hypergeometric_tails(distinct, len(listed), len(genes))[size_of[:, None], overlaps]
     expected = sizes * len(listed) / len(genes)
     members = sets.holds[:, listed].sorted_indices()
     names = np.array(genes, object)[listed]
@@ -40,7 +42,7 @@ def over_representation(
             "source": sets.sources,
             "overlap": overlaps[:, 0],
             "p_value": p_values[:, 0],
-            "fdr": stats.false_discovery_control(p_values[:, 0]),
+            "fdr": benjamini_hochberg(p_values[:, 0]),
             "shuffled_p": _shuffled_p(p_values),
             "title": sets.titles,
             "set_size": sizes,
@@ -60,16 +62,6 @@ def _overlaps(holds: sparse.csr_array, lists: Ints) -> Ints:
     in_list = np.zeros((holds.shape[1], len(lists)), np.int32)
     in_list[lists, np.arange(len(lists))[:, None]] = 1
     return (holds @ sparse.csr_array(in_list)).toarray()
-
-
-def _tail_probabilities(overlaps: Ints, sizes: Ints, background: int, drawn: int) -> Floats:
-    """The chance of each overlap or a larger one. Each pair of size and overlap is worked out once."""
-    occurs = np.zeros((sizes.max() + 1, overlaps.max() + 1), bool)
-    occurs[sizes[:, None], overlaps] = True
-    size, overlap = np.nonzero(occurs)
-    tails = np.ones(occurs.shape)
-    tails[size, overlap] = stats.hypergeom.sf(overlap - 1, background, size, drawn)
-    return np.minimum(tails[sizes[:, None], overlaps], 1)
 
 
 def _shuffled_p(p_values: Floats) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+from scipy.special import ndtr, ndtri, stdtrit
 
 from fslib.arrays import Floats, Ints
 from fslib.outcomes import metrics
@@ -24,6 +24,11 @@ class PredictiveValues(NamedTuple):
     negative: float
 
 
+def t_quantile(freedom: int) -> float:
+    """The standard errors on each side of a 95% interval, with at least one degree of freedom."""
+    return float(stdtrit(max(freedom, 1), 0.975))
+
+
 def auc_interval(value: float, sizes: Sequence[tuple[int, int]], widening: Widening) -> Estimate:
     """A score interval. `sizes` has the cases and controls of each class that is compared with the rest."""
     theta = np.linspace(0, 1, 10_001)
@@ -36,7 +41,7 @@ def auc_interval(value: float, sizes: Sequence[tuple[int, int]], widening: Widen
     # The variance vanishes towards 1, but what more samples can add to a strong panel does not.
     # Past the 200 samples that were simulated, that gain is taken to fade as 1 / n.
     growth = 1 + (widening.auc_growth - 1) * min(1, 200 / sum(sizes[0]))
-    high = max(inside.max(), scipy.special.ndtr(growth * scipy.special.ndtri(inside.max())))
+    high = max(inside.max(), ndtr(growth * ndtri(inside.max())))
     return Estimate("auc", value, float(inside.min()), float(high))
 
 
@@ -80,7 +85,7 @@ def numeric_intervals(y: Floats, predicted: Floats, unit: Ints, widening: Wideni
     Each error's logarithm is taken as t-distributed, with a standard error summed over the units.
     """
     count = len(np.unique(unit))
-    t = scipy.stats.t.ppf(0.975, max(count - 2, 1))
+    t = t_quantile(count - 2)
     worse = t * widening.worse
     better = t * widening.better
 
@@ -119,7 +124,7 @@ def paired_difference(metric: str, differences: Floats, test_over_train: float) 
     mean = float(differences.mean())
     if folds < 2:
         return Estimate(metric, mean, -1.0, 1.0)
-    t = scipy.stats.t.ppf(0.975, folds - 1)
+    t = t_quantile(folds - 1)
     half = float(t * differences.std(ddof=1) * np.sqrt(1 / folds + test_over_train))
     return Estimate(metric, mean, mean - half, mean + half)
 

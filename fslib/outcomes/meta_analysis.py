@@ -7,10 +7,10 @@ import numpy as np
 import scipy
 
 from fslib.arrays import Floats
+from fslib.outcomes.intervals import Z, t_quantile
 from fslib.outcomes.records import Estimate
 
 LEAST_COHORTS = 3  # two cannot show how far cohorts vary
-Z = 1.96
 LEAST_UNEXPLAINED = 1e-12  # of an outcome's variance, so that a perfect R² has a logarithm
 
 
@@ -59,7 +59,7 @@ def random_effects(effects: Floats, standard_errors: Floats) -> RandomEffects:
     mean = float(np.average(effects, weights=weights))
     inflation = max(1.0, weights @ (effects - mean) ** 2 / freedom)
     variance = inflation / weights.sum()
-    t = scipy.stats.t.ppf(0.975, freedom)
+    t = t_quantile(freedom)
     half = float(t * np.sqrt(variance))
     next_half = float(t * np.sqrt(variance + tau_squared))
 
@@ -74,7 +74,7 @@ def random_effects(effects: Floats, standard_errors: Floats) -> RandomEffects:
         next_high=mean + next_half,
         tau_squared=tau_squared,
         i_squared=float(tau_squared / (tau_squared + typical_variance)),
-        heterogeneity_p=float(scipy.stats.chi2.sf(q, freedom)),
+        heterogeneity_p=float(scipy.special.chdtrc(freedom, q)),
     )
 
 

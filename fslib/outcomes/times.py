@@ -6,7 +6,6 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.errors import InputError, listed
@@ -14,7 +13,7 @@ from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_probabilities
 from fslib.outcomes.each_feature import tables
 from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.intervals import auc_interval, class_size_for
+from fslib.outcomes.intervals import auc_interval, class_size_for, t_quantile
 from fslib.outcomes.kind import Kind, Scarcest, count_units
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import (
@@ -283,6 +282,6 @@ def _pair_interval(metric: str, value: float, pairs: np.ndarray, unit: Ints, wid
 def _brier_interval(errors: Floats, unit: Ints, widening: Widening) -> Estimate:
     value = float(errors.mean())
     standard_error = np.linalg.norm(np.bincount(unit, errors - value)) / len(errors)
-    half = float(scipy.stats.t.ppf(0.975, max(len(np.unique(unit)) - 1, 1)) * standard_error)
+    half = t_quantile(len(np.unique(unit)) - 1) * float(standard_error)
     low = max(value - widening.better * half, 0.0)
     return Estimate("brier_at_horizon", value, low, value + widening.worse * half)

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
@@ -15,6 +14,7 @@ from fslib.dataset.preparing.preparation import Preparation
 from fslib.errors import spoken
 from fslib.models.splitter import one_outcome_per_unit, units
 from fslib.outcomes.each_feature.design import Design
+from fslib.outcomes.each_feature.discoveries import benjamini_hochberg
 from fslib.rank.columns import filled, unit_columns
 from fslib.selection.stages import Prepared
 
@@ -74,7 +74,7 @@ def gene_statistics(prepared: Prepared, preparation: Preparation) -> pd.DataFram
         columns = np.flatnonzero(data.in_layer(name))
         tables.append(_tests(layer, prepared.usable[columns], preparation.of(name)).set_axis(columns))
     table = pd.concat(tables).sort_index()
-    table["fdr"] = _discovery_rates(table["p_value"])
+    table["fdr"] = benjamini_hochberg(table["p_value"].to_numpy(float))
     return table.assign(moderated_fdr=table["fdr"])
 
 
@@ -180,8 +180,3 @@ def _most_telling(levels: pd.DataFrame, names: tuple[str, ...]) -> pd.Series:
         row["direction"] = f"{names[best]}: {row['direction']}"
     row["difference"] = np.nan
     return row
-
-
-def _discovery_rates(p_values: pd.Series) -> pd.Series:
-    tested = p_values.dropna()
-    return pd.Series(stats.false_discovery_control(tested.to_numpy(float)), tested.index)

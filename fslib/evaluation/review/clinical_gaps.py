@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from fslib.arrays import Mask
 from fslib.checks.associations import SIGNIFICANT
 from fslib.dataset.clinical import ClinicalColumn, Role
 from fslib.evaluation.review.evidence import Evidence
+from fslib.outcomes.each_feature.discoveries import hypergeometric_tails
 
 LEAST_EXCESS = 0.3  # in the share that is missing, over that among the other samples
 MOST_NAMED = 3
@@ -57,5 +57,5 @@ def _test(column: ClinicalColumn, name: str, members: Mask) -> LopsidedGaps:
     )
     p = 1.0
     if size and rest and inside / size - outside / rest >= LEAST_EXCESS:
-        p = float(stats.hypergeom.sf(inside - 1, len(members), np.count_nonzero(missing), size))
+        p = float(hypergeometric_tails(np.array([inside + outside]), size, len(members))[0, inside])
     return LopsidedGaps(sentence, p, column.declared)

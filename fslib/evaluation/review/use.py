@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtr
 
 from fslib.arrays import Mask
 from fslib.checks.associations import SIGNIFICANT
@@ -195,5 +195,5 @@ def _scored(evidence: Evidence, column: ClinicalColumn, name: str, members: Mask
     inside, outside = np.split(data.kind.weighted_scores(data.truth, evidence.cohort.folds, both), 2)
     # Perfect scores do not vary under resampling, though more samples would show mistakes.
     error = np.hypot(np.std(inside[1:] - outside[1:]), 1 / min(members.sum(), (~members).sum()))
-    p = stats.norm.sf((outside[0] - inside[0]) / error)
+    p = ndtr((inside[0] - outside[0]) / error)
     return _Subgroup(column.label, name, float(inside[0]), float(outside[0]), float(p))

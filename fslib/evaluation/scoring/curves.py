@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
-from sklearn import metrics
+from scipy.special import ndtri
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.outcomes.metrics import judged_classes
 from fslib.outcomes.records import FoldPredictions
@@ -34,8 +33,8 @@ def roc_curve(y: Ints, folds: Sequence[FoldPredictions], only: int | None = None
         truth = y[fold.rows]
         judged = [c for c in judged_classes(truth, fold.predictions.shape[1]) if only in (None, c)]
         for c in judged:
-            false_alarms, hits, _ = metrics.roc_curve(truth == c, fold.predictions[:, c])
-            curves.append(np.interp(STEPS, false_alarms, hits))
+            hits, false_alarms = _counts(truth == c, fold.predictions[:, c])
+            curves.append(np.interp(STEPS, false_alarms / false_alarms[-1], hits / hits[-1]))
             weights.append(fold.weight / len(judged))
     if not curves:
         return None
@@ -46,8 +45,15 @@ def precision_curve(y: Ints, folds: Sequence[FoldPredictions], c: int) -> Curve:
     """Precision against recall for one class, with the folds pooled."""
     case = np.concatenate([y[fold.rows] for fold in folds]) == c
     scores = np.concatenate([fold.predictions[:, c] for fold in folds])
-    precision, recall, _ = metrics.precision_recall_curve(case, scores)
-    return Curve(STEPS, np.interp(STEPS, recall[::-1], precision[::-1]))
+    hits, false_alarms = _counts(case, scores)
+    precision = np.r_[1, hits[1:] / (hits + false_alarms)[1:]]
+    return Curve(STEPS, np.interp(STEPS, hits / max(hits[-1], 1), precision))
+
+
+def _counts(case: Mask, scores: Floats) -> tuple[Floats, Floats]:
+    """The cases and the controls that a falling threshold has passed: none, then at each distinct score."""
+    place = np.unique(-scores, return_inverse=True)[1] + 1
+    return np.bincount(place, case).cumsum(), np.bincount(place, ~case).cumsum()
 
 
 def calibration_groups(assessment: Assessment) -> Curve | None:
@@ -62,7 +68,7 @@ def calibration_groups(assessment: Assessment) -> Curve | None:
     observed = np.array([forecasts.happened[rows].mean() for rows in groups])
     # A patient's samples count as one between them, so a group's size need not be whole.
     sizes = np.array([len(rows) for rows in groups]) * assessment.independent / len(cohort.y)
-    imagined = stats.norm.ppf(0.975) ** 2 / sizes
+    imagined = ndtri(0.975) ** 2 / sizes
     centre = (observed + imagined / 2) / (1 + imagined)
     half = np.sqrt(imagined * observed * (1 - observed) + imagined**2 / 4) / (1 + imagined)
     return Curve(

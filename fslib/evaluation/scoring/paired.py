@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import stats
 
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.scoring.performance import performance
 from fslib.models.splitter import units
-from fslib.outcomes.intervals import NESTED
+from fslib.outcomes.intervals import NESTED, t_quantile
 from fslib.outcomes.records import Estimate, FoldPredictions
 
 RESAMPLES = 200
@@ -43,7 +42,7 @@ def paired_gain(
     if data.batches:
         batch = np.unique(data.batches, return_inverse=True)[1]
         error = max(error, _bootstrap_error(data, first, second, batch) * _few_batches(int(batch.max()) + 1))
-    half = stats.t.ppf(0.975, max(count - 1, 1)) * error
+    half = t_quantile(count - 1) * error
     low = max(gain - DOWNWARD_WIDENING * half, ours.low - theirs.high)
     high = min(gain + UPWARD_WIDENING * half, ours.high - theirs.low)
     return Estimate(ours.metric, gain, float(low), float(high))

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtr
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.clinical import linear_terms
@@ -52,7 +52,7 @@ class HeldOutRisks(NamedTuple):
     @property
     def log_rank_p(self) -> float:
         """Valid only for a separate cohort: the folds of a validation share their training samples."""
-        return float(2 * stats.norm.sf(abs(log_rank(self.y, self.high))))
+        return float(2 * ndtr(-abs(log_rank(self.y, self.high))))
 
     @property
     def proportional_hazards_p(self) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special
 
 from fslib.arrays import Floats, Ints
 from fslib.outcomes.each_feature.design import Design, gap_patterns
@@ -33,7 +33,7 @@ class LinearFits:
 
     @property
     def p(self) -> Floats:
-        return np.where(self.f > 0, stats.f.sf(self.f, self.terms, self.freedom), 1)
+        return np.where(self.f > 0, special.fdtrc(self.terms, self.freedom, self.f), 1)
 
 
 def fit_linear(values: Floats, outcome: Floats, design: Design) -> LinearFits:

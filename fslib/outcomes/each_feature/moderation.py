@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import special
 
 from fslib.arrays import Floats
 
@@ -11,6 +11,7 @@ from fslib.arrays import Floats
 LEAST_VARIANCE = 1e-5
 # The trend gains a degree of freedom at each of these numbers of features.
 TREND_STEPS = (3, 6, 30)
+MOST_STEPS = 50
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def moderated_tests(
         f = mean_square / shrunk
     # limma caps the degrees of freedom of t at those of all the features together, but not those of F.
     ceiling = np.where(terms == 1, freedom.sum(), 1e10)
-    return Moderated(f, stats.f.sf(f, terms, np.minimum(total_freedom, ceiling)))
+    return Moderated(f, special.fdtrc(terms, np.minimum(total_freedom, ceiling), f))
 
 
 def fit_prior(variance: Floats, freedom: Floats, average: Floats | None) -> Prior:
@@ -87,7 +88,12 @@ def _natural_spline(x: Floats, sample: Floats) -> Floats:
 
 
 def _inverse_trigamma(value: float) -> float:
-    def gap(log_root: float) -> float:
-        return np.log(special.polygamma(1, np.exp(log_root)) / value)
-
-    return float(np.exp(optimize.brentq(gap, -50, 50)))
+    """By Newton's method, as in limma's ``trigammaInverse``."""
+    root = 0.5 + 1 / value
+    for _ in range(MOST_STEPS):
+        trigamma = special.polygamma(1, root)
+        step = trigamma * (1 - trigamma / value) / special.polygamma(2, root)
+        root += step
+        if -step < 1e-10 * root:
+            break
+    return float(root)

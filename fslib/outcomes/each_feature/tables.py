@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtr
 
 from fslib.arrays import Floats, Ints
 from fslib.outcomes.each_feature.design import Design, gap_patterns
@@ -75,7 +75,7 @@ def score_hazards(values: Floats, y: Floats, design: Design) -> pd.DataFrame:
             "effect_size": log_ratio,
             "difference": np.exp(log_ratio),
             "statistic": z,
-            "p_value": 2 * stats.norm.sf(np.abs(z)),
+            "p_value": 2 * ndtr(-np.abs(z)),
         }
     )
 

@@ -137,11 +137,9 @@ class RiskSets:
         progress = 1 - kaplan_meier(self.y).before(times(self.y)[failed])
         progress -= np.average(progress, weights=variance)
         information = variance @ progress**2
-        return (
-            float(scipy.stats.chi2.sf((progress @ schoenfeld) ** 2 / information, 1))
-            if information > 0
-            else 1.0
-        )
+        if information <= 0:
+            return 1.0
+        return float(scipy.special.chdtrc(1, (progress @ schoenfeld) ** 2 / information))
 
     def _risk_of(self, covariates: Floats | None) -> Floats:
         if covariates is None or not covariates.size:

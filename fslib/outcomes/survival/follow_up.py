@@ -8,7 +8,6 @@ strata such as cohorts: samples are then compared only within their stratum.
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy
 
 from fslib.arrays import Floats, Mask
 from fslib.errors import InputError
@@ -78,9 +77,16 @@ class Steps(NamedTuple):
         return float(reached[0]) if len(reached) else None
 
 
+def life_table(y: Floats, *counted: Mask) -> list[Floats]:
+    """Each distinct time, how many were at risk then, and how many of each of `counted` ended then."""
+    moments, place = np.unique(times(y), return_inverse=True)
+    at_risk = np.bincount(place)[::-1].cumsum()[::-1].astype(float)
+    return [moments, at_risk, *(np.bincount(place, mask) for mask in counted)]
+
+
 def kaplan_meier(y: Floats) -> Steps:
-    curve = scipy.stats.ecdf(_censored(y)).sf
-    return Steps(curve.quantiles, curve.probabilities)
+    moments, at_risk, failed = life_table(y, events(y))
+    return Steps(moments, np.cumprod((at_risk - failed) / at_risk))
 
 
 def still_followed(y: Floats) -> Steps:
@@ -95,10 +101,10 @@ def is_known_at(y: Floats, time: float) -> bool:
 
 def log_rank(y: Floats, group: Mask) -> float:
     """The log-rank z statistic, positive if the group has more events than expected."""
-    if group.all() or not group.any() or not events(y).any():
-        return 0.0
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return float(np.nan_to_num(scipy.stats.logrank(_censored(y[group]), _censored(y[~group])).statistic))
+    _, at_risk, failed, members = life_table(y, events(y), group)
+    share = members[::-1].cumsum()[::-1] / at_risk
+    variance = (share * (1 - share) * failed) @ ((at_risk - failed) / np.maximum(at_risk - 1, 1))
+    return float((events(y)[group].sum() - share @ failed) / np.sqrt(variance)) if variance else 0.0
 
 
 def default_horizon(y: Floats) -> float:
@@ -140,7 +146,3 @@ def comparable(y: Floats) -> Mask:
     time = times(y)
     outlasted = (time[:, None] < time) | ((time[:, None] == time) & ~events(y))
     return events(y)[:, None] & outlasted & (strata(y)[:, None] == strata(y))
-
-
-def _censored(y: Floats) -> "scipy.stats.CensoredData":
-    return scipy.stats.CensoredData.right_censored(times(y), ~events(y))

@@ -10,7 +10,14 @@ import numpy as np
 
 from fslib.arrays import Floats
 from fslib.outcomes.survival.cox import baseline_survival
-from fslib.outcomes.survival.follow_up import Steps, competing, events, other_cause, times
+from fslib.outcomes.survival.follow_up import (
+    Steps,
+    censored,
+    competing,
+    events,
+    life_table,
+    other_cause,
+)
 
 HIGHEST_RISK = 50  # a log hazard ratio, beyond which its exponential would only overflow
 
@@ -33,10 +40,7 @@ def cumulative_incidence(y: Floats) -> Band:
 
     Without competing events these are Kaplan and Meier's curve and Greenwood's interval.
     """
-    moments, place = np.unique(times(y), return_inverse=True)
-    at_risk = np.bincount(place)[::-1].cumsum()[::-1].astype(float)
-    own = np.bincount(place, events(y))
-    either = own + np.bincount(place, competing(y))
+    moments, at_risk, own, either = life_table(y, events(y), ~censored(y))
     free_before = np.r_[1, np.cumprod(1 - either / at_risk)[:-1]]
     curve = np.cumsum(free_before * own / at_risk).clip(max=1)
 
