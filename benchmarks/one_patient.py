@@ -24,7 +24,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import fslib
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.evaluation.scoring.next_study import needed
+from fslib.evaluation.scoring.assessment import needed
 from fslib.execution.cores import steady_numerics
 from fslib.outcomes.survival.follow_up import events
 from fslib.reading.cohorts.pooling import pool_cohorts

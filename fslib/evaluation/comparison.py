@@ -14,7 +14,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.scoring.paired import paired_gain
-from fslib.evaluation.scoring.performance import HeldOutPredictions, fold_scores
+from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.models.splitter import units
 from fslib.outcomes.intervals import Estimate, paired_difference
 from fslib.search.tribrid import lcm
@@ -114,7 +114,7 @@ def _gap(cohort: HeldOutPredictions, best: HeldOutPredictions, data: Dataset) ->
     if data.batches and cohort is not best:  # Batches differ in size, so their folds cannot count alike.
         validated = data.take(np.flatnonzero(np.isin(data.samples, best.samples)))
         return paired_gain(validated, cohort.folds, best.folds)
-    gaps = fold_scores(cohort.y, cohort.folds) - fold_scores(best.y, best.folds)
+    gaps = data.kind.scores(cohort.y, cohort.folds) - data.kind.scores(best.y, best.folds)
     tested = np.mean([len(fold.rows) for fold in best.folds])
     return paired_difference(data.kind.metric, gaps[~np.isnan(gaps)], tested / (len(best.y) - tested))
 

@@ -3,24 +3,18 @@
 Each kind is a class behind the protocol in `kind.py`, so the code around it need not ask which it holds.
 """
 
-from functools import cache
-from pkgutil import resolve_name
-
 import numpy as np
 
+from fslib.outcomes.classes import Classes
 from fslib.outcomes.kind import Kind
+from fslib.outcomes.numbers import Numbers
+from fslib.outcomes.times import Times
 
-# Named as text, so that reading a file does not wait for the statistics libraries to load.
-_KINDS = {
-    "classification": "fslib.outcomes.classes:Classes",
-    "regression": "fslib.outcomes.numbers:Numbers",
-    "survival": "fslib.outcomes.times:Times",
-}
+_KINDS = {kind.task: kind for kind in (Classes(), Numbers(), Times())}
 
 
-@cache
 def kind_for(task: str) -> Kind:
-    return resolve_name(_KINDS[task])()
+    return _KINDS[task]
 
 
 def task_of(y: np.ndarray) -> str:

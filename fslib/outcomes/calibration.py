@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import expit, logit
 
 from fslib.arrays import Floats
+from fslib.outcomes.intervals import Z
 from fslib.outcomes.logistic import fit_logistic
 from fslib.outcomes.records import Calibration, Estimate, Forecasts
 
-Z = 1.96
 NEAREST_TO_CERTAINTY = 1e-4  # a probability of 0 or 1 has no log odds
 
 
@@ -23,9 +23,9 @@ class DecisionCurve:
     prevalence: float
 
 
-def calibrate_probabilities(forecasts: Forecasts | None, units: int) -> Calibration | None:
+def calibrate_probabilities(forecasts: Forecasts, units: int) -> Calibration | None:
     """The logistic line of the event on the predicted log odds. None if those are constant."""
-    if forecasts is None or not np.ptp(log_odds := _log_odds(forecasts)):
+    if not np.ptp(log_odds := _log_odds(forecasts)):
         return None
     counts = forecasts.weight * units / forecasts.weight.sum()
     happened = forecasts.happened.astype(float)
@@ -72,9 +72,7 @@ def decision_curve(forecasts: Forecasts) -> DecisionCurve:
 
 
 def at_prevalence(forecasts: Forecasts, prevalence: float) -> Forecasts:
-    """The forecasts as they would be where this share has the event: reweighted, and with Bayes' rule
-    applied.
-    """
+    """The forecasts where this share has the event: reweighted, and with Bayes' rule applied."""
     own = forecasts.prevalence
     factor = np.where(forecasts.happened, prevalence / own, (1 - prevalence) / (1 - own))
     probability = expit(_log_odds(forecasts) + logit(prevalence) - logit(own))

@@ -7,26 +7,25 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Floats, Ints, Mask
 from fslib.catalogue import METRICS
 from fslib.errors import InputError
 from fslib.outcomes import metrics
-from fslib.outcomes.calibration import calibrate_probabilities
-from fslib.outcomes.each_feature import tables as feature_tables
-from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.each_feature.odds import odds_ratios
+from fslib.outcomes.each_feature import tables
+from fslib.outcomes.each_feature.linear import Design
 from fslib.outcomes.intervals import auc_interval, class_size_for, count_interval
 from fslib.outcomes.kind import Kind, Scarcest, count_units
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import (
-    Calibration,
     Derivatives,
     Estimate,
     FoldPredictions,
+    Folds,
     Forecasts,
     Performance,
-    Widening,
+    Predicted,
     by_metric,
+    stacked,
 )
 
 LEAST_PROBABILITY = 1e-3  # so that one confident mistake does not decide a comparison of losses
@@ -74,10 +73,8 @@ class Classes(Kind):
         each = logs - logs.mean(axis=1, keepdims=True)
         return {"score": each.max(axis=1)} | {f"score_{name}": each[:, c] for c, name in enumerate(classes)}
 
-    def needed(
-        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
-    ) -> int:
-        return class_size_for(value, width, folds[0].predictions.shape[1])
+    def needed(self, tested: Predicted, value: float, width: float) -> int:
+        return class_size_for(value, width, len(tested.classes))
 
     def chance_level(self, metric: str, y: np.ndarray) -> float | None:
         sizes = np.unique(y, return_counts=True)[1]
@@ -105,50 +102,35 @@ class Classes(Kind):
         own_class = predictions[:, np.arange(len(y)), y]
         return -np.log(np.maximum(own_class, LEAST_PROBABILITY))
 
-    def fold_scores(self, metric: str, y: np.ndarray, rows: Ints, predictions: Floats) -> Floats:
-        return metrics.score(metric, y[rows], predictions)
-
-    def performance(
-        self,
-        y: np.ndarray,
-        unit: Ints,
-        classes: tuple[str, ...],
-        folds: Sequence[FoldPredictions],
-        widening: Widening,
-    ) -> Performance:
+    def performance(self, tested: Predicted) -> Performance:
+        y, classes, folds = tested.y, tested.classes, tested.folds
         judged = [fold for fold in folds if self.can_score(y[fold.rows])]
-        found = [self._auc(y, unit, len(classes), judged, widening)] if judged else []
+        found = [self._auc(tested.only(judged))] if judged else []
         if folds[0].called is None:
             return Performance(by_metric(found), classes, None)
-        tables = [metrics.confusion(y[f.rows], np.array([f.called]), len(classes))[0] for f in folds]
-        repeats = 1 + max(fold.repeat for fold in folds)
-        confusion = np.sum(tables, axis=0) / repeats
-        sizes = np.array([count_units(unit, y == c) for c in range(len(classes))])
-        found += [count_interval(name, confusion, sizes, widening) for name in _counted_metrics(sizes)]
+        counts = [metrics.confusion(y[f.rows], np.array([f.called]), len(classes))[0] for f in folds]
+        confusion = np.sum(counts, axis=0) / tested.repeats
+        sizes = np.array([count_units(tested.unit, y == c) for c in range(len(classes))])
+        found += [count_interval(name, confusion, sizes, tested.widening) for name in _counted_metrics(sizes)]
         notes = [
             _one_class(fold.name, table, classes)
-            for fold, table in zip(folds, tables, strict=True)
+            for fold, table in zip(folds, counts, strict=True)
             if not self.can_score(y[fold.rows])
         ]
         return Performance(by_metric(found), classes, confusion, tuple(notes))
 
-    def _auc(
-        self, y: np.ndarray, unit: Ints, classes: int, folds: Sequence[FoldPredictions], widening: Widening
-    ) -> Estimate:
-        rows = np.concatenate([fold.rows for fold in folds])
-        sizes = [
-            (count_units(unit[rows], y[rows] == c), count_units(unit[rows], y[rows] != c))
-            for c in metrics.judged_classes(y[rows], classes)
-        ]
+    def _auc(self, tested: Predicted) -> Estimate:
+        y, folds, widening = tested.y, tested.folds, tested.widening
+        sizes = [_sides(tested.unit, y == c) for c in metrics.judged_classes(y, len(tested.classes))]
         weights = np.array([fold.weight for fold in folds])
         if folds[0].whole_batch:
             # Samples are compared only within their batch, so a lopsided batch tells less than its size says.
             within = np.array([_guessing_variance(y[fold.rows]) for fold in folds])
-            inflation = (weights / weights.sum()) ** 2 @ within / _guessing_variance(y[rows])
+            inflation = (weights / weights.sum()) ** 2 @ within / _guessing_variance(y)
             widening = widening.times(np.sqrt(max(1, inflation)))
         return auc_interval(float(np.average(self.scores(y, folds), weights=weights)), sizes, widening)
 
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Folds, weights: Floats) -> Floats:
         """The AUC over the pairs that share a fold."""
         classes = folds[0].predictions.shape[1]
         won = np.zeros((classes, len(weights)))
@@ -167,10 +149,7 @@ class Classes(Kind):
     def test_features(
         self, values: Floats, y: np.ndarray, design: Design, classes: Sequence[str], target: str
     ) -> pd.DataFrame:
-        return feature_tables.compare_classes(values, y, design, classes)
-
-    def moderate(self, tests: pd.DataFrame, trend: bool) -> pd.DataFrame:
-        return feature_tables.moderate_linear(tests, trend)
+        return tables.compare_classes(values, y, design, classes)
 
     def difference_name(self, logged: bool) -> str:
         return "log2_fold_change" if logged else "mean_difference"
@@ -178,25 +157,22 @@ class Classes(Kind):
     def costly_ratios(self, values: Floats, y: np.ndarray, design: Design) -> dict[str, Floats]:
         if self.outputs(y) != 2:
             return {}
-        return {"odds_ratio": odds_ratios(values, y == 1, design)}
+        return {"odds_ratio": tables.odds_ratios(values, y == 1, design)}
 
     def linear_scores(self, predictions: Floats) -> Floats:
         """The log odds of each class against the first."""
         logs = np.log(np.maximum(predictions, LEAST_PROBABILITY))
         return logs[:, 1:] - logs[:, :1]
 
-    def forecasts(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Forecasts | None:
+    def forecasts(self, y: np.ndarray, folds: Folds) -> Forecasts | None:
         """The forecasts of the positive class; or of each of several classes, against the rest."""
-        truth = np.concatenate([y[fold.rows] for fold in folds])
-        predictions = np.vstack([fold.predictions for fold in folds])
+        rows, predictions = stacked(folds)
+        truth = y[rows]
         judged = metrics.judged_classes(truth, predictions.shape[1])
         if not judged:
             return None
         happened = (truth[:, None] == judged).ravel()
         return Forecasts(predictions[:, judged].ravel(), happened, np.ones(len(happened)))
-
-    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
-        return calibrate_probabilities(self.forecasts(y, folds), units)
 
     def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         """A sample is called the class whose odds it has raised most."""
@@ -224,6 +200,37 @@ class Classes(Kind):
 def probabilities_of(log_odds: Floats) -> Floats:
     """The probabilities of every class, from the log odds of each other one against the first."""
     return scipy.special.softmax(np.c_[np.zeros(len(log_odds)), log_odds], axis=1)
+
+
+def ordinal_concordance(tested: Predicted, places: Ints) -> Estimate | None:
+    """The share of the pairs from different classes in which the later class has the higher expected place.
+
+    Pairs are taken within a fold, and a tie counts a half. `places` has each class's place in the order. The
+    interval is that of an AUC for each cut of the order. None if no fold has a pair.
+    """
+    true = places[tested.y]
+    folds = [fold for fold in tested.folds if np.ptp(true[fold.rows])]
+    if not folds:
+        return None
+    scores = [_concordance(true[fold.rows], fold.predictions @ places) for fold in folds]
+    value = float(np.average(scores, weights=[fold.weight for fold in folds]))
+    sizes = [_sides(tested.unit, true >= cut) for cut in np.unique(true)[1:]]
+    return replace(auc_interval(value, sizes, tested.widening), metric="ordinal_concordance")
+
+
+def _concordance(true: Ints, expected: Floats) -> float:
+    won = pairs = 0.0
+    for place in np.unique(true)[1:]:
+        earlier = np.sort(expected[true < place])
+        later = expected[true == place]
+        won += (earlier.searchsorted(later, "left") + earlier.searchsorted(later, "right")).sum() / 2
+        pairs += len(earlier) * len(later)
+    return won / pairs
+
+
+def _sides(unit: Ints, case: Mask) -> tuple[int, int]:
+    """The units among the cases, and among the rest."""
+    return count_units(unit, case), count_units(unit, ~case)
 
 
 def _guessing_variance(y: Ints) -> float:

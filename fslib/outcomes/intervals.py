@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
@@ -11,6 +11,7 @@ from fslib.arrays import Floats, Ints
 from fslib.outcomes import metrics
 from fslib.outcomes.records import Estimate, Widening
 
+T = TypeVar("T")
 Z = 1.96
 DRAWS = 4000
 
@@ -19,9 +20,9 @@ EXTERNAL = Widening(1.0, 1.0)  # one fixed model, on samples that it has never s
 NESTED = Widening(1.3, 2.0, 1.5, 1.3)  # folds share training samples, and have fewer than the final model
 
 
-class PredictiveValues(NamedTuple):
-    positive: float
-    negative: float
+class ByCall(NamedTuple, Generic[T]):
+    positive: T
+    negative: T
 
 
 def t_quantile(freedom: int) -> float:
@@ -129,13 +130,47 @@ def paired_difference(metric: str, differences: Floats, test_over_train: float) 
     return Estimate(metric, mean, mean - half, mean + half)
 
 
-def predictive_values(sensitivity: float, specificity: float, prevalence: float) -> PredictiveValues:
+def predictive_values(sensitivity: float, specificity: float, prevalence: float) -> ByCall[float]:
     """The predictive values, by Bayes' rule; NaN for a call that is never made."""
     found = sensitivity * prevalence
     cleared = specificity * (1 - prevalence)
     called_positive = found + (1 - prevalence - cleared)
-    return PredictiveValues(_share(found, called_positive), _share(cleared, 1 - called_positive))
+    return ByCall(_share(found, called_positive), _share(cleared, 1 - called_positive))
 
 
 def _share(part: float, whole: float) -> float:
     return part / whole if whole > 1e-12 else np.nan
+
+
+def likelihood_ratios(sensitivity: Estimate, specificity: Estimate) -> ByCall[Estimate]:
+    """How much a call changes the odds of being a case.
+
+    The intervals come from those of the two rates, and so share any widening for cross-validation.
+    The ratio of a call that was never made is NaN.
+    """
+    return ByCall(
+        positive=_ratio("positive_likelihood_ratio", sensitivity, _complement(specificity)),
+        negative=_ratio("negative_likelihood_ratio", _complement(sensitivity), specificity),
+    )
+
+
+def _complement(rate: Estimate) -> Estimate:
+    return Estimate(rate.metric, 1 - rate.value, 1 - rate.high, 1 - rate.low)
+
+
+def _ratio(name: str, top: Estimate, bottom: Estimate) -> Estimate:
+    """A ratio of two rates, with its interval.
+
+    On the log scale, the distances from each rate to its limits add as independent errors.
+    """
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = np.divide(top.value, bottom.value)
+        if top.value > 0 and bottom.value > 0:
+            below = np.hypot(np.log(np.divide(top.value, top.low)), np.log(bottom.high / bottom.value))
+            above = np.hypot(np.log(top.high / top.value), np.log(np.divide(bottom.value, bottom.low)))
+            low = value * np.exp(-below)
+            high = value * np.exp(above)
+        else:  # A rate of 0 has no logarithm, so the ends of the two intervals are divided.
+            low = np.divide(top.low, bottom.high)
+            high = np.divide(top.high, bottom.low)
+    return Estimate(name, float(value), float(low), float(high))

@@ -12,8 +12,19 @@ import numpy as np
 import pandas as pd
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.records import Calibration, Derivatives, FoldPredictions, Forecasts, Performance, Widening
+from fslib.outcomes import metrics
+from fslib.outcomes.calibration import calibrate_probabilities
+from fslib.outcomes.each_feature import tables
+from fslib.outcomes.each_feature.linear import Design
+from fslib.outcomes.records import (
+    Calibration,
+    Derivatives,
+    FoldPredictions,
+    Folds,
+    Forecasts,
+    Performance,
+    Predicted,
+)
 
 
 class Scarcest(NamedTuple):
@@ -77,7 +88,7 @@ class Kind(ABC):
         """How many of the scarcest units stand for `least` samples in each of two classes."""
         return 4 * least - 2
 
-    def group_gap(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> float | None:
+    def group_gap(self, y: np.ndarray, folds: Folds) -> float | None:
         """A statistic of how far held-out risk groups lie apart, for an outcome that has such groups."""
         return None
 
@@ -92,9 +103,7 @@ class Kind(ABC):
         return {"score": predictions[:, 0]}
 
     @abstractmethod
-    def needed(
-        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
-    ) -> int:
+    def needed(self, tested: Predicted, value: float, width: float) -> int:
         """How many of the scarcest units would give this value of the metric an interval this wide."""
 
     def count_events(self, y: np.ndarray) -> int | None:
@@ -120,23 +129,16 @@ class Kind(ABC):
     def losses(self, y: np.ndarray, predictions: Floats) -> Floats:
         """models × samples, from models × samples × outputs. They still differ when the metric is perfect."""
 
-    @abstractmethod
     def fold_scores(self, metric: str, y: np.ndarray, rows: Ints, predictions: Floats) -> Floats:
         """Each model's score on the test `rows` of y; NaN if they cannot be scored."""
+        return metrics.score(metric, y[rows], predictions)
 
     @abstractmethod
-    def performance(
-        self,
-        y: np.ndarray,
-        unit: Ints,
-        classes: tuple[str, ...],
-        folds: Sequence[FoldPredictions],
-        widening: Widening,
-    ) -> Performance:
+    def performance(self, tested: Predicted) -> Performance:
         """Every reported metric with its interval, the default one first."""
 
     @abstractmethod
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Folds, weights: Floats) -> Floats:
         """The default metric under each row of sample weights, as for a bootstrap."""
 
     @abstractmethod
@@ -153,9 +155,9 @@ class Kind(ABC):
     ) -> pd.DataFrame:
         """A row for each column of `values`, as in `each_feature/tables.py`."""
 
-    @abstractmethod
     def moderate(self, tests: pd.DataFrame, trend: bool) -> pd.DataFrame:
         """The columns `moderated_t` and `moderated_p`, from all the rows that `test_features` gave."""
+        return tables.moderate_linear(tests, trend)
 
     @abstractmethod
     def difference_name(self, logged: bool) -> str:
@@ -175,26 +177,26 @@ class Kind(ABC):
         `linear_scores`.
         """
 
-    def forecasts(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Forecasts | None:
+    def forecasts(self, y: np.ndarray, folds: Folds) -> Forecasts | None:
         """The held-out probabilities of events, if the predictions hold any."""
         return None
 
-    @abstractmethod
-    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
-        """The calibration of the pooled folds, which count as `units` independent samples.
-
-        None if it is undefined.
-        """
+    def calibration(self, y: np.ndarray, folds: Folds, units: int) -> Calibration | None:
+        """That of the pooled folds, which count as `units` independent samples, if it is defined."""
+        forecasts = self.forecasts(y, folds)
+        if forecasts is None:
+            return None
+        return calibrate_probabilities(forecasts, round(units * np.mean(forecasts.weight > 0)))
 
     @abstractmethod
     def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         """All the predictions, corrected by the known outcomes `y` of those in `rows`."""
 
-    def scores(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Floats:
+    def scores(self, y: np.ndarray, folds: Folds) -> Floats:
         """The default metric in each fold."""
         return np.array([self.fold_scores(self.metric, y, f.rows, f.predictions[None])[0] for f in folds])
 
-    def mean_score(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> float | None:
+    def mean_score(self, y: np.ndarray, folds: Folds) -> float | None:
         """The default metric over the folds that can be scored, if there are any."""
         scores = self.scores(y, folds)
         scored = ~np.isnan(scores)

@@ -12,11 +12,20 @@ from fslib.errors import InputError
 from fslib.outcomes import metrics
 from fslib.outcomes.calibration import calibrate_numbers
 from fslib.outcomes.each_feature import tables
-from fslib.outcomes.each_feature.design import Design
-from fslib.outcomes.intervals import EXTERNAL, numeric_intervals
+from fslib.outcomes.each_feature.linear import Design
+from fslib.outcomes.intervals import numeric_intervals
 from fslib.outcomes.kind import Kind, Scarcest
 from fslib.outcomes.recalibration import recalibrated_scores
-from fslib.outcomes.records import Calibration, Derivatives, FoldPredictions, Performance, Widening, by_metric
+from fslib.outcomes.records import (
+    Calibration,
+    Derivatives,
+    FoldPredictions,
+    Folds,
+    Performance,
+    Predicted,
+    by_metric,
+    stacked,
+)
 
 
 class Numbers(Kind):
@@ -39,14 +48,12 @@ class Numbers(Kind):
     ) -> dict[str, Floats]:
         return {"score": (predictions - typical)[:, 0]}
 
-    def needed(
-        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
-    ) -> int:
-        own = self.performance(y, unit, (), folds, EXTERNAL).metrics["r2"]
+    def needed(self, tested: Predicted, value: float, width: float) -> int:
+        own = self.performance(tested).metrics["r2"]
         # The interval is 1 - (1 - R²) exp(± h), and h falls with the root of the patients.
         half = np.log((1 - own.low) / (1 - own.high)) / 2 if own.high < 1 else 0
         wanted = np.arcsinh(width / (2 * max(1 - value, 1e-9)))
-        return ceil(len(np.unique(unit)) * (half / wanted) ** 2)
+        return ceil(len(np.unique(tested.unit)) * (half / wanted) ** 2)
 
     def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
         return Scarcest("", np.ones(len(y), bool), len(np.unique(unit)))
@@ -70,25 +77,18 @@ class Numbers(Kind):
             return 1 - metrics.rmse(y[rows], predictions) ** 2 / y.var()
         return metrics.score(metric, y[rows], predictions)
 
-    def performance(
-        self,
-        y: np.ndarray,
-        unit: Ints,
-        classes: tuple[str, ...],
-        folds: Sequence[FoldPredictions],
-        widening: Widening,
-    ) -> Performance:
-        if not self.can_score(y):
+    def performance(self, tested: Predicted) -> Performance:
+        if not self.can_score(tested.y):
             return Performance({}, (), None)
-        repeats = 1 + max(fold.repeat for fold in folds)
-        predicted = np.empty((repeats, len(y)))
-        for fold in folds:
+        predicted = np.empty((tested.repeats, len(tested.y)))
+        for fold in tested.folds:
             predicted[fold.repeat, fold.rows] = fold.predictions[:, 0]
-        return Performance(by_metric(numeric_intervals(y, predicted, unit, widening)), (), None)
+        found = numeric_intervals(tested.y, predicted, tested.unit, tested.widening)
+        return Performance(by_metric(found), (), None)
 
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
-        rows = np.concatenate([fold.rows for fold in folds])
-        errors = np.concatenate([fold.predictions[:, 0] for fold in folds]) - y[rows]
+    def weighted_scores(self, y: np.ndarray, folds: Folds, weights: Floats) -> Floats:
+        rows, predictions = stacked(folds)
+        errors = predictions[:, 0] - y[rows]
         unexplained = np.ma.divide(weights[:, rows] @ errors**2, weights[:, rows].sum(axis=1) * y.var())
         return 1 - unexplained.filled(np.nan)
 
@@ -97,15 +97,12 @@ class Numbers(Kind):
     ) -> pd.DataFrame:
         return tables.regress_on_number(values, y, design, target)
 
-    def moderate(self, tests: pd.DataFrame, trend: bool) -> pd.DataFrame:
-        return tables.moderate_linear(tests, trend)
-
     def difference_name(self, logged: bool) -> str:
         return "slope"
 
-    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
-        truth = np.concatenate([y[fold.rows] for fold in folds])
-        return calibrate_numbers(truth, np.concatenate([fold.predictions[:, 0] for fold in folds]), units)
+    def calibration(self, y: np.ndarray, folds: Folds, units: int) -> Calibration | None:
+        rows, predictions = stacked(folds)
+        return calibrate_numbers(y[rows], predictions[:, 0], units)
 
     def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         if len(y) < 3:

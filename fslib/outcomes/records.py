@@ -1,9 +1,12 @@
 """Held-out predictions, and what they show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+
+from fslib.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -58,14 +61,41 @@ class FoldPredictions:
     horizon: float | None = None
     whole_batch: bool = False
     features_risk: np.ndarray | None = None  # for survival with covariates: the risk with those held fixed
-    by_size: dict[int, np.ndarray] = field(
-        default_factory=dict
-    )  # the predictions of the search's other panels
+    by_size: dict[int, np.ndarray] = field(default_factory=dict)  # of the search's other panels
 
     @property
     def weight(self) -> int:
         """Folds count alike, but batches differ in size, and each weighs what its samples weigh."""
         return len(self.rows) if self.whole_batch else 1
+
+
+Folds = Sequence[FoldPredictions]
+
+
+def stacked(folds: Folds) -> tuple[Ints, Floats]:
+    """The rows and the predictions of one fold after another."""
+    return np.concatenate([fold.rows for fold in folds]), np.vstack([fold.predictions for fold in folds])
+
+
+@dataclass(frozen=True)
+class Predicted:
+    """Held-out predictions, with all that scoring them needs."""
+
+    y: np.ndarray
+    unit: Ints
+    classes: tuple[str, ...]
+    folds: Folds
+    widening: Widening
+
+    @property
+    def repeats(self) -> int:
+        return 1 + max(fold.repeat for fold in self.folds)
+
+    def only(self, folds: Folds) -> Self:
+        """As if the study had only these folds, and only their samples."""
+        rows = np.unique(stacked(folds)[0])
+        renumbered = [replace(fold, rows=np.searchsorted(rows, fold.rows)) for fold in folds]
+        return replace(self, y=self.y[rows], unit=self.unit[rows], folds=renumbered)
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,22 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.errors import InputError, listed
-from fslib.outcomes import metrics
-from fslib.outcomes.calibration import calibrate_probabilities
 from fslib.outcomes.each_feature import tables
-from fslib.outcomes.each_feature.design import Design
+from fslib.outcomes.each_feature.linear import Design
 from fslib.outcomes.intervals import auc_interval, class_size_for, t_quantile
 from fslib.outcomes.kind import Kind, Scarcest, count_units
 from fslib.outcomes.recalibration import recalibrated_scores
 from fslib.outcomes.records import (
-    Calibration,
     Derivatives,
     Estimate,
     FoldPredictions,
+    Folds,
     Forecasts,
     Performance,
+    Predicted,
     Widening,
     by_metric,
+    stacked,
 )
 from fslib.outcomes.survival.cox import RiskSets
 from fslib.outcomes.survival.follow_up import (
@@ -74,7 +74,7 @@ class Times(Kind):
     def can_score(self, y: np.ndarray) -> bool:
         return not np.isnan(RiskSets(y).concordance(np.zeros((1, len(y))))[0])
 
-    def group_gap(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> float | None:
+    def group_gap(self, y: np.ndarray, folds: Folds) -> float | None:
         """The log-rank statistic of the first repeat's groups."""
         high = np.zeros(len(y), bool)
         for fold in folds:
@@ -88,11 +88,10 @@ class Times(Kind):
     def default_horizon(self, y: np.ndarray) -> float | None:
         return default_horizon(y)
 
-    def needed(
-        self, y: np.ndarray, unit: Ints, folds: Sequence[FoldPredictions], value: float, width: float
-    ) -> int:
-        with_event = count_units(unit, events(y))
-        return ceil(class_size_for(value, width) * with_event / equivalent_class_size(comparable(y), unit))
+    def needed(self, tested: Predicted, value: float, width: float) -> int:
+        with_event = count_units(tested.unit, events(tested.y))
+        worth = equivalent_class_size(comparable(tested.y), tested.unit)
+        return ceil(class_size_for(value, width) * with_event / worth)
 
     def scarcest(self, y: np.ndarray, unit: Ints, classes: Sequence[str]) -> Scarcest:
         return Scarcest("", events(y), count_units(unit, events(y)))
@@ -103,17 +102,8 @@ class Times(Kind):
     def losses(self, y: np.ndarray, predictions: Floats) -> Floats:
         return RiskSets(y).losses(predictions[..., 0])
 
-    def fold_scores(self, metric: str, y: np.ndarray, rows: Ints, predictions: Floats) -> Floats:
-        return metrics.score(metric, y[rows], predictions)
-
-    def performance(
-        self,
-        y: np.ndarray,
-        unit: Ints,
-        classes: tuple[str, ...],
-        folds: Sequence[FoldPredictions],
-        widening: Widening,
-    ) -> Performance:
+    def performance(self, tested: Predicted) -> Performance:
+        y, folds = tested.y, tested.folds
         judged = [fold for fold in folds if self.can_score(y[fold.rows])]
         notes = []
         if unjudged := [fold.name for fold in folds if not self.can_score(y[fold.rows])]:
@@ -122,27 +112,20 @@ class Times(Kind):
             )
         if not judged:
             return Performance({}, (), None, tuple(notes))
-        rows = np.unique(np.concatenate([fold.rows for fold in judged]))
+        scored = tested.only(judged)
         harrell = float(np.average(self.scores(y, judged), weights=[fold.weight for fold in judged]))
-        found = [_pair_interval("c_index", harrell, comparable(y[rows]), unit[rows], widening)]
+        found = [_pair_interval("c_index", harrell, comparable(scored.y), scored)]
         if horizon := folds[0].horizon:
-            found += _at_horizon(y, unit, folds, horizon, widening)
+            found += _at_horizon(tested, horizon)
             if times(y).max() < horizon:
                 notes.append(
                     f"Follow-up ends before the horizon ({horizon:g}), so nothing was measured there."
                 )
         return Performance(by_metric(found), (), None, tuple(notes))
 
-    def weighted_scores(self, y: np.ndarray, folds: Sequence[FoldPredictions], weights: Floats) -> Floats:
+    def weighted_scores(self, y: np.ndarray, folds: Folds, weights: Floats) -> Floats:
         """The C-index over the pairs that share a fold."""
-        won = np.zeros(len(weights))
-        played = np.zeros(len(weights))
-        for fold in folds:
-            pairs = comparable(y[fold.rows])
-            own = weights[:, fold.rows]
-            won += (own @ (pairs * _wins(fold)) * own).sum(axis=1)
-            played += (own @ pairs * own).sum(axis=1)
-        return np.ma.divide(won, played).filled(np.nan)
+        return _concordance(comparable(y), folds, weights)
 
     def test_features(
         self, values: Floats, y: np.ndarray, design: Design, classes: Sequence[str], target: str
@@ -159,7 +142,7 @@ class Times(Kind):
     def costly_ratios(self, values: Floats, y: np.ndarray, design: Design) -> dict[str, Floats]:
         return tables.hazard_ratio_limits(values, y, design)
 
-    def forecasts(self, y: np.ndarray, folds: Sequence[FoldPredictions]) -> Forecasts | None:
+    def forecasts(self, y: np.ndarray, folds: Folds) -> Forecasts | None:
         """The forecasts of the event by the horizon.
 
         Those censored before it are stood in for by those who were not.
@@ -167,18 +150,12 @@ class Times(Kind):
         horizon = folds[0].horizon
         if not horizon:
             return None
-        rows = np.concatenate([fold.rows for fold in folds])
+        rows, predictions = stacked(folds)
         failed = failed_by(y, horizon)[rows]
         weights = censoring_weights(y, horizon)[rows]
         if not failed.any() or not weights[~failed].any():
             return None
-        return Forecasts(1 - np.concatenate([fold.predictions[:, 1] for fold in folds]), failed, weights)
-
-    def calibration(self, y: np.ndarray, folds: Sequence[FoldPredictions], units: int) -> Calibration | None:
-        forecasts = self.forecasts(y, folds)
-        if forecasts is None:
-            return None
-        return calibrate_probabilities(forecasts, round(units * np.mean(forecasts.weight > 0)))
+        return Forecasts(1 - predictions[:, 1], failed, weights)
 
     def recalibrated(self, tested: FoldPredictions, rows: Ints, y: np.ndarray) -> FoldPredictions:
         """The cohort gets its own slope and baselines. The risks and their groups stay as they are."""
@@ -219,50 +196,43 @@ def failed_by(y: Floats, horizon: float) -> Mask:
     return events(y) & (times(y) <= horizon)
 
 
-def _horizon_pairs(y: Floats, horizon: float) -> Floats:
-    weights = censoring_weights(y, horizon)
-    failed = failed_by(y, horizon)
-    return np.outer(weights * failed, weights * ~failed)
-
-
-def _at_horizon(
-    y: Floats, unit: Ints, folds: Sequence[FoldPredictions], horizon: float, widening: Widening
-) -> list[Estimate]:
+def _at_horizon(tested: Predicted, horizon: float) -> list[Estimate]:
     """Uno's C, the time-dependent AUC and the Brier score, each weighted for censoring."""
+    y, folds = tested.y, tested.folds
     weights = censoring_weights(y, horizon)
     failed = failed_by(y, horizon)
     if not failed.any() or not weights[~failed].any():
         return []
     weighted_pairs = {
         "uno_c": comparable(y) * ((weights * failed) ** 2)[:, None],
-        "auc_at_horizon": _horizon_pairs(y, horizon),
+        "auc_at_horizon": np.outer(weights * failed, weights * ~failed),
     }
     found = []
     for metric, pairs in weighted_pairs.items():
-        value = _weighted_concordance(pairs, folds)
+        value = float(_concordance(pairs, folds, np.ones((1, len(y))))[0])
         if not np.isnan(value):
-            found.append(_pair_interval(metric, value, pairs, unit, widening))
+            found.append(_pair_interval(metric, value, pairs, tested))
     errors = np.zeros(len(y))
     for fold in folds:
         errors[fold.rows] += (~failed[fold.rows] - fold.predictions[:, 1]) ** 2
-    repeats = 1 + max(fold.repeat for fold in folds)
-    return [*found, _brier_interval(weights * errors / repeats, unit, widening)]
+    return [*found, _brier_interval(weights * errors / tested.repeats, tested.unit, tested.widening)]
 
 
-def _wins(fold: FoldPredictions) -> Floats:
-    """samples × samples: 1 if the first has the higher risk, and a half for a tie."""
-    risk = fold.predictions[:, 0]
-    return (1 + np.sign(risk[:, None] - risk)) / 2
+def _concordance(pairs: np.ndarray, folds: Folds, weights: Floats) -> Floats:
+    """For each row of sample weights, the share of these pairs in which the first has the higher risk.
 
-
-def _weighted_concordance(pairs: Floats, folds: Sequence[FoldPredictions]) -> float:
-    """The concordance over the pairs that share a fold, since the risks of different folds need not share a
-    scale.
+    A tie counts a half. Pairs are taken within a fold, since the risks of two folds need not share a scale.
     """
-    within = [pairs[np.ix_(fold.rows, fold.rows)] for fold in folds]
-    played = sum(part.sum() for part in within)
-    won = sum((part * _wins(fold)).sum() for part, fold in zip(within, folds, strict=True))
-    return float(won / played) if played else np.nan
+    won = np.zeros(len(weights))
+    played = np.zeros(len(weights))
+    for fold in folds:
+        within = pairs[np.ix_(fold.rows, fold.rows)]
+        risk = fold.predictions[:, 0]
+        wins = (1 + np.sign(risk[:, None] - risk)) / 2
+        own = weights[:, fold.rows]
+        won += (own @ (within * wins) * own).sum(axis=1)
+        played += (own @ within * own).sum(axis=1)
+    return np.ma.divide(won, played).filled(np.nan)
 
 
 def equivalent_class_size(pairs: np.ndarray, unit: Ints) -> int:
@@ -274,9 +244,9 @@ def equivalent_class_size(pairs: np.ndarray, unit: Ints) -> int:
     return max(1, round(1 / (6 * variance)))
 
 
-def _pair_interval(metric: str, value: float, pairs: np.ndarray, unit: Ints, widening: Widening) -> Estimate:
-    size = equivalent_class_size(pairs, unit)
-    return replace(auc_interval(value, [(size, size)], widening), metric=metric)
+def _pair_interval(metric: str, value: float, pairs: np.ndarray, tested: Predicted) -> Estimate:
+    size = equivalent_class_size(pairs, tested.unit)
+    return replace(auc_interval(value, [(size, size)], tested.widening), metric=metric)
 
 
 def _brier_interval(errors: Floats, unit: Ints, widening: Widening) -> Estimate:

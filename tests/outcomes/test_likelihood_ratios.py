@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from fslib.outcomes.intervals import EXTERNAL, count_interval
-from fslib.outcomes.likelihood_ratios import likelihood_ratios
+from fslib.outcomes.intervals import EXTERNAL, count_interval, likelihood_ratios
 
 
 def ratios_of(hits, misses, false_alarms, cleared):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fslib.outcomes.meta_analysis import random_effects, summarise
+from fslib.outcomes.meta_analysis import Effect, random_effects, summarise
 from fslib.outcomes.records import Estimate
 
 # metafor 3.8-1: r = rma(y, sei=s, method="REML", test="adhoc"); p = predict(r)
@@ -23,8 +23,11 @@ METAFOR = [
 
 @pytest.mark.parametrize(("effects", "errors", "expected"), METAFOR)
 def test_the_random_effects_summary_equals_metafor(effects, errors, expected):
-    found = random_effects(np.array(effects), np.array(errors))
-    assert list(vars(found).values()) == pytest.approx(expected, abs=2e-6)
+    found = random_effects("auc", list(map(Effect, effects, errors)), "its own scale", float)
+    average, further = found.average, found.next_cohort
+    limits = [average.value, average.low, average.high, further.low, further.high]
+    heterogeneity = [found.tau_squared, found.i_squared, found.heterogeneity_p]
+    assert limits + heterogeneity == pytest.approx(expected, abs=2e-6)
 
 
 def test_a_perfect_cohort_is_pooled_half_a_sample_short_of_1():

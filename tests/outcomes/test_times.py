@@ -7,6 +7,7 @@ import pytest
 from fslib.outcomes import kind_for
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.records import FoldPredictions as Fold
+from fslib.outcomes.records import Predicted
 from fslib.outcomes.survival.cox import RiskSets, baseline_survival
 from fslib.outcomes.survival.follow_up import (
     censoring_weights,
@@ -80,7 +81,7 @@ def test_measures_at_the_horizon_are_scikit_survivals():
     leaving = rng.exponential(2, 80)
     y = np.c_[np.minimum(failure, leaving), failure < leaving]
     fold = Fold(0, "", np.arange(80), np.c_[risk, 0.4 ** np.exp(risk)], (risk > 0) * 1, horizon=1.0)
-    found = kind_for("survival").performance(y, np.arange(80), (), [fold], EXTERNAL).metrics
+    found = kind_for("survival").performance(Predicted(y, np.arange(80), (), [fold], EXTERNAL)).metrics
     assert list(found) == ["c_index", "uno_c", "auc_at_horizon", "brier_at_horizon"]
     assert [estimate.value for estimate in found.values()][1:] == same([0.7568152045, 0.88956023, 0.14009501])
     assert all(estimate.low < estimate.value < estimate.high for estimate in found.values())

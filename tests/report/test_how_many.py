@@ -3,7 +3,7 @@
 import pytest
 
 import fslib
-from fslib.evaluation.scoring.next_study import needed
+from fslib.evaluation.scoring.assessment import needed
 from fslib.report.sections.sizes import enough, fewer_sentence, sizes_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

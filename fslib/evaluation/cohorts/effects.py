@@ -8,7 +8,7 @@ import pandas as pd
 from fslib.arrays import Floats
 from fslib.dataset.dataset import Dataset
 from fslib.errors import spoken
-from fslib.outcomes.each_feature.design import Design
+from fslib.outcomes.each_feature.linear import Design
 
 MOST_FEATURES = 200
 

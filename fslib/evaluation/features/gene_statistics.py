@@ -13,8 +13,8 @@ from fslib.dataset.preparing.encoder import Encoder, with_covariates
 from fslib.dataset.preparing.preparation import Preparation
 from fslib.errors import spoken
 from fslib.models.splitter import one_outcome_per_unit, units
-from fslib.outcomes.each_feature.design import Design
 from fslib.outcomes.each_feature.discoveries import benjamini_hochberg
+from fslib.outcomes.each_feature.linear import Design
 from fslib.rank.columns import filled, unit_columns
 from fslib.selection.stages import Prepared
 

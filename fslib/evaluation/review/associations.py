@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from fslib.arrays import Floats
-from fslib.checks.associations import Association, association, basis
+from fslib.checks.associations import Association, association, basis, indicators, residuals
 from fslib.dataset.clinical import linear_terms
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.evaluation.wording import p_value
 from fslib.models.splitter import units
+from fslib.outcomes.records import stacked
 
 # Held-out scores share their training samples, so the test of what is left errs towards finding something.
 LEFT_OVER = 0.002
@@ -64,8 +65,8 @@ class HeldOutScores:
 
     @cached_property
     def scores(self) -> Floats:
-        by_fold = np.vstack([self.data.kind.linear_scores(fold.predictions) for fold in self.cohort.folds])
-        rows = np.concatenate([fold.rows for fold in self.cohort.folds])
+        rows, predictions = stacked(self.cohort.folds)
+        by_fold = self.data.kind.linear_scores(predictions)
         size = len(self.data.samples)
         sums = np.column_stack([np.bincount(rows, column, size) for column in by_fold.T])
         return sums / np.maximum(np.bincount(rows, minlength=size), 1)[:, None]
@@ -85,8 +86,7 @@ class HeldOutScores:
     @cached_property
     def batches(self) -> Floats:
         """An indicator for each declared batch."""
-        names = np.array(self.data.batches or [""] * len(self.data.samples))
-        return (names[:, None] == np.unique(names)).astype(float)
+        return indicators(self.data.batches or ("",) * len(self.data.samples))
 
     @cached_property
     def independent(self) -> int:
@@ -131,9 +131,8 @@ class HeldOutScores:
         return float((adjusted * unadjusted).sum() / max((unadjusted**2).sum(), 1e-300))
 
     def _slopes(self, given: Floats) -> Floats:
-        known = basis(given)
-        outcome = self.outcome - known @ (known.T @ self.outcome)
-        if not basis(self.outcome, known).size:
+        outcome = residuals(self.outcome, given)
+        if not basis(self.outcome, basis(given)).size:
             return np.zeros((outcome.shape[1], self.scores.shape[1]))
         return np.linalg.lstsq(outcome, self.scores, rcond=1e-8)[0]
 

@@ -1,6 +1,5 @@
 """Held-out predictions with what is known of their samples: a validation, a test set or a new cohort."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,8 +11,10 @@ from fslib.evaluation.scoring.performance import HeldOutPredictions, as_validate
 from fslib.models.splitter import units
 from fslib.outcomes.calibration import DecisionCurve, at_prevalence, decision_curve
 from fslib.outcomes.intervals import EXTERNAL, NESTED
-from fslib.outcomes.records import Calibration, FoldPredictions, Widening
+from fslib.outcomes.records import Calibration, FoldPredictions, Folds, Predicted, Widening
 from fslib.selection.panels.panel import Panel
+
+LEAST_NEEDED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +24,14 @@ class Assessment:
     panel: Panel  # the final one
     is_cross_validated: bool = False
     clinical: pd.DataFrame | None = None  # what the clinic knows of each sample
-    clinical_folds: Sequence[FoldPredictions] = ()  # the held-out predictions of a model of that alone
+    clinical_folds: Folds = ()  # the held-out predictions of a model of that alone
 
     @property
     def widening(self) -> Widening:
         return NESTED if self.is_cross_validated else EXTERNAL
 
     @property
-    def folds(self) -> Sequence[FoldPredictions]:
+    def folds(self) -> Folds:
         """Each with the weight that it has in the estimate."""
         return as_validated(self.data, self.cohort.folds)
 
@@ -53,9 +54,7 @@ class Assessment:
         """The calibration of the held-out predictions, or None if it cannot be estimated."""
         return self.cohort.kind.calibration(self.cohort.y, self.cohort.folds, self.independent)
 
-    def net_benefit(
-        self, folds: Sequence[FoldPredictions], prevalence: float | None = None
-    ) -> DecisionCurve | None:
+    def net_benefit(self, folds: Folds, prevalence: float | None = None) -> DecisionCurve | None:
         """The decision curve for an outcome that is one event: the second of two classes, or failing by the
         horizon.
 
@@ -69,6 +68,16 @@ class Assessment:
         if forecasts is None:
             return None
         return decision_curve(forecasts if prevalence is None else at_prevalence(forecasts, prevalence))
+
+
+def needed(assessment: Assessment, width: float) -> int | None:
+    """The patients in each class, events or patients to confirm the panel with an interval this wide."""
+    cohort = assessment.cohort
+    estimate = cohort.performance.metrics.get(cohort.kind.metric)
+    if estimate is None:
+        return None
+    tested = Predicted(cohort.y, units(assessment.data), cohort.performance.classes, cohort.folds, EXTERNAL)
+    return max(LEAST_NEEDED, cohort.kind.needed(tested, estimate.value, width))
 
 
 def outcomes_only(cohort: HeldOutPredictions, study: Dataset) -> Dataset:

@@ -1,50 +1,37 @@
 """Disagreement between left-out batches, and what it adds to every interval."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from fslib.arrays import Ints
 from fslib.catalogue import METRICS
 from fslib.outcomes import kind_of
-from fslib.outcomes.records import Estimate, FoldPredictions, Performance, Widening
+from fslib.outcomes.records import Estimate, Performance, Predicted
 
 STANDARD_ERRORS = 2.5  # of the disagreement, on each side; chosen by simulation
 MOST_PARTS = 12  # more batches than this are left out several at a time, to save time
 WORTH_SAYING = 1.5  # times the width that the samples alone would give
 
 
-def across_batches(
-    y: np.ndarray, unit: Ints, classes: tuple[str, ...], folds: Sequence[FoldPredictions], widening: Widening
-) -> Performance:
-    """The performance over folds that are each a batch.
+def across_batches(tested: Predicted, overall: Performance) -> Performance:
+    """The `overall` performance of folds that are each a batch, widened by their disagreement.
 
     The disagreement is a jackknife's standard error: how far each figure moves when a batch is dropped.
     """
-    overall = kind_of(y).performance(y, unit, classes, folds, widening)
+    y, folds = tested.y, tested.folds
     parts = min(len(folds), MOST_PARTS)
     shares = np.empty(parts)
     without = []
     for part in range(parts):
         rest = [fold for i, fold in enumerate(folds) if i % parts != part]
         shares[part] = 1 - sum(len(fold.rows) for fold in rest) / len(y)
-        without.append(_performance_of(rest, y, unit, classes, widening).metrics)
+        without.append(kind_of(y).performance(tested.only(rest)).metrics)
     widened = {}
     for name, estimate in overall.metrics.items():
         moves = np.array([found.get(name, estimate).value - estimate.value for found in without])
         variance = np.sum(((1 - shares) * moves) ** 2) / (1 - shares @ shares)
         widened[name] = _widened(estimate, STANDARD_ERRORS * float(np.sqrt(variance)))
     return replace(overall, metrics=widened)
-
-
-def _performance_of(
-    folds: Sequence[FoldPredictions], y: np.ndarray, unit: Ints, classes: tuple[str, ...], widening: Widening
-) -> Performance:
-    """The performance as if the study had only these folds' samples."""
-    rows = np.sort(np.concatenate([fold.rows for fold in folds]))
-    renumbered = [replace(fold, rows=np.searchsorted(rows, fold.rows)) for fold in folds]
-    return kind_of(y).performance(y[rows], unit[rows], classes, renumbered, widening)
 
 
 def _widened(estimate: Estimate, margin: float) -> Estimate:
@@ -54,18 +41,17 @@ def _widened(estimate: Estimate, margin: float) -> Estimate:
     return replace(estimate, low=float(max(low, least)), high=float(min(high, most)))
 
 
-def disagreement(
-    y: np.ndarray, folds: Sequence[FoldPredictions], before: Performance, after: Performance
-) -> list[str]:
+def disagreement(tested: Predicted, before: Performance, after: Performance) -> list[str]:
     """A sentence if allowing for the batches has widened the interval much."""
-    kind = kind_of(y)
+    kind = kind_of(tested.y)
+    folds = tested.folds
     if kind.metric not in before.metrics:
         return []
     narrow = before.metrics[kind.metric]
     wide = after.metrics[kind.metric]
     if wide.high - wide.low <= WORTH_SAYING * (narrow.high - narrow.low):
         return []
-    scores = kind.scores(y, folds)
+    scores = kind.scores(tested.y, folds)
     metric = METRICS[kind.metric]
     worst = int(np.nanargmin(scores))
     best = int(np.nanargmax(scores))

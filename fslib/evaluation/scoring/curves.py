@@ -1,6 +1,5 @@
 """The curves of held-out class probabilities."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from scipy.special import ndtri
 from fslib.arrays import Floats, Ints, Mask
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.outcomes.metrics import judged_classes
-from fslib.outcomes.records import FoldPredictions
+from fslib.outcomes.records import Folds, stacked
 
 STEPS = np.linspace(0, 1, 501)
 SAMPLES_PER_GROUP = 15
@@ -22,7 +21,7 @@ class Curve(NamedTuple):
     high: Floats | None = None
 
 
-def roc_curve(y: Ints, folds: Sequence[FoldPredictions], only: int | None = None) -> Curve | None:
+def roc_curve(y: Ints, folds: Folds, only: int | None = None) -> Curve | None:
     """Averaged over classes and folds just as the AUC is, so that its area is the AUC.
 
     With `only`, it is the curve of that class against the rest.
@@ -41,11 +40,10 @@ def roc_curve(y: Ints, folds: Sequence[FoldPredictions], only: int | None = None
     return Curve(np.r_[0, STEPS], np.r_[0, np.average(curves, axis=0, weights=weights)])
 
 
-def precision_curve(y: Ints, folds: Sequence[FoldPredictions], c: int) -> Curve:
+def precision_curve(y: Ints, folds: Folds, c: int) -> Curve:
     """Precision against recall for one class, with the folds pooled."""
-    case = np.concatenate([y[fold.rows] for fold in folds]) == c
-    scores = np.concatenate([fold.predictions[:, c] for fold in folds])
-    hits, false_alarms = _counts(case, scores)
+    rows, predictions = stacked(folds)
+    hits, false_alarms = _counts(y[rows] == c, predictions[:, c])
     precision = np.r_[1, hits[1:] / (hits + false_alarms)[1:]]
     return Curve(STEPS, np.interp(STEPS, hits / max(hits[-1], 1), precision))
 

@@ -1,6 +1,5 @@
 """The difference between two models that were tested on the same folds, with its interval."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.evaluation.scoring.performance import performance
 from fslib.models.splitter import units
 from fslib.outcomes.intervals import NESTED, t_quantile
-from fslib.outcomes.records import Estimate, FoldPredictions
+from fslib.outcomes.records import Estimate, Folds
 
 RESAMPLES = 200
 # The folds train on fewer samples than the final panel, which may therefore gain more than they show.
@@ -21,15 +20,13 @@ DOWNWARD_WIDENING = 0.9
 MOST_SAMPLES_FOR_REPEATS = 2000
 
 
-def validated_estimate(data: Dataset, folds: Sequence[FoldPredictions]) -> Estimate:
+def validated_estimate(data: Dataset, folds: Folds) -> Estimate:
     """The default metric of these held-out predictions."""
     bare = [replace(fold, called=None, horizon=None) for fold in folds]  # which spares the other metrics
     return performance(data, data.model_classes, bare, NESTED).metrics[data.kind.metric]
 
 
-def paired_gain(
-    data: Dataset, first: Sequence[FoldPredictions], second: Sequence[FoldPredictions]
-) -> Estimate:
+def paired_gain(data: Dataset, first: Folds, second: Folds) -> Estimate:
     """How much better the first model is. The standard error is from a bootstrap of the patients."""
     ours = validated_estimate(data, first)
     theirs = validated_estimate(data, second)
@@ -53,9 +50,7 @@ def resampled_weights(unit: Ints, resamples: int = RESAMPLES) -> Floats:
     return np.random.default_rng(0).exponential(size=(resamples, unit.max() + 1))[:, unit]
 
 
-def _bootstrap_error(
-    data: Dataset, first: Sequence[FoldPredictions], second: Sequence[FoldPredictions], unit: Ints
-) -> float:
+def _bootstrap_error(data: Dataset, first: Folds, second: Folds, unit: Ints) -> float:
     """That of one repeat. The repeats share their samples, so averaging them hardly lessens it."""
     weights = resampled_weights(unit)
     repeats = {fold.repeat for fold in first} if len(unit) <= MOST_SAMPLES_FOR_REPEATS else {0}

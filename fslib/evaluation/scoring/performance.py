@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fslib.arrays import Floats, Ints
+from fslib.arrays import Ints
 from fslib.dataset.dataset import Dataset
 from fslib.evaluation.cohorts.left_out import across_cohorts
 from fslib.evaluation.scoring.batches import across_batches, disagreement
 from fslib.models.series import independent_rows
 from fslib.models.splitter import units
 from fslib.outcomes import kind_of
+from fslib.outcomes.classes import ordinal_concordance
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.ordinal import ordinal_concordance
-from fslib.outcomes.records import Estimate, FoldPredictions, Performance, Widening
+from fslib.outcomes.records import Estimate, FoldPredictions, Folds, Performance, Predicted, Widening, stacked
 from fslib.selection.panels.panel import Panel
 
 
@@ -49,51 +49,48 @@ def tested_on(
     return replace(tested, features_risk=panel.predict(replace(part, covariates=unknown))[:, 0])
 
 
-def covariates_only(folds: Sequence[FoldPredictions]) -> list[FoldPredictions]:
+def covariates_only(folds: Folds) -> list[FoldPredictions]:
     """The folds with the predictions that the covariates gave without the panel."""
     return [
         replace(fold, predictions=fold.covariates_only) for fold in folds if fold.covariates_only is not None
     ]
 
 
-def fold_scores(y: np.ndarray, folds: Sequence[FoldPredictions]) -> Floats:
-    """Each fold's AUC, R² or C-index; NaN for one that cannot be scored."""
-    return kind_of(y).scores(y, folds)
-
-
-def as_validated(data: Dataset, folds: Sequence[FoldPredictions]) -> Sequence[FoldPredictions]:
+def as_validated(data: Dataset, folds: Folds) -> Folds:
     """The folds, marked as whole batches if the data has any to leave out."""
     if data.batches and len(folds) > 1:
         return [replace(fold, whole_batch=True) for fold in folds]
     return folds
 
 
-def performance(
-    data: Dataset, classes: tuple[str, ...], folds: Sequence[FoldPredictions], widening: Widening
-) -> Performance:
-    """Every reported metric with its interval, allowing for patients, batches and order in time."""
-    y = data.coded(classes)
+def performance(data: Dataset, classes: tuple[str, ...], folds: Folds, widening: Widening) -> Performance:
+    """Every reported metric with its interval, allowing for patients, batches and order in time.
+
+    From three cohorts on, the default metric is a random-effects summary of them.
+    """
     unit = units(data)
     folds = as_validated(data, folds)
     notes = []
     if data.ordered:
-        worth = independent_rows(data, classes, _in_row_order(folds))
+        rows, predictions = stacked(folds)
+        worth = independent_rows(data, classes, predictions[rows.argsort()])
         widening = widening.times(max(1, np.sqrt(len(np.unique(unit)) / worth)))
-        if worth < min(len(y) / 2, unit.max()):
+        if worth < min(len(unit) / 2, unit.max()):
             notes.append(
-                f"Neighbouring rows are alike, so these {len(y):,} tell about as much as {worth:.0f} "
+                f"Neighbouring rows are alike, so these {len(unit):,} tell about as much as {worth:.0f} "
                 "independent samples. The interval allows for that."
             )
-    if folds[0].whole_batch and data.cohorts:
-        found = _with_summary(across_batches(y, unit, classes, folds, widening), data, folds)
-    elif folds[0].whole_batch:
-        found = across_batches(y, unit, classes, folds, widening)
-        notes += disagreement(y, folds, data.kind.performance(y, unit, classes, folds, widening), found)
-    else:
-        found = data.kind.performance(y, unit, classes, folds, widening)
+    tested = Predicted(data.coded(classes), unit, classes, folds, widening)
+    found = plain = data.kind.performance(tested)
+    if folds[0].whole_batch:
+        found = across_batches(tested, plain)
+        if not data.cohorts:
+            notes += disagreement(tested, plain, found)
+        elif summary := across_cohorts(data, folds).summary:
+            found = replace(found, metrics=found.metrics | {summary.average.metric: summary.average})
     if set(data.class_order) == set(classes) and data.class_order and folds[0].called is not None:
         places = np.array([data.class_order.index(name) for name in classes])
-        found = _with_concordance(found, ordinal_concordance(y, unit, places, folds, widening))
+        found = _with_concordance(found, ordinal_concordance(tested, places))
     return replace(found, notes=(*found.notes, *notes))
 
 
@@ -106,19 +103,6 @@ def _with_concordance(found: Performance, concordance: Estimate | None) -> Perfo
     high = max(concordance.high, min(concordance.value + (auc.high - auc.value), 1))
     concordance = replace(concordance, low=low, high=high)
     return replace(found, metrics={"auc": auc, concordance.metric: concordance} | found.metrics)
-
-
-def _with_summary(found: Performance, data: Dataset, folds: Sequence[FoldPredictions]) -> Performance:
-    """The performance, whose default metric is a random-effects summary from three cohorts on."""
-    summary = across_cohorts(data, folds).summary
-    average = {summary.average.metric: summary.average} if summary else {}
-    return replace(found, metrics=found.metrics | average)
-
-
-def _in_row_order(folds: Sequence[FoldPredictions]) -> Floats:
-    """The predictions of folds that hold each row once."""
-    rows = np.concatenate([fold.rows for fold in folds])
-    return np.concatenate([fold.predictions for fold in folds])[rows.argsort()]
 
 
 def nogueira_stability(panels: Sequence[Sequence[int]], total: int) -> float:

@@ -12,7 +12,7 @@ from fslib.dataset.clinical import linear_terms
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.curves import Curve
 from fslib.evaluation.scoring.performance import performance
-from fslib.outcomes.records import Estimate
+from fslib.outcomes.records import Estimate, stacked
 from fslib.outcomes.survival.cox import RiskSets
 from fslib.outcomes.survival.follow_up import events, is_known_at, log_rank, round_times, times
 from fslib.outcomes.survival.incidence import cumulative_incidence
@@ -39,8 +39,8 @@ class HeldOutRisks(NamedTuple):
     @classmethod
     def of(cls, assessment: Assessment) -> Self:
         folds = assessment.first_repeat
-        rows = np.concatenate([fold.rows for fold in folds])
-        risk, survival = np.concatenate([fold.predictions[:, :2] for fold in folds]).T
+        rows, predictions = stacked(folds)
+        risk, survival = predictions[:, :2].T
         high = np.concatenate([np.asarray(fold.called) == 1 for fold in folds])
         own = [
             fold.features_risk - fold.features_risk.mean() for fold in folds if fold.features_risk is not None

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from fslib.arrays import Floats, Ints
-from fslib.outcomes.each_feature.design import Design, gap_patterns
+from fslib.arrays import Floats, Ints, Mask
 
 # A standardised term with a smaller sum of squares than this repeats the other terms.
 NEGLIGIBLE = 1e-7
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a test allows for: samples are compared only within their block, and at equal covariates."""
+
+    blocks: Ints  # numbered from 0
+    covariates: Floats  # samples × columns, without gaps
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,14 @@ def _solve(grams: Floats, pattern_of: Ints, moments: Floats) -> _Solution:
     else:
         weights = np.einsum("jab,jb->ja", inverses[pattern_of], moments)
     return _Solution(weights, (weights * moments).sum(axis=1), kept.sum(axis=1)[pattern_of].astype(float))
+
+
+def gap_patterns(seen: Mask) -> tuple[Mask, Ints]:
+    """The distinct columns of `seen`, and which of them each feature has. Those alike share their work."""
+    packed = np.ascontiguousarray(np.packbits(seen, axis=0).T)
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, first, pattern_of = np.unique(keys, return_index=True, return_inverse=True)
+    return seen[:, first], pattern_of
 
 
 def _membership(blocks: Ints) -> sparse.csr_array:

@@ -20,16 +20,10 @@ class Prior:
     freedom: float
 
 
-@dataclass(frozen=True)
-class Moderated:
-    f: Floats
-    p: Floats
-
-
 def moderated_tests(
     mean_square: Floats, terms: Floats, variance: Floats, freedom: Floats, average: Floats | None = None
-) -> Moderated:
-    """The moderated F of each feature, which for one term is the square of the moderated t.
+) -> tuple[Floats, Floats]:
+    """Each feature's moderated F and its p-value. For one term, F is the square of the moderated t.
 
     mean_square: the sum of squares that the outcome explains, for each of its terms.
     terms: the number of those terms.
@@ -47,7 +41,7 @@ def moderated_tests(
         f = mean_square / shrunk
     # limma caps the degrees of freedom of t at those of all the features together, but not those of F.
     ceiling = np.where(terms == 1, freedom.sum(), 1e10)
-    return Moderated(f, special.fdtrc(terms, np.minimum(total_freedom, ceiling), f))
+    return f, special.fdtrc(terms, np.minimum(total_freedom, ceiling), f)
 
 
 def fit_prior(variance: Floats, freedom: Floats, average: Floats | None) -> Prior:

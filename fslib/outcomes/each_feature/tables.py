@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from fslib.arrays import Floats, Ints
-from fslib.outcomes.each_feature.design import Design, gap_patterns
-from fslib.outcomes.each_feature.linear import LinearFits, fit_linear
+from fslib.arrays import Floats, Ints, Mask
+from fslib.outcomes.each_feature.linear import Design, LinearFits, fit_linear, gap_patterns
 from fslib.outcomes.each_feature.moderation import moderated_tests
+from fslib.outcomes.logistic import fit_logistic
 from fslib.outcomes.survival.cox import RiskSets
 from fslib.outcomes.survival.follow_up import events
 
 # The columns that a linear model's table also has, for `moderate_linear` to use.
 MODERATION_INPUTS = ["mean_square", "terms", "variance", "freedom", "average"]
 LEAST_EVENTS = 2
+LEAST_IN_A_BLOCK = 10  # a level for each block overstates an odds ratio if the blocks are small, as pairs are
 
 
 def compare_classes(values: Floats, y: Ints, design: Design, classes: Sequence[str]) -> pd.DataFrame:
@@ -92,15 +93,31 @@ def hazard_ratio_limits(values: Floats, y: Floats, design: Design) -> dict[str, 
     return {"hazard_ratio_low": limits[:, 0], "hazard_ratio_high": limits[:, 1]}
 
 
+def odds_ratios(values: Floats, case: Mask, design: Design) -> Floats:
+    """For each feature, per standard deviation, in a model of it, the covariates and any large blocks."""
+    blocks = np.eye(design.blocks.max() + 1)[design.blocks]
+    if len(blocks) < LEAST_IN_A_BLOCK * blocks.shape[1]:
+        blocks = np.ones((len(blocks), 1))
+    ratios = np.full(values.shape[1], np.nan)
+    for j, column in enumerate(values.T):
+        seen = ~np.isnan(column)
+        if len(np.unique(column[seen])) < 2 or len(np.unique(case[seen])) < 2:
+            continue
+        standardised = (column[seen] - column[seen].mean()) / column[seen].std()
+        X = np.column_stack([standardised, design.covariates[seen], blocks[seen]])
+        ratios[j] = np.exp(fit_logistic(X, case[seen].astype(float)).weights[0])
+    return ratios
+
+
 def moderate_linear(table: pd.DataFrame, trend: bool) -> pd.DataFrame:
     """The moderated t and its p-value. For several classes, t is the signed root of the moderated F."""
     inputs = {name: table[name].to_numpy(float) for name in MODERATION_INPUTS}
     average = inputs.pop("average")
-    tests = moderated_tests(**inputs, average=average if trend else None)
+    f, p = moderated_tests(**inputs, average=average if trend else None)
     sign = np.sign(table["effect_size"].fillna(0))
-    moderated = pd.DataFrame({"moderated_t": sign * np.sqrt(tests.f), "moderated_p": tests.p})
+    moderated = pd.DataFrame({"moderated_t": sign * np.sqrt(f), "moderated_p": p})
     if (table["terms"] > 1).any():
-        moderated.insert(1, "moderated_f", tests.f)
+        moderated.insert(1, "moderated_f", f)
     return moderated
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fslib.errors import listed
-from fslib.evaluation.scoring.next_study import needed
+from fslib.evaluation.scoring.assessment import needed
 from fslib.evaluation.wording import figure, metric_title
 from fslib.report.blocks import Section
 from fslib.report.kinds import wording_for

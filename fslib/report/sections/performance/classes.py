@@ -6,7 +6,7 @@ from fslib.evaluation.cohorts.left_out import across_cohorts
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.curves import precision_curve, roc_curve
 from fslib.evaluation.wording import calls_behind, class_name, mean_count, with_ends, with_interval
-from fslib.outcomes.likelihood_ratios import likelihood_ratios
+from fslib.outcomes.intervals import likelihood_ratios
 from fslib.outcomes.metrics import judged_classes
 from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.plots import BLACK, BLUE, ZERO_TO_ONE, Axis, Plot, Series, colour, guide
