@@ -185,7 +185,12 @@ def _description(work: Path) -> Json:
 
 
 def _settings(settings: Json, described: Json) -> None:
-    """Format 1 knew no genes, so it labelled a repeated name without the symbol that it has now."""
+    """Both formats judged a shared factor against the retained features alone.
+
+    Format 1 knew no genes, so it labelled a repeated name without the symbol that it has now.
+    """
+    if settings["search"] == "stable":
+        settings["damps_as_uncut"] = False
     for name in ("force", "only"):
         if described and any(map(_REPEATED_NAME.fullmatch, settings[name])):
             settings[name] = [_present_label(label, described) for label in settings[name]]

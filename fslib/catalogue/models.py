@@ -65,7 +65,7 @@ MODELS = Catalogue(
             "cautious logistic regression",
             "Logistic regression with its weights held small and extreme values clipped.",
             "fslib.models.estimators.ridge_logistic:RidgeLogistic",
-            fast="fslib.models.estimators.ridge_logistic:predictor",
+            fast="fslib.models.ridge_logistic:predictor",
         ),
         "tree": _model(
             "decision tree",

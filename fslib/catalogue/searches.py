@@ -18,7 +18,7 @@ class Search(Entry):
     shuffles: int = 0  # of the outcome, to judge the stability against, if they are cheap
     winsorises: bool = False  # a paper's search takes the values as they are
     has_sizes: bool = False  # whether it gives a candidate of each size, by adding features in order
-    path: str = ""  # the function that gives its features' order of entry, if it has one
+    path: str = ""  # the class that gives its features' order of entry, if it has one
     settings: str = ""  # the field of a Recipe that its function takes as `settings`, if any
     table: str = "candidates"  # what its candidates are saved as
 
@@ -71,7 +71,7 @@ SEARCHES = Catalogue(
             "Picks genes that add to one another and tend to be picked again, and chooses the size itself.",
             function="fslib.search.paths.stable:search",
             has_sizes=True,
-            path="fslib.search.paths.least_angle:entry_order",
+            path="fslib.search.paths.least_angle:LeastAngle",
             max_features=USUAL_SIZE,
             citation=references.EFRON,
             models=_models("cautious_logistic", "ridge"),
@@ -139,7 +139,7 @@ SEARCHES = Catalogue(
             "Adds genes as the lasso does, and refits them. The usual baseline for other searches.",
             function="fslib.search.paths.lasso:search",
             has_sizes=True,
-            path="fslib.search.paths.lasso:lasso_order",
+            path="fslib.search.paths.lasso:Lasso",
             max_features=USUAL_SIZE,
             citation=references.TIBSHIRANI,
             models=_models("cautious_logistic", "ridge"),

@@ -482,7 +482,7 @@ def _numbered(prefix: str, count: int) -> tuple[str, ...]:
 
 
 def _pick(names: Sequence[str], positions: Ints) -> tuple[str, ...]:
-    return tuple(map(names.__getitem__, positions.tolist()))
+    return tuple([names[i] for i in positions.tolist()])
 
 
 def _pick_rows(table: pd.DataFrame | None, positions: Ints) -> pd.DataFrame | None:

@@ -16,12 +16,13 @@ from fslib.errors import listed
 from fslib.evaluation.scoring.paired import paired_gain, validated_estimate
 from fslib.evaluation.scoring.performance import tested_on
 from fslib.evaluation.wording import figure
-from fslib.models.estimators.ridge_logistic import CLIP
+from fslib.models.ridge_logistic import CLIP
 from fslib.models.splitter import Split
 from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.progress import Progress
 from fslib.rank.measures import raw_scores
-from fslib.search.paths.lasso import lasso_order
+from fslib.search.paths.lasso import lasso_order, unit_columns
+from fslib.search.paths.screening import Columns, lengths_of
 from fslib.search.problem import Candidate
 from fslib.selection.cutoffs import most_searched
 from fslib.selection.panels.panel import Panel
@@ -136,11 +137,6 @@ def _pool(recipe: Recipe, data: Dataset, train: Ints) -> Dataset:
     return learnt.apply(data, columns if len(columns) < len(data.features) or data.text else None)
 
 
-def _explained(columns: Floats, targets: Floats) -> Floats:
-    lengths = np.einsum("ij,ij->j", columns, columns)
-    return ((targets.T.astype(columns.dtype) @ columns) ** 2).sum(axis=0) / np.maximum(lengths, 1e-9)
-
-
 class _Residuals:
     """The standardised features and the outcome, less what the covariates explain in the training part."""
 
@@ -155,9 +151,8 @@ class _Residuals:
         self.owners = encoder.owners[:width]
         # Single precision halves the time of a wide table's products.
         precision = np.float32 if width > 2 * len(train) else np.float64
-        self.train: Floats = train[:, :width].astype(precision)
         # As in the panel's own search, one far value must not decide a fit or a prediction.
-        self.train.clip(-CLIP, CLIP, out=self.train)
+        self.train: Floats = np.clip(train[:, :width], -CLIP, CLIP, dtype=precision)
         centre = self.train.mean(axis=0)
         self.train -= centre
         self.test: Floats = test[:, :width].astype(precision).clip(-CLIP, CLIP) - centre
@@ -172,14 +167,16 @@ class _Residuals:
             slopes = explain @ self.train
             self.train -= given @ slopes
             self.test -= given_in_test @ slopes
+        self.columns = Columns(self.train, lengths_of(self.train))
 
     def best_single(self) -> Ints:
-        return self.owners[[_explained(self.train, self.targets).argmax()]]
+        products = self.targets.T.astype(self.train.dtype) @ self.train / self.columns.lengths
+        return self.owners[[(products**2).sum(axis=0).argmax()]]
 
     def lasso(self, size: int) -> Ints:
         # The indicators of two classes mirror each other, so one path serves both.
         targets = self.targets[:, 1:] if self.targets.shape[1] == 2 else self.targets
-        order = lasso_order(self.train, targets, size, np.empty(0, int), self.owners)
+        order = lasso_order(self.columns, unit_columns(targets), size, self.owners)
         return np.unique(self.owners[order]) if order else self.best_single()
 
     def ridge_predictions(self) -> Floats:

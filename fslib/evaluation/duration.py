@@ -41,7 +41,7 @@ def working_seconds(recipe: Recipe, data: Dataset) -> float:
     n = len(data.samples) * (1 - recipe.test_share)
     in_full = selections(replace(recipe, shuffles=0), data)
     validating = (in_full - 1) * _fit(in_folds(recipe, data), data, _TRAINING_SHARE * n)
-    one_shuffled = _fit(baseline_recipe(in_folds(recipe, data)), data, _TRAINING_SHARE * n)
+    one_shuffled = _fit(baseline_recipe(recipe), data, _TRAINING_SHARE * n)
     shuffled = (selections(recipe, data) - in_full) * one_shuffled
     if SEARCHES[recipe.search].path:  # One path of the six, and no model.
         shuffled /= 3

@@ -53,7 +53,8 @@ class Shuffled:
             return self.stability
         forced = set(find_features(data, recipe.force)[0])
         sizes = (len(set(part.columns) - forced) for part in parts)
-        return stability(recipe, data, [order[:size] for order, size in zip(self.orders, sizes, strict=True)])
+        panels = [order[:size] for order, size in zip(self.orders, sizes, strict=True)]
+        return _stability_by_chance(recipe, data, panels)
 
 
 def outer_folds(recipe: Recipe, data: Dataset) -> list[Outer]:
@@ -155,24 +156,24 @@ def mean_score(data: Dataset, folds: Sequence[FoldPredictions]) -> float | None:
 
 
 def baseline_recipe(recipe: Recipe) -> Recipe:
-    """The recipe for shuffles that only give the stability: no curve is drawn, and a search gets the least it
-    would.
+    """The recipe for shuffles that only give the stability.
+
+    No curve is drawn. Nearly all filters' scores tie at 0 on noise, so a wide cut before a path goes by the F
+    statistic, which would have broken those ties.
     """
     if recipe.keep == "suggested" and recipe.search != "none":
         return replace(recipe, keep=str(WIDE))
+    if recipe.keep == "auto" and recipe.ranker == "ufs" and SEARCHES[recipe.search].path:
+        return replace(recipe, ranker="f_statistic")
     return recipe
 
 
 def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Progress) -> Shuffled:
-    """Covariates move with the outcome, so that the test is of what the features add."""
-    donors = shuffled_rows(data, np.random.default_rng([recipe.seed, number, 1]))
-    covariates = None if data.covariates is None else data.covariates.iloc[donors].reset_index(drop=True)
-    data, recipe = (
-        replace(data, outcome=data.y[donors], covariates=covariates),
-        replace(recipe, sensitivity=None),
-    )
+    recipe = replace(recipe, sensitivity=None)
+    rng = np.random.default_rng([recipe.seed, number, 1])
     if number >= recipe.permutations:
-        return _without_models(baseline_recipe(in_folds(recipe, data)), data, progress)
+        return _without_models(baseline_recipe(recipe), data, rng, progress)
+    data = _shuffled(data, rng)
     folds = all_folds(recipe, data)
     done = {
         fold.key: validate_fold(recipe, data, fold, progress.part(i / len(folds), (i + 1) / len(folds)))
@@ -186,23 +187,48 @@ def validate_shuffled(recipe: Recipe, data: Dataset, number: int, progress: Prog
     )
 
 
-def _without_models(recipe: Recipe, data: Dataset, progress: Progress) -> Shuffled:
-    """A shuffle that does only what the stability needs. A path needs no search for the size either."""
-    parts = stability_folds(recipe, data)
+def _shuffled(data: Dataset, rng: np.random.Generator) -> Dataset:
+    """Covariates move with the outcome, so that the test is of what the features add."""
+    donors = shuffled_rows(data, rng)
+    covariates = None if data.covariates is None else data.covariates.iloc[donors].reset_index(drop=True)
+    return replace(data, outcome=data.y[donors], covariates=covariates)
+
+
+def _without_models(recipe: Recipe, data: Dataset, rng: np.random.Generator, progress: Progress) -> Shuffled:
+    """Shuffles that do only what the stability needs. A path needs no search for the size either.
+
+    One shuffle may be lucky in a gene that every part then picks, so several take turns with the parts.
+    """
+    total = len(stability_folds(recipe, data))
+    count = _shuffles_for(total)
+    shuffles = [_shuffled(data, rng) for _ in range(count)]
+    parts = [stability_folds(recipe, shuffled) for shuffled in shuffles]
     forced = find_features(data, recipe.force)[0]
     has_path = bool(SEARCHES[recipe.search].path)
     found = []
-    for i, part in enumerate(parts):
-        step = progress.part(i / len(parts), (i + 1) / len(parts))
+    for i in range(total):
+        step = progress.part(i / total, (i + 1) / total)
         step(0, "Selecting")
-        train = data.take(part.split.train)
+        train = shuffles[i % count].take(parts[i % count][i].split.train)
         if has_path:
             found.append(tuple(entry_order_in(recipe, train, forced, recipe.max_features or LARGEST)))
         else:
             found.append(chosen_features(recipe, train, step))
     if has_path:
         return Shuffled(None, None, orders=tuple(found))
-    return Shuffled(None, stability(recipe, data, found))
+    return Shuffled(None, _stability_by_chance(recipe, data, found))
+
+
+def _shuffles_for(parts: int) -> int:
+    return max(1, parts // STABILITY_PARTS)
+
+
+def _stability_by_chance(recipe: Recipe, data: Dataset, panels: Sequence[Sequence[int]]) -> float | None:
+    """The mean over the shuffles that took turns to choose these panels."""
+    count = _shuffles_for(len(panels))
+    found = [stability(recipe, data, panels[first::count]) for first in range(count)]
+    known = [one for one in found if one is not None]
+    return float(np.mean(known)) if known else None
 
 
 def validate_random_panels(recipe: Recipe, data: Dataset, like: Candidate, progress: Progress) -> list[float]:

@@ -58,6 +58,7 @@ def five_filters(
     sizes = np.bincount(y, minlength=classes)
     prior, present = _entropy(sizes.reshape(1, classes), 0, n, xlogx)
     by_class, by_place, firsts = _gain_tables(sizes, xlogx)
+    passed_by_class = np.concatenate((np.zeros(1), np.cumsum(by_class)))
     order = np.empty(n, np.int64)
     is_new = np.empty(n, np.float64)
     passed = np.empty(classes, np.int64)
@@ -71,7 +72,10 @@ def five_filters(
         candidates = _put_in_order(column, keys[j], bits, order, is_new)
         if not levels[j] and not np.isnan(column[order[-1]]):
             # Most features of a wide table have no cut, which one quick pass can prove.
-            gain = _best_gain(order, is_new, y, by_class, by_place, firsts, passed)
+            if classes == 2:
+                gain = _best_gain_of_two(order, is_new, y, passed_by_class, by_place, sizes[0])
+            else:
+                gain = _best_gain(order, is_new, y, by_class, by_place, firsts, passed)
             if not candidates or _is_refused(gain / LN2, candidates, n, prior, present):
                 continue
         for i in range(n):
@@ -166,6 +170,24 @@ def _best_gain(
         label = Unsigned(y[Unsigned(order[i - 1])])
         total += by_class[Unsigned(passed[label])]
         passed[label] += 1
+        gain = (total - by_place[i]) * is_new[i]
+        best = gain if gain > best else best
+    return best
+
+
+@inlined
+def _best_gain_of_two(
+    order: Ints, is_new: Floats, y: Ints, passed_by_class: Floats, by_place: Floats, first_size: int
+) -> float:
+    """The same for two classes, where one count tells all and no step waits for the one before.
+
+    A whole class adds nothing, so the running sum of `by_class` starts afresh with the second.
+    """
+    seconds = 0
+    best = 0.0
+    for i in range(1, len(order)):
+        seconds += y[Unsigned(order[i - 1])]
+        total = passed_by_class[Unsigned(i - seconds)] + passed_by_class[Unsigned(first_size + seconds)]
         gain = (total - by_place[i]) * is_new[i]
         best = gain if gain > best else best
     return best

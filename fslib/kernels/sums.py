@@ -5,7 +5,7 @@ import numpy as np
 from fslib.arrays import Floats, Mask
 from fslib.kernels import kernel
 
-BLOCK = 256  # columns that stay in the processor's cache while they are worked on
+BLOCK = 512  # columns that stay in the processor's cache while they are worked on
 
 
 @kernel
@@ -61,24 +61,26 @@ def centred_sums(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
     A constant column's are exactly 0, and those of a column with a gap are NaN.
     """
     samples, width = values.shape
-    first = values[0]
-    distances = np.empty(width)
     sums = np.zeros(width)
     squares = np.zeros(width)
     products = np.zeros((weights.shape[1], width))
-    for i in range(samples):
-        row = values[i]
-        for j in range(width):
-            distance = row[j] - first[j]
-            distances[j] = distance
-            sums[j] += distance
-            squares[j] += distance * distance
-        for k in range(len(products)):
-            weight = weights[i, k]
-            product = products[k]
-            if weight != 0:
-                for j in range(width):
-                    product[j] += weight * distances[j]
+    for start in range(0, width, BLOCK):
+        block = slice(start, start + BLOCK)
+        first = values[0, block]
+        own_sums = sums[block]
+        own_squares = squares[block]
+        for i in range(samples):
+            row = values[i, block]
+            for j in range(len(row)):
+                distance = row[j] - first[j]
+                own_sums[j] += distance
+                own_squares[j] += distance * distance
+            for k in range(len(products)):
+                weight = weights[i, k]
+                if weight != 0:
+                    product = products[k, block]
+                    for j in range(len(row)):
+                        product[j] += weight * (row[j] - first[j])
     for j in range(width):
         squares[j] -= sums[j] * sums[j] / samples
     for k in range(len(products)):

@@ -1,12 +1,12 @@
-"""The catalogue's models as scikit-learn estimators, and one way to fit and ask any of them."""
+"""The catalogue's models as scikit-learn estimators, and one way to fit and ask any of them.
+
+scikit-learn is imported where it is used, since that is slow and the default analysis needs none of it.
+"""
 
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone, is_classifier
-from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.tree import DecisionTreeRegressor
 
 from fslib.arrays import Floats
 from fslib.catalogue import MODELS
@@ -14,7 +14,7 @@ from fslib.models.margins import from_margins
 from fslib.outcomes import kind_of, task_of
 
 
-def make_model(name: str, *, task: str | None = None, seed: int = 0) -> BaseEstimator:
+def make_model(name: str, *, task: str | None = None, seed: int = 0) -> Any:
     """An unfitted scikit-learn estimator. It does no scaling of its own.
 
     Parameters
@@ -35,12 +35,20 @@ def make_model(name: str, *, task: str | None = None, seed: int = 0) -> BaseEsti
     return model.set_params(**{key: value for key, value in settings.items() if key in accepted})
 
 
-def shallow_tree() -> DecisionTreeRegressor:
+def shallow_tree() -> Any:
     """A regression tree grown to its end would have one sample in each leaf."""
+    from sklearn.tree import DecisionTreeRegressor
+
     return DecisionTreeRegressor(max_depth=3)
 
 
-def model_for(name: str, y: np.ndarray, seed: int, covariates: int = 0) -> BaseEstimator:
+def takes_gaps(name: str, task: str) -> bool:
+    from sklearn.utils import get_tags
+
+    return get_tags(make_model(name, task=task)).input_tags.allow_nan
+
+
+def model_for(name: str, y: np.ndarray, seed: int, covariates: int = 0) -> Any:
     """The estimator that suits this outcome, told how many of its last columns are covariates if it asks."""
     model = make_model(name, task=task_of(y), seed=seed)
     if hasattr(model, "covariates"):
@@ -52,8 +60,11 @@ def is_learnable(X: Floats, y: np.ndarray) -> bool:
     return bool(kind_of(y).can_score(y) and (X[0] != X).any())
 
 
-def fitted(model: BaseEstimator, X: Floats, y: np.ndarray) -> Any:
+def fitted(model: Any, X: Floats, y: np.ndarray) -> Any:
     """A fitted copy, which allows for the tiny or constant training sets that folds can leave."""
+    from sklearn.base import clone, is_classifier
+    from sklearn.dummy import DummyClassifier, DummyRegressor
+
     if not is_learnable(X, y):
         guess = DummyClassifier() if is_classifier(model) else DummyRegressor()
         return guess.fit(X, kind_of(y).as_number(y))
@@ -65,6 +76,8 @@ def fitted(model: BaseEstimator, X: Floats, y: np.ndarray) -> Any:
 
 def predictions(model: Any, X: Floats, outputs: int) -> Floats:
     """samples × outputs: the predicted value, or each class's probability."""
+    from sklearn.base import is_classifier
+
     if not is_classifier(model):
         return model.predict(X).reshape(-1, 1)
     result = np.zeros((len(X), outputs))

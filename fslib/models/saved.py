@@ -1,6 +1,6 @@
 """Fitted models in forms that outlive library upgrades and hold no code.
 
-scikit-learn and XGBoost are imported only where they are used, so that a linear model predicts without them.
+XGBoost is imported only where it is used, so that a linear model predicts without it.
 """
 
 from functools import cached_property
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from fslib.arrays import Floats
 from fslib.models.margins import from_margins
+from fslib.models.registry import fitted, is_learnable, model_for, predictions
 from fslib.outcomes import kind_of
 
 
@@ -57,13 +58,9 @@ class Refitted(Struct, tag="refitted", dict=True):
 
     @cached_property
     def _loaded(self) -> Any:
-        from fslib.models.registry import fitted, model_for
-
         return fitted(model_for(self.model, self.y, self.seed, self.covariates), self.X, self.y)
 
     def predict(self, X: Floats) -> Floats:
-        from fslib.models.registry import predictions
-
         return predictions(self._loaded, X, kind_of(self.y).outputs(self.y))
 
 
@@ -71,10 +68,7 @@ SavedModel = Linear | Boosted | Refitted
 
 
 def train_model(name: str, X: Floats, y: np.ndarray, seed: int, covariates: int = 0) -> SavedModel:
-    from sklearn.base import is_classifier
-
-    from fslib.models.estimators.ridge_logistic import fit_formula
-    from fslib.models.registry import is_learnable
+    from fslib.models.ridge_logistic import fit_formula  # Late, so that predicting needs no numba.
 
     # A default analysis fits these hundreds of times, and an estimator's checks take longer than its fit.
     if name == "cautious_logistic" and is_learnable(X, y):
@@ -92,5 +86,5 @@ def train_model(name: str, X: Floats, y: np.ndarray, seed: int, covariates: int 
     if hasattr(model, "coef_"):
         weights = np.atleast_2d(model.coef_)
         intercepts = np.atleast_1d(model.intercept_)
-        return Linear(weights, intercepts, is_classifier(model), getattr(model, "limits_", None))
+        return Linear(weights, intercepts, hasattr(model, "classes_"), getattr(model, "limits_", None))
     return general

@@ -2,23 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Sized
+from functools import cache
 from numbers import Integral
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, is_classifier
-from sklearn.utils import get_tags
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import METRICS, MODELS
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.models import fast
+from fslib.models import fast, ridge_logistic
 from fslib.models.arguments import checked_dataset, require_whole
-from fslib.models.registry import make_model, model_for
+from fslib.models.registry import model_for, takes_gaps
 from fslib.models.splitter import Split, inner_splits, splits_of
 from fslib.outcomes import kind_of, metrics
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 Subset = tuple[int, ...]
 BATCH = 32  # subsets that are scored together while there is a bar, which each batch may raise
@@ -29,7 +31,7 @@ def score_subsets(
     X: Any,
     y: Any,
     subsets: Sequence[Sequence[int]],
-    model: str | BaseEstimator = "xgboost",
+    model: "str | BaseEstimator" = "xgboost",
     folds: Any = 5,
     *,
     metric: str | None = None,
@@ -62,7 +64,7 @@ def score_subsets(
     splits = _splits_from(folds, data, seed)
     values = data.values[:, used]
     place = {j: i for i, j in enumerate(used)}
-    if isinstance(model, str) and np.isnan(values).any() and not _takes_gaps(model, data.task):
+    if isinstance(model, str) and np.isnan(values).any() and not takes_gaps(model, data.task):
         raise InputError(f'The model "{model}" cannot take missing values. Fill them in, or use "xgboost".')
     scorer = CrossValidated(HeldOut(values, data.y, splits, model, seed), metric)
     if not METRICS[metric].counted and not any(map(data.kind.can_score, scorer.truth)) and sign > 0:
@@ -70,8 +72,10 @@ def score_subsets(
     return sign * scorer([tuple(place[j] for j in subset) for subset in subsets])
 
 
-def _implied_task(y: Any, model: str | BaseEstimator, metric: str | None) -> str:
+def _implied_task(y: Any, model: "str | BaseEstimator", metric: str | None) -> str:
     """The kind of outcome that a caller means: as y shows it, or else the metric, or else the model."""
+    from sklearn.base import BaseEstimator, is_classifier
+
     task = None
     if np.asarray(y).dtype.names:
         task = "survival"
@@ -85,10 +89,6 @@ def _implied_task(y: Any, model: str | BaseEstimator, metric: str | None) -> str
     if task == "survival":
         return task
     return "classification" if is_classifier(model) else "regression"
-
-
-def _takes_gaps(model: str, task: str) -> bool:
-    return get_tags(make_model(model, task=task)).input_tags.allow_nan
 
 
 def _columns_in(subsets: Sequence[Sequence[int]], count: int) -> list[int]:
@@ -120,7 +120,7 @@ class HeldOut:
         X: Floats,
         y: np.ndarray,
         splits: Sequence[Split],
-        model: str | BaseEstimator,
+        model: "str | BaseEstimator",
         seed: int,
         columns: Callable[[Subset], Subset] = lambda subset: tuple(sorted(subset)),
         covariates: int = 0,
@@ -129,19 +129,19 @@ class HeldOut:
         self.splits = splits
         self.columns = columns
         self.outputs = kind_of(y).outputs(y)
-        estimator = model
-        fast_scorer = ""
-        if isinstance(model, str):
-            estimator = model_for(model, y, seed, covariates)
-            if not np.isnan(X).any():
-                fast_scorer = MODELS[model].fast
-        self._predictors = []
-        for train, test in splits:
-            fold = fast.Fold(X[train], y[train], X[test], self.outputs)
-            predictor = None
-            if fast_scorer and len(np.unique(fold.y)) >= self.outputs:
-                predictor = resolve_name(fast_scorer)(fold, estimator)
-            self._predictors.append(predictor or fast.refitting(fold, estimator))
+        estimator = cache(lambda: model_for(model, y, seed, covariates) if isinstance(model, str) else model)
+        fast_scorer = MODELS[model].fast if isinstance(model, str) and not np.isnan(X).any() else ""
+
+        def predictor(fold: fast.Fold) -> fast.Predictor:
+            if not fast_scorer or len(np.unique(fold.y)) < self.outputs:
+                return fast.refitting(fold, estimator())
+            if model == "cautious_logistic":  # Making its estimator would import scikit-learn.
+                return ridge_logistic.predictor(fold, covariates)
+            return resolve_name(fast_scorer)(fold, estimator()) or fast.refitting(fold, estimator())
+
+        self._predictors = [
+            predictor(fast.Fold(X[train], y[train], X[test], self.outputs)) for train, test in splits
+        ]
 
     def fold(self, number: int, columns: Ints) -> Floats:
         """subsets × test rows × outputs, for subsets of equal width."""

@@ -11,7 +11,6 @@ from fslib.dataset.preparing.encoder import Encoder
 from fslib.dataset.preparing.preparation import Preparation, check_preparation
 from fslib.dataset.preparing.scales import within_cohorts
 from fslib.models.fast import Fold
-from fslib.models.prefixes import predict_prefixes
 from fslib.models.splitter import Split, inner_splits, lowered_folds, require_outcome
 from fslib.progress import SILENT, Progress
 from fslib.selection.cutoffs import share_of
@@ -149,6 +148,8 @@ def _ranked(recipe: Recipe, prepared: Prepared) -> Ints:
 
 def _scores(recipe: Recipe, data: Dataset, split: Split, order: Ints, sizes: Ints) -> Floats:
     """models × sizes on one split. The curve's models always see standardised features."""
+    from fslib.models.prefixes import predict_prefixes  # Late, since it imports scikit-learn.
+
     ranked = within_cohorts(data.select(order))
     y = ranked.truth
     preparation = Preparation(impute=recipe.preparation.impute, encode=recipe.preparation.encode)

@@ -16,7 +16,7 @@ from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import inner_splits
 from fslib.progress import SILENT, Progress
 from fslib.rank.ranking import Ranking
-from fslib.search.paths.stable import order_in
+from fslib.search.paths.stable import entry_orders
 from fslib.search.problem import INNER_FOLDS, Candidate, Problem, is_flattered
 from fslib.search.sequential import take_all
 from fslib.selection.choose import choose
@@ -230,10 +230,8 @@ def entry_order_in(recipe: Recipe, part: Dataset, forced: list[int], most: int) 
     path = SEARCHES[recipe.search].path
     if not path or not len(kept):
         return kept[:most].tolist()
-    order = order_in(
-        _problem(recipe, part, cut, kept, forced), resolve_name(path), np.arange(len(part.y)), most
-    )
-    return kept[list(order)].tolist()
+    order_in = entry_orders(_problem(recipe, part, cut, kept, forced), resolve_name(path))
+    return kept[list(order_in(np.arange(len(part.y)), most))].tolist()
 
 
 def _run_search(recipe: Recipe, problem: Problem) -> list[Candidate]:

@@ -69,7 +69,7 @@ class Recipe:
     permutations: int = 0
     random_panels: int = 0
     seed: int = OPTIONS["seed"].default
-    damps_as_uncut: bool = False  # a shared factor is judged against all the features, not only the retained
+    damps_as_uncut: bool = True  # a shared factor is judged against all the features, not only the retained
     picked: bool = False  # these settings were a row of an earlier run on the same samples
     picked_size: int | None = None  # that row's size, which is taken in place of the search's own choice
 
@@ -160,7 +160,6 @@ def make_recipe(data: Dataset, method: str | None = None, **choices: Any) -> Rec
         "curve_metric": CURVE_METRICS[task][0],
         "curve_models": CURVE_MODELS[task],
         "shuffles": search.shuffles,
-        "damps_as_uncut": search is SEARCHES["stable"],
         "horizon": data.kind.default_horizon(data.y),
     }
     if search.max_features and len(choices.get("force", ())) < search.max_features:

@@ -13,9 +13,8 @@ from fslib.evaluation.analysis import analyse
 from fslib.evaluation.validation import Shuffled
 from fslib.models import splitter
 from fslib.progress import Progress
-from fslib.selection.recipe import make_recipe
-from fslib.selection.recipe_file import read_recipe_file
-from fslib.serial import to_json
+from fslib.selection.recipe import Recipe, make_recipe
+from fslib.serial import from_json, to_json
 
 PATIENTS = tuple(f"p{i // 3:02}" for i in range(60))
 
@@ -107,6 +106,15 @@ def test_chance_is_measured_on_panels_of_the_real_ones_sizes(table):
     assert same_start.stability_like(recipe, data, parts) == 1
 
 
+def test_one_lucky_shuffle_does_not_set_the_stability_by_chance(table):
+    data = table(genes=30)
+    lucky, unlucky, other = [(0,)] * 5, [(j,) for j in range(1, 6)], [(j,) for j in range(6, 11)]
+    orders = tuple(order for turn in zip(lucky, unlucky, other, strict=True) for order in turn)
+    parts = [SimpleNamespace(columns=(0,))] * 15
+    found = Shuffled(None, None, orders=orders).stability_like(make_recipe(data), data, parts)
+    assert found == pytest.approx((1 - 2 / 29) / 3)  # Panels that share nothing have 1 - 30 / 29.
+
+
 @pytest.mark.parametrize("choices", [{"shuffles": 1}, {"keep": 5, "search": "hts"}])
 @pytest.mark.slow
 def test_workers_and_file_order_do_not_change_the_result(table, choices):
@@ -133,10 +141,8 @@ def test_a_resumed_run_does_only_what_is_missing_and_gives_the_same_result(table
     whole = to_json(analyse(recipe, data, store=store))
     del store["fold-1-2-of-5"], store["shuffle-1"]
     progress = Progress(lambda _, stage: stages.add(stage.split(":")[0]))
-    assert (
-        to_json(analyse(read_recipe_file(to_json(recipe)).recipe, data, store=store, progress=progress))
-        == whole
-    )
+    stored = from_json(to_json(recipe), Recipe)
+    assert to_json(analyse(stored, data, store=store, progress=progress)) == whole
     assert stages == {"Validation 2 of 5", "Shuffled outcomes 1 of 1"}
 
 

@@ -5,12 +5,17 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from fslib import PanelClassifier, score_subsets
-from fslib.models.estimators.ridge_logistic import RidgeLogistic, Scale, predict_nested
+from fslib.models.estimators.ridge_logistic import RidgeLogistic
 from fslib.models.fast import Fold
-from fslib.search.paths.least_angle import entry_order
+from fslib.models.ridge_logistic import Scale, predict_nested
+from fslib.search.paths.least_angle import LeastAngle
 from fslib.search.paths.stable import choose_size
 
 NONE = np.array([], int)
+
+
+def entry_order(X, Y, size, given):
+    return LeastAngle(X, given, np.arange(X.shape[1])).order(Y, size, np.arange(len(X)))
 
 
 def planted(rows, genes, effects, seed=0):
@@ -23,17 +28,19 @@ def clipped(X):
     return StandardScaler().fit_transform(StandardScaler().fit_transform(X).clip(-2.5, 2.5))
 
 
-@pytest.mark.parametrize("shape", [(40, 1500), (30, 2500), (200, 30)])
-def test_the_order_is_scikit_learns_least_angle_path_on_whitened_data(shape):
-    X, y = planted(*shape, [1, 0.8, 0.6])
-    X += np.random.default_rng(1).normal(size=(len(X), 1))
-    Z = clipped(X)
+def whitened_path(Z, y):
     inverse = np.linalg.inv(np.eye(len(Z)) + Z @ Z.T / (0.05 * (Z**2).sum()))
     gram, cross = Z.T @ inverse @ Z, Z.T @ inverse @ (y - y.mean())
     length = np.sqrt(gram.diagonal())
     gram = 0.4 * gram / np.outer(length, length) + 0.6 * np.eye(len(gram))
-    expected = lars_path_gram(cross / length, gram, n_samples=len(X), max_iter=10, method="lar")[1]
-    assert entry_order(X, 1.0 * y[:, None], 10, NONE) == expected
+    return lars_path_gram(cross / length, gram, n_samples=len(Z), max_iter=10, method="lar")[1]
+
+
+@pytest.mark.parametrize("shape", [(40, 1500), (30, 2500), (200, 30)])
+def test_the_order_is_scikit_learns_least_angle_path_on_whitened_data(shape):
+    X, y = planted(*shape, [1, 0.8, 0.6])
+    X += np.random.default_rng(1).normal(size=(len(X), 1))
+    assert entry_order(X, 1.0 * y[:, None], 10, NONE) == whitened_path(clipped(X), y)
 
 
 def test_units_and_one_wild_value_do_not_change_the_first_genes():
@@ -107,11 +114,22 @@ def test_flattered_candidates_get_the_fewest_within_a_standard_error():
 
 @pytest.mark.parametrize("shape", [(40, 1500), (30, 2500), (200, 30)], ids=["wide", "very wide", "tall"])
 @pytest.mark.parametrize("seed", range(3))
-def test_naming_the_rows_is_the_same_as_taking_them(shape, seed):
+def test_an_inner_folds_order_is_scikit_learns_path_on_its_rows_of_the_scaled_table(shape, seed):
     X, y = planted(*shape, [1, 0.8], seed)
-    rows = np.arange(len(y))[3:]
-    Y = 1.0 * y[rows, None]
-    assert entry_order(X, Y, 8, np.array([5]), rows=rows) == entry_order(X[rows], Y, 8, np.array([5]))
+    X += np.random.default_rng(1).normal(size=(len(X), 1))
+    rows = np.arange(len(y))[6:]
+    Z = StandardScaler().fit_transform(clipped(X)[rows]) if len(rows) > shape[1] else clipped(X)[rows]
+    expected = whitened_path(Z - Z.mean(axis=0), y[rows])
+    assert LeastAngle(X, NONE, np.arange(shape[1])).order(1.0 * y[rows, None], 10, rows) == expected
+
+
+@pytest.mark.parametrize("genes", [20, 100, 2000])
+def test_a_gene_that_varies_only_in_the_rows_left_out_never_enters(genes):
+    X, y = planted(40, genes, [1, 0.8])
+    X[8:, 2:12] = 3
+    order = LeastAngle(X, np.array([15]), np.arange(genes)).order(1.0 * y[8:, None], 9, np.arange(8, 40))
+    assert len(order) == 9
+    assert not set(order) & {15, *range(2, 12)}
 
 
 @pytest.mark.parametrize("genes", [7, 150, 3001])

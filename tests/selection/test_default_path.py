@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fslib import Dataset
+from fslib.search.paths.least_angle import LeastAngle
 from fslib.selection.cutoffs import default_cutoff
 from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe
@@ -62,7 +63,7 @@ def test_a_change_to_one_step_leaves_the_others_unless_it_makes_its_own_cut(chan
 def test_a_cut_does_not_make_the_outcomes_own_factor_look_stronger(monkeypatch):
     shares = []
     monkeypatch.setattr(
-        "fslib.search.paths.stable.entry_order", lambda *given: shares.append(given[5]) or [0]
+        "fslib.search.paths.stable.LeastAngle", lambda *given: shares.append(given[3]) or LeastAngle(*given)
     )
     data = study()
     recipe = make_recipe(data, keep="50%")

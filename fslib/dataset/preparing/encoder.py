@@ -24,9 +24,8 @@ class Encoder:
     indicates: np.ndarray  # for each column, the category that it marks, or -1
     centre: np.ndarray
     spread: np.ndarray
-    usual: np.ndarray | None = (
-        None  # if outliers are winsorised, each column's lowest and highest other value
-    )
+    # If outliers are winsorised, each column's lowest and highest other value.
+    usual: np.ndarray | None = None
 
     @classmethod
     def learn(
@@ -57,7 +56,9 @@ class Encoder:
         indicates = np.full(len(owners), -1)
         for j, present in marked.items():
             indicates[owners == j] = present
-        columns = _expand(data.values.copy(), fill, owners, indicates)
+        columns = data.values.copy()
+        if marked or gaps is None or gaps.any():
+            columns = _expand(columns, fill, owners, indicates)
         usual = winsorise_own(columns) if winsorised else None
         centre = np.zeros(len(owners))
         spread = np.ones(len(owners))

@@ -32,6 +32,7 @@ LEAST_DOCUMENTS = 2  # that a term must be in
 _LEAST_PROFILE = 50  # features; a shorter table of unknown origin usually mixes units
 _LEAST_NAMED_PROFILE = 10  # features, where it is known that they are all metabolites, say
 _PROBED = 5000
+_GLANCED = 16  # samples, in which most features vary already
 _FOR_ALL = ("impute", "scale", "encode")
 
 
@@ -270,7 +271,8 @@ def usable_features(data: Dataset, preparation: Preparation) -> Mask:
             usable[data.members[name].columns] = usable_features(part, preparation.of(name))
         return usable
     values = data.values
-    usable = np.fmax.reduce(values) - np.fmin.reduce(values) > LEAST_RANGE
+    usable = _varies(values[:_GLANCED])
+    usable[~usable] = _varies(values.compress(~usable, axis=1))
     if preparation.max_missing < 1:
         usable &= np.isnan(values).mean(axis=0) <= preparation.max_missing
     if preparation.min_detected > 0:
@@ -279,3 +281,7 @@ def usable_features(data: Dataset, preparation: Preparation) -> Mask:
         usable &= (detected.mean(axis=0) >= preparation.min_detected) | ~numeric_features(data)
     usable[reference_columns(data, preparation.normalise)] = False
     return usable
+
+
+def _varies(values: Floats) -> Mask:
+    return np.fmax.reduce(values) - np.fmin.reduce(values) > LEAST_RANGE

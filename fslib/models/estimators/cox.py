@@ -8,8 +8,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fslib.arrays import Floats, Ints
-from fslib.models.estimators.ridge_logistic import Scale, rarity_penalties
 from fslib.models.fast import Fold, Predictor
+from fslib.models.ridge_logistic import Scale, rarity_penalties
 from fslib.outcomes.metrics import score_one
 from fslib.outcomes.survival.cox import SLIGHT_PENALTY, RiskSets
 from fslib.outcomes.survival.follow_up import survival_outcome

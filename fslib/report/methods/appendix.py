@@ -2,7 +2,7 @@
 
 from fslib.catalogue import SEARCHES, references
 from fslib.evaluation.scoring import batches, paired
-from fslib.models.estimators.ridge_logistic import CLIP, RARITY
+from fslib.models.ridge_logistic import CLIP, RARITY
 from fslib.outcomes.classes import LEAST_PROBABILITY
 from fslib.outcomes.intervals import DRAWS, NESTED
 from fslib.outcomes.recalibration import LEAST_SLOPE

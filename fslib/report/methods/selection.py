@@ -9,7 +9,7 @@ from fslib.dataset.layers import WHOLE_LAYER
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.layers import searched_layers
 from fslib.genes.sets import set_named
-from fslib.models.estimators.ridge_logistic import CLIP
+from fslib.models.ridge_logistic import CLIP
 from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result

@@ -12,9 +12,8 @@ from scipy.linalg import orth
 from scipy.special import betainc
 
 from fslib.arrays import Floats, Ints
-from fslib.kernels.least_angle import clipped_columns
-from fslib.models.estimators.ridge_logistic import CLIP
 from fslib.outcomes.each_feature.discoveries import discovery_rates
+from fslib.search.paths.least_angle import standardised
 from fslib.search.problem import Problem
 
 DISCOVERY_RATE = 0.1
@@ -49,8 +48,7 @@ def fair_problem(problem: Problem, rows: Ints, targets: Floats) -> tuple[Problem
 
 def _p_values(problem: Problem, rows: Ints, targets: Floats) -> Floats:
     """The p-value of the F test of each column against the targets, beyond what the given columns explain."""
-    Z = np.empty((len(rows), problem.X.shape[1]), np.float32)
-    clipped_columns(np.ascontiguousarray(problem.X, float), rows, CLIP, Z)
+    Z = standardised(problem.X, rows)
     known = orth(np.column_stack([np.ones(len(rows)), Z[:, problem.given]]), 1e-6)
     left = orth(targets - known @ (known.T @ targets), 1e-6)
     spare = len(rows) - known.shape[1] - left.shape[1]

@@ -13,56 +13,55 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy.linalg import blas
 
 from fslib.arrays import Floats, Ints
 from fslib.kernels.least_angle import clipped_columns, follow_path
-from fslib.models.estimators.ridge_logistic import CLIP
-from fslib.search.paths.damping import SHORTEST, Regression, damped, lengths_of
-from fslib.search.paths.screening import Columns, Walk, screened
+from fslib.models.ridge_logistic import CLIP
+from fslib.search.paths.damping import Damping, Regression, without
+from fslib.search.paths.screening import SHORTEST, Columns, Walk, screened
 
 FACTOR_SHARE = 0.05  # a factor with this share of all the variance has its variance halved
 NEAR_COPY = 0.95  # a correlation from which a column is a substitute for another, not a second member
 RIDGE = 0.6  # 0 avoids correlated features, like the lasso; 1 ignores them, like a ranking
 
 
-def entry_order(
-    X: Floats,
-    Y: Floats,
-    size: int,
-    given: Ints,
-    owners: Ints | None = None,
-    damping: float = FACTOR_SHARE,
-    rows: Ints | None = None,
-) -> list[int]:
-    """Up to `size` columns of X, in the order in which they add to the columns `given`.
-
-    Constants and near copies of a column already in the model never enter, so the list can be short.
+class LeastAngle:
+    """The paths through one table. Those of its inner folds share its scaling, which uses no outcome.
 
     X : finite, in any units.
-    Y : an indicator for each class (one for two), or a numeric outcome.
-    owners : columns with the same entry, such as a feature's indicators, count as one towards `size`.
+    given : the columns that are in the model already.
+    owners : columns with the same entry, such as a feature's indicators, count as one.
     damping : the share of the variance of X at which a shared factor is halved, or 0 to damp none.
-    rows : the rows of X that Y belongs to, if not all. Naming them saves a copy of X.
     """
-    rows = np.arange(len(X)) if rows is None else rows
-    Z = _standardised(X, rows)
-    basis = _basis_of(Z[:, given])
-    if basis.size:
-        Z = _without(basis, Z)
-    targets = _unexplained(Y, basis).astype(np.float32)
 
-    def is_new(column: int, others: list[int]) -> bool:
-        columns = _standardised(X[:, [column, *others, *given]], rows)
-        return bool(np.abs(columns[:, 0] @ columns[:, 1:]).max(initial=0) < NEAR_COPY)
+    def __init__(self, X: Floats, given: Ints, owners: Ints, damping: float = FACTOR_SHARE) -> None:
+        self.X = X
+        self.given = given
+        self.owners = owners
+        Z = standardised(X, np.arange(len(X)))
+        self.known = Z[:, given]
+        if len(given):
+            Z = without(_basis_of(self.known), Z)
+        self.damping = Damping(Z, damping)
 
-    if damping:
-        return _in_turns(damped(Z, targets, damping), size, owners, is_new)
-    return _in_turns(Regression(Columns(Z, np.ones(Z.shape[1])), targets), size, owners, is_new)
+    def order(self, Y: Floats, size: int, rows: Ints) -> list[int]:
+        """The columns of up to `size` owners, in the order in which they add to the model in these rows.
+
+        Y has an indicator for each class (one for two), or a numeric outcome. Constants and near copies of a
+        column that is in the model never enter, so the list can be short.
+        """
+
+        def is_new(column: int, others: list[int]) -> bool:
+            columns = standardised(self.X[:, [column, *others, *self.given]], rows)
+            return bool(np.abs(columns[:, 0] @ columns[:, 1:]).max(initial=0) < NEAR_COPY)
+
+        basis = _basis_of(np.column_stack([np.ones(len(rows)), self.known[rows]]))
+        regression = self.damping.within(rows, basis, _unexplained(Y, basis))
+        return _in_turns(regression, size, self.owners, is_new)
 
 
 def _in_turns(
-    regression: Regression, size: int, owners: Ints | None, is_new: Callable[[int, list[int]], bool]
+    regression: Regression, size: int, owners: Ints, is_new: Callable[[int, list[int]], bool]
 ) -> list[int]:
     """Each target has its own path. They take turns, the easiest first, so that no class is left out."""
     table, targets = regression
@@ -76,7 +75,7 @@ def _in_turns(
         for column in path:
             if is_new(column, order):
                 order.append(column)
-                counted.add(column if owners is None else owners[column])
+                counted.add(owners[column])
                 waiting.append(path)
                 break
     return order
@@ -89,36 +88,26 @@ class _Path:
         self.table = table
         self.target = target
         self.steps = steps
-        self.walk = screened(table, target, steps, self._follow)
+        self.walk = self._walked()
         self.ease = self.walk.levels.max(initial=0)  # its greatest product with any column
 
     def __iter__(self) -> Iterator[int]:
         yield from self.walk.columns.tolist()
         while (taken := len(self.walk.columns)) == self.steps:
             self.steps *= 2
-            self.walk = screened(self.table, self.target, self.steps, self._follow)
+            self.walk = self._walked()
             yield from self.walk.columns[taken:].tolist()
 
-    def _follow(self, columns: Ints) -> Walk:
-        part = self.table.values.take(columns, axis=1)
-        part /= lengths_of(part)
-        places, levels, residuals = follow_path(part, self.target, RIDGE, self.steps)
-        return Walk(columns[places], levels, residuals)
+    def _walked(self) -> Walk:
+        return screened(
+            self.table, self.target, self.steps, lambda Z: follow_path(Z, self.target, RIDGE, self.steps)
+        )
 
 
-def _standardised(X: Floats, rows: Ints) -> Floats:
+def standardised(X: Floats, rows: Ints) -> Floats:
+    """These rows in single precision, with each column clipped, centred and of length 1."""
     Z: Floats = np.empty((len(rows), X.shape[1]), np.float32)
     clipped_columns(np.ascontiguousarray(X, float), rows, CLIP, Z)
-    return Z
-
-
-def _without(basis: Floats, Z: Floats) -> Floats:
-    """What the basis leaves of each column, at length 1. Z is overwritten."""
-    basis = basis.astype(Z.dtype)
-    # A second pass takes out the first one's rounding, which grows with the number of samples.
-    for _ in range(2):
-        Z = blas.sgemm(-1, Z.T @ basis, basis.T, 1, Z.T, overwrite_c=True).T
-    Z /= lengths_of(Z)
     return Z
 
 
@@ -133,7 +122,5 @@ def _unexplained(Y: Floats, basis: Floats) -> Floats:
 
 def _basis_of(given: Floats) -> Floats:
     """Orthonormal columns that span the given ones."""
-    if not given.size:
-        return given
     axes, lengths, _ = np.linalg.svd(given.astype(float), full_matrices=False)
     return axes[:, lengths > SHORTEST]

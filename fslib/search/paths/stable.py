@@ -1,29 +1,29 @@
 """The recommended search: features in least-angle order, cut where more of them stop helping."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.models.estimators.ridge_logistic import predict_nested
 from fslib.models.fast import Fold
+from fslib.models.ridge_logistic import predict_nested
 from fslib.models.scorer import HeldOut, Subset
 from fslib.models.splitter import Split
 from fslib.outcomes import metrics
 from fslib.search.paths.directions import against_direction, with_directions
 from fslib.search.paths.layers import fair_problem
-from fslib.search.paths.least_angle import FACTOR_SHARE, entry_order
+from fslib.search.paths.least_angle import FACTOR_SHARE, LeastAngle
 from fslib.search.problem import Candidate, Problem, is_flattered
 
 LARGEST = 20
 SPARE = 3  # times the panel's size: how far down the path a replacement is looked for
 
-# Takes the arguments of `entry_order`, and gives columns in the order in which to add them.
-Path = Callable[[Floats, Floats, int, Ints, Ints, float, Ints], list[int]]
+Path = Callable[[Floats, Ints, Ints, float], Any]  # a class with the interface of LeastAngle
 
 
 def search(problem: Problem) -> list[Candidate]:
-    return search_sizes(problem, entry_order, directed=True)
+    return search_sizes(problem, LeastAngle, directed=True)
 
 
 def search_sizes(problem: Problem, path: Path, directed: bool = False) -> list[Candidate]:
@@ -32,11 +32,13 @@ def search_sizes(problem: Problem, path: Path, directed: bool = False) -> list[C
     If `directed`, each weight of the chosen candidate has the sign of its feature's own effect.
     """
     most = min(problem.count, problem.limit or LARGEST)
-    order = order_in(problem, path, np.arange(len(problem.y)), most)
+    order_in = entry_orders(problem, path)
+    every = np.arange(len(problem.y))
+    order = order_in(every, most)
     orders, by_fold, losses = [], [], []
     for number, split in enumerate(splits := problem.folds()):
         problem.progress(number / len(splits), "Trying each panel size")
-        orders.append(order_in(problem, path, split.train, len(order)))
+        orders.append(order_in(split.train, len(order)))
         y = problem.y[split.test]
         found = _predict_prefixes(problem, split, orders[-1], len(order))
         by_fold.append(metrics.score(problem.metric, y, found))
@@ -48,7 +50,7 @@ def search_sizes(problem: Problem, path: Path, directed: bool = False) -> list[C
         flattered=is_flattered(problem.count, problem.total),
     )
     if directed and against_direction(problem, order[:size]) is not None:
-        spare = order_in(problem, path, np.arange(len(problem.y)), SPARE * len(order))
+        spare = order_in(every, SPARE * len(order))
         order = with_directions(problem, spare, size)[: len(order)]
         size = min(size, len(order))
     sizes = sorted(range(1, len(order) + 1), key=lambda k: k != size)
@@ -103,14 +105,26 @@ def _predict_nested(problem: Problem, split: Split, order: Subset, most: int) ->
     return predict_nested(Fold(X[split.train], problem.y[split.train], X[split.test], 2), np.array(widths))
 
 
-def order_in(problem: Problem, path: Path, rows: Ints, most: int) -> Subset:
-    """The features that these rows choose, in their order of entry. There is at least one."""
+def entry_orders(problem: Problem, path: Path) -> Callable[[Ints, int], Subset]:
+    """A function from some rows and a size to the features that they choose, in their order of entry.
+
+    There is always at least one.
+    """
     kind = problem.data.kind
-    given = problem.X[:, problem.given][rows]
-    targets = kind.path_targets(problem.y[rows], kind.outputs(problem.y), given)
+
+    def targets(rows: Ints) -> Floats:
+        return kind.path_targets(problem.y[rows], kind.outputs(problem.y), problem.X[:, problem.given][rows])
+
+    def through_layers(rows: Ints, most: int) -> Subset:
+        fair, features = fair_problem(problem, rows, targets(rows))
+        return tuple(features[list(entry_orders(fair, path)(rows, most))].tolist())
+
+    def through_table(rows: Ints, most: int) -> Subset:
+        features = problem.owners[paths.order(targets(rows), most, rows)].tolist()
+        return tuple(dict.fromkeys(j for j in features if j < problem.count)) or (0,)
+
     if len(problem.data.members) > 1:
-        fair, features = fair_problem(problem, rows, targets)
-        return tuple(features[list(order_in(fair, path, rows, most))].tolist())
+        return through_layers
     damping = FACTOR_SHARE / problem.retained_share if kind.damps_factors else 0.0
-    columns = path(problem.X, targets, most, problem.given, problem.owners, damping, rows)
-    return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count)) or (0,)
+    paths = path(problem.X, problem.given, problem.owners, damping)
+    return through_table

@@ -11,8 +11,8 @@ from fslib.dataset.preparing.detection import learn_limits
 from fslib.dataset.preparing.encoder import Encoder
 from fslib.dataset.preparing.learnt import LearntPreparation
 from fslib.dataset.preparing.logarithms import Units
-from fslib.models.estimators.ridge_logistic import fit_formula
 from fslib.models.margins import from_margins
+from fslib.models.ridge_logistic import fit_formula
 from fslib.models.saved import Linear
 from fslib.models.splitter import inner_splits
 from fslib.outcomes.recalibration import fit_line
