@@ -185,12 +185,12 @@ def _description(work: Path) -> Json:
 
 
 def _settings(settings: Json, described: Json) -> None:
-    """Both formats judged a shared factor against the retained features alone.
+    """Both formats judged a shared factor against the retained features alone, and scaled each inner fold.
 
     Format 1 knew no genes, so it labelled a repeated name without the symbol that it has now.
     """
     if settings["search"] == "stable":
-        settings["damps_as_uncut"] = False
+        settings.update(damps_as_uncut=False, shares_scaling=False)
     for name in ("force", "only"):
         if described and any(map(_REPEATED_NAME.fullmatch, settings[name])):
             settings[name] = [_present_label(label, described) for label in settings[name]]

@@ -175,6 +175,7 @@ def _problem(
         seed=recipe.seed,
         progress=progress,
         retained_share=len(cut.retained) / cut.usable if recipe.damps_as_uncut else 1.0,
+        shares_scaling=recipe.shares_scaling,
         tried=cut.tried,
     )
 

@@ -120,11 +120,17 @@ def entry_orders(problem: Problem, path: Path) -> Callable[[Ints, int], Subset]:
         return tuple(features[list(entry_orders(fair, path)(rows, most))].tolist())
 
     def through_table(rows: Ints, most: int) -> Subset:
-        features = problem.owners[paths.order(targets(rows), most, rows)].tolist()
-        return tuple(dict.fromkeys(j for j in features if j < problem.count)) or (0,)
+        if shared:
+            columns = shared.order(targets(rows), most, rows)
+        else:
+            columns = paths_of(problem.X[rows]).order(targets(rows), most, np.arange(len(rows)))
+        return tuple(dict.fromkeys(j for j in problem.owners[columns].tolist() if j < problem.count)) or (0,)
+
+    def paths_of(X: Floats) -> Any:
+        damping = FACTOR_SHARE / problem.retained_share if kind.damps_factors else 0.0
+        return path(X, problem.given, problem.owners, damping)
 
     if len(problem.data.members) > 1:
         return through_layers
-    damping = FACTOR_SHARE / problem.retained_share if kind.damps_factors else 0.0
-    paths = path(problem.X, problem.given, problem.owners, damping)
+    shared = paths_of(problem.X) if problem.shares_scaling else None
     return through_table
