@@ -221,14 +221,15 @@ def _with_test(analysis: Analysis, test: Dataset) -> Analysis:
         for one in lost
     ]
     analysis = replace(analysis, test=found.cohort, notes=(*analysis.notes, *notes))
-    if found.placed.rescaling is None:
+    placed = found.placing.placed
+    if placed.rescaling is None:
         return analysis
     unaligned = None
     if not (panel.scale and panel.scale.aligned):
         with suppress(InputError):  # The panel's own preparation cannot take such values.
             as_measured = predict(panel, test, Adaptation(align="none")).cohort
             unaligned = as_measured.performance.metrics[analysis.recipe.metric] if as_measured else None
-    return replace(analysis, alignment=TestAlignment(found.placed.like, found.placed.rescaling, unaligned))
+    return replace(analysis, alignment=TestAlignment(placed.like, placed.rescaling, unaligned))
 
 
 def _with_validation(analysis: Analysis, data: Dataset, store: Store) -> Analysis:

@@ -8,19 +8,19 @@ import numpy as np
 from fslib.arrays import Mask
 from fslib.catalogue.grid import EVALUATED
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.layers import members_of, whole_layer
+from fslib.dataset.layers import in_layer, whole_layer
 from fslib.dataset.preparing.learnt import LearntPreparation
-from fslib.dataset.preparing.scales import Moments, standardised
+from fslib.dataset.preparing.scales import standardised
 from fslib.evaluation.cohorts.alignment import (
     OnScale,
     from_standardised,
-    on_prepared,
+    joined,
     own_preparation,
     put_on_scale,
 )
 from fslib.evaluation.cohorts.reference_features import learn_scale
 from fslib.evaluation.new_samples.placing import Adaptation, in_their_units
-from fslib.evaluation.new_samples.prediction import known_outcomes, predict
+from fslib.evaluation.new_samples.prediction import known_outcomes
 from fslib.findings import OpenQuestions, question
 from fslib.outcomes import metrics
 from fslib.progress import Progress
@@ -48,7 +48,7 @@ def final_selection(
     if used := [name for name in _layers_of(selection.columns, data) if name in lacking]:
         without = {"never": [whole_layer(name) for name in lacking]}
         raise OpenQuestions([question("test.lacks_layers", without, layers=used)])
-    place = (_placer_of_layers if data.layers else _placer)(selection.panel, data, test)
+    place = _placer(selection.panel, test)
     known = known_outcomes(test, data.kind, data.model_classes)
     y = test.coded(data.model_classes)[known]
     names = dict.fromkeys([recipe.metric, *EVALUATED.get(data.task, ())])
@@ -109,37 +109,21 @@ def _with_library(learnt: LearntPreparation, data: Dataset) -> LearntPreparation
     return replace(learnt, library=read_shares(data)) if learnt.transform == "log_cpm" else learnt
 
 
-def _placer(final: Panel, data: Dataset, test: Dataset) -> Callable[[Panel], OnScale]:
-    """Puts the test set on any panel's scale in the way that it is put on the final panel's."""
-    aligned = None
-    if put_on_scale(final, test).done != "nothing":
-        aligned = standardised(own_preparation(final, test)[0])
+def _placer(final: Panel, test: Dataset) -> Callable[[Panel], OnScale]:
+    """Puts each layer of the test set on any panel's scale in the way that it is put on the final panel's."""
+    tables = dict(test.each_layer())
+    finished = each_layer(final)
+    aligned = {}
+    for name, part in finished.items():
+        with in_layer(name):
+            if put_on_scale(part, tables[name]).done != "nothing":
+                aligned[name] = standardised(own_preparation(part, tables[name])[0])
 
-    def place(panel: Panel) -> OnScale:
-        panel = in_their_units(replace(panel, library=final.library, scale=final.scale), test, AS_TEST_SET)
-        return OnScale(panel, test) if aligned is None else from_standardised(panel, aligned)
+    def place(name: str, part: Panel) -> OnScale:
+        like = finished.get(name, part)
+        part = in_their_units(
+            replace(part, library=like.library, scale=like.scale), tables[name], AS_TEST_SET
+        )
+        return from_standardised(part, aligned[name]) if name in aligned else OnScale(part, tables[name])
 
-    return place
-
-
-def _placer_of_layers(final: Panel, data: Dataset, test: Dataset) -> Callable[[Panel], OnScale]:
-    """The same with several layers, of which only some may have been rescaled."""
-    placed = predict(final, test, AS_TEST_SET).placed
-    rescaled = {}
-    for name, part in test.each_layer():
-        if name in placed.rescaled_layers:
-            rescaled[name] = standardised(own_preparation(each_layer(final)[name], part)[0]).values
-
-    def place(panel: Panel) -> OnScale:
-        columns = panel.columns_in(test)
-        values = panel.preparation.apply(test, columns).values.copy()
-        training = Moments.of(panel.preparation.apply(data, panel.columns_in(data)).values)
-        for name, members in members_of(panel.features).items():
-            if name in rescaled:
-                own = rescaled[name][:, np.searchsorted(test.members[name].columns, columns[members.columns])]
-                wanted = training.pick(members.columns)
-                values[:, members.columns] = own * wanted.deviation + wanted.mean
-        panel = replace(panel, ratios=placed.panel.ratios)
-        return on_prepared(panel, replace(test.select(columns), values=values))
-
-    return place
+    return lambda panel: joined(panel, {name: place(name, part) for name, part in each_layer(panel).items()})

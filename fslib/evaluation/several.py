@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +12,6 @@ from fslib.evaluation.comparison import Comparison
 from fslib.selection.curve import Curve
 
 STEPS = 20  # from 100% to 5%
-
-
-class _Test(NamedTuple):
-    difference: float
-    t: float
-    p: float
 
 
 def average_curves(curves: Mapping[str, Curve]) -> pd.DataFrame:
@@ -81,8 +74,7 @@ def t_tests(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _against_zero(differences: pd.Series) -> _Test:
-    if np.ptp(differences) < 1e-12:
-        return _Test(differences.mean(), np.nan, np.nan)
-    t = differences.mean() / differences.sem()
-    return _Test(differences.mean(), t, 2 * stdtr(len(differences) - 1, -abs(t)))
+def _against_zero(differences: pd.Series) -> tuple[float, float, float]:
+    """The mean difference, t and p."""
+    t = differences.mean() / differences.sem() if np.ptp(differences) >= 1e-12 else np.nan
+    return differences.mean(), t, 2 * stdtr(len(differences) - 1, -abs(t))

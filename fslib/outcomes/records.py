@@ -74,7 +74,10 @@ Folds = Sequence[FoldPredictions]
 
 def stacked(folds: Folds) -> tuple[Ints, Floats]:
     """The rows and the predictions of one fold after another."""
-    return np.concatenate([fold.rows for fold in folds]), np.vstack([fold.predictions for fold in folds])
+    # A fold that was trained without any competing event has no column for one.
+    width = min(fold.predictions.shape[1] for fold in folds)
+    predictions = np.vstack([fold.predictions[:, :width] for fold in folds])
+    return np.concatenate([fold.rows for fold in folds]), predictions
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,11 @@ from fslib.dataset.preparing.preparation import usable_features
 from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.cohorts.effects import CohortEffects, cohort_effects
-from fslib.evaluation.conclusion import Conclusion, conclude, withholds_estimate
 from fslib.evaluation.features.biology import Enrichment, can_test, enrichment
 from fslib.evaluation.features.gene_statistics import gene_statistics, panel_ratios, stand_ins
 from fslib.evaluation.new_samples.validations import Validation
 from fslib.evaluation.review.answers import Item
-from fslib.evaluation.review.checks import concerns, review
+from fslib.evaluation.review.checks import Conclusion, concerns, conclude, review, withholds_estimate
 from fslib.evaluation.review.evidence import Evidence
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.performance import HeldOutPredictions

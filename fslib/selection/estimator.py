@@ -1,5 +1,6 @@
 """The whole selection as scikit-learn estimators."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +23,7 @@ from fslib.selection.recipe import make_recipe
 _STAGES = ("ranker", "measures", "keep", "search", "model", "metric", "max_features")
 
 
+@dataclass(eq=False, repr=False)
 class _PanelEstimator(SelectorMixin, BaseEstimator):
     """Selects a panel, and predicts with it.
 
@@ -46,28 +48,16 @@ class _PanelEstimator(SelectorMixin, BaseEstimator):
     search_score_ : the score that the search maximised. It is optimistic, so do not report it.
     """
 
-    def __init__(
-        self,
-        method: str | None = None,
-        *,
-        max_features: int | str | None = None,
-        ranker: str | None = None,
-        measures: tuple[str, ...] | None = None,
-        keep: str | int | None = None,
-        search: str | None = None,
-        model: str | None = None,
-        metric: str | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.method = method
-        self.max_features = max_features
-        self.ranker = ranker
-        self.measures = measures
-        self.keep = keep
-        self.search = search
-        self.model = model
-        self.metric = metric
-        self.random_state = random_state
+    method: str | None = None
+    _: KW_ONLY
+    max_features: int | str | None = None
+    ranker: str | None = None
+    measures: tuple[str, ...] | None = None
+    keep: str | int | None = None
+    search: str | None = None
+    model: str | None = None
+    metric: str | None = None
+    random_state: Any = 0
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

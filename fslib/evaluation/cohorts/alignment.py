@@ -1,14 +1,16 @@
 """New samples, put on the scale that a saved panel takes. Their outcomes play no part."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.layers import members_of
 from fslib.dataset.preparing.learnt import prepared_alone
 from fslib.dataset.preparing.preparation import Preparation, check_preparation, suggest_preparation
 from fslib.dataset.preparing.scales import (
@@ -23,6 +25,7 @@ from fslib.dataset.preparing.scales import (
 from fslib.errors import InputError, counted, listed
 from fslib.genes.matching import match_features
 from fslib.reading.cohorts.features import holds_abundances, with_zeros
+from fslib.reading.joins import side_by_side
 from fslib.reading.outcomes.outcome import check_known
 from fslib.selection.panels.panel import Panel, copies_of
 from fslib.selection.panels.training_scale import TrainingCohort, TrainingScale
@@ -53,7 +56,6 @@ class OnScale:
     differs: bool | None = None  # whether the samples came on another scale; None if that cannot be judged
     like: str = ""  # the training cohort whose scale they were taken to be on
     rescaling: Rescaling | None = None
-    rescaled_layers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -238,19 +240,16 @@ def _prepared_like(panel: Panel, cohort: TrainingCohort, data: Dataset) -> Datas
 
 def _like_training_cohort(panel: Panel, nearest: _Likeness, reference_features: Ints) -> OnScale:
     """Standardised with that cohort's own means, so that no sample depends on the others."""
-    data = nearest.prepared
+    cohort, data = nearest.cohort, nearest.prepared
     found = np.flatnonzero(reference_features >= 0)
-    own = panel.columns_in(data)
     # The reference features are standardised too, since the training samples' marks may come from them.
-    others = nearest.cohort.reference_features.pick(found).standardise(
-        data.values[:, reference_features[found]]
+    others, own = reference_features[found], panel.columns_in(data)
+    aligned = _with_values(
+        data, others, cohort.reference_features.pick(found).standardise(data.values[:, others])
     )
-    aligned = _with_values(data, reference_features[found], others)
-    aligned = _with_values(aligned, own, nearest.cohort.panel.standardise(data.values[:, own]))
-    cohort = nearest.cohort
-    rescaling = Rescaling(
-        cohort.panel, _taken_by(panel), Preparation(cohort.transform, normalise=cohort.normalise)
-    )
+    aligned = _with_values(aligned, own, cohort.panel.standardise(data.values[:, own]))
+    preparation = Preparation(cohort.transform, normalise=cohort.normalise)
+    rescaling = Rescaling(cohort.panel, _taken_by(panel), preparation)
     return OnScale(panel, aligned, "training cohort", nearest.differs, cohort.name, rescaling)
 
 
@@ -276,11 +275,37 @@ def _bare(panel: Panel) -> Panel:
     return replace(panel, transform="none", limits={}, normaliser=None, library=None, typical=None)
 
 
-def on_prepared(panel: Panel, features: Dataset) -> OnScale:
-    """A panel of several layers, for its own features when they have been prepared and put on its scale."""
+def joined(panel: Panel, layers: Mapping[str, OnScale]) -> OnScale:
+    """A panel's layers as one table of its own features, which are prepared and on its scale."""
+    if not panel.layers:
+        return layers[""]
+    each = list(layers.values())
+    prepared = [one.panel.preparation.apply(one.data, one.panel.columns_in(one.data)) for one in each]
+    features = reduce(side_by_side, prepared).select(joining_order(panel))
     features = replace(features, features=panel.features, layers=(), limits={})
     copies = copies_of(features, range(len(panel.features)))
-    return OnScale(replace(panel, copies=copies, layers={}, limits={}), features)
+    bare = replace(panel, copies=copies, layers={}, limits={}, ratios=each[0].panel.ratios)
+    done: Done = next((one.done for one in each if one.done != "nothing"), "nothing")
+    steps = {name: one.rescaling for name, one in layers.items() if one.rescaling}
+    return OnScale(bare, features, done, rescaling=_joined_rescaling(panel, steps) if steps else None)
+
+
+def joining_order(panel: Panel) -> Ints:
+    """Where each of the panel's features stands when one layer's follow another's."""
+    return np.concatenate([members.columns for members in members_of(panel.features).values()]).argsort()
+
+
+def _joined_rescaling(panel: Panel, steps: Mapping[str, Rescaling]) -> Rescaling:
+    """A feature that was left as it was has NaN."""
+    own, training = np.full((2, 2, len(panel.features)), np.nan)
+    for name, step in steps.items():
+        columns = members_of(panel.features)[name].columns
+        own[:, columns] = step.own.mean, step.own.deviation
+        training[:, columns] = step.training.mean, step.training.deviation
+    samples = max(step.own.samples for step in steps.values())
+    layers = tuple((name, step.preparation) for name, step in steps.items() if step.preparation)
+    preparation = Preparation(layers=layers) if layers else None
+    return Rescaling(Moments(own[0], own[1], samples), Moments(training[0], training[1], 0), preparation)
 
 
 def with_absent_microbes(panel: Panel, data: Dataset) -> tuple[Dataset, list[str]]:

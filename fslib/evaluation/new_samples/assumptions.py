@@ -1,7 +1,7 @@
 """What was done about new samples' scale, and what that assumes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,33 +23,29 @@ _UNCHECKED = (
 )
 
 
-@dataclass(frozen=True)
-class ScaleRemark:
-    text: str
-    warning: bool = False
-    mark: str = ""  # for each row of the predictions, which may be passed on without the text
+class ScaleRemark(NamedTuple):
+    text: str = ""
+    mark: str = ""  # of a warning, for each row of the predictions, which may be passed on without the text
 
 
-def scale_remark(panel: Panel, placing: Placing, adaptation: Adaptation) -> ScaleRemark | None:
-    """What to say of the samples' scale, or None if there was nothing to judge and nothing was done."""
+def scale_remark(panel: Panel, placing: Placing, adaptation: Adaptation) -> ScaleRemark:
+    """What to say of the samples' scale: nothing, if there was nothing to judge and nothing was done."""
     placed = placing.placed
     if units := placed.panel.ratios:
         return ScaleRemark(f"The values were taken as {UNITS[units.name]}, and each sample on its own.")
     seen = _seen(placing)
     if placing.is_withheld:
-        return ScaleRemark(
-            f"{seen or _UNCHECKED} {_withheld(panel, placing)}", True, "scores only: scale in doubt"
-        )
+        return ScaleRemark(f"{seen or _UNCHECKED} {_withheld(panel, placing)}", "scores only: scale in doubt")
     if placed.done == "cohort":
         mark = "aligned as a cohort" + ("" if placing.mix is None else f" with {_percent(placing.mix)} cases")
-        return ScaleRemark(f"{seen} {_aligned_as_cohort(panel, placing, adaptation)}".strip(), True, mark)
+        return ScaleRemark(f"{seen} {_aligned_as_cohort(panel, placing, adaptation)}".strip(), mark)
     if placed.done == "references":
         text = _aligned_on_references(panel, len(set(adaptation.reference_samples)))
-        return ScaleRemark(text, True, "aligned on reference samples")
+        return ScaleRemark(text, "aligned on reference samples")
     if seen:
         why = "As you asked, they were" if adaptation.align == "none" else "They were"
         trust = "" if adaptation.recalibrate else ", so do not trust the predictions"
-        return ScaleRemark(f"{seen} {why} not aligned{trust}.", True, "not aligned: on another scale")
+        return ScaleRemark(f"{seen} {why} not aligned{trust}.", "not aligned: on another scale")
     if placed.differs is False:
         like = f'the scale of the training cohort "{placed.like}"' if placed.like else "the training scale"
         return ScaleRemark(
@@ -60,10 +56,10 @@ def scale_remark(panel: Panel, placing: Placing, adaptation: Adaptation) -> Scal
             f"{_UNCHECKED} The samples were not aligned, but taken to be measured like the training cohort "
             f'"{placed.like}", which they are nearest to. If they were not, do not trust the predictions.'
         )
-        return ScaleRemark(text, True, "not aligned: scale unchecked")
+        return ScaleRemark(text, "not aligned: scale unchecked")
     if panel.scale and panel.scale.reference_features and placed.data.cohorts is None:
         return ScaleRemark(f"{_UNCHECKED} They were not aligned, so they must be measured as in training.")
-    return None
+    return ScaleRemark()
 
 
 def stray_warnings(placing: Placing) -> Iterator[Finding]:
@@ -71,7 +67,7 @@ def stray_warnings(placing: Placing) -> Iterator[Finding]:
     rows = np.flatnonzero(placing.untrusted)
     if len(rows) and not placing.is_withheld:
         placed = placing.placed
-        features = np.array(placed.panel.features)[placing.strays.outside[rows].any(axis=0)].tolist()
+        features = np.array(placed.panel.features)[placing.outside[rows].any(axis=0)].tolist()
         name = "prediction.unpaired" if placed.panel.ratios else "prediction.outside"
         yield warning(name, samples=[placed.data.samples[i] for i in rows], markers=features)
 

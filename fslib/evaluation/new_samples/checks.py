@@ -1,14 +1,19 @@
 """Whether new samples suit a saved panel: measured alike, on its scale, and really new."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from fslib.arrays import Floats, Mask, has_decimals
 from fslib.dataset.dataset import Dataset
+from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError, counted, listed
+from fslib.evaluation.cohorts.alignment import OnScale
 from fslib.models.saved import Refitted
+from fslib.outcomes.survival.follow_up import DAYS, SUSPECT_RATIO, times
 from fslib.selection.panels.panel import Panel
+from fslib.selection.panels.prognosis import Prognosis
 
 LARGEST_LOGARITHM = 30
 PLAINLY_RAW = 100
@@ -22,18 +27,37 @@ def check_inputs(panel: Panel, data: Dataset) -> list[str]:
     return [*(() if panel.ratios else _gaps(inputs)), *_new_categories(panel, inputs)]
 
 
-def check_scale(panel: Panel, data: Dataset) -> list[str]:
-    """Warnings about the values of one table."""
+def check_scale(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
+    """Warnings about the values of one table, as they were read and as they were `placed`."""
     if panel.ratios:
         return []
-    warnings = [f"{advice}." for advice in scale_advice(panel, data)]
-    if panel.transform != "none" and not data.text and (data.values < 0).any():
+    warnings = [*_other_quantity(panel, data), *scale_advice(placed.panel, placed.data)]
+    if placed.panel.transform != "none" and not data.text and (placed.data.values < 0).any():
         warnings.append("The new file has negative values, but the panel expects them before any logarithm.")
-    return warnings
+    if placed.done in ("cohort", "references") and not (panel.scale and panel.scale.aligned):
+        with suppress(InputError):  # Aligning hides a slip, so look before it too.
+            warnings += scale_advice(panel, data)
+    return list(dict.fromkeys(warnings))
 
 
-def training_rows(panel: Panel, data: Dataset) -> list[int]:
-    return _training_rows(panel, data, panel.encoder.apply(panel.inputs(data)))
+def _other_quantity(panel: Panel, data: Dataset) -> list[str]:
+    if not panel.quantity or not data.quantity or panel.quantity.casefold() == data.quantity.casefold():
+        return []
+    if data.falls_with_abundance and is_cycle(panel.quantity):
+        return []
+    return [
+        f'The panel was trained on "{panel.quantity}", but these samples were read as "{data.quantity}". '
+        "Unless those are the same thing, the predictions are not valid: read the quantity "
+        f'"{panel.quantity}".'
+    ]
+
+
+def trained_on(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
+    """The training samples among these, which aligning may hide or reveal."""
+    rows = _training_rows(placed.panel, placed.data)
+    with suppress(InputError):
+        rows = rows or _training_rows(panel, data)
+    return [data.samples[row] for row in rows]
 
 
 def refuse_unusable(panel: Panel, inputs: Dataset) -> None:
@@ -97,7 +121,7 @@ def scale_advice(panel: Panel, data: Dataset) -> list[str]:
     if own.any() and _look_logged(panel, data, high_in_training[own], z[:, own]):
         return [
             "These values look like logarithms, but the panel was trained on raw values, which are on a very "
-            "different scale. Give the values as they were before any logarithm"
+            "different scale. Give the values as they were before any logarithm."
         ]
     odd = _shifted_or_stretched(z)
     if not odd.any() or odd.mean() < 0.3:
@@ -108,7 +132,7 @@ def scale_advice(panel: Panel, data: Dataset) -> list[str]:
         advice = "They look raw, and the training values may have been logarithms. Put them on that scale"
     return [
         "These samples are on a very different scale from the training samples for "
-        f"{listed(names[odd])}. {advice}"
+        f"{listed(names[odd])}. {advice}."
     ]
 
 
@@ -145,11 +169,12 @@ def _high_value(panel: Panel, data: Dataset) -> float:
     return float(np.nanquantile(values, 0.98))
 
 
-def _training_rows(panel: Panel, data: Dataset, encoded: Floats) -> list[int]:
+def _training_rows(panel: Panel, data: Dataset) -> list[int]:
     """The rows that were training samples.
 
     Without fingerprints, a panel still knows its training means, and some models their training rows.
     """
+    encoded = panel.encoder.apply(panel.inputs(data))
     found = panel.fingerprints.found_in(data) if panel.fingerprints else None
     if found is not None:
         return found
@@ -168,3 +193,30 @@ def _training_rows(panel: Panel, data: Dataset, encoded: Floats) -> list[int]:
 def _are_all_different(X: Floats) -> bool:
     """Whether the rows are told apart so finely that a new sample would not match one by chance."""
     return sum(len(np.unique(column)) > 0.8 * len(X) for column in X.T) >= 3
+
+
+def in_training_unit(prognosis: Prognosis | None, data: Dataset) -> tuple[Dataset, list[str]]:
+    """The samples with their follow-up in the panel's unit, and what must be said of their times."""
+    if prognosis is None or data.follow_up is None or data.outcome is None:
+        return data, []
+    wanted = prognosis.follow_up.unit
+    given = data.follow_up.unit
+    if not (wanted and given):
+        return data, _unlike_lengths(prognosis, data)
+    if wanted == given:
+        return data, []
+    y = data.y.copy()
+    y[:, 0] *= DAYS[given] / DAYS[wanted]
+    converted = replace(data, outcome=y, follow_up=replace(data.follow_up, unit=wanted))
+    return converted, [f"The new samples' times were converted from {given} to {wanted}, the panel's unit."]
+
+
+def _unlike_lengths(prognosis: Prognosis, data: Dataset) -> list[str]:
+    length = float(np.max(times(data.y)))
+    if max(length, prognosis.longest) <= SUSPECT_RATIO * min(length, prognosis.longest):
+        return []
+    return [
+        f"The times may be in different units: they run to {prognosis.longest:,.4g} in training, and to "
+        f"{length:,.4g} in the new samples. If so, the C-index holds, but nothing at the horizon does, nor "
+        "a recalibration. Convert the times, or put the unit in both columns' names, as in os_months."
+    ]

@@ -51,7 +51,7 @@ def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
         load,
         labels=spec.labels,
         annotation=spec.annotation,
-        known_features=_spellings(panel.needed, bool(panel.layers)),
+        known_features=[*panel.needed, *map(own_name, panel.needed if panel.layers else ())],
         target=spec.target or panel.target,
         **spec.opening.arguments,
     )
@@ -69,11 +69,6 @@ def predict_new(panel: Panel, training: Training, spec: Spec) -> Prediction:
     excluded = [name for name in reading.exclude if name not in map(table.find, spec.include)]
     reading = replace(reading, exclude=tuple(excluded)).answered(spec.reading.given)
     return _predicted(panel, table, reading, Adaptation(**spec.given_of(CohortOptions)), training.data)
-
-
-def _spellings(features: Sequence[str], has_layers: bool) -> list[str]:
-    """The ways in which a file may head these features."""
-    return [*features, *map(own_name, features if has_layers else ())]
 
 
 def _predicted(

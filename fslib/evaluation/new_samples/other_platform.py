@@ -1,7 +1,7 @@
 """A saved panel, followed to a table that names its genes differently."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, LackingFeatures, counted, listed
@@ -13,19 +13,14 @@ LEAST_MATCHED_READS = 0.8  # for the new table to count as a whole library, like
 REFIT = "Select again among the features that this file has, and report the result as a different panel."
 
 
-@dataclass(frozen=True)
-class Followed:
-    panel: Panel  # under the new table's names
-    notes: tuple[str, ...] = ()
-
-
-def follow(panel: Panel, data: Dataset) -> Followed:
-    """Find by gene those of the panel's features that `data` lacks by name. An ambiguous match is refused."""
+def follow(panel: Panel, data: Dataset) -> tuple[Panel, list[str]]:
+    """The panel under the names of `data`, and a remark on those that changed. Any doubt is refused."""
     present = set(data.features)
     absent = [i for i, name in enumerate(panel.features) if name not in present]
     if present.issuperset(panel.needed) or data.text or panel.text:
-        return Followed(panel)
-    wanted = _genes_of_panel(panel)
+        return panel, []
+    blank = ("",) * len(panel.features)
+    wanted = Genes(panel.features, panel.genes or ((),) * len(blank), blank, blank, panel.species)
     offered = data.genes
     if wanted.species and data.identifiers is None:
         offered = recognise_few(offered)
@@ -61,12 +56,7 @@ def follow(panel: Panel, data: Dataset) -> Followed:
     if fingerprints := panel.fingerprints:
         names = _under_new_names(fingerprints.features, offered)
         panel = replace(panel, fingerprints=replace(fingerprints, features=names))
-    return Followed(panel, tuple(notes))
-
-
-def _genes_of_panel(panel: Panel) -> Genes:
-    blank = ("",) * len(panel.features)
-    return Genes(panel.features, panel.genes or ((),) * len(blank), blank, blank, panel.species)
+    return panel, notes
 
 
 def _refuse_doubt(wanted: Genes, matches: Sequence[Match], absent: Sequence[int], data: Dataset) -> None:

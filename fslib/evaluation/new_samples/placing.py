@@ -4,30 +4,26 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import compress
 
 import numpy as np
 
-from fslib.arrays import Ints, Mask
+from fslib.arrays import Mask
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.layers import members_of
 from fslib.dataset.preparing.logarithms import LARGEST_LOGARITHM, TOP_CT, UNITS
-from fslib.dataset.preparing.preparation import Preparation
-from fslib.dataset.preparing.scales import LEAST_TO_ALIGN, Moments
+from fslib.dataset.preparing.scales import LEAST_TO_ALIGN
 from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError
 from fslib.evaluation.cohorts.alignment import (
     OnScale,
-    Rescaling,
     as_cohort,
     for_mix,
-    on_prepared,
+    joined,
+    joining_order,
     put_on_scale,
 )
 from fslib.evaluation.new_samples.checks import refuse_unusable, scale_advice
 from fslib.findings import OpenQuestions, question
-from fslib.reading.joins import side_by_side
 from fslib.selection.panels.panel import Panel
 from fslib.selection.panels.ranges import Strays, believable_halves, strays
 
@@ -50,16 +46,21 @@ class Adaptation:
         """Whether it is for fslib to judge the scale, and to withhold what it cannot trust."""
         return self.align == "auto" and not self.reference_samples and not self.is_test_set
 
+    @property
+    def withholds_strays(self) -> bool:
+        """Whether a single sample that lies far from the training ones gets only a score."""
+        return self.align != "none" and not self.is_test_set
+
 
 @dataclass(frozen=True)
 class Placing:
     placed: OnScale
-    shifted: tuple[str, ...]  # the features that, as measured, lay outside their usual range in most samples
-    strays: Strays  # as placed
-    mix: float | None  # the share of cases that the samples were aligned for, if it was given
-    has_only_order: bool  # that can be trusted, until they are recalibrated
-    is_withheld: bool  # nor are they
+    outside: Mask  # samples × features, as placed: clearly outside all the training values
     untrusted: Mask  # the samples that get a score and no more
+    shifted: tuple[str, ...] = ()  # the features that, as measured, were outside their usual range in most
+    mix: float | None = None  # the share of cases that the samples were aligned for, if it was given
+    has_only_order: bool = False  # that can be trusted, until they are recalibrated
+    is_withheld: bool = False  # nor are they
 
 
 def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
@@ -95,61 +96,22 @@ def place(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
     has_only_order = is_doubtful and adaptation.leaves_it_open and mix is None
     is_withheld = has_only_order and not adaptation.recalibrate
     found = _strays(placed)
-    is_judged = adaptation.align != "none" and not adaptation.is_test_set
-    untrusted = is_withheld | (found.untrusted & is_judged)
-    return Placing(placed, shifted, found, mix, has_only_order, is_withheld, untrusted)
+    untrusted = is_withheld | (found.untrusted & adaptation.withholds_strays)
+    return Placing(placed, found.outside, untrusted, shifted, mix, has_only_order, is_withheld)
 
 
-def joined(panel: Panel, layers: Mapping[str, Placing]) -> Placing:
+def all_together(panel: Panel, layers: Mapping[str, Placing]) -> Placing:
     """The placings of a panel's layers as one. A doubt about any layer is a doubt about the predictions."""
     if not panel.layers:
         return layers[""]
     each = list(layers.values())
-    order = np.concatenate([members_of(panel.features)[name].columns for name in layers]).argsort()
-    prepared = [
-        one.placed.panel.preparation.apply(one.placed.data, one.placed.panel.columns_in(one.placed.data))
-        for one in each
-    ]
-    features = reduce(side_by_side, prepared).select(order)
-    placed = replace(
-        on_prepared(replace(panel, ratios=each[0].placed.panel.ratios), features),
-        done=next((one.placed.done for one in each if one.placed.done != "nothing"), "nothing"),
-        rescaling=_joined_rescaling({name: one.placed for name, one in layers.items()}, order),
-        rescaled_layers=tuple(name for name, one in layers.items() if one.placed.rescaling),
-    )
-    shifted, unusual, outside = (np.hstack([one.strays[k] for one in each])[..., order] for k in range(3))
     return Placing(
-        placed=placed,
-        shifted=tuple(compress(panel.features, shifted)),
-        strays=Strays(shifted, unusual, outside, np.any([one.strays.untrusted for one in each], axis=0)),
+        placed=joined(panel, {name: one.placed for name, one in layers.items()}),
+        outside=np.hstack([one.outside for one in each])[:, joining_order(panel)],
         mix=next((one.mix for one in each if one.mix is not None), None),
         has_only_order=any(one.has_only_order for one in each),
         is_withheld=any(one.is_withheld for one in each),
         untrusted=np.any([one.untrusted for one in each], axis=0),
-    )
-
-
-def _joined_rescaling(layers: Mapping[str, OnScale], order: Ints) -> Rescaling | None:
-    """A feature that was left as it was has NaN."""
-    if not any(one.rescaling for one in layers.values()):
-        return None
-    steps = []
-    for one in layers.values():
-        blank = Moments.of(np.full((1, len(one.panel.features)), np.nan))
-        steps.append(one.rescaling or Rescaling(blank, blank))
-
-    def gathered(parts: list[Moments]) -> Moments:
-        mean = np.concatenate([part.mean for part in parts])
-        deviation = np.concatenate([part.deviation for part in parts])
-        return Moments(mean[order], deviation[order], max(part.samples for part in parts))
-
-    own = tuple(
-        (name, step.preparation) for name, step in zip(layers, steps, strict=True) if step.preparation
-    )
-    return Rescaling(
-        gathered([step.own for step in steps]),
-        gathered([step.training for step in steps]),
-        Preparation(layers=own) if own else None,
     )
 
 
@@ -185,9 +147,7 @@ def _of_ratios(panel: Panel, data: Dataset, adaptation: Adaptation) -> Placing:
     halves = placed.panel.inputs(data).values[:, : len(panel.features)]
     low, high = believable_halves(panel.ranges)
     unusable = ~((low <= halves) & (halves <= high))
-    found = Strays(np.zeros(len(panel.features), bool), unusable, unusable, np.asarray(unusable.any(axis=1)))
-    is_judged = adaptation.align != "none" and not adaptation.is_test_set
-    return Placing(placed, (), found, None, False, False, found.untrusted & is_judged)
+    return Placing(placed, unusable, np.asarray(unusable.any(axis=1)) & adaptation.withholds_strays)
 
 
 def _strays(placed: OnScale) -> Strays:

@@ -1,9 +1,8 @@
 """A saved panel applied to new samples."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -12,33 +11,25 @@ from fslib.arrays import Ints
 from fslib.catalogue.entry import OUTCOME_NAMES
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import in_layer
-from fslib.dataset.vocabulary import is_cycle
 from fslib.errors import InputError, LackingLayers, listed
-from fslib.evaluation.cohorts.alignment import OnScale, with_absent_microbes
-from fslib.evaluation.new_samples.answers import at_prevalence, predictions_table, shifted
+from fslib.evaluation.cohorts.alignment import with_absent_microbes
+from fslib.evaluation.new_samples.answers import Stated, at_prevalence, predictions_table, recalibrated
 from fslib.evaluation.new_samples.assumptions import (
-    ScaleRemark,
     check_references,
     scale_remark,
     stray_warnings,
     unlike_mix,
 )
-from fslib.evaluation.new_samples.checks import (
-    check_inputs,
-    check_scale,
-    scale_advice,
-    training_rows,
-)
+from fslib.evaluation.new_samples.checks import check_inputs, check_scale, in_training_unit, trained_on
 from fslib.evaluation.new_samples.other_platform import follow
-from fslib.evaluation.new_samples.placing import Adaptation, Placing, joined, place
-from fslib.evaluation.new_samples.time_units import in_training_unit
+from fslib.evaluation.new_samples.placing import Adaptation, Placing, all_together, place
 from fslib.evaluation.new_samples.validations import Validation, panel_digest
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.performance import HeldOutPredictions, performance, tested_on
 from fslib.findings import Finding, note, warning
 from fslib.outcomes.intervals import EXTERNAL
 from fslib.outcomes.kind import Kind
-from fslib.outcomes.records import FoldPredictions, Performance
+from fslib.outcomes.records import Performance
 from fslib.selection.panels.panel import Panel
 from fslib.selection.panels.panel_layers import each_layer
 
@@ -51,11 +42,14 @@ class Prediction:
     table: pd.DataFrame  # a row for each sample
     findings: tuple[Finding, ...]
     assessment: Assessment | None  # of the samples whose outcome is known
-    placed: OnScale
-    scale: str = ""  # what was found about the samples' scale, if that is no warning
-    is_withheld: bool = False  # there are only scores
-    has_only_order: bool = False  # in the performance
-    applied: str = ""  # what was done about the scale, in a few words
+    placing: Placing
+    scale: str  # what was found about the samples' scale, if that is no warning
+    applied: str  # what was done about the scale, in a few words
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether there are only scores."""
+        return self.placing.is_withheld
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -75,15 +69,10 @@ class Prediction:
         if self.assessment is None:
             return None
         cohort = self.assessment.cohort
-        calibration = None if self.has_only_order else self.assessment.calibration
+        only_order = self.placing.has_only_order
+        calibration = None if only_order else self.assessment.calibration
         return Validation(
-            name,
-            panel_digest(panel),
-            cohort.y,
-            cohort.performance,
-            calibration,
-            self.applied,
-            self.has_only_order,
+            name, panel_digest(panel), cohort.y, cohort.performance, calibration, self.applied, only_order
         )
 
 
@@ -106,7 +95,7 @@ def predict(
         check_references(panel, labelled, adaptation.reference_samples)
         known = _taken(labelled, known_outcomes(labelled, panel.kind, panel.classes))
     layers = {name: _placed(name, part, data, adaptation) for name, part in each_layer(panel).items()}
-    placing = joined(panel, {name: layer.placing for name, layer in layers.items()})
+    placing = all_together(panel, {name: layer.placing for name, layer in layers.items()})
     placed = placing.placed
     if not panel.layers:
         panel, data = layers[""].panel, layers[""].data
@@ -117,42 +106,34 @@ def predict(
         warnings += unlike_mix(panel, known, placing.mix)
     findings = [finding for layer in layers.values() for finding in layer.findings]
     findings += [warning("prediction", remark=text) for text in warnings]
-    if trained := _trained_on(panel, data, placed):
+    if trained := trained_on(panel, data, placed):
         findings.append(warning("trained_on", samples=trained, total=len(data.samples)))
-    findings += [layer.about_scale for layer in layers.values() if layer.remark.warning]
+    findings += [layer.about_scale for layer in layers.values() if layer.mark]
     findings += stray_warnings(placing)
 
-    everyone = tested_on(
-        placed.panel, placed.data, np.arange(len(data.samples)), panel.classes, "This cohort"
-    )
-    stated = _stated(panel, everyone, replace(adaptation, recalibrate=False), known, data)
+    rows = np.arange(len(data.samples))
+    own = Stated(tested_on(placed.panel, placed.data, rows, panel.classes, "This cohort"), panel)
+    stated = at_prevalence(own, adaptation.prevalence)
     assessment = None
     left_out = [*adaptation.reference_samples, *trained]
     if scored := known and _taken(known, np.flatnonzero(~np.isin(known.samples, left_out))):
         assessment = _scored(stated, _rows_of(scored, data), scored, placing.has_only_order)
-    marks = {name: layer.remark.mark for name, layer in layers.items() if layer.remark.mark}
-    mark = applied = "; ".join(f"{name} {mark}".strip() for name, mark in marks.items())
+    mark = applied = "; ".join(f"{name} {one.mark}".strip() for name, one in layers.items() if one.mark)
     if adaptation.recalibrate:
-        stated = _stated(panel, everyone, adaptation, known, data)
-        findings.append(note("recalibrated", count=len(known.samples) if known else 0))
+        if known is None:
+            raise InputError(f'Recalibration needs some known outcomes. Give them as "{panel.target}".')
+        corrected = recalibrated(own, _rows_of(known, data), known.coded(panel.classes))
+        stated = at_prevalence(corrected, adaptation.prevalence)
+        findings.append(note("recalibrated", count=len(known.samples)))
         mark = f"{mark}; recalibrated" if mark else "recalibrated"
     if not placing.is_withheld:
         findings += _meaning(stated, adaptation, np.where(placing.untrusted, "", data.samples).tolist())
-    table = predictions_table(placing, everyone, stated.tested, stated.share)
+    table = predictions_table(placing, own.tested, stated)
     if mark:
         table["alignment"] = mark
-    unremarkable = [layer for layer in layers.values() if layer.remark.text and not layer.remark.warning]
-    scale = " ".join(layer.about_scale.message for layer in unremarkable)
-    return Prediction(
-        table,
-        tuple(findings),
-        assessment,
-        placed,
-        scale,
-        placing.is_withheld,
-        placing.has_only_order,
-        applied,
-    )
+    unmarked = [one.about_scale for one in layers.values() if not one.mark]
+    scale = " ".join(finding.message for finding in unmarked if finding.facts["remark"])
+    return Prediction(table, tuple(findings), assessment, placing, scale, applied)
 
 
 def _require_layers(panel: Panel, data: Dataset) -> None:
@@ -173,89 +154,38 @@ class _PlacedLayer:
     data: Dataset
     placing: Placing
     findings: list[Finding]
-    remark: ScaleRemark
-    about_scale: Finding  # the remark
+    about_scale: Finding
+    mark: str  # if that is a warning
 
 
 def _placed(name: str, panel: Panel, data: Dataset, adaptation: Adaptation) -> _PlacedLayer:
     with in_layer(name):
         data, zeros = with_absent_microbes(panel, data.layer(name) if name else data)
-        followed = follow(panel, data)
-        panel = followed.panel
+        panel, renamed = follow(panel, data)
         placing = place(panel, data, adaptation)
-    warnings = [*followed.notes, *_other_quantity(panel, data), *_checks(panel, data, placing.placed)]
-    findings = [warning("prediction", remark=text) for text in warnings]
-    findings += [note("prediction", remark=text) for text in zeros]
-    remark = scale_remark(panel, placing, adaptation) or ScaleRemark("")
+    warnings = [*renamed, *check_scale(panel, data, placing.placed)]
+    findings = [warning("prediction", remark=text).in_layer(name) for text in warnings]
+    findings += [note("prediction", remark=text).in_layer(name) for text in zeros]
+    remark, mark = scale_remark(panel, placing, adaptation)
     kind = "prediction.aligned" if placing.placed.done == "cohort" else "prediction"
-    about_scale = warning(kind, remark=remark.text).in_layer(name)
-    return _PlacedLayer(panel, data, placing, [one.in_layer(name) for one in findings], remark, about_scale)
+    return _PlacedLayer(panel, data, placing, findings, warning(kind, remark=remark).in_layer(name), mark)
 
 
-class _Stated(NamedTuple):
-    tested: FoldPredictions
-    panel: Panel  # with the threshold that gives those calls
-    share: float | None  # of cases, for which two classes' probabilities hold
-
-
-def _stated(
-    panel: Panel, everyone: FoldPredictions, adaptation: Adaptation, known: Dataset | None, data: Dataset
-) -> _Stated:
-    """The panel's answers, recalibrated and moved to another prevalence if that was asked for."""
-    if adaptation.recalibrate:
-        if known is None:
-            raise InputError(f'Recalibration needs some known outcomes. Give them as "{panel.target}".')
-        y = known.coded(panel.classes)
-        everyone = panel.kind.recalibrated(everyone, _rows_of(known, data), y)
-        if len(panel.classes) == 2:
-            panel = replace(panel, shares=(1 - y.mean(), y.mean()), threshold=y.mean())
-    if len(panel.classes) != 2:
-        return _Stated(everyone, panel, None)
-    share, prevalence = panel.shares[1], adaptation.prevalence
-    if prevalence is None:
-        return _Stated(everyone, panel, share)
-    threshold = float(shifted(min(panel.threshold or share, 1), share, prevalence))
-    return _Stated(
-        at_prevalence(everyone, share, prevalence), replace(panel, threshold=threshold), prevalence
-    )
-
-
-def _meaning(stated: _Stated, adaptation: Adaptation, samples: list[str]) -> Iterator[Finding]:
+def _meaning(stated: Stated, adaptation: Adaptation, samples: list[str]) -> Iterator[Finding]:
     """What the figures are, and why a sample can be called one class while another is more probable."""
-    panel, tested = stated.panel, stated.tested
+    tested, panel = stated
     if prognosis := panel.prognosis:
         facts = {"horizon": prognosis.horizon, "unit": prognosis.follow_up.unit}
         yield note("prediction.horizon", **facts, competing=tested.predictions.shape[1] > 2)
-    if stated.share is not None:
+    if len(panel.classes) == 2:
         is_given = adaptation.prevalence is not None or adaptation.recalibrate
-        yield note("prediction.share", case=panel.classes[1], share=stated.share, is_given=is_given)
+        yield note("prediction.share", case=panel.classes[1], share=panel.shares[1], is_given=is_given)
     elif panel.classes and not adaptation.recalibrate:
         yield note("prediction.mix", shares=dict(zip(panel.classes, panel.shares, strict=True)))
     if panel.classes:
-        odd = [
-            samples[i]
-            for i in np.flatnonzero(tested.called != tested.predictions.argmax(axis=1))
-            if samples[i]
-        ]
-        if odd:
+        is_odd = tested.called != tested.predictions.argmax(axis=1)
+        if odd := list(filter(None, compress(samples, is_odd))):
             yield note("unexpected_calls", samples=odd, case=panel.classes[1], threshold=panel.threshold)
-
-
-def _checks(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
-    warnings = check_scale(placed.panel, placed.data)
-    if placed.done in ("cohort", "references") and not (panel.scale and panel.scale.aligned):
-        with suppress(InputError):  # Aligning hides a slip, so look before it too.
-            for advice in scale_advice(panel, data):
-                warnings.append(f"{advice}.")
-    return list(dict.fromkeys(warnings))
-
-
-def _trained_on(panel: Panel, data: Dataset, placed: OnScale) -> list[str]:
-    """The training samples among these, which aligning may hide or reveal."""
-    rows = training_rows(placed.panel, placed.data)
-    with suppress(InputError):
-        rows = rows or training_rows(panel, data)
-    return [data.samples[row] for row in rows]
 
 
 def _taken(data: Dataset, rows: Ints) -> Dataset | None:
@@ -267,8 +197,8 @@ def _rows_of(part: Dataset, data: Dataset) -> Ints:
     return np.array([row[name] for name in part.samples])
 
 
-def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> Assessment:
-    everyone, panel, _ = stated
+def _scored(stated: Stated, rows: Ints, known: Dataset, only_order: bool) -> Assessment:
+    everyone, panel = stated
     known = replace(known, class_order=panel.class_order)
     fold = replace(
         everyone,
@@ -285,20 +215,6 @@ def _scored(stated: _Stated, rows: Ints, known: Dataset, only_order: bool) -> As
     return Assessment(cohort, known, panel, clinical=known.covariates)
 
 
-def _other_quantity(panel: Panel, data: Dataset) -> list[str]:
-    if panel.ratios:
-        return []
-    if not panel.quantity or not data.quantity or panel.quantity.casefold() == data.quantity.casefold():
-        return []
-    if data.falls_with_abundance and is_cycle(panel.quantity):
-        return []
-    return [
-        f'The panel was trained on "{panel.quantity}", but these samples were read as "{data.quantity}". '
-        "Unless those are the same thing, the predictions are not valid: read the quantity "
-        f'"{panel.quantity}".'
-    ]
-
-
 def known_outcomes(data: Dataset, kind: Kind, classes: tuple[str, ...]) -> Ints:
     """The samples whose outcome a panel of this kind and these classes can be judged on."""
     if data.kind is not kind:
@@ -308,15 +224,15 @@ def known_outcomes(data: Dataset, kind: Kind, classes: tuple[str, ...]) -> Ints:
 
 
 def _outcome_warnings(panel: Panel, data: Dataset) -> list[str]:
-    trained_on = listed(panel.classes) or OUTCOME_NAMES[panel.kind.task]
+    known = listed(panel.classes) or OUTCOME_NAMES[panel.kind.task]
     if unknown := [name for name in data.class_counts if name not in panel.classes]:
         return [
             f"The panel knows nothing of the class {listed(unknown)}, so those samples do not count in its "
-            f"performance. It was trained on {trained_on}."
+            f"performance. It was trained on {known}."
         ]
     if data.kind is not panel.kind:
         return [
-            f'"{data.target}" holds numbers, but the panel was trained on {trained_on}, '
+            f'"{data.target}" holds numbers, but the panel was trained on {known}, '
             "so its performance was not measured."
         ]
     return []

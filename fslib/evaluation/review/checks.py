@@ -1,8 +1,11 @@
-"""The review: each question, and the function that answers it."""
+"""The review: each question, the function that answers it, and what the run may then claim."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.analysis import Analysis
 from fslib.evaluation.review import artefacts, baselines, design, strength, use
 from fslib.evaluation.review.answers import NOT_VALIDATED, Answer, Item
 from fslib.evaluation.review.evidence import Evidence
@@ -10,6 +13,7 @@ from fslib.evaluation.review.explanations import explaining
 from fslib.evaluation.signal import has_signal, is_too_small
 from fslib.findings import Finding
 
+Conclusion = Literal["signal", "no_signal", "explained_otherwise", "not_validated"]
 ACCOUNTS = "follows the outcome, and once all such things are allowed for, the panel shows nothing clear."
 
 # These checks find faults of measurement, which make the estimate false. A clinical confounder leaves it
@@ -123,3 +127,19 @@ def concerns(items: Iterable[Item]) -> list[Item]:
     """What explains the result, the failures and then the warnings, each from the gravest down."""
     found = [item for item in items if item.is_concern]
     return sorted(found, key=lambda item: (not item.explains, item.status != "fail", GRAVITY.index(item.id)))
+
+
+def conclude(analysis: Analysis, data: Dataset, items: Sequence[Item]) -> Conclusion:
+    """What the run may claim."""
+    if analysis.evidence is None:
+        return "explained_otherwise" if data.withheld == "batch" else "not_validated"
+    if not has_signal(analysis, data):
+        return "no_signal"
+    if any(item.explains for item in items):
+        return "explained_otherwise"
+    return "signal"
+
+
+def withholds_estimate(items: Sequence[Item]) -> bool:
+    """Whether the estimate measures how the samples were handled, and so is not given."""
+    return any(item.explains and item.id in ARTEFACTS for item in items)

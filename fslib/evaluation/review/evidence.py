@@ -108,21 +108,16 @@ class Evidence:
         gain = self.analysis.added_by_features
         if alone and gain:
             folds = covariates_only(self.cohort.folds)
-            return Clinic(
-                self.clinic_columns, Baseline("clinical", alone, gain), gain, folds, self.data.kind.chance
-            )
-        everything = replace(self.prepared.data, covariates=_frame(self.clinic_columns))
-        folds = self.validated(lambda split, fold: everything.select(np.empty(0, int)))
-        together = self.validated(lambda split, fold: everything.select(np.array(fold.columns, int)))
-        difference = paired_gain(self.data, self.cohort.folds, folds)
-        baseline = Baseline("clinical", validated_estimate(self.data, folds), difference)
-        return Clinic(
-            self.clinic_columns,
-            baseline,
-            paired_gain(self.data, together, folds),
-            folds,
-            self.data.kind.chance,
-        )
+            difference = gain
+        else:
+            everything = replace(self.prepared.data, covariates=_frame(self.clinic_columns))
+            folds = self.validated(lambda split, fold: everything.select(np.empty(0, int)))
+            together = self.validated(lambda split, fold: everything.select(np.array(fold.columns, int)))
+            alone = validated_estimate(self.data, folds)
+            gain = paired_gain(self.data, together, folds)
+            difference = paired_gain(self.data, self.cohort.folds, folds)
+        baseline = Baseline("clinical", alone, difference)
+        return Clinic(self.clinic_columns, baseline, gain, folds, self.data.kind.chance)
 
     @cached_property
     def assessment(self) -> Assessment | None:

@@ -51,7 +51,7 @@ def assessment_sections(found: Prediction) -> list[Section]:
         prediction_verdict(found),
         "This is external validation only if none of these samples helped to make or to choose the panel.",
     )
-    if found.has_only_order:
+    if found.placing.has_only_order:
         return [section]
     add_measures(section, found.assessment, WHERE, {"New samples": found.assessment.cohort.performance})
     return [section, calibration_section(found.assessment, WHERE)]
