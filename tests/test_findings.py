@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from string import Formatter
-from typing import get_args
 
 import pytest
 
 import fslib
 from fslib.findings import note
-from fslib.reading.adapters.adapter import Reason
 from fslib.report.findings import WORDINGS, answer_label, platforms
 
 SOURCE = Path(fslib.__file__).parent
@@ -132,7 +130,19 @@ def test_every_answer_that_the_source_offers_has_a_label():
         assert answer_label(answer)[0].isupper(), answer
 
 
-@pytest.mark.parametrize("reason", get_args(Reason))
+def reasons_given() -> list[str]:
+    """Why adapters set samples, features or rows aside."""
+    paths = [*SOURCE.glob("reading/adapters/*.py"), *SOURCE.glob("reading/platforms/*.py")]
+    source = "".join(path.read_text("utf-8") for path in paths)
+    given = re.findall(r'(?:without_(?:samples|features)\(.*, |dropped_as(?:=|: str = ))"(\w+)"', source)
+    return sorted({*given, "q_values"})
+
+
+def test_every_reason_that_has_words_is_given_by_an_adapter():
+    assert reasons_given() == sorted(platforms._REASONS)
+
+
+@pytest.mark.parametrize("reason", reasons_given())
 def test_every_reason_for_which_an_adapter_sets_something_aside_has_words(reason):
     left_out = note("platform.samples_left_out", reason=reason, names=["QC1", "QC2"])
     assert re.fullmatch(r"Left out as [a-z ,']+: 2 samples \(QC1 and QC2\)\.", left_out.message)

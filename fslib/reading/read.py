@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fslib.checks.measurements import check
 from fslib.dataset.class_order import declared_orders
 from fslib.dataset.dataset import Dataset
-from fslib.dataset.patients import PATIENT_RULES, derive_patients, suggest_patient_rules
+from fslib.dataset.patients import PATIENT_RULES
 from fslib.errors import InputError, listed
 from fslib.options import options_of, pairs, refuse_unknown
 from fslib.reading import platforms
@@ -23,7 +22,6 @@ from fslib.reading.in_memory import TABLE, TABLES, InMemory, Input, as_file
 from fslib.reading.joins import annotate, join_tables
 from fslib.reading.marking.reader import read_marked
 from fslib.reading.opening import ReadOptions
-from fslib.reading.outcomes.outcome import obvious_target
 from fslib.reading.platforms.microbiome import with_absent_taxa
 from fslib.reading.questions import with_questions_as_warnings
 from fslib.reading.roles.batches import with_batches_in_names
@@ -33,18 +31,7 @@ from fslib.reading.sample_sheets.sheet_joins import join_sheets
 from fslib.reading.sample_sheets.sheets import Sheet, read_sheet
 from fslib.reading.table import Table
 
-__all__ = [
-    "PATIENT_RULES",
-    "StudyDesign",
-    "Table",
-    "assemble",
-    "check",
-    "derive_patients",
-    "load",
-    "obvious_target",
-    "read_dataset",
-    "suggest_patient_rules",
-]
+__all__ = ["PATIENT_RULES", "StudyDesign", "Table", "assemble", "load", "read_dataset"]
 
 
 def read_dataset(
@@ -156,7 +143,7 @@ def _layer(source: Input, name: str, hints: Hints, is_joined: bool) -> Table:
     table = with_absent_taxa(_one_table(source, hints), hints.features)
     if is_joined:
         findings = [one.in_layer(name) if one.id == "cycles" else one for one in table.data.findings]
-        table = replace(table, data=replace(table.data, findings=tuple(findings)))
+        table = table.with_data(findings=tuple(findings))
     return split_by_kind(replace(table, known_features=hints.features), name)
 
 

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from itertools import compress
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
-from fslib.arrays import has_decimals
+from fslib.arrays import Mask, has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import Layer
@@ -66,6 +67,7 @@ class Table:
     known_features: frozenset[str] = frozenset()
     questions: tuple[Finding, ...] = ()
     layers: tuple[Layer, ...] = ()
+    _matched: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def samples(self) -> tuple[str, ...]:
@@ -82,10 +84,6 @@ class Table:
             found = self._all_names.filter(words.matches(self._all_names, pattern))
             self._matched[pattern] = list(dict.fromkeys(found.to_pylist()))
         return list(self._matched[pattern])
-
-    @cached_property
-    def _matched(self) -> dict[str, list[str]]:
-        return {}
 
     @cached_property
     def _all_names(self) -> pa.Array:
@@ -157,8 +155,14 @@ class Table:
         """Whether the file has this quantity, though another was read."""
         return quantity in self.quantities and quantity != self.data.quantity
 
+    def with_data(self, **changes: Any) -> Self:
+        return replace(self, data=replace(self.data, **changes))
+
     def with_findings(self, *findings: Finding) -> Self:
-        return replace(self, data=replace(self.data, findings=(*self.data.findings, *findings)))
+        return self.with_data(findings=(*self.data.findings, *findings))
+
+    def with_clinical_first(self, columns: Mapping[str, Column]) -> Self:
+        return replace(self, clinical={**columns, **self.clinical})
 
 
 def offered(data: Dataset) -> list[int]:
@@ -184,6 +188,11 @@ def feature_text(data: Dataset, j: int) -> Column:
     return np.array([*data.categories[j], ""], object)[
         np.nan_to_num(data.values[:, j], nan=-1).astype(int)
     ].tolist()
+
+
+def kept(cells: Column, wanted: Mask | None) -> list[str]:
+    """The cells that a mask picks out, or all of them."""
+    return list(cells if wanted is None else compress(cells, wanted.tolist()))
 
 
 def blank_missing(cells: Column) -> list[str]:

@@ -12,6 +12,7 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.reading.grid.bounds import with_stated_limits
 from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.table import kept
 
 # One letter straight after the number is a code, as in stage 2B, unless it is a common unit.
 _MEASURE = re.compile(
@@ -50,9 +51,7 @@ def without_unit(cells: Sequence[str]) -> Sequence[str]:
 
 def units_in(cells: Sequence[str]) -> dict[str, str]:
     """Each unit that the column's numbers carry, with a cell that has it. Empty for other text."""
-    filled = [
-        cell for cell, absent in zip(cells, words.matches(cells, words.NO_NUMBER), strict=True) if not absent
-    ]
+    filled = kept(cells, ~words.matches(cells, words.NO_NUMBER))
     measures = [found for found in map(_MEASURE.fullmatch, filled) if found]
     if len(measures) < 0.9 * len(filled):
         return {}

@@ -9,9 +9,9 @@ import streamlit as st
 from fslib.errors import InputError
 from fslib.reading.containers.raw import RawSheet
 from fslib.reading.marking import parts as roles
-from fslib.reading.marking.parts import Parts, find_parts, placed, with_landmarks
+from fslib.reading.marking.parts import Parts, column_letters, find_parts, placed, with_landmarks
 from fslib.reading.marking.proposal import around_family, families, propose
-from fslib.reading.marking.raw import column_letters, raw_sheet
+from fslib.reading.marking.reader import raw_sheet
 from fslib.reading.opening import Layout
 from fslib.study.study import Study
 from pages.common import cached
@@ -72,7 +72,7 @@ def marking(study: Study) -> None:
         parts = find_parts(sheet, draft.layout)
         outcome = _preview(parts)
     except InputError as error:
-        outcome = str(error).removesuffix(" Mark its table on the Data page.")
+        outcome = str(error).removesuffix(" Mark its table anew.")
     _show_sheet(draft, parts)
     _edges(draft)
     st.markdown(literal(outcome))

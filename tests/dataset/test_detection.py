@@ -6,7 +6,7 @@ import pytest
 from fslib.dataset.preparing.detection import undetected
 from fslib.dataset.preparing.learnt import LearntPreparation
 from fslib.dataset.preparing.preparation import Preparation, usable_features
-from fslib.reading.grid.bounds import parse_measurements
+from fslib.reading.grid.bounds import parse_bounds
 from fslib.reading.read import read_dataset
 from fslib.selection.recipe import make_recipe
 from fslib.selection.stages import rank_features
@@ -29,11 +29,11 @@ def marker(write):
     return read
 
 
-def test_each_spelling_is_low_high_or_its_stated_number():
-    assert (parse_measurements(LOW) == -np.inf).all()
-    assert (parse_measurements(HIGH) == np.inf).all()
-    assert parse_measurements(list(STATED)).tolist() == list(STATED.values())
-    assert np.isnan(parse_measurements(["", "NA", "***", "tumour", "Inf"])).all()
+def test_each_spelling_is_low_high_or_its_stated_number(marker):
+    assert (parse_bounds(LOW) == -np.inf).all()
+    assert (parse_bounds(HIGH) == np.inf).all()
+    assert marker(list(STATED), "\t").values[:, 0].tolist() == list(STATED.values())
+    assert np.isnan(parse_bounds(["", "NA", "***", "tumour", "Inf"])).all()
 
 
 def test_a_stated_limit_follows_the_files_decimal_mark(marker):

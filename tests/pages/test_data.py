@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from fslib.findings import question
-from fslib.reading.layout_checks.answers import about_columns
+from fslib.reading.layout_checks.guess import about_columns
 from fslib.study.study import Source, Study
 
 

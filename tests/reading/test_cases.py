@@ -85,5 +85,6 @@ def test_a_large_offset_loses_no_digits(cases, clean):
 
 
 def test_a_truncated_row_is_refused_by_line(cases):
-    with pytest.raises(InputError, match="line 7 has 3 cells"):
+    with pytest.raises(InputError, match="line 7 has 3 cells") as refusal:
         read_dataset(cases / "truncated-row.csv")
+    assert "Data page" not in str(refusal.value)  # That page shows this message too.

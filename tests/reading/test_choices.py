@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
 
+from fslib.dataset.patients import derive_patients, suggest_patient_rules
 from fslib.errors import InputError
 from fslib.reading.read import (
     StudyDesign,
     assemble,
-    derive_patients,
     load,
     read_dataset,
-    suggest_patient_rules,
 )
 from fslib.serial import plain
 

@@ -11,7 +11,7 @@ from fslib.errors import InputError
 from fslib.reading.containers import raw
 from fslib.reading.marking.parts import with_landmarks
 from fslib.reading.marking.proposal import propose
-from fslib.reading.marking.raw import raw_sheet
+from fslib.reading.marking.reader import raw_sheet
 from fslib.reading.opening import Layout, ReadOptions
 from fslib.reading.read import load, read_dataset
 

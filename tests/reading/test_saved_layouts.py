@@ -12,7 +12,7 @@ from fslib.cli.flags import as_flags
 from fslib.findings import OpenQuestions
 from fslib.reading.marking.parts import with_landmarks
 from fslib.reading.marking.proposal import could_be_marked
-from fslib.reading.marking.raw import raw_sheet
+from fslib.reading.marking.reader import raw_sheet
 from fslib.reading.opening import Layout, ReadOptions
 
 ROWS = "".join(f"G{j}\t{j}.5\t{j}.25\t{j}.75\n" for j in range(30))

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from fslib.findings import Finding, note, warning
 from fslib.reading.formats.general import table_of_rows
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.grid.cells import CellGrid
-from fslib.reading.table import INSTRUMENT_RECORD, Column, Table, blank_missing
+from fslib.reading.table import INSTRUMENT_RECORD, Column, Table, blank_missing, kept
 
 _INSTRUMENT_RECORD = (
     r"(.*[^a-z])?(qc|plate|well|lane|scanner|slide|subarray|barcode|fov|injection|cartridge|dilution).*"
@@ -27,37 +26,25 @@ QUALITY_CHECK = "qc warning.*|sample ?qc|rowcheck"
 FAILED_CHECK = {QUALITY_CHECK: "warn(ing)?|fail|flag"}
 _RUN_EXTENSION = r"(\.sorted|_?Aligned.*)?\.[bs]am$|(?i:\.(raw|d|wiff2?|mzx?ml|dia|htrms|cdf))+$"
 
-# Why an adapter sets samples, features or rows aside.
-Reason = Literal[
-    "assay_warnings",
-    "blanks",
-    "calibrators",
-    "contaminants",
-    "control_aptamers",
-    "control_assays",
-    "control_probes",
-    "control_rows",
-    "control_samples",
-    "control_wells",
-    "decoys",
-    "empty",
-    "not_human",
-    "only_by_site",
-    "other_ranks",
-    "q_values",
-    "standards",
-    "tallies",
-    "uncertain_proteins",
-    "words",
-]
-
 
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
-    """The knowledge of one program's export."""
+    """The knowledge of one program's export. Patterns match whole headings, in any case."""
 
     name: str  # of the platform; the adapters for one program's several exports share it
     kind: str  # of its features, as in `Dataset.feature_kind`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tabular(Adapter):
+    """An export with one row of headings, whether wide or long."""
+
+    feature: tuple[str, ...]  # the heading of the feature names, best first
+    annotation: tuple[str, ...] = ()
+    dropped: Mapping[str, str] = field(default_factory=dict)  # rows to leave out, as in `flagged`
+    dropped_as: str = "decoys"
+    zero_is_missing: bool = False
+    paths: bool = False  # the samples are named by the paths of their raw files
 
 
 @dataclass(frozen=True)
@@ -81,26 +68,26 @@ class Extract:
     def with_findings(self, *findings: Finding) -> Self:
         return replace(self, findings=(*self.findings, *findings))
 
-    def without_samples(self, unwanted: Mask, reason: Reason) -> Self:
-        """Set samples aside, and say so."""
+    def without_samples(self, unwanted: Mask, reason: str) -> Self:
+        """Set samples aside, and say so. `report/findings/platforms.py` words each reason."""
         if not unwanted.any() or self.samples is None:
             return self
         return replace(
             self,
-            grid=self.grid.keep(~unwanted, np.ones(len(self.grid.header), bool)),
-            samples=_kept(self.samples, ~unwanted),
-            clinical={name: _kept(cells, ~unwanted) for name, cells in self.clinical.items()},
-        ).with_findings(note("platform.samples_left_out", reason=reason, names=_kept(self.samples, unwanted)))
+            grid=self.grid.keep(~unwanted),
+            samples=kept(self.samples, ~unwanted),
+            clinical={name: kept(cells, ~unwanted) for name, cells in self.clinical.items()},
+        ).with_findings(note("platform.samples_left_out", reason=reason, names=kept(self.samples, unwanted)))
 
-    def without_features(self, unwanted: Mask, reason: Reason) -> Self:
+    def without_features(self, unwanted: Mask, reason: str) -> Self:
         """Set features aside, and say so."""
         if not unwanted.any():
             return self
-        names = _kept(self.grid.header, unwanted)
+        names = kept(self.grid.header, unwanted)
         return replace(
             self,
-            grid=self.grid.keep(np.ones(len(self.grid.numbers), bool), ~unwanted),
-            annotation={name: _kept(cells, ~unwanted) for name, cells in self.annotation.items()},
+            grid=self.grid.keep(columns=~unwanted),
+            annotation={name: kept(cells, ~unwanted) for name, cells in self.annotation.items()},
         ).with_findings(note("platform.features_left_out", reason=reason, names=names))
 
 
@@ -110,19 +97,13 @@ def to_table(extract: Extract, platform: str | None, kind: str) -> Table:
     grid = extract.grid
     if not grid.numbers.size:
         causes = [finding.message for finding in extract.findings]
-        raise InputError(
-            " ".join(
-                [f"{grid.name} has no measured samples.", *causes, "Check that the whole run was exported."]
-            )
-        )
+        advice = "Check that the whole run was exported."
+        raise InputError(" ".join([f"{grid.name} has no measured samples.", *causes, advice]))
     # The adapter knows that these are features, so none is left out for the look of its name. The exceptions
     # are what people add by hand: a row of classes, of totals or, with no name, of units.
     added = words.matching(grid.header, f"|{words.OUTCOME}|{words.SUMMARY}")
     hints = Hints(features=frozenset(grid.header).difference(added))
-    samples = None if extract.samples is None else list(extract.samples)
-    every_row = np.ones(len(grid.numbers), bool)
-    every_column = np.ones(len(grid.header), bool)
-    table = table_of_rows(grid, every_row, every_column, samples, extract.annotation, hints)
+    table = table_of_rows(grid, extract.samples, extract.annotation, hints)
     findings = tuple(finding for finding in table.data.findings if finding.kind != "annotation")
     data = replace(
         table.data, platform=platform, feature_kind=kind, quantity=extract.quantity, findings=findings
@@ -150,9 +131,12 @@ def to_table(extract: Extract, platform: str | None, kind: str) -> Table:
         sheet=extract.sheet,
         sheets=extract.sheets if extract.sheet else (),
     )
-    return table.with_findings(
-        _how_it_was_read(extract, platform), *extract.findings, *_failed_checks(table.samples, clinical)
-    )
+    table = table.with_findings(_how_it_was_read(extract, platform), *extract.findings)
+    if failed := kept(table.samples, flagged(clinical, FAILED_CHECK, len(table.samples))):
+        return table.with_findings(
+            warning("platform.failed_checks", {"drop_samples": failed}, samples=failed)
+        )
+    return table
 
 
 def choose_quantity(file: str, offered: Sequence[str], wanted: str | None) -> str:
@@ -186,15 +170,6 @@ def flagged(columns: Mapping[str, Column], rules: Mapping[str, str], count: int)
     return found
 
 
-def columns_named(grid: CellGrid, patterns: Iterable[str]) -> dict[str, Column]:
-    """The columns whose headings fit any of these patterns, as text."""
-    pattern = "|".join(map(words.loosely, patterns))
-    if not pattern:
-        return {}
-    places = np.flatnonzero(words.matches(grid.header, pattern)).tolist()
-    return {grid.header[j]: grid.column(j) for j in places}
-
-
 def told_apart(names: Column, identifiers: Column) -> list[str]:
     """The names, with its identifier after each one that is blank, unknown or repeated."""
     counts = Counter(names)
@@ -212,10 +187,15 @@ def run_names(paths: Column) -> list[str]:
     files = [re.sub(_RUN_EXTENSION, "", part[-1]) for part in parts]
     # Aligners give every file one name, in a folder for each sample.
     folders = [part[-2] if len(part) > 1 else "" for part in parts]
-    for names in (files, folders):
+    return first_distinct(files, folders) or list(paths)
+
+
+def first_distinct(*candidates: Column | None) -> list[str]:
+    """The first of these lists of names that has no blank and no repeat, or else nothing."""
+    for names in filter(None, candidates):
         if all(names) and len(set(names)) == len(names):
-            return names
-    return list(paths)
+            return list(names)
+    return []
 
 
 def _hold_only_words(grid: CellGrid) -> Mask:
@@ -235,14 +215,3 @@ def _how_it_was_read(extract: Extract, platform: str | None) -> Finding:
         "zero_is_missing": extract.zero_is_missing,
     }
     return replace(extract.source, facts=facts | extract.source.facts)
-
-
-def _failed_checks(samples: Column, clinical: Mapping[str, Column]) -> list[Finding]:
-    failed = _kept(samples, flagged(clinical, FAILED_CHECK, len(samples)))
-    if not failed:
-        return []
-    return [warning("platform.failed_checks", {"drop_samples": failed}, samples=failed)]
-
-
-def _kept(cells: Column, wanted: Mask) -> list[str]:
-    return list(compress(cells, wanted.tolist()))

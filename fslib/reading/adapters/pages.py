@@ -1,8 +1,7 @@
 """Exports that are not plain tables: ways to cut a table from their raw rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,13 +11,11 @@ from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
 from fslib.findings import Finding
 from fslib.reading.adapters.adapter import Adapter, Extract, find_column
-from fslib.reading.containers.raw import HEAD_COLUMNS, RawSheet, Row, has_headings
+from fslib.reading.containers.raw import HEAD_COLUMNS, RawSheet, Row, fitted, has_headings, in_batches
 from fslib.reading.grid.cells import CellGrid
 from fslib.reading.grid.doubtful_numbers import doubtful_mark, doubtful_numbers
 from fslib.reading.grid.numerals import decimal_mark, parse_numbers
 from fslib.reading.table import Column
-
-_BATCH_CELLS = 500_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,10 +58,6 @@ def until_blank(rows: Iterator[Row]) -> Iterator[Row]:
             return
 
 
-def fitted(row: Row, width: int) -> Row:
-    return row[:width] + [""] * (width - len(row))
-
-
 def grid_of(file: str, header: Sequence[str], rows: Iterable[Row], *, verbatim: bool = False) -> CellGrid:
     """Rows that are as wide as the header, as a grid. With `verbatim`, numbers keep their spelling too."""
     width = len(header)
@@ -76,10 +69,8 @@ def grid_of(file: str, header: Sequence[str], rows: Iterable[Row], *, verbatim: 
     findings: dict[str, Finding] = {}
     decimal = None
     height = 0
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _BATCH_CELLS // width + 1)):
-        check_shape(file, height + len(batch), width)
-        cells = words.arrow([cell for row in batch for cell in row])
+    for cells in in_batches(rows, width):
+        check_shape(file, height + len(cells) // width, width)
         if decimal is None:
             decimal, doubtful = decimal_mark(cells[:5000].to_pylist(), "\t")
             if doubtful:
@@ -91,7 +82,7 @@ def grid_of(file: str, header: Sequence[str], rows: Iterable[Row], *, verbatim: 
         numbers.append(parsed.reshape(-1, width))
         places.append(np.flatnonzero(kept) + height * width)
         texts += cells.filter(kept).to_pylist()
-        height += len(batch)
+        height += len(cells) // width
     if not height:
         raise InputError(f"{file} has a header but no measured samples under it. Export it again.")
     text_rows, text_columns = np.divmod(np.concatenate(places), width)
@@ -101,17 +92,25 @@ def grid_of(file: str, header: Sequence[str], rows: Iterable[Row], *, verbatim: 
     return replace(grid, findings=tuple(findings.values()))
 
 
-def stepped(file: str, top: list[Row], rows: Iterable[Row], measured: Sequence[int], labels: int) -> Stepped:
+def stepped(
+    file: str,
+    top: list[Row],
+    rows: Iterable[Row],
+    measured: Sequence[int],
+    labels: int = 0,
+    beside: Sequence[int] = (),
+) -> Stepped:
     """Cut out a block of measurements.
 
     top: the rows above the block, the last of which is the header.
     rows: the block's rows, whole.
     measured: the positions of the block's columns.
     labels: the column in which the rows above the header say what they hold.
+    beside: the columns that describe the rows. By default, those left of the block that have a heading.
     """
     needed = max(measured, default=0) + 1
-    described = [j for j, heading in enumerate(top[-1]) if heading and j < min(measured, default=0)]
-    left: dict[int, list[str]] = {j: [] for j in described}
+    beside = beside or [j for j, heading in enumerate(top[-1]) if heading and j < min(measured, default=0)]
+    left: dict[int, list[str]] = {j: [] for j in beside}
 
     def block() -> Iterator[Row]:
         for row in rows:
@@ -120,20 +119,18 @@ def stepped(file: str, top: list[Row], rows: Iterable[Row], measured: Sequence[i
                     f'In {file}, the row that starts with "{row[0][:40]}" is shorter than the header. '
                     "The file may be cut short: export it again."
                 )
-            for j in described:
-                left[j].append(row[j])
+            for j, cells in left.items():
+                cells.append(row[j] if j < len(row) else "")
             yield [row[j] for j in measured]
 
     *preamble, header = (fitted(row, needed) for row in top)
     grid = grid_of(file, [header[j] for j in measured], block())
     above: dict[str, Column] = {row[labels]: [row[j] for j in measured] for row in preamble if row[labels]}
-    return Stepped(grid, above, {header[j]: cells for j, cells in left.items()})
+    return Stepped(grid, above, {top[-1][j]: cells for j, cells in left.items()})
 
 
-def first_of(columns: dict[str, Column], *patterns: str) -> Column | None:
+def first_of(columns: Mapping[str, Column], *patterns: str) -> Column | None:
     """The first filled column whose name fits, trying the patterns in turn."""
     filled = [name for name, cells in columns.items() if any(cells)]
     place = find_column(filled, *patterns)
-    if place is None:
-        return None
-    return columns[filled[place]]
+    return None if place is None else columns[filled[place]]

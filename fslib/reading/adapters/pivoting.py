@@ -1,8 +1,8 @@
 """Long tables, which have a row for each measurement: finding their three columns, and pivoting them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -27,29 +27,26 @@ _MOST_COLUMNS = 30  # of a long table that is pivoted unasked
 _LEAST_FILLED = 0.6  # of all pairs of a sample and a feature, in such a table
 
 
-class LongColumns(NamedTuple):
-    """The positions of a long table's three columns."""
-
-    sample: int
-    feature: int
-    value: int
-
-
-@dataclass(frozen=True)
 class Measurements:
-    """What each row of a long table says."""
+    """What each row of a long table says, given the positions of its three columns."""
 
-    columns: LongColumns
-    samples: pd.Categorical
-    features: pd.Categorical
-    values: Floats
-    worded: Ints  # the rows that have a word, such as "Undetermined", in place of a value
-    words: pa.Array
+    def __init__(self, table: Columns, sample: int, feature: int, value: int) -> None:
+        self.table = table
+        self.columns = {"sample": sample, "feature": feature, "value": value}
+        self.samples = table.text(sample)
+        self.features = table.text(feature)
+        self.values = table.numbers(value)
+        # The rows that have a word, such as "Undetermined", in place of a value, and those words.
+        self.worded, self.words = table.words(value)
 
-    @classmethod
-    def of(cls, table: Columns, columns: LongColumns) -> Self:
-        names = table.text(columns.sample), table.text(columns.feature)
-        return cls(columns, *names, table.numbers(columns.value), *table.words(columns.value))
+    def flagged(self, rules: Mapping[str, str]) -> Mask:
+        """The rows that a rule picks out. A rule gives a heading's pattern and its cells' pattern."""
+        found = np.zeros(len(self.values), bool)
+        for heading, cell in rules.items():
+            for j in np.flatnonzero(words.matches(self.table.header, words.loosely(heading))).tolist():
+                cells = self.table.text(j)
+                found |= words.matches(cells.categories.tolist(), cell)[cells.codes]
+        return found
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ class _Groups:
         return not np.array_equal(cells, cells[self.first_rows][self.of_row], equal_nan=True)
 
 
-def named_columns(table: Columns, names: Sequence[str]) -> LongColumns:
+def named_columns(table: Columns, names: Sequence[str]) -> Measurements:
     """The columns of samples, features and values that the user named."""
     places = []
     headings = [heading.casefold() for heading in table.header]
@@ -89,14 +86,14 @@ def named_columns(table: Columns, names: Sequence[str]) -> LongColumns:
             places.append(headings.index(name.strip().casefold()))
         else:
             raise InputError(f'{table.name} has no column "{name}". Choose from: {listed(table.header, 20)}.')
-    if len(places) != 3 or len(set(places)) != 3:
+    if len(set(places)) != 3:
         raise InputError("A long table needs three different columns: the sample, the feature and the value.")
     if np.isnan(table.numbers(places[2])).all():
         raise InputError(
             f'The column "{names[2]}" of {table.name} holds no numbers. '
             "Name the column of samples first, then that of features, then that of values."
         )
-    return LongColumns(*places)
+    return Measurements(table, *places)
 
 
 def has_long_headings(header: Sequence[str]) -> bool:
@@ -105,7 +102,7 @@ def has_long_headings(header: Sequence[str]) -> bool:
     return names_samples and find_column(header, _FEATURE_HEADING) is not None
 
 
-def obvious_columns(table: Columns, known_features: frozenset[str]) -> LongColumns | None:
+def obvious_columns(table: Columns, known_features: frozenset[str]) -> Measurements | None:
     """The three columns, if the table is plainly long and can be pivoted in only one way."""
     if len(table.header) > _MOST_COLUMNS:
         return None
@@ -123,39 +120,33 @@ def obvious_columns(table: Columns, known_features: frozenset[str]) -> LongColum
             continue
         values = _measured_columns(table, samples, features)
         if len(values) == 1 and np.isnan(table.numbers(feature)).mean() > 0.5:
-            return LongColumns(sample, feature, values[0])
+            return Measurements(table, sample, feature, values[0])
     return None
 
 
-def pivot(
-    table: Columns, measured: Measurements, *, unwanted: Mask | None = None, are_replicates: bool = False
-) -> Extract:
+def pivot(measured: Measurements, *, unwanted: Mask | None = None, are_replicates: bool = False) -> Extract:
     """A row for each sample and a column for each feature.
 
     unwanted: rows to leave out.
     are_replicates: a sample may well have several values of a feature, so averaging them needs no warning.
     """
-    columns = measured.columns
+    table = measured.table
     wanted = np.ones(len(measured.values), bool) if unwanted is None else ~unwanted
     unnamed = wanted & ((measured.samples == "") | (measured.features == ""))
     wanted &= ~unnamed
     samples = _Groups.by(measured.samples, wanted)
     features = _Groups.by(measured.features, wanted)
     check_shape(table.name, len(samples.names), len(features.names))
-    wide, averaged = _spread(table, measured, samples, features)
+    wide, averaged = _spread(measured, samples, features)
 
-    others = [j for j in range(len(table.header)) if j not in columns]
+    others = [j for j in range(len(table.header)) if j not in measured.columns.values()]
     clinical = _descriptions(table, others, samples)
-    source = note(
-        "platform.pivoted",
-        value=table.header[columns.value],
-        sample=table.header[columns.sample],
-        feature=table.header[columns.feature],
-    )
+    headings = {role: table.header[j] for role, j in measured.columns.items()}
     extract = Extract(
         wide,
         samples.names,
-        source=source,
+        source=note("platform.pivoted", **headings),
+        quantity=headings["value"],
         clinical=clinical,
         annotation=_descriptions(table, [j for j in others if table.header[j] not in clinical], features),
     )
@@ -170,9 +161,7 @@ def pivot(
     return extract.without_samples(empty, "empty")
 
 
-def _spread(
-    table: Columns, measured: Measurements, samples: _Groups, features: _Groups
-) -> tuple[CellGrid, int]:
+def _spread(measured: Measurements, samples: _Groups, features: _Groups) -> tuple[CellGrid, int]:
     """The wide grid, and the number of its cells that are the mean of differing values."""
     shape = (len(samples.names), len(features.names))
     places = np.full(len(measured.values), -1)
@@ -184,17 +173,9 @@ def _spread(
     cells, firsts = np.unique(places[measured.worded[worded]], return_index=True)
     rows, columns = np.divmod(cells, max(shape[1], 1))
     text = measured.words.take(pa.array(worded[firsts]))
-    wide = CellGrid(
-        table.name,
-        features.names,
-        numbers.reshape(shape),
-        rows,
-        columns,
-        text,
-        table.findings,
-        decimal=table.decimal,
-    )
-    return wide, averaged
+    table = measured.table
+    wide = CellGrid(table.name, features.names, numbers.reshape(shape), rows, columns, text, table.findings)
+    return replace(wide, decimal=table.decimal), averaged
 
 
 def _means(places: Ints, values: Floats, size: int) -> tuple[Floats, int]:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
@@ -17,13 +16,13 @@ from fslib.arrays import Floats, Ints
 from fslib.dataset import vocabulary as words
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError
-from fslib.findings import Finding, note, warning
-from fslib.reading.adapters.adapter import Adapter, Extract, choose_quantity, find_column
+from fslib.findings import note, warning
+from fslib.reading.adapters.adapter import Adapter, Extract, choose_quantity, find_column, first_distinct
 from fslib.reading.containers.files import open_text
-from fslib.reading.containers.raw import Row, corner_of, has_headings
+from fslib.reading.containers.raw import Row, corner_of, fitted, has_headings
 from fslib.reading.grid.cells import CellGrid
 from fslib.reading.grid.numerals import parse_numbers
-from fslib.reading.table import Column
+from fslib.reading.table import Column, kept
 
 # The rows in which htseq-count and STAR tally the reads that went to no gene. Old htseq-count had no "__".
 TALLIES = (
@@ -44,7 +43,7 @@ class SampleTable:
 
 @dataclass(frozen=True, kw_only=True)
 class SampleFormat(Adapter):
-    """One program's file for a sample. Patterns match whole headings, in any case."""
+    """One program's file for a sample."""
 
     feature: str  # the heading of the feature names
     quantities: Mapping[str, str]  # each quantity, the usual one first, and its heading
@@ -75,7 +74,7 @@ class SampleFormat(Adapter):
         quantity = choose_quantity(names[0], list(self.quantities), quantity)
         joined = JoinedSamples(names[0], len(names))
         details = []
-        annotation: dict[str, Column] = {}
+        annotation: dict[str, list[str]] = {}
         for file, path in zip(names, paths, strict=True):
             with open_text(path, encoding) as text:
                 table = self.table(file, text.stream.read())
@@ -97,10 +96,13 @@ class SampleFormat(Adapter):
             source=note("platform.files", count=len(names)),
             quantity=quantity,
             quantities=tuple(self.quantities),
-            annotation={name: _padded(cells, len(grid.header)) for name, cells in annotation.items()},
+            annotation={name: fitted(cells, len(grid.header)) for name, cells in annotation.items()},
             clinical={**clinical, **classes, "full name": [PurePosixPath(name).name for name in names]},
-            findings=() if self.absent_is_zero else _uneven(names, joined.counts, len(grid.header)),
         )
+        short = kept(names, np.array(joined.counts) < len(grid.header))
+        if short and not self.absent_is_zero:
+            uneven = warning("platform.uneven_files", files=short, features=len(grid.header))
+            extract = extract.with_findings(uneven)
         return self.finished(extract)
 
 
@@ -143,14 +145,7 @@ class JoinedSamples:
 def without_comments(head: list[Row]) -> list[Row]:
     """The filled rows, less the blank cells at their ends."""
     rows = [row for row in head if any(row) and not row[0].startswith("#")]
-    return list(map(_without_last_blanks, rows))
-
-
-def _without_last_blanks(row: Row) -> Row:
-    end = len(row)
-    while not row[end - 1]:
-        end -= 1
-    return row[:end]
+    return [row[: max(j for j, cell in enumerate(row, 1) if cell)] for row in rows]
 
 
 def text_columns(file: str, text: str, separator: str | None = None) -> list[pa.Array]:
@@ -193,10 +188,7 @@ def _sample_names(files: Sequence[str]) -> list[str]:
     stems = [re.sub(_EXTENSIONS, "", path.name) for path in paths]
     folders = [path.parent.name for path in paths]
     both = [f"{folder}/{stem}".lstrip("/") for folder, stem in zip(folders, stems, strict=True)]
-    for names in (stems, folders, both):
-        if all(names) and len(set(names)) == len(names):
-            return names
-    return list(files)
+    return first_distinct(stems, folders, both) or list(files)
 
 
 def _folder_classes(files: Sequence[str]) -> dict[str, Column]:
@@ -207,14 +199,3 @@ def _folder_classes(files: Sequence[str]) -> dict[str, Column]:
     if all(classes) and 2 <= len(set(classes)) <= len(classes) / 2:
         return {"class": classes}
     return {}
-
-
-def _uneven(files: Sequence[str], counts: list[int], features: int) -> tuple[Finding, ...]:
-    short = pd.Index(files)[np.array(counts) < features].tolist()
-    if not short:
-        return ()
-    return (warning("platform.uneven_files", files=short, features=features),)
-
-
-def _padded(cells: Column, count: int) -> Column:
-    return [*cells, *[""] * (count - len(cells))]

@@ -2,44 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from fslib.dataset import vocabulary as words
 from fslib.findings import note
-from fslib.reading.adapters.adapter import (
-    Adapter,
-    Extract,
-    Reason,
-    choose_quantity,
-    columns_named,
-    find_column,
-    flagged,
-    run_names,
-)
+from fslib.reading.adapters.adapter import Extract, Tabular, choose_quantity, find_column, flagged, run_names
 from fslib.reading.grid.cells import CellGrid
+from fslib.reading.table import Column
 
 Family = dict[int, str]  # the sample's name, for each column of one quantity
 _GLANCE = 100  # headings at either end, by which an export is recognised
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wide(Adapter):
-    """Patterns match whole headings, in any case."""
-
-    signature: tuple[str, ...]  # headings that must all be there
-    feature: tuple[str, ...]  # the heading of the feature names, best first
+class Wide(Tabular):
+    signature: tuple[str, ...] = ()  # headings that must all be there
     # Each quantity, the usual one first, and the pattern of its headings. The groups make the sample's name.
     quantities: Mapping[str, str]
-    annotation: tuple[str, ...] = ()
     not_samples: str = ""  # further headings that a quantity's pattern would take for samples
-    dropped: Mapping[str, str] = field(default_factory=dict)  # rows to leave out, as in `flagged`
-    dropped_as: Reason = "decoys"
     controls: str = ""  # the names of samples that are blanks or quality controls
-    zero_is_missing: bool = False
-    paths: bool = False  # the samples are named by the paths of their raw files
     narrow: Callable[[CellGrid, str, Family], Family] | None = None  # for what patterns cannot say
 
     def read(self, grid: CellGrid, quantity: str | None) -> Extract | None:
@@ -57,10 +41,9 @@ class Wide(Adapter):
         if self.paths:
             names = run_names(names)
         headings = [grid.header[j] for j in family]
-        annotation = columns_named(grid, self.annotation)
+        annotation = _columns_named(grid, self.annotation)
         annotation.pop(grid.header[key], None)
-        height = len(grid.numbers)
-        measured = grid.keep(np.ones(height, bool), np.isin(np.arange(len(grid.header)), list(family)))
+        measured = grid.keep(columns=np.isin(np.arange(len(grid.header)), list(family)))
         extract = Extract(
             measured.flipped(grid.column(key)),
             names,
@@ -72,7 +55,7 @@ class Wide(Adapter):
             zero_is_missing=self.zero_is_missing and "count" not in quantity.lower(),
             headings=dict.fromkeys(grid.header, "") | dict(zip(headings, names, strict=True)),
         )
-        unwanted = flagged(columns_named(grid, self.dropped), self.dropped, height)
+        unwanted = flagged(_columns_named(grid, self.dropped), self.dropped, len(grid.numbers))
         extract = extract.without_features(unwanted, self.dropped_as)
         if self.controls:
             extract = extract.without_samples(words.matches(names, self.controls), "blanks")
@@ -109,3 +92,11 @@ class Wide(Adapter):
 def without_text_columns(grid: CellGrid, quantity: str, family: Family) -> Family:
     """The family less its columns of text, for exports whose samples are simply all the other columns."""
     return {j: name for j, name in family.items() if not grid.text_columns[j]}
+
+
+def _columns_named(grid: CellGrid, patterns: Iterable[str]) -> dict[str, Column]:
+    """The columns whose headings fit any of these patterns, as text."""
+    if not (pattern := "|".join(map(words.loosely, patterns))):
+        return {}
+    places = np.flatnonzero(words.matches(grid.header, pattern)).tolist()
+    return {grid.header[j]: grid.column(j) for j in places}

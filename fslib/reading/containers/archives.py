@@ -1,37 +1,34 @@
 """The files inside a zip or a tar. They are gone through in order, since a .tar.gz allows nothing else."""
 
-import gzip
 import re
 import shutil
 import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from fslib.dataset.limits import MAX_ARCHIVE_BYTES, check_shape, check_size
 from fslib.errors import InputError
-from fslib.reading.containers.files import ADDED_BY_SYSTEMS, members_of, read_by_library
+from fslib.reading.containers.files import ADDED_BY_SYSTEMS, first_bytes, members_of, read_by_library
 
 _PAPERWORK = (
     r"(?i)(.*/)?(readme|licen[cs]e|.*checksum|(md5|sha\d+)(sums?)?|manifest)([._-][^/]*)?|.*\.(md5|parcel)"
 )
-_GLANCE_BYTES = 4000
+GLANCE_BYTES = 4000
 _TAR_MARK = slice(257, 262)
 
 
 def is_archive(path: Path) -> bool:
-    return _is_zip(path) or _is_tar(path)
+    return _is_zip(path) or first_bytes(path, _TAR_MARK.stop)[_TAR_MARK] == b"ustar"
 
 
 def beginnings(path: Path) -> Iterator[tuple[str, bytes]]:
     """The name and first bytes of each file, without the READMEs and checksums of a delivery."""
     for name, _, member in _members(path):
         with read_by_library(path, "an archive"):
-            beginning = member.read(_GLANCE_BYTES)
+            beginning = member.read(GLANCE_BYTES)
         yield name, beginning
 
 
@@ -85,11 +82,3 @@ def _tar_members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
 def _is_zip(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"PK\3\4"
-
-
-def _is_tar(path: Path) -> bool:
-    for opener in (open, gzip.open):
-        with suppress(OSError, EOFError, zlib.error), opener(path, "rb") as file:
-            if file.read(_TAR_MARK.stop)[_TAR_MARK] == b"ustar":
-                return True
-    return False

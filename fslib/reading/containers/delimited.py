@@ -23,7 +23,7 @@ from fslib.errors import InputError
 from fslib.reading.containers.files import Text
 from fslib.reading.containers.header import Header, RowRecord, find_header, is_comment
 from fslib.reading.containers.separators import find_separator, is_prose
-from fslib.reading.grid.cells import NARROW, Block, CellGrid, ParsedBlock, build_grid, edge_of
+from fslib.reading.grid.cells import NARROW, Block, CellGrid, build_grid, edge_of
 from fslib.reading.grid.doubtful_numbers import doubtful_mark
 from fslib.reading.grid.numerals import DecimalMark, decimal_mark, with_thousands_mark
 
@@ -83,6 +83,9 @@ def read_delimited(
     width = len(header.names)
     is_plain = decimal.mark == "." and separator != " " and width <= NARROW and not sheet
     blocks = _blocks(text, body, lines_done, header, separator, edge_of(height, width) if is_plain else width)
+    findings = text.findings
+    if decimal.doubtful_cell and not sheet:
+        findings += (doubtful_mark(text.name, decimal.doubtful_cell, decimal.mark),)
     grid = build_grid(
         text.name,
         header.names,
@@ -91,17 +94,13 @@ def read_delimited(
         decimal=decimal.mark,
         verbatim=sheet,
         most_rows=most_rows,
+        findings=findings,
     )
-    findings = [*text.findings, *grid.findings]
-    if decimal.doubtful_cell and not sheet:
-        findings = [finding for finding in findings if finding.kind != "decimal_mark"]
-        findings.append(doubtful_mark(text.name, decimal.doubtful_cell, decimal.mark))
-    return replace(grid, findings=tuple(findings), preamble=header.preamble)
+    return replace(grid, preamble=header.preamble)
 
 
-def text_rows(text: Text, head: list[str], separator: str | None = None) -> Iterator[list[str]]:
+def text_rows(text: Text, head: list[str], separator: str) -> Iterator[list[str]]:
     """The cells of every row from the file's first on, however many each has. They are read as needed."""
-    separator = separator or find_separator(head)
     content = "".join(head)
     lines_done = 0
     while content := _whole_records(text, content or text.stream.read(_BLOCK_CHARACTERS)):
@@ -137,7 +136,7 @@ def _decimal_mark(first_rows: list[RowRecord], body: str, separator: str) -> Dec
 
 def _blocks(
     text: Text, content: str, lines_done: int, header: Header, separator: str, edge: int
-) -> Iterator[Block | ParsedBlock]:
+) -> Iterator[Block]:
     """The first block is always text. In later ones, the columns between the `edge`s may be plain numbers."""
     yield from header.leading()
     width = len(header.names)
@@ -169,7 +168,7 @@ def _without_foot(content: str) -> tuple[str, str]:
     return content[: len(body) + 1], content[len(body) + 1 :]
 
 
-def _parsed_block(content: str, width: int, separator: str, edge: int) -> ParsedBlock | None:
+def _parsed_block(content: str, width: int, separator: str, edge: int) -> Block | None:
     """Arrow turns plain numbers into floats without making text of them, in half the time."""
     names = [str(j) for j in range(width)]
     inner = range(edge, width - edge)
@@ -187,8 +186,7 @@ def _parsed_block(content: str, width: int, separator: str, edge: int) -> Parsed
     numbers = np.stack([table.column(j).to_numpy() for j in inner]).T
     if np.isinf(numbers).any():
         return None
-    edges = {j: table.column(j).combine_chunks() for j in range(width) if j not in inner}
-    return ParsedBlock(numbers, edges)
+    return Block([table.column(j).combine_chunks() for j in range(width) if j not in inner], "F", numbers)
 
 
 def _regular_block(content: str, width: int, separator: str) -> Block | None:

@@ -1,8 +1,10 @@
 """What kind of file this is, and its text."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import math
 import re
 import zipfile
@@ -35,6 +37,7 @@ _NOT_TABLES = {
     rb"version https://git-lfs": "a Git LFS pointer to the data",
     rb"%%MatrixMarket": "a Matrix Market file, which has no names",
 }
+_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _CHUNK = 2**22
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 _SAVE_AS = "Save the table as CSV or as an Excel workbook."
@@ -93,6 +96,26 @@ def _is_old_word_file(start: bytes) -> bool:
     return "WordDocument".encode("utf_16_le") in start and "Workbook".encode("utf_16_le") not in start
 
 
+def decompressed(path: Path) -> IO[bytes]:
+    with path.open("rb") as file:
+        start = file.read(6)
+    opener = next((opener for mark, opener in _COMPRESSIONS.items() if start.startswith(mark)), open)
+    return opener(path, "rb")
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    """The start of a file's content, or nothing if it is unreadable. The reader of text then says why."""
+    try:
+        with decompressed(path) as file:
+            return file.read(count)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        return b""
+
+
+def empty_file(name: str) -> InputError:
+    return InputError(f"{name} is empty. Choose a file with a table of samples and features.")
+
+
 def members_of(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     """The archive's files, less those that macOS and Windows add."""
     return [m for m in archive.infolist() if not m.is_dir() and not ADDED_BY_SYSTEMS.search(m.filename)]
@@ -133,31 +156,28 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[Text]:
     with _explained(path, encoding):
         check_size(path.name, path.stat().st_size)
         survey = _survey(path)
-        codec = codecs.lookup(encoding or _detected_encoding(path.name, survey.evidence)).name
-        findings = []
-        if encoding is None and not codec.startswith("utf"):
-            findings.append(_guessed_encoding(path.name, codec, survey.evidence))
-        if codec == "utf-8":
+        codec, findings = (encoding, ()) if encoding else _detected(path.name, survey.evidence)
+        if codecs.lookup(codec).name == "utf-8":
             codec = "utf-8-sig"  # which also reads a file without the mark that Excel puts first
         binary = io.BytesIO(survey.first_chunk) if survey.size == len(survey.first_chunk) else _open(path)
         with io.TextIOWrapper(binary, codec) as stream:
-            yield Text(path.name, stream, survey.size, survey.lines, survey.ending, tuple(findings))
+            yield Text(path.name, stream, survey.size, survey.lines, survey.ending, findings)
 
 
-def _detected_encoding(name: str, evidence: bytes) -> str:
+def _detected(name: str, evidence: bytes) -> tuple[str, tuple[Finding, ...]]:
+    """The encoding of these bytes, with a note if it is only a guess."""
     match = _best_fit(evidence)
     if match is None or "\0" in str(match)[:10_000]:
         raise InputError(
             f"{name} is a binary file, or text in an unusual encoding. {_SAVE_AS} "
             "If you know its encoding, state it (--encoding)."
         )
-    return match.encoding
-
-
-def _guessed_encoding(name: str, codec: str, evidence: bytes) -> Finding:
+    codec = codecs.lookup(match.encoding).name
+    if codec.startswith("utf"):
+        return codec, ()
     example = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", evidence.decode(codec, "replace"))
     assert example is not None
-    return note("encoding", file=name, encoding=codec, example=example[0])
+    return codec, (note("encoding", file=name, encoding=codec, example=example[0]),)
 
 
 @contextmanager
@@ -196,9 +216,7 @@ def _survey(path: Path) -> _Survey:
             unbroken_bytes += len(chunk)
             if breaks:
                 unbroken_bytes = 0
-            check_size(path.name, size)
-            _check_lines(path.name, lines, unbroken_bytes)
-            _check_cells(path.name, max(size, stored_size) * cells_per_byte)
+            _check_limits(path.name, size, lines, unbroken_bytes, max(size, stored_size) * cells_per_byte)
             if not evidence and not chunk.isascii():  # a full chunk may end in mid-character
                 evidence = chunk.rstrip(_HIGH_BYTES) if len(chunk) == _CHUNK else chunk
             chunk = file.read(_CHUNK)
@@ -209,15 +227,13 @@ def _cells_per_byte(glance: bytes) -> float:
     return (glance.count(b"\t") or glance.count(b";") or glance.count(b",")) / len(glance)
 
 
-def _check_lines(name: str, lines: int, unbroken_bytes: int) -> None:
+def _check_limits(name: str, size: int, lines: int, unbroken_bytes: int, estimated_cells: float) -> None:
+    check_size(name, size)
     if lines > MAX_LINES:
         check_shape(name, lines, 1)
     if unbroken_bytes >= MAX_LINE_BYTES:
         raise InputError(f"{name} is too large: line {lines:,} is over 64 MB long. {_SAVE_AS}")
-
-
-def _check_cells(name: str, estimate: float) -> None:
-    if estimate > 2 * MAX_VALUES:  # a wide margin, since it is an estimate
+    if estimated_cells > 2 * MAX_VALUES:  # a wide margin, since it is an estimate
         raise InputError(
             f"{name} is too large: it holds more than the limit of {MAX_VALUES:,} values. "
             "Keep fewer features or samples."
@@ -226,7 +242,7 @@ def _check_cells(name: str, estimate: float) -> None:
 
 def _refuse_other_kinds(name: str, start: bytes) -> None:
     if not start:
-        raise InputError(f"{name} is empty. Choose a file with a table of samples and features.")
+        raise empty_file(name)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, start[:1000]):
             raise InputError(f"{name} is not a table but {kind}. {_SAVE_AS}")

@@ -12,11 +12,12 @@ import pyarrow as pa
 from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError, counted
+from fslib.reading.containers.files import empty_file
 from fslib.reading.grid.cells import Block
 from fslib.reading.grid.numerals import parse_numbers
 
 _GLANCE = 200  # cells of a row that tell what kind of row it is
-_OR_MARK_IT = "If the file holds more than one table, mark the right one on the app's Data page (--layout)."
+_OR_MARK_IT = "If the file holds more than one table, mark the right one on the raw sheet (--layout)."
 
 
 class RowRecord(NamedTuple):
@@ -78,7 +79,7 @@ def find_header(file: str, records: Sequence[RowRecord], *, ragged: bool) -> Hea
     """Find the row of headings. With `ragged`, rows may stop short of the header."""
     filled = [record for record in records if any(map(_filled, record.cells))]
     if not filled:
-        raise InputError(f"{file} is empty. Choose a file with a table of samples and features.")
+        raise empty_file(file)
     at = _position([record.cells[:_GLANCE] for record in filled])
     preamble = tuple(record.cells for record in filled[:at])
     band: list[str] = []
@@ -91,7 +92,7 @@ def find_header(file: str, records: Sequence[RowRecord], *, ragged: bool) -> Hea
     if below and _lacks_names(names[:_GLANCE], below[0][:_GLANCE]):
         raise InputError(
             f"{file} has no header: line {header.line} already holds numbers. Add a first row that names "
-            "each column, or, if another row does, mark it on the app's Data page (--layout)."
+            "each column, or, if another row does, mark it on the raw sheet (--layout)."
         )
     last_named = next(j for j in range(len(names), 0, -1) if names[j - 1])
     longer = [row for row in below if len(row) == len(names) + 1]

@@ -56,7 +56,7 @@ class ParquetTable:
                 yield from map(list, zip(*(column.to_pylist() for column in columns), strict=True))
 
         check_shape(self.name, self.height, len(self.header))
-        return RawSheet(self.name, lambda: [self.header], stream, self.height + 1)
+        return RawSheet(self.name, [self.header], stream, self.height + 1)
 
     def _batches(self, cells: int) -> Iterator[list[pa.Array]]:
         """Every column as text, about this many cells at a time."""

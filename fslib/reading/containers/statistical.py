@@ -1,20 +1,16 @@
 """The data files of R, SPSS and Stata. Their libraries parse them, and run nothing that is in them."""
 
-import bz2
-import gzip
-import lzma
 import re
 import subprocess
 import sys
 import warnings
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import IO, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,7 +20,7 @@ from fslib.dataset.class_order import declared_orders
 from fslib.dataset.limits import MAX_PARSED_BYTES, MAX_SIDE, MAX_VALUES, check_shape, check_size
 from fslib.errors import InputError, listed
 from fslib.reading.containers import labelled_files
-from fslib.reading.containers.files import read_by_library
+from fslib.reading.containers.files import decompressed, empty_file, first_bytes, read_by_library
 from fslib.reading.grid.cells import Block, CellGrid, build_grid
 
 _SIGNATURES = {
@@ -32,33 +28,22 @@ _SIGNATURES = {
     "SPSS": rb"\$FL[23]",
     "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00",
 }
-_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _BLOCK_CELLS = 10**7
 _DEEPEST = 3  # lists within lists, in an R file
 
 
-class StatisticalCells(NamedTuple):
-    grid: CellGrid
-    tables: tuple[str, ...]  # an R workspace may hold several
-    table: str | None
-
-
 def statistical_program(path: Path) -> str | None:
     """The program whose file this is, if any: ``R``, ``SPSS`` or ``Stata``."""
-    try:
-        with _unpacked(path) as file:
-            start = file.read(20)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError):
-        return None  # the reader of text says what is wrong with it
+    start = first_bytes(path, 20)
     return next((program for program, signature in _SIGNATURES.items() if re.match(signature, start)), None)
 
 
 def read_statistical(
     path: Path, program: str, table: str | None, *, verbatim: bool = False, other: bool = False
-) -> StatisticalCells:
+) -> CellGrid:
     """The file's table. Of several, the one named, or the largest; with `other`, the largest besides that."""
     if program != "R":
-        return StatisticalCells(_grid(path.name, _read_labelled(path, program), verbatim), (), None)
+        return _grid(path.name, _read_labelled(path, program), verbatim)
     frames = _read_r(path)
     if not frames:
         raise InputError(
@@ -69,16 +54,11 @@ def read_statistical(
         raise InputError(f'{path.name} has no table "{table}". Choose from: {listed(frames, 20)}.')
     by_size = sorted(frames, key=lambda name: -frames[name].size)
     table = table or by_size[0]
-    if other and len(frames) > 1:
+    if len(frames) == 1:
+        return _grid(path.name, frames[table], verbatim)
+    if other:
         table = next(name for name in by_size if name != table)
-    return StatisticalCells(_grid(path.name, frames[table], verbatim), tuple(frames), table)
-
-
-def _unpacked(path: Path) -> IO[bytes]:
-    with path.open("rb") as file:
-        start = file.read(6)
-    opener = next((opener for mark, opener in _COMPRESSIONS.items() if start.startswith(mark)), open)
-    return opener(path, "rb")
+    return replace(_grid(path.name, frames[table], verbatim), sheets=tuple(frames), sheet=table)
 
 
 def _read_labelled(path: Path, program: str) -> pd.DataFrame:
@@ -103,7 +83,7 @@ def _read_r(path: Path) -> dict[str, pd.DataFrame]:
 
     with read_by_library(path, "an R data file"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of each class that the library has no constructor for
-        with _unpacked(path) as file:
+        with decompressed(path) as file:
             content = file.read(MAX_PARSED_BYTES + 1)
         check_size(path.name, len(content), MAX_PARSED_BYTES)
         is_workspace = content.startswith(b"RD")
@@ -188,7 +168,7 @@ def _r_tables(found: Any, name: str, depth: int) -> Iterator[tuple[str, pd.DataF
 def _grid(file: str, frame: pd.DataFrame, verbatim: bool) -> CellGrid:
     check_shape(file, *frame.shape)
     if not frame.size:
-        raise InputError(f"{file} is empty. Choose a file with a table of samples and features.")
+        raise empty_file(file)
     header = [str(name).strip() for name in frame.columns]
     columns = [column for _, column in frame.items()]
     if not _only_counts(frame.index):

@@ -1,17 +1,17 @@
 """Excel workbooks to a CellGrid."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from fslib.dataset.limits import MAX_WORKBOOK_VALUES, check_shape
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, note
+from fslib.findings import note
 from fslib.reading.containers.files import read_by_library
 from fslib.reading.containers.header import RowRecord, find_header
 from fslib.reading.containers.raw import HEAD_COLUMNS, HEAD_ROWS, RawSheet, Row
@@ -20,36 +20,20 @@ from fslib.reading.grid.cells import CellGrid, build_grid
 from fslib.reading.grid.numerals import decimal_mark
 
 
-class ExcelCells(NamedTuple):
-    grid: CellGrid
-    sheets: tuple[str, ...]
-    sheet: str
-
-
 class Workbook:
     """An open workbook. Each sheet is parsed when it is first needed, and only once."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         with read_by_library(path, "an Excel workbook"):
-            trimmed = open_trimmed(path)
-            with trimmed.file:
-                self._book = CalamineWorkbook.from_filelike(trimmed.file)
+            file, self._strays = open_trimmed(path)
+            with file:
+                self._book = CalamineWorkbook.from_filelike(file)
             entries = self._book.sheets_metadata
         self.names = tuple(entry.name for entry in entries)
         self.hidden = [entry.name for entry in entries if entry.visible != SheetVisibleEnum.Visible]
         self.visible = [name for name in self.names if name not in self.hidden] or list(self.names)
-        self._strays = trimmed.strays
         self._parsed: dict[str, CalamineSheet] = {}
-
-    def corner(self, name: str, height: int, width: int) -> list[list[str]]:
-        """A sheet's first cells."""
-        with read_by_library(self.path, "an Excel workbook"):
-            page = self._sheet(name)
-            if not page.height:
-                return []
-            rows = page.to_python(skip_empty_area=False, nrows=height)
-        return [[_spelled(cell, ".").strip() for cell in row[:width]] for row in rows]
 
     def sheet(self, name: str) -> RawSheet:
         with read_by_library(self.path, "an Excel workbook"):
@@ -59,7 +43,7 @@ class Workbook:
         decimal = decimal_mark(stored_as_text, "\t").mark
         return RawSheet(
             self.path.name,
-            corner=partial(self.corner, name, HEAD_ROWS, HEAD_COLUMNS),
+            head=[[_spelled(cell, ".").strip() for cell in row[:HEAD_COLUMNS]] for row in top],
             stream=partial(self._rows, name, decimal),
             most_rows=page.end[0] + 1 if page.end else 0,
             separator=";" if decimal == "," else "\t",
@@ -70,12 +54,18 @@ class Workbook:
     def chosen(self, sheet: str | None, *, other: bool = False) -> RawSheet:
         """The sheet to read: by default the largest visible one, or with `other` the next."""
         with read_by_library(self.path, "an Excel workbook"):
-            page = self._largest(self.visible if sheet is None else [sheet])
+            title = max(self.visible if sheet is None else [sheet], key=self._area)
             if other and len(self.names) > 1:
-                page = self._largest(_without(self.visible, page.name) or _without(self.names, page.name))
-        return replace(self.sheet(page.name), findings=self._findings(sheet))
+                others = [name for name in self.names if name != title]
+                title = max([name for name in others if name in self.visible] or others, key=self._area)
+        findings = []
+        if self.hidden and sheet is None:
+            findings.append(note("hidden_sheet", file=self.path.name, sheets=self.hidden))
+        if self._strays:
+            findings.append(note("stray_cells", file=self.path.name, cells=self._strays))
+        return replace(self.sheet(title), findings=tuple(findings))
 
-    def cells(self, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> ExcelCells:
+    def cells(self, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> CellGrid:
         """The table on the `chosen` sheet."""
         name = self.path.name
         page = self.chosen(sheet, other=other)
@@ -84,8 +74,8 @@ class Workbook:
         blocks = [*header.leading(), header.block(records[header.line :])]
         decimal = "," if page.separator == ";" else "."
         grid = build_grid(name, header.names, blocks, height=len(records), decimal=decimal, verbatim=verbatim)
-        grid = replace(grid, findings=(*page.findings, *grid.findings), preamble=header.preamble)
-        return ExcelCells(grid, self.names, str(page.title))
+        findings = (*page.findings, *grid.findings)
+        return replace(grid, findings=findings, preamble=header.preamble, sheets=self.names, sheet=page.title)
 
     def _rows(self, name: str, decimal: str) -> Iterator[Row]:
         with read_by_library(self.path, "an Excel workbook"):
@@ -106,25 +96,8 @@ class Workbook:
             self._parsed[name] = self._book.get_sheet_by_name(name)
         return self._parsed[name]
 
-    def _largest(self, names: Iterable[str]) -> CalamineSheet:
-        return max(map(self._sheet, names), key=lambda page: page.height * page.width)
-
-    def _findings(self, chosen: str | None) -> tuple[Finding, ...]:
-        name = self.path.name
-        findings = []
-        if self.hidden and chosen is None:
-            findings.append(note("hidden_sheet", file=name, sheets=self.hidden))
-        if self._strays:
-            findings.append(note("stray_cells", file=name, cells=self._strays))
-        return tuple(findings)
-
-
-def read_excel(path: Path, sheet: str | None, *, verbatim: bool = False, other: bool = False) -> ExcelCells:
-    return Workbook(path).cells(sheet, verbatim=verbatim, other=other)
-
-
-def _without(names: Iterable[str], unwanted: str) -> list[str]:
-    return [name for name in names if name != unwanted]
+    def _area(self, name: str) -> int:
+        return self._sheet(name).height * self._sheet(name).width
 
 
 def _spelled(cell: Any, decimal: str) -> str:

@@ -5,7 +5,6 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -25,46 +24,33 @@ _WIDE_GAP = 200  # empty rows or columns, past which a cell is not part of the t
 _MOST_STRAYS = 50
 
 
-@dataclass(frozen=True)
-class Trimmed:
-    """A workbook without the few cells that lie far from its tables."""
+def open_trimmed(path: Path) -> tuple[IO[bytes], list[str]]:
+    """A workbook without the few cells that lie far from its tables, and their addresses, such as S1000000.
 
-    file: IO[bytes]
-    strays: list[str]  # their addresses, such as S1000000
-
-
-@dataclass(frozen=True)
-class _Extent:
-    height: int
-    width: int
-    filled: int
-
-
-def open_trimmed(path: Path) -> Trimmed:
-    """Calamine allocates a sheet's whole rectangle, so one far cell could take gigabytes.
-
-    An ordinary workbook has such a cell after a slip of Ctrl+Down, and could not be opened with it left in.
+    Calamine allocates a sheet's whole rectangle, so one far cell could take gigabytes. An ordinary workbook
+    has such a cell after a slip of Ctrl+Down, and could not be opened with it left in.
     """
     check_size(path.name, path.stat().st_size, MAX_PARSED_BYTES)
     if not zipfile.is_zipfile(path):
-        return Trimmed(path.open("rb"), [])
+        return path.open("rb"), []
     with zipfile.ZipFile(path) as archive:
         check_size(path.name, sum(member.file_size for member in archive.infolist()), MAX_PARSED_BYTES)
         mended = {}
         strays = []
         for name in archive.namelist():
             with archive.open(name) as member:
-                extent = _extent(path.name, iter(partial(member.read, 2**22), b""))
-            if extent.height * extent.width > max(_COSTLY_AREA, 3 * extent.filled):
+                height, width, filled = _extent(path.name, iter(partial(member.read, 2**22), b""))
+            if height * width > max(_COSTLY_AREA, 3 * filled):
                 xml = archive.read(name)
-                addresses = _stray_addresses(xml)
-                strays += addresses
-                mended[name] = _without_cells(xml, addresses)
-                extent = _extent(path.name, [mended[name]])
-            check_shape(path.name, extent.height, extent.width, MAX_WORKBOOK_VALUES)
+                if addresses := _stray_addresses(xml):
+                    strays += addresses
+                    wanted = "|".join(addresses).encode()
+                    xml = mended[name] = re.sub(rb'(?s)<((?:\w+:)?c) r="(?:%b)".*?</\1>' % wanted, b"", xml)
+                height, width, _ = _extent(path.name, [xml])
+            check_shape(path.name, height, width, MAX_WORKBOOK_VALUES)
         if not strays:
-            return Trimmed(path.open("rb"), [])
-        return Trimmed(_copy_with(archive, mended), strays)
+            return path.open("rb"), []
+        return _copy_with(archive, mended), strays
 
 
 def restore_errors(path: Path, sheet: str, rows: list[list[Any]]) -> None:
@@ -79,7 +65,8 @@ def restore_errors(path: Path, sheet: str, rows: list[list[Any]]) -> None:
             rows[i][j] = error.decode() or "uncalculated formula"
 
 
-def _extent(name: str, chunks: Iterable[bytes]) -> _Extent:
+def _extent(name: str, chunks: Iterable[bytes]) -> tuple[int, int, int]:
+    """The height and width of a sheet, and how many of its cells are filled."""
     height = 0
     width = 0
     filled = 0
@@ -89,7 +76,7 @@ def _extent(name: str, chunks: Iterable[bytes]) -> _Extent:
         filled += len(cells)
         if filled > MAX_WORKBOOK_VALUES:
             check_shape(name, height, width, MAX_WORKBOOK_VALUES)
-    return _Extent(height, width, filled)
+    return height, width, filled
 
 
 def _stray_addresses(xml: bytes) -> list[str]:
@@ -112,13 +99,6 @@ def _last_before_gap(numbers: set[int]) -> int:
         if following - number > _WIDE_GAP:
             return number
     return max(numbers)
-
-
-def _without_cells(xml: bytes, addresses: list[str]) -> bytes:
-    if not addresses:
-        return xml
-    wanted = "|".join(addresses).encode()
-    return re.sub(rb'(?s)<((?:\w+:)?c) r="(?:%b)".*?</\1>' % wanted, b"", xml)
 
 
 def _copy_with(archive: zipfile.ZipFile, mended: dict[str, bytes]) -> IO[bytes]:

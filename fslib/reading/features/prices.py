@@ -9,7 +9,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError, listed
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text
-from fslib.reading.containers.workbooks import read_excel
+from fslib.reading.containers.workbooks import Workbook
 from fslib.reading.grid.numerals import parse_numbers
 
 
@@ -20,7 +20,7 @@ def read_prices(path: Path, data: Dataset) -> dict[str, float]:
     """
     features = data.features
     if excel := kind_of(path) == "excel":
-        grid = read_excel(path, None, verbatim=True)[0]
+        grid = Workbook(path).cells(None, verbatim=True)
     else:
         with open_text(path) as text:
             grid = read_delimited(text, read_head(text), sheet=True)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,13 @@ from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
-from fslib.findings import Finding, note, warning
+from fslib.findings import note, warning
 from fslib.reading.formats.non_features import is_fractional, reasons_left_out
 from fslib.reading.formats.odd_cells import OddCells
 from fslib.reading.formats.orientation import Hints, name_column, orient
 from fslib.reading.grid.cells import CellGrid, part
 from fslib.reading.layout_checks import Guess, questions_about
-from fslib.reading.table import Column, Table, are_sentences, blank_missing, offered, unique_names
+from fslib.reading.table import Column, Table, are_sentences, blank_missing, kept, offered, unique_names
 
 NO_NAMES = -1  # in place of the column that names the features
 _LONGEST_TITLE = 200  # characters in the name of a sample
@@ -27,32 +26,26 @@ _LONGEST_TITLE = 200  # characters in the name of a sample
 
 def lay_out(grid: CellGrid, hints: Hints) -> Table:
     """The general reader's best guess, with its questions."""
-    orientation = orient(grid, hints)
-    if orientation.samples_in == "rows":
-        table = samples_in_rows(grid, hints)
+    samples_in, is_sure = orient(grid, hints)
+    table = _samples_in_rows(grid, hints) if samples_in == "rows" else samples_in_columns(grid, hints)
+    if is_sure:
+        table = table.with_findings(note("orientation", file=grid.name, samples_in=samples_in))
     else:
-        table = samples_in_columns(grid, hints)
-    if orientation.sure:
-        table = table.with_findings(note("orientation", file=grid.name, samples_in=table.samples_in))
-    else:
-        table = table.with_findings(
-            warning("orientation.guessed", file=grid.name, samples_in=table.samples_in)
-        )
-    questions = (*questions_about(Guess(grid, table, hints)), *table.questions)
+        table = table.with_findings(warning("orientation.guessed", file=grid.name, samples_in=samples_in))
+    questions = (*questions_about(Guess(grid, table, hints, is_sure)), *table.questions)
     return replace(table, flippable=True, questions=questions)
 
 
-def samples_in_rows(grid: CellGrid, hints: Hints) -> Table:
+def _samples_in_rows(grid: CellGrid, hints: Hints) -> Table:
     key = _id_column(grid, hints)
     ids = None if key is None else grid.column(key)
     described = _rows_about_features(grid)
     names = ids or [""] * len(described)
     annotation = {names[i] or "note": grid.row(i) for i in np.flatnonzero(described).tolist()}
-    columns = np.arange(len(grid.header)) != key
-    table = table_of_rows(grid, ~described, columns, ids, annotation, hints)
+    table = table_of_rows(grid, ids, annotation, hints, ~described, np.arange(len(grid.header)) != key)
     if key is None:
         return table
-    return replace(table, clinical={grid.header[key] or "sample": table.ids or (), **table.clinical})
+    return table.with_clinical_first({grid.header[key] or "sample": table.ids or ()})
 
 
 def samples_in_columns(
@@ -66,8 +59,7 @@ def samples_in_columns(
     described = [j for j in np.flatnonzero(~samples).tolist() if j != key and (j or grid.header[j])]
     annotation = {grid.header[j] or f"column {j + 1}": grid.column(j) for j in described[:50]}
     names = [""] * len(grid.numbers) if key == NO_NAMES else grid.column(key)
-    flipped = grid.flipped(names)
-    table = table_of_rows(flipped, samples, np.ones(len(names), bool), grid.header, annotation, hints)
+    table = table_of_rows(grid.flipped(names), grid.header, annotation, hints, rows=samples)
     return replace(table, samples_in="columns")
 
 
@@ -98,10 +90,7 @@ def annotation_frame(columns: Mapping[str, Column]) -> pd.DataFrame | None:
         return None
     frame = pd.DataFrame({name: blank_missing(cells) for name, cells in columns.items()}, dtype="str")
     frame = frame.loc[:, (frame != "").any()]
-    for role, patterns in {
-        "symbol": (".*symbols?", words.SYMBOL),
-        "description": (words.DESCRIPTION,),
-    }.items():
+    for role, patterns in (("symbol", [".*symbols?", words.SYMBOL]), ("description", [words.DESCRIPTION])):
         found = [name for pattern in patterns for name in words.matching(list(frame), pattern)]
         if found and role not in frame:
             frame = frame.rename(columns={found[0]: role})
@@ -114,43 +103,44 @@ def annotation_frame(columns: Mapping[str, Column]) -> pd.DataFrame | None:
 
 def table_of_rows(
     grid: CellGrid,
-    rows: Mask,
-    columns: Mask,
-    ids: list[str] | None,
+    ids: Column | None,
     annotation: Mapping[str, Column],
     hints: Hints,
+    rows: Mask | None = None,
+    columns: Mask | None = None,
 ) -> Table:
     """The table of a grid that has a row for each sample. `ids` and `annotation` span the whole grid."""
-    if not rows.any() or not columns.any():
+    grid = grid.keep(rows, columns)
+    if not grid.numbers.size:
         raise InputError(
             f"{grid.name} has no measurements beside its names. Check that it is the right file, "
             "and that commas, semicolons or tabs separate its columns."
         )
-    grid = grid.keep(rows, columns)
-    ids = ids and np.array(ids, object)[rows].tolist()
+    ids = ids and kept(ids, rows)
     samples = unique_names(ids or [""] * len(grid.numbers), "row ")
     reasons = {j: why for j, why in reasons_left_out(grid).items() if grid.header[j] not in hints.features}
     features = np.ones(len(grid.header), bool)
     features[list(reasons)] = False
     names = [name or f"unnamed {j + 1}" for j, name in enumerate(grid.header)]
-    odd_cells = OddCells.of(grid, features)
+    odd_cells = OddCells(grid, features)
     data = _measurements(replace(grid, header=names), features, samples, odd_cells)
     places = np.flatnonzero(features)
-    described = {k: np.array(v, object)[columns][features].tolist() for k, v in annotation.items()}
-    about_cells = [finding for finding in grid.findings if finding.level != "question"]
-    findings = (*about_cells, *odd_cells.findings(samples), *_repeats(grid.name, ids))
+    described = {k: kept(kept(v, columns), features) for k, v in annotation.items()}
+    findings = [finding for finding in grid.findings if finding.level != "question"]
+    findings += odd_cells.findings(samples)
+    if repeated := [sample for sample, count in Counter(ids).items() if count > 1 and sample]:
+        findings.append(warning("repeated_ids", file=grid.name, samples=repeated))
+    if annotation:
+        findings.append(note("annotation.in_table", file=grid.name, names=list(annotation)))
     titles = unique_names([names[j] for j in reasons], "")
-    table = Table(
-        replace(data, annotation=annotation_frame(described), findings=findings),
+    return Table(
+        replace(data, annotation=annotation_frame(described), findings=tuple(findings)),
         clinical={title: blank_missing(grid.column(j)) for title, j in zip(titles, reasons, strict=True)},
         reason_left_out={title: why for title, why in zip(titles, reasons.values(), strict=True) if why},
         features_as_text={data.features[j]: blank_missing(grid.column(places[j])) for j in offered(data)},
         ids=ids,
         questions=tuple(finding for finding in grid.findings if finding.level == "question"),
     )
-    if not annotation:
-        return table
-    return table.with_findings(note("annotation.in_table", file=grid.name, names=list(annotation)))
 
 
 def _measurements(grid: CellGrid, features: Mask, samples: tuple[str, ...], odd_cells: OddCells) -> Dataset:
@@ -164,7 +154,7 @@ def _measurements(grid: CellGrid, features: Mask, samples: tuple[str, ...], odd_
         levels, codes = np.unique(np.array(["", *blank_missing(grid.column(places[k]))]), return_inverse=True)
         values[:, k] = np.where(codes[1:] == 0, np.nan, codes[1:] - 1)
         categories[k] = tuple(levels[1:].tolist())
-    return Dataset(values, tuple(compress(grid.header, features.tolist())), samples, categories=categories)
+    return Dataset(values, tuple(kept(grid.header, features)), samples, categories=categories)
 
 
 def _feature_name_column(grid: CellGrid, hints: Hints) -> int:
@@ -209,10 +199,3 @@ def _are_documents(cells: Column, columns: int) -> bool:
     is_long = np.median([len(cell) for cell in cells]) > _LONGEST_TITLE
     only_beside_the_outcome = columns <= 2
     return are_sentences(cells) and bool(is_long or only_beside_the_outcome)
-
-
-def _repeats(name: str, ids: list[str] | None) -> list[Finding]:
-    repeated = [sample for sample, count in Counter(ids).items() if count > 1 and sample]
-    if not repeated:
-        return []
-    return [warning("repeated_ids", file=name, samples=repeated)]

@@ -1,13 +1,14 @@
 """The columns of a table of samples that are not features."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset import vocabulary as words
-from fslib.reading.formats.orientation import is_counter
-from fslib.reading.formats.records import record_columns
 from fslib.reading.grid.cells import CellGrid
 from fslib.reading.grid.dates import NAMED_AS_A_DATE, holds_dates
+from fslib.reading.grid.numerals import is_counter
 from fslib.reading.table import DATE, FREE_TEXT, IDENTIFIER, OUTCOME, RECORD, SUMMARY, blank_missing
 
 MARKED_CLINICAL = ""  # a name that starts with _ needs no reason
@@ -17,13 +18,34 @@ _CONTACT = (
 )
 _NUMBERING = r"(s|sl|sr|ser|serial)[-_. /]*(no?|nr)[.]?|serial|n[or°º][.]|n[°º]|№.*|.*[-_. ](no|nr)[.]?"
 
+# Records of how each sample was measured, such as run order or depth, can predict an outcome and are no
+# finding. Only names that leave no doubt are here. Less certain ones raise a question, in `layout_checks`.
+_AT_EACH_END = 60  # further in, a word such as RIN is more likely a gene
+_GAP = "[-_. ]*"
+_SHARE = f"(pct|percent(age)?|%|frac(tion)?|prop(ortion)?){_GAP}(of{_GAP})?"
+_FATE_OF_READS = "(un|uniquely.?)?(mapped|aligned|assigned)|dup(licat(es?|ion))?|rrna|mito|mt|ribo|q30"
+
+_ORDER = f"(run|inj(ection)?|acq(uisition)?|analytical|analysis|measurement){_GAP}(order|sequence|index)"
+_SEQUENCING = (
+    f"rin|rqn|dv200|(total|raw|n|num|number.of|input|{_FATE_OF_READS}){_GAP}reads|(read|seq[a-z]*){_GAP}depth"
+    f"|lib{_GAP}size|size{_GAP}factors?|{_SHARE}({_FATE_OF_READS})({_GAP}reads)?"
+    f"|(mapping|alignment|duplication|call){_GAP}rate|n(count|feature)_[a-z]+"
+)
+_UNASSIGNED_READS = "unmapped|unintegrated|ungrouped"
+_CONTROL_PROBES = f"neg(ative)?{_GAP}(control{_GAP})?probe.*"
+_FIT = f"p{_GAP}value|rmse"
+_DECONVOLUTION = "correlation|absolute.score.*"  # CIBERSORT writes these beside its RMSE
+_SOFTWARE = "(diagnostics|redcap|metadata|executiontime|moduleerror)_.*"
+_FORM_STATUS = ".*_complete"  # REDCap ends each form with one, and so its whole export
+_RECORD = "|".join([_ORDER, _SEQUENCING, _UNASSIGNED_READS, _CONTROL_PROBES, _FIT, _SOFTWARE])
+
 
 def reasons_left_out(grid: CellGrid) -> dict[int, str]:
     """Each such column's position and reason, in order. A later rule overrules an earlier one."""
     header = words.arrow(grid.header)
     reasons = _text_reasons(grid)
     reasons |= dict.fromkeys(_identifiers(grid), IDENTIFIER)
-    reasons |= dict.fromkeys(record_columns(grid.header), RECORD)
+    reasons |= dict.fromkeys(_records(grid.header), RECORD)
     for j in np.flatnonzero(words.matches(header, NAMED_AS_A_DATE))[:50].tolist():
         if holds_dates(grid.header[j], grid.column(j)):  # Excel's dates become numbers in a CSV file.
             reasons[j] = DATE
@@ -76,3 +98,16 @@ def _counts_with_gaps(numbers: Floats) -> bool:
     """Whether the numbers count upwards with gaps, as serial numbers do once some rows have been deleted."""
     steps = np.diff(numbers)
     return bool((numbers % 1 == 0).all() and (steps > 0).all() and np.median(steps) <= 2)
+
+
+def _records(header: Sequence[str]) -> list[int]:
+    """The positions of the records of measurement among the headings of a table of samples."""
+    places = [*range(len(header))[:_AT_EACH_END], *range(_AT_EACH_END, len(header))[-_AT_EACH_END:]]
+    names = [header[j] for j in places]
+    pattern = _RECORD
+    if words.matches(header[-1:], _FORM_STATUS).any():
+        pattern += f"|{_FORM_STATUS}"
+    if words.matches(names, "rmse").any():
+        pattern += f"|{_DECONVOLUTION}"
+    found = words.matches(names, pattern)
+    return [j for j, is_record in zip(places, found, strict=True) if is_record]

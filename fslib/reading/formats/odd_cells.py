@@ -1,28 +1,21 @@
 """Cells among the measurements that hold no plain number: beyond detection, or missing."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
-from fslib.arrays import Floats, Ints, Mask
+from fslib.arrays import Floats, Mask
 from fslib.dataset import vocabulary as words
 from fslib.findings import Finding, note, warning
 from fslib.reading.grid.bounds import parse_bounds
 from fslib.reading.grid.cells import CellGrid
 
 
-@dataclass(frozen=True)
 class OddCells:
     """The cells that are no plain numbers, of a grid that has a row for each sample."""
 
-    grid: CellGrid
-    places: Ints  # in the grid's text
-    bounds: Floats  # as `parse_bounds` reads each
-
-    @classmethod
-    def of(cls, grid: CellGrid, features: Mask) -> Self:
+    def __init__(self, grid: CellGrid, features: Mask) -> None:
         odd = grid.unparsed & (features & ~grid.text_columns)[grid.columns]
         odd[odd] = ~words.matches(grid.text.filter(odd), "na|nan")
         places = np.flatnonzero(odd)
@@ -34,7 +27,9 @@ class OddCells:
             from_above = words.matches(grid.text.filter(odd), "[>≥].*")
             banded = grid.columns[places[stated & unmeasured & from_above]]
             bounds[np.isin(grid.columns[places], banded)] = np.nan
-        return cls(grid, places, bounds)
+        self.grid = grid
+        self.places = places  # in the grid's text
+        self.bounds = bounds  # as `parse_bounds` reads each
 
     def write_into(self, values: Floats, features: Mask) -> None:
         """Put the bounds into the matrix of these features."""
@@ -45,14 +40,10 @@ class OddCells:
         findings = []
         missing = np.isnan(self.bounds)
         if not missing.all():
-            findings.append(
-                note(
-                    "detection_limits",
-                    below=self._described(self.bounds == -np.inf, samples),
-                    above=self._described(self.bounds == np.inf, samples),
-                    stated=self._described(np.isfinite(self.bounds), samples),
-                )
-            )
+            below = self._described(self.bounds == -np.inf, samples)
+            above = self._described(self.bounds == np.inf, samples)
+            stated = self._described(np.isfinite(self.bounds), samples)
+            findings.append(note("detection_limits", below=below, above=above, stated=stated))
         if missing.any():
             findings.append(warning("odd_cells", cells=self._described(missing, samples)))
         return findings

@@ -1,8 +1,9 @@
 """Whether a table's samples are its rows or its columns."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from fslib.arrays import has_decimals
 from fslib.dataset import vocabulary as words
 from fslib.genes.reference import lookup
 from fslib.reading.grid.cells import CellGrid
+from fslib.reading.grid.numerals import is_counter
 from fslib.reading.opening import ReadOptions
 
 
@@ -27,28 +29,16 @@ class Hints:
         return self.opening.samples_in
 
 
-@dataclass(frozen=True)
-class Orientation:
-    samples_in: str  # "rows" or "columns"
-    sure: bool  # False for a guess from the shape
-
-
-def orient(grid: CellGrid, hints: Hints) -> Orientation:
+def orient(grid: CellGrid, hints: Hints) -> tuple[str, bool]:
+    """Where the samples are, "rows" or "columns", and whether that is more than a guess from the shape."""
     if hints.samples_in:
-        return Orientation(hints.samples_in, sure=True)
-    for evidence in _evidence(grid, hints):
-        if evidence.for_rows > evidence.for_columns:
-            return Orientation("rows", sure=True)
-        if evidence.for_rows < evidence.for_columns:
-            return Orientation("columns", sure=True)
+        return hints.samples_in, True
+    for for_rows, for_columns in _evidence(grid, hints):
+        if for_rows != for_columns:
+            return "rows" if for_rows > for_columns else "columns", True
     height, width = grid.numbers.shape
     lopsided = max(height, width) >= max(1000, 10 * min(height, width))
-    return Orientation("columns" if height > width else "rows", sure=lopsided)
-
-
-def is_counter(numbers: np.ndarray) -> bool:
-    """Whether these are row numbers."""
-    return len(numbers) > 1 and bool((np.diff(numbers) == 1).all()) and numbers[0] % 1 == 0
+    return "columns" if height > width else "rows", lopsided
 
 
 def name_column(grid: CellGrid) -> int:
@@ -64,8 +54,7 @@ def name_column(grid: CellGrid) -> int:
     return next((j for j in others if grid.text_columns[j] and _distinct(grid.column(j))), 0)
 
 
-@dataclass(frozen=True)
-class _Evidence:
+class _Evidence(NamedTuple):
     """How strongly one sign speaks for samples in rows, and for samples in columns."""
 
     for_rows: float = 0
@@ -81,9 +70,10 @@ def _evidence(grid: CellGrid, hints: Hints) -> Iterator[_Evidence]:
     rows_are_named = grid.text_columns[j] and _distinct(down)
 
     # What the user has said, or shown in other files.
-    yield _Evidence(_shared(grid.header, hints.features), _shared(down, hints.features))
+    features, samples = hints.features, hints.samples
+    yield _Evidence(len(features.intersection(grid.header)), len(features.intersection(down)))
     yield _Evidence(for_rows=not grid.text_columns[j] and not _distinct(down))
-    yield _Evidence(_shared(down, hints.samples) // 2, _shared(across, hints.samples) // 2)
+    yield _Evidence(len(samples.intersection(down)) // 2, len(samples.intersection(across)) // 2)
     if hints.target:
         yield _Evidence(hints.target in grid.header, down.count(hints.target) == 1)
 
@@ -122,12 +112,6 @@ def _coded_labels(rows: np.ndarray) -> bool:
 
 def _has(names: list[str], pattern: str) -> bool:
     return bool(words.matches(names, pattern).any())
-
-
-def _shared(names: list[str], known: Collection[str]) -> int:
-    if not known:
-        return 0
-    return len(set(names).intersection(known))
 
 
 def _common(names: list[str], pattern: str) -> bool:

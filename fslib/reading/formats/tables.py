@@ -13,25 +13,24 @@ from fslib.dataset.limits import MAX_LONG_ROWS, MAX_SIDE, check_shape
 from fslib.errors import InputError, counted
 from fslib.findings import note
 from fslib.reading import platforms
-from fslib.reading.adapters.adapter import to_table
+from fslib.reading.adapters.adapter import choose_quantity, to_table
 from fslib.reading.containers import archives
-from fslib.reading.containers.cut_short import refuse_cut_short
 from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import Text, kind_of, open_text
 from fslib.reading.containers.parquet import ParquetTable
-from fslib.reading.containers.raw import text_sheet
+from fslib.reading.containers.raw import refuse_cut_short, text_sheet
 from fslib.reading.containers.statistical import read_statistical, statistical_program
 from fslib.reading.containers.workbooks import Workbook
 from fslib.reading.features.cycles import says_if_cycles
 from fslib.reading.formats import geo
 from fslib.reading.formats.arff_file import is_arff, read_arff
 from fslib.reading.formats.folders import read_folders
-from fslib.reading.formats.general import samples_in_columns
+from fslib.reading.formats.general import lay_out, samples_in_columns
 from fslib.reading.formats.h5ad import read_h5ad
 from fslib.reading.formats.orientation import Hints
-from fslib.reading.formats.quantities import with_one_quantity
 from fslib.reading.grid.cells import CellGrid
-from fslib.reading.layout_checks.workbooks import continued_on_other_sheets
+from fslib.reading.layout_checks.families import quantities_in
+from fslib.reading.layout_checks.shape import continued_on_other_sheets
 from fslib.reading.platforms.soft import is_soft, read_family
 from fslib.reading.table import Column, Table, blank_missing
 
@@ -76,13 +75,30 @@ def _parquet(path: Path, hints: Hints) -> Table | None:
 def _excel(path: Path, hints: Hints) -> Table | None:
     if kind_of(path) != "excel":
         return None
-    return _from_workbook(Workbook(path), hints)
+    book = Workbook(path)
+    sheet = hints.opening.sheet
+    pages = [book.sheet(name) for name in dict.fromkeys([sheet, *book.visible] if sheet else book.visible)]
+    if table := platforms.from_pages(pages, hints.opening):
+        return replace(table, sheets=book.names) if table.sheet else table
+    grid = book.cells(sheet)
+    table = replace(_from_grid(grid, hints), sheets=grid.sheets, sheet=grid.sheet)
+    if sheet is None and (question := continued_on_other_sheets(table, pages)):
+        table = replace(table, questions=(*table.questions, question))
+    if len(grid.sheets) <= 1:
+        return table
+    return table.with_findings(note("sheet.workbook", file=path.name, sheets=grid.sheets, sheet=grid.sheet))
 
 
 def _statistical(path: Path, hints: Hints) -> Table | None:
-    if program := statistical_program(path):
-        return _from_statistical(path, program, hints)
-    return None
+    if not (program := statistical_program(path)):
+        return None
+    grid = read_statistical(path, program, hints.opening.sheet)
+    # SPSS and Stata have a row for each case.
+    table = _from_grid(grid, hints, usual=None if program == "R" else "rows")
+    table = replace(table, orders=grid.orders, sheets=grid.sheets, sheet=grid.sheet)
+    if not grid.sheets:
+        return table
+    return table.with_findings(note("sheet.tables", file=path.name, sheets=grid.sheets, sheet=grid.sheet))
 
 
 def _archive(path: Path, hints: Hints) -> Table | None:
@@ -120,40 +136,11 @@ def _from_text(path: Path, hints: Hints) -> Table:
         if geo.is_series_matrix(head):
             return _geo(text, head, hints)
         page = text_sheet(text, head)
-        table = platforms.from_pages([page], opening) or platforms.from_lone_file(path, page, opening)
-        if table:
+        if table := platforms.from_pages([page], opening) or platforms.from_lone_file(path, page, opening):
             return table
         if text.lines > MAX_SIDE and platforms.may_be_long(page, opening):
             return _from_grid(read_delimited(text, head, most_rows=MAX_LONG_ROWS), hints)
         return _from_grid(read_delimited(text, head), hints)
-
-
-def _from_workbook(book: Workbook, hints: Hints) -> Table:
-    sheet = hints.opening.sheet
-    names = dict.fromkeys([sheet, *book.visible] if sheet else book.visible)
-    if table := platforms.from_pages([book.sheet(name) for name in names], hints.opening):
-        if not table.sheet:
-            return table
-        return replace(table, sheets=book.names)
-    corners = {name: book.corner(name, 12, 8) for name in book.visible[:30] if sheet is None}
-    grid, sheets, sheet = book.cells(sheet)
-    table = replace(_from_grid(grid, hints), sheets=sheets, sheet=sheet)
-    if question := continued_on_other_sheets(grid.name, table, corners):
-        table = replace(table, questions=(*table.questions, question))
-    if len(sheets) <= 1:
-        return table
-    return table.with_findings(note("sheet.workbook", file=grid.name, sheets=sheets, sheet=sheet))
-
-
-def _from_statistical(path: Path, program: str, hints: Hints) -> Table:
-    grid, tables, chosen = read_statistical(path, program, hints.opening.sheet)
-    # SPSS and Stata have a row for each case.
-    table = _from_grid(grid, hints, usual=None if program == "R" else "rows")
-    table = replace(table, orders=grid.orders)
-    if len(tables) < 2:
-        return table
-    chose = note("sheet.tables", file=path.name, sheets=tables, sheet=chosen)
-    return replace(table, sheets=tables, sheet=chosen).with_findings(chose)
 
 
 def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
@@ -165,9 +152,9 @@ def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
         return table
     check_shape(grid.name, *grid.numbers.shape)  # it may have been let in as a long table
     hints = replace(hints, opening=replace(hints.opening, samples_in=hints.samples_in or usual))
-    table = with_one_quantity(grid, hints)
+    table = _with_one_quantity(grid, hints)
     if table.samples_in == "columns":
-        table = replace(table, data=replace(table.data, feature_kind=kind_of_heading(grid.header[0])))
+        table = table.with_data(feature_kind=kind_of_heading(grid.header[0]))
     return platforms.refined(table, grid.name)
 
 
@@ -189,7 +176,7 @@ def _geo(text: Text, head: list[str], hints: Hints) -> Table:
     clinical = geo.characteristics(geo.series_samples(head))
     if tuple(clinical.pop("geo_accession", ())) != table.samples:
         raise InputError(f"The table in {text.name} does not have the samples it lists. Download it again.")
-    return replace(table, clinical={**clinical, **table.clinical})
+    return table.with_clinical_first(clinical)
 
 
 def _without_gct_gaps(cells: Column) -> Column:
@@ -215,5 +202,22 @@ def _gct(text: Text, head: list[str], hints: Hints) -> Table:
     measured = np.arange(len(grid.numbers)) >= clinical_rows
     rows = [grid.row(i) for i in range(clinical_rows)]
     clinical = {row[0]: _without_gct_gaps(row[described + 1 :]) for row in rows}
-    table = samples_in_columns(grid.keep(measured, np.ones_like(samples)), hints, key=0, samples=samples)
-    return replace(table, clinical={**clinical, **table.clinical})
+    table = samples_in_columns(grid.keep(measured), hints, key=0, samples=samples)
+    return table.with_clinical_first(clinical)
+
+
+def _with_one_quantity(grid: CellGrid, hints: Hints) -> Table:
+    """The general reader's table, with only the family of columns, such as "Area", that the user chose."""
+    wanted = hints.opening.quantity
+    families = quantities_in(grid.header) if wanted else {}
+    if not families or (says_if_cycles(wanted) and not any(map(says_if_cycles, families))):
+        return lay_out(grid, hints)
+    quantity = choose_quantity(grid.name, list(families), wanted)
+    chosen = families[quantity]
+    others = [j for members in families.values() for j in members if j not in chosen]
+    renamed = replace(grid, header=[chosen.get(j, heading) for j, heading in enumerate(grid.header)])
+    is_kept = ~np.isin(np.arange(len(grid.header)), others)
+    table = lay_out(renamed.keep(columns=is_kept), hints)
+    table = replace(table.with_data(quantity=quantity), quantities=tuple(families))
+    unread = [name for name in families if name != quantity]
+    return table.with_findings(note("quantity.family", file=grid.name, quantity=quantity, others=unread))

@@ -30,15 +30,6 @@ def parse_bounds(cells: Sequence[str] | pa.Array, decimal: str = ".") -> Floats:
     return bounds[encoded.indices.to_numpy()]
 
 
-def parse_measurements(cells: Sequence[str] | pa.Array, decimal: str = ".") -> Floats:
-    """The number in each cell or, where there is none, its bound as `parse_bounds` gives it."""
-    cells = words.arrow(cells)
-    numbers = parse_numbers(cells, decimal)
-    unparsed = np.isnan(numbers)
-    numbers[unparsed] = parse_bounds(cells.filter(unparsed), decimal)
-    return numbers
-
-
 def with_stated_limits(numbers: Floats, cells: Sequence[str]) -> Floats:
     """A clinical column's numbers, with 0.5 for ``<0.5``."""
     if np.isnan(numbers).all():  # then such cells are bands, as of age

@@ -31,21 +31,7 @@ class Block:
 
     pieces: Sequence[pa.Array]
     order: Literal["C", "F"]
-
-
-@dataclass(frozen=True)
-class ParsedBlock:
-    """Some rows whose inner columns held only plain numbers. Those at the edges are still text."""
-
-    inner: Floats  # rows × columns
-    edges: dict[int, pa.Array]  # by position
-
-
-@dataclass(frozen=True)
-class _KeptText:
-    rows: Ints
-    columns: Ints
-    text: pa.Array
+    inner: Floats | None = None  # the columns between the edges, if they held only numbers and are no pieces
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +47,8 @@ class CellGrid:
     header_repeats: int = 0  # further down, and since left out
     decimal: str = "."  # the file's decimal mark
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the levels of its ordered factors
+    sheets: tuple[str, ...] = ()  # the tables of a workbook or an R file
+    sheet: str | None = None  # which of those this is
 
     def column(self, j: int) -> list[str]:
         """A column as text, whose numbers read the same without the file: 2,106 may become 2.106."""
@@ -88,7 +76,10 @@ class CellGrid:
     def flipped(self, header: list[str]) -> Self:
         return replace(self, header=header, numbers=self.numbers.T, rows=self.columns, columns=self.rows)
 
-    def keep(self, rows: Mask, columns: Mask) -> Self:
+    def keep(self, rows: Mask | None = None, columns: Mask | None = None) -> Self:
+        """The grid with only these rows and columns. By default, all are kept."""
+        rows = np.ones(len(self.numbers), bool) if rows is None else rows
+        columns = np.ones(len(self.header), bool) if columns is None else columns
         kept = rows[self.rows] & columns[self.columns]
         return replace(
             self,
@@ -144,61 +135,53 @@ def part(numbers: Floats, rows: Mask, columns: Mask) -> Floats:
 def build_grid(
     name: str,
     header: list[str],
-    blocks: Iterable[Block | ParsedBlock],
+    blocks: Iterable[Block],
     *,
     height: int,
     decimal: str,
     verbatim: bool,
     most_rows: int = MAX_SIDE,
+    findings: Iterable[Finding] = (),
 ) -> CellGrid:
     """Parse blocks of at most `height` rows in all. With `verbatim`, every cell keeps its spelling."""
     header = _unescaped(pa.array(header, pa.string())).to_pylist()
     width = len(header)
     edge = width if verbatim else edge_of(height, width)
     numbers = np.empty((height, width), order="F" if width <= NARROW else "C")
+    first_of_kind = {finding.kind: finding for finding in findings}
     kept = []
-    findings: dict[str, Finding] = {}
     top = 0
     for block in blocks:
-        places = np.arange(width)
-        inner = None
-        if isinstance(block, ParsedBlock):
-            places = np.array(list(block.edges))
-            inner = block.inner
-            block = Block(list(block.edges.values()), "F")
+        places = np.arange(width, dtype=np.int32)
+        if block.inner is not None:
+            places = np.delete(places, slice(edge, -edge))
         pieces = [parse_numbers(piece, decimal) for piece in block.pieces]
         for cells, piece in zip(block.pieces, pieces, strict=True):
             for finding in doubtful_numbers(name, cells, piece, decimal):
-                findings.setdefault(finding.kind, finding)
+                first_of_kind.setdefault(finding.kind, finding)
         parsed = np.concatenate(pieces).reshape((-1, len(places)), order=block.order)
         bottom = top + len(parsed)
         check_shape(name, bottom, width, most_rows=most_rows)
         if bottom > height:
             raise InputError(f"{name} mixes kinds of line ending. Open it and save it again.")
-        if inner is None:
+        if block.inner is None:
             numbers[top:bottom] = parsed
         else:
             numbers[top:bottom, places] = parsed
-            numbers[top:bottom, edge:-edge] = inner
-        text = _kept_text(block, parsed, top, edge)
-        kept.append(replace(text, columns=places.astype(np.int32)[text.columns]))
+            numbers[top:bottom, edge:-edge] = block.inner
+        i, j, text = _kept_text(block, parsed, top, edge)
+        kept.append((i.astype(np.int32) + top, places[j], text))
         top = bottom
     if not top:
-        raise InputError(f"{name} has a header but no rows under it. Check that the whole table was saved.")
-    rows = np.concatenate([piece.rows for piece in kept])
-    columns = np.concatenate([piece.columns for piece in kept])
-    texts = pa.concat_arrays([piece.text for piece in kept])
-    grid = CellGrid(
-        name,
-        header,
-        _first_rows(numbers, top),
-        rows,
-        columns,
-        texts,
-        tuple(findings.values()),
-        decimal=decimal,
-    )
-    return _tidy(grid)
+        raise _no_rows(name)
+    rows, columns, texts = zip(*kept, strict=True)
+    cells = np.concatenate(rows), np.concatenate(columns), pa.concat_arrays(texts)
+    findings = tuple(first_of_kind.values())
+    return _tidy(CellGrid(name, header, _first_rows(numbers, top), *cells, findings, decimal=decimal))
+
+
+def _no_rows(name: str) -> InputError:
+    return InputError(f"{name} has a header but no rows under it. Check that the whole table was saved.")
 
 
 def _first_rows(numbers: Floats, count: int) -> Floats:
@@ -218,7 +201,8 @@ def edge_of(height: int, width: int) -> int:
     return min(max(width // 50, 2), 50)
 
 
-def _kept_text(block: Block, parsed: Floats, top: int, edge: int) -> _KeptText:
+def _kept_text(block: Block, parsed: Floats, top: int, edge: int) -> tuple[Ints, Ints, pa.Array]:
+    """The rows, the columns and the text of the block's cells that keep their spelling."""
     spelled = np.zeros_like(parsed, bool)
     spelled[:, :edge] = True
     spelled[:, -edge:] = True
@@ -233,9 +217,7 @@ def _kept_text(block: Block, parsed: Floats, top: int, edge: int) -> _KeptText:
     filled = ~matches(text, "[,;]*")
     inner = filled & ~spelled[rows, columns]
     filled[inner] = ~matches(text.filter(inner), "na|nan")
-    return _KeptText(
-        (rows[filled] + top).astype(np.int32), columns[filled].astype(np.int32), text.filter(filled)
-    )
+    return rows[filled], columns[filled], text.filter(filled)
 
 
 def _unescaped(cells: pa.Array) -> pa.Array:
@@ -267,7 +249,7 @@ def _tidy(grid: CellGrid) -> CellGrid:
             header_repeats += 1
     grid = replace(grid, header_repeats=header_repeats)
     if not rows.any():
-        raise InputError(f"{grid.name} has a header but no rows under it. Check that the table was saved.")
+        raise _no_rows(grid.name)
     if remarks := [first[i] for i in np.flatnonzero(notes) if first[i][0] not in "#!"]:
         grid = replace(grid, findings=(*grid.findings, note("footnote", file=grid.name, cells=remarks)))
     if rows.all() and columns.all():

@@ -1,6 +1,6 @@
 """A long table's cells, a column at a time. Its few names recur millions of times, so they are coded."""
 
-from dataclasses import dataclass, field
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -15,17 +15,10 @@ from fslib.reading.grid.cells import CellGrid
 class Columns(Protocol):
     """A table whose columns are fetched when they are needed."""
 
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def header(self) -> list[str]: ...
-
-    @property
-    def findings(self) -> tuple[Finding, ...]: ...
-
-    @property
-    def decimal(self) -> str: ...
+    name: str
+    header: list[str]
+    findings: tuple[Finding, ...]
+    decimal: str
 
     def text(self, j: int) -> pd.Categorical:
         """Every cell, with a blank for none."""
@@ -37,31 +30,14 @@ class Columns(Protocol):
         """The rows whose cells are neither blank nor numbers, and those cells."""
 
 
-@dataclass(frozen=True)
 class GridColumns:
-    grid: CellGrid
-    _coded: dict[int, pd.Categorical] = field(default_factory=dict)
-
-    @property
-    def name(self) -> str:
-        return self.grid.name
-
-    @property
-    def header(self) -> list[str]:
-        return self.grid.header
-
-    @property
-    def findings(self) -> tuple[Finding, ...]:
-        return self.grid.findings
-
-    @property
-    def decimal(self) -> str:
-        return self.grid.decimal
-
-    def text(self, j: int) -> pd.Categorical:
-        if j not in self._coded:
-            self._coded[j] = pd.Categorical(self.grid.column(j))
-        return self._coded[j]
+    def __init__(self, grid: CellGrid) -> None:
+        self.grid = grid
+        self.name = grid.name
+        self.header = grid.header
+        self.findings = grid.findings
+        self.decimal = grid.decimal
+        self.text = cache(lambda j: pd.Categorical(grid.column(j)))
 
     def numbers(self, j: int) -> Floats:
         return self.grid.numbers[:, j]

@@ -13,7 +13,6 @@ from fslib.reading.grid.numerals import BRACKETED
 
 _THOUSANDS_MARK = {".": ",", ",": "."}  # by decimal mark
 _ENOUGH_TO_MATTER = 3  # fewer cells do no more harm than mistyped ones
-_AS_READ = {"layout": "guess"}
 
 
 def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
@@ -23,22 +22,20 @@ def doubtful_mark(file: str, cell: str, decimal: str) -> Finding:
 
 def doubtful_numbers(file: str, cells: pa.Array, numbers: Floats, decimal: str) -> Iterator[Finding]:
     """Findings about cells that could have been read otherwise. `numbers` is how these cells were read."""
+
+    def doubt(name: str, places: Ints, stand_apart: bool, **facts: str) -> Finding:
+        facts = {"file": file, "cell": cells[places[0]].as_py().strip(), **facts}
+        if len(places) >= _ENOUGH_TO_MATTER and stand_apart:
+            return question(name, {"layout": "guess"}, **facts)
+        return warning(name, **facts)
+
     if (stray := _stray_marks(cells, numbers, decimal)).size:
-        facts = {"file": file, "cell": cells[stray[0]].as_py().strip(), "decimal": decimal}
         # True thousands come with hundreds.
         stand_apart = np.fmax.reduce(np.abs(np.delete(numbers, stray))) < 100
-        if len(stray) >= _ENOUGH_TO_MATTER and stand_apart:
-            yield question("decimal_mark.mixed", _AS_READ, **facts)
-        else:
-            yield warning("decimal_mark.mixed", **facts)
+        yield doubt("decimal_mark.mixed", stray, stand_apart, decimal=decimal)
     if (bracketed := _bracketed(cells, numbers)).size:
-        facts = {"file": file, "cell": cells[bracketed[0]].as_py().strip()}
         # True negative numbers come close to zero.
-        stand_apart = numbers[bracketed].max() < np.median(numbers[bracketed]) / 2
-        if len(bracketed) >= _ENOUGH_TO_MATTER and stand_apart:
-            yield question("brackets", _AS_READ, **facts)
-        else:
-            yield warning("brackets", **facts)
+        yield doubt("brackets", bracketed, numbers[bracketed].max() < np.median(numbers[bracketed]) / 2)
 
 
 def _stray_marks(cells: pa.Array, numbers: Floats, decimal: str) -> Ints:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fslib.arrays import Floats, Mask
-from fslib.dataset.vocabulary import arrow, matches
+from fslib.dataset.vocabulary import NO_NUMBER, arrow, matches
 
 _PLAIN = r"[-+]?(\d+[.]?\d*|[.]\d+)(e[-+]?\d+)?"
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}({0}\d{{3}})+({1}\d*)?"
@@ -93,6 +93,20 @@ def parse_numbers(cells: Sequence[str] | pa.Array, decimal: str = ".") -> Floats
             numbers[rest] = _parse_formatted(cells.filter(rest), decimal)
         numbers[np.isinf(numbers)] = np.nan
     return numbers
+
+
+def are_numbers(cells: Sequence[str]) -> Mask:
+    return ~np.isnan(parse_numbers(cells))
+
+
+def are_words(cells: Sequence[str]) -> Mask:
+    """Which cells are neither numbers nor the usual ways to say that there is none."""
+    return ~are_numbers(cells) & ~matches(cells, NO_NUMBER)
+
+
+def is_counter(numbers: Floats) -> bool:
+    """Whether these are row numbers."""
+    return len(numbers) > 1 and bool((np.diff(numbers) == 1).all()) and numbers[0] % 1 == 0
 
 
 def spell(numbers: Floats) -> list[str]:

@@ -38,15 +38,14 @@ _ABOUT_FEATURES = (
 
 def questions_about(guess: Guess) -> tuple[Finding, ...]:
     """Nothing for a clean table."""
-    if guess.has_known_features:  # they settle the shape and the features, and one sample is enough
-        if len(guess.table.samples) == 1:
-            return ()
-        checks = [*_ABOUT_SAMPLES]
-    else:
+    checks = [*_ABOUT_SAMPLES]
+    if not guess.has_known_features:  # Known ones settle the shape and the features.
         for check in _ABOUT_SHAPE:
             if question := check(guess):
                 return (question,)
-        checks = [*_ABOUT_SAMPLES, *_ABOUT_FEATURES]
+        checks += _ABOUT_FEATURES
+    elif len(guess.table.samples) == 1:
+        return ()
     questions = [question for check in checks if (question := check(guess))]
     if questions and "quantity" in next(iter(questions[0].answers), {}):
         return (questions[0],)  # The others are about the columns that its answer leaves out.

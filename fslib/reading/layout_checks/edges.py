@@ -7,16 +7,14 @@ import re
 
 import numpy as np
 
-from fslib.arrays import Floats, Mask
+from fslib.arrays import Mask, has_decimals
 from fslib.dataset import vocabulary
 from fslib.findings import Finding, question
 from fslib.reading.layout_checks import words
-from fslib.reading.layout_checks.answers import about_columns
-from fslib.reading.layout_checks.guess import Guess, at_the_edges
+from fslib.reading.layout_checks.guess import Guess, about_columns, at_the_edges, near_the_edges
 
 _FEWEST_FEATURES = 6
 _FEWEST_SAMPLES = 6
-_BREAK = re.compile(r"[\W_]+")
 _WORDS = r"\D*[a-z]{3}\D*"  # where a gene's symbol has capitals or digits
 _ABOUT_A_PERSON = "|".join(
     [
@@ -36,10 +34,12 @@ def set_apart(guess: Guess) -> Finding | None:
     like_an_export = guess.table.ids is not None and len(data.categories) <= len(data.features) / 4
     if guess.outcome_columns or not like_an_export or len(data.features) < _FEWEST_FEATURES:
         return None
+    count = len(guess.features)
+    inner = ~near_the_edges(count, min(count // 3, 30))
     signs = {
-        "technical_name": _named_technically(guess.features),
-        "other_name": _outside_the_family(guess.features),
-        "other_numbers": _of_another_kind(guess),
+        "technical_name": _named_technically(guess.features, inner),
+        "other_name": _outside_the_family(guess.features, inner),
+        "other_numbers": _of_another_kind(guess, inner),
     }
     doubted = np.any(list(signs.values()), axis=0)
     if not doubted.any():
@@ -49,25 +49,24 @@ def set_apart(guess: Guess) -> Finding | None:
     return question("records_as_features", *about_columns(names), file=guess.file, names=names, signs=seen)
 
 
-def _named_technically(names: list[str]) -> Mask:
+def _named_technically(names: list[str], inner: Mask) -> Mask:
     """A word that many features share, or that may be a gene's symbol, is no sign."""
     may_be_a_gene = vocabulary.matches(names, r"[a-z]{1,4}|\S*\d\S*")
     technical = vocabulary.matches(names, words.STANDARD)
     for j in np.flatnonzero(~may_be_a_gene):
         technical[j] |= words.is_technical(names[j])
-    inner = ~_near_the_edges(len(names))
     if technical[inner].mean() > 0.2:
         return np.zeros_like(technical)
     return technical & ~inner
 
 
-def _outside_the_family(names: list[str]) -> Mask:
+def _outside_the_family(names: list[str], inner: Mask) -> Mask:
     """Ordinary words beside a block whose names are all built alike, as ASV1 and ASV2 are."""
-    inner = ~_near_the_edges(len(names))
     is_wordy = np.array([bool(re.fullmatch(_WORDS, name)) for name in names])
     is_wordy &= ~vocabulary.matches(names, _ABOUT_A_PERSON)
-    for trait_of in (words.pattern_of, _first_word, _last_word):
-        traits = np.array(list(map(trait_of, names)), object)
+    parts = [words.BREAK.split(name) for name in names]
+    patterns = list(map(words.pattern_of, names))
+    for traits in np.array([patterns, [part[0] for part in parts], [part[-1] for part in parts]], object):
         usual = traits[inner][0]
         if inner.sum() >= 5 and (traits[inner] == usual).all():
             found = at_the_edges(traits != usual) & is_wordy
@@ -76,25 +75,15 @@ def _outside_the_family(names: list[str]) -> Mask:
     return np.zeros(len(names), bool)
 
 
-def _first_word(name: str) -> str:
-    return _BREAK.split(name)[0]
-
-
-def _last_word(name: str) -> str:
-    return _BREAK.split(name)[-1]
-
-
-def _of_another_kind(guess: Guess) -> Mask:
+def _of_another_kind(guess: Guess, inner: Mask) -> Mask:
     """Whole numbers beside a block of decimals, or decimals beside a block of counts."""
     values = guess.table.data.values[np.ix_(guess.rows, guess.columns)]
     nothing = np.zeros(len(guess.features), bool)
-    if len(values) < _FEWEST_SAMPLES:
-        return nothing
     is_text = np.isin(guess.columns, list(guess.table.data.categories))
     informative = (np.isfinite(values) & (values != 0)).any(axis=0) & ~is_text
-    fractional = _has_fractions(values)
-    block = informative & ~_near_the_edges(len(nothing))
-    if block.sum() < 4:
+    fractional = has_decimals(values).sum(axis=0) > 0
+    block = informative & inner
+    if len(values) < _FEWEST_SAMPLES or block.sum() < 4:
         return nothing
     if fractional[block].all():
         unlike = ~fractional
@@ -110,13 +99,3 @@ def _of_another_kind(guess: Guess) -> Mask:
     if found.sum() < fewest:
         return nothing
     return found
-
-
-def _has_fractions(values: Floats) -> Mask:
-    return (np.isfinite(values) & (values != np.floor(values))).any(axis=0)
-
-
-def _near_the_edges(count: int) -> Mask:
-    depth = min(count // 3, 30)
-    places = np.arange(count)
-    return (places < depth) | (places >= count - depth)

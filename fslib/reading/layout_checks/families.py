@@ -12,10 +12,8 @@ from fslib.arrays import Floats
 from fslib.dataset.vocabulary import is_cycle
 from fslib.findings import Changes, Finding, question
 from fslib.reading.layout_checks import words
-from fslib.reading.layout_checks.answers import AS_READ
-from fslib.reading.layout_checks.guess import Guess
+from fslib.reading.layout_checks.guess import AS_READ, Guess
 
-_BREAK = re.compile(r"[\W_]+")
 _REPLICATE = r"(?i)(r|rep|replicate|bio|br)?[\W_]*\d+|\w"
 _MOST_AFFIXES = 20
 _MOST_OFFERED = 6
@@ -62,7 +60,11 @@ def quality_beside_each_feature(guess: Guess) -> Finding | None:
 def quantities_in(headings: Sequence[str]) -> dict[str, dict[int, str]]:
     """Each family of these headings, with the position and the stem of each member."""
     options = [_with_the_same_stems(families) for families in _families(headings)]
-    return max(options, key=lambda found: (any(map(_names_a_quantity, found)), _size(found)))
+    return max(options, key=_merit)
+
+
+def _merit(found: dict[str, dict[int, str]]) -> tuple[bool, int]:
+    return any(map(_names_a_quantity, found)), max(map(len, found.values()), default=0)
 
 
 def _with_the_same_stems(families: dict[str, dict[str, int]]) -> dict[str, dict[int, str]]:
@@ -82,10 +84,6 @@ def _with_the_same_stems(families: dict[str, dict[str, int]]) -> dict[str, dict[
 
 def _names_a_quantity(affix: str) -> bool:
     return bool(words.quantity_words(affix) or words.is_about_quality(affix) or is_cycle(affix))
-
-
-def _size(found: dict[str, dict[int, str]]) -> int:
-    return max(map(len, found.values()), default=0)
 
 
 def _answers(guess: Guess) -> list[Changes]:
@@ -112,7 +110,7 @@ def _families(names: Sequence[str]) -> list[dict[str, dict[str, int]]]:
     for position, name in enumerate(names):
         by_suffix[""][name] = position
         by_prefix[""][name] = position
-        for gap in _BREAK.finditer(name[:200]):
+        for gap in words.BREAK.finditer(name[:200]):
             before = name[: gap.start()]
             after = name[gap.end() :]
             if before and after:

@@ -8,12 +8,10 @@ import numpy as np
 from fslib.arrays import Floats, has_decimals
 from fslib.dataset import vocabulary
 from fslib.findings import Finding, question
-from fslib.reading.formats.orientation import is_counter
-from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.grid.numerals import are_numbers, is_counter, parse_numbers
 from fslib.reading.layout_checks import words
-from fslib.reading.layout_checks.answers import AS_READ, about_columns
-from fslib.reading.layout_checks.guess import Guess
-from fslib.reading.table import FREE_TEXT, feature_text
+from fslib.reading.layout_checks.guess import AS_READ, Guess, about_columns
+from fslib.reading.table import FREE_TEXT, feature_text, kept
 from fslib.reading.values import carries_time_unit
 
 _DECORATED_NUMBER = (
@@ -50,11 +48,8 @@ def numbers_read_as_text(guess: Guess) -> Finding | None:
     doubted = [name for name in doubted if not carries_time_unit(columns[name])]  # "40.1 months" is read
     if not doubted:
         return None
-    cells = np.array(list(filter(None, columns[doubted[0]][:1000])), object)
-    example = cells[np.isnan(parse_numbers(cells.tolist()))][:1]
-    return question(
-        "numbers_as_text", *about_columns(doubted), file=guess.file, names=doubted, examples=example
-    )
+    cells = list(filter(None, columns[doubted[0]][:1000]))
+    return _not_features(guess, doubted, "numbers_as_text", examples=kept(cells, ~are_numbers(cells))[:1])
 
 
 def headings_among_features(guess: Guess) -> Finding | None:
@@ -73,10 +68,7 @@ def headings_among_features(guess: Guess) -> Finding | None:
     doubted = list(dict.fromkeys(doubted))
     if not doubted:
         return None
-    examples = levels[doubted[0]][:2]
-    return question(
-        "headings_as_features", *about_columns(doubted), file=guess.file, names=doubted, examples=examples
-    )
+    return _not_features(guess, doubted, "headings_as_features", examples=levels[doubted[0]][:2])
 
 
 def attributes_above(guess: Guess) -> Finding | None:
@@ -93,7 +85,7 @@ def attributes_above(guess: Guess) -> Finding | None:
     beside_text = bool(data.categories or guess.table.reason_left_out)
     if len(doubted) < 2 or not beside_text:
         return None
-    return question("attributes_as_features", *about_columns(doubted), file=guess.file, names=doubted)
+    return _not_features(guess, doubted, "attributes_as_features")
 
 
 def settings_before(guess: Guess) -> Finding | None:
@@ -110,7 +102,7 @@ def settings_before(guess: Guess) -> Finding | None:
     doubted = [data.features[j] for j in constant if not words.has_digit(data.features[j])]
     if len(doubted) < 2 or not filled or len(constant) > 2 * len(filled) or guess.vouched_for.any():
         return None
-    return question("settings_as_features", *about_columns(doubted), file=guess.file, names=doubted)
+    return _not_features(guess, doubted, "settings_as_features")
 
 
 def total_among_features(guess: Guess) -> Finding | None:
@@ -124,18 +116,19 @@ def total_among_features(guess: Guess) -> Finding | None:
     if not guess.in_rows and len(data.features) > 20:
         # A short name, such as MAX or CPM, may be a gene.
         doubted += [name for name in data.features[-3:] if words.is_only_quantity(name) and len(name) > 4]
-    if not doubted:
-        return None
-    doubted = list(dict.fromkeys(doubted))
-    return question("total_as_feature", *about_columns(doubted), file=guess.file, names=doubted)
+    return _not_features(guess, list(dict.fromkeys(doubted)), "total_as_feature")
 
 
 def bookkeeping(guess: Guess) -> Finding | None:
     """A well or a dilution factor can predict the outcome, and is no finding."""
-    doubted = vocabulary.matching(guess.features, words.BOOKKEEPING)
+    return _not_features(guess, vocabulary.matching(guess.features, words.BOOKKEEPING), "bookkeeping")
+
+
+def _not_features(guess: Guess, doubted: list[str], name: str, **facts: Sequence[str]) -> Finding | None:
+    """The question called `name`, if any feature is doubted."""
     if not doubted:
         return None
-    return question("bookkeeping", *about_columns(doubted), file=guess.file, names=doubted)
+    return question(name, *about_columns(doubted), file=guess.file, names=doubted, **facts)
 
 
 def _is_coded(values: Floats) -> bool:
@@ -170,7 +163,7 @@ def holds_measurements(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
     if not filled:
         return False
-    numeric = ~np.isnan(parse_numbers(filled)) | vocabulary.matches(filled, _DECORATED_NUMBER)
+    numeric = are_numbers(filled) | vocabulary.matches(filled, _DECORATED_NUMBER)
     spelled = np.array(filled, object)
     numbers = list(set(spelled[numeric]))
     other_words = set(spelled[~numeric])

@@ -1,6 +1,7 @@
-"""The reader's guess, with the views of it that the checks share."""
+"""The reader's guess, with the views of it and the answers that the checks share."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary
+from fslib.findings import Changes
 from fslib.reading.formats.orientation import Hints
 from fslib.reading.grid.cells import CellGrid
 from fslib.reading.layout_checks import words
@@ -16,6 +18,7 @@ from fslib.reading.table import Table
 
 _AT_EACH_END = 400  # what instruments add stands at the ends, or recurs throughout
 _PROBED_FEATURES = 300
+AS_READ: Changes = {"layout": "guess"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class Guess:
     grid: CellGrid
     table: Table
     hints: Hints
+    orientation_is_sure: bool
 
     @property
     def file(self) -> str:
@@ -31,10 +35,6 @@ class Guess:
     @property
     def in_rows(self) -> bool:
         return self.table.samples_in == "rows"
-
-    @property
-    def orientation_is_sure(self) -> bool:
-        return not any(found.kind == "orientation" and found.warning for found in self.table.data.findings)
 
     @cached_property
     def has_known_features(self) -> bool:
@@ -45,12 +45,12 @@ class Guess:
     @cached_property
     def rows(self) -> Ints:
         """The positions of the samples that are examined."""
-        return _both_ends(len(self.table.samples))
+        return np.flatnonzero(near_the_edges(len(self.table.samples), _AT_EACH_END))
 
     @cached_property
     def columns(self) -> Ints:
         """The positions of the features that are examined."""
-        return _both_ends(len(self.table.data.features))
+        return np.flatnonzero(near_the_edges(len(self.table.data.features), _AT_EACH_END))
 
     @cached_property
     def samples(self) -> list[str]:
@@ -111,6 +111,11 @@ def at_the_edges(flags: Mask) -> Mask:
     return np.logical_and.accumulate(flags) | np.logical_and.accumulate(flags[::-1])[::-1]
 
 
-def _both_ends(count: int) -> Ints:
+def near_the_edges(count: int, depth: int) -> Mask:
     places = np.arange(count)
-    return places[(places < _AT_EACH_END) | (places >= count - _AT_EACH_END)]
+    return (places < depth) | (places >= count - depth)
+
+
+def about_columns(names: Sequence[str]) -> list[Changes]:
+    """Leave them out, keep them, or confirm the whole table."""
+    return [{"exclude": names}, {"include": names}, AS_READ]

@@ -1,7 +1,7 @@
 """Is everything that was read as a sample really one?"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -9,15 +9,14 @@ import pandas as pd
 from fslib.arrays import Floats, Mask, has_decimals
 from fslib.dataset import vocabulary
 from fslib.findings import Finding, question
-from fslib.reading.formats.orientation import is_counter
-from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.grid.numerals import is_counter, parse_numbers
 from fslib.reading.layout_checks import words
-from fslib.reading.layout_checks.answers import AS_READ, about_samples
 from fslib.reading.layout_checks.features import holds_measurements
-from fslib.reading.layout_checks.guess import Guess, at_the_edges
-from fslib.reading.table import DATE
+from fslib.reading.layout_checks.guess import AS_READ, Guess, at_the_edges
+from fslib.reading.table import DATE, kept
 
 _FAR_IN_SIZE = 1.3  # powers of ten
+_SUMMARIES: tuple[Callable, ...] = (np.sum, np.mean, np.median, np.max, np.min)
 
 
 def named_like_statistics(guess: Guess) -> Finding | None:
@@ -131,19 +130,11 @@ def taken_for_annotation(guess: Guess) -> Finding | None:
 
 def _not_samples(guess: Guess, doubted: Mask, name: str, **facts: str) -> Finding | None:
     """The question called `name`, if any sample is doubted."""
-    places = np.flatnonzero(doubted)
-    if not len(places):
+    if not (samples := kept(guess.samples, doubted)):
         return None
-    samples = [guess.samples[i] for i in places]
-    return question(
-        name,
-        *about_samples(samples),
-        file=guess.file,
-        samples_in=guess.table.samples_in,
-        samples=samples,
-        names=[guess.names[i] for i in places if guess.names[i]],
-        **facts,
-    )
+    names = list(filter(None, kept(guess.names, doubted)))
+    facts |= {"file": guess.file, "samples_in": guess.table.samples_in}
+    return question(name, {"drop_samples": samples}, AS_READ, samples=samples, names=names, **facts)
 
 
 def _better_names(guess: Guess) -> str | None:
@@ -187,7 +178,7 @@ def _odd_values(guess: Guess) -> dict[str, Mask]:
     negative = (values < 0).sum(axis=1) / present.clip(lower=1)
     oddities = {
         "empty": present < 0.1 * present.quantile(0.75),
-        "constant": (varied <= varied.quantile(0.75) / 10) | _rare(varied == 1),
+        "constant": (varied <= varied.quantile(0.75) / 10) | ((varied == 1) & ((varied == 1).mean() <= 0.5)),
         "size": enough & ((size - size.median()).abs() > _FAR_IN_SIZE),
         "whole": whole & (fractional.sum() >= whole.sum()),
         "fractional": fractional & (whole.sum() > fractional.sum()),
@@ -196,10 +187,6 @@ def _odd_values(guess: Guess) -> dict[str, Mask]:
         "uncorrelated": _uncorrelated(guess),
     }
     return {reason: np.asarray(found, bool) for reason, found in oddities.items()}
-
-
-def _rare(found: pd.Series) -> pd.Series:
-    return found & (found.mean() <= 0.5)
 
 
 def _uncorrelated(guess: Guess) -> Mask:
@@ -225,20 +212,15 @@ def _summaries(values: Floats) -> Mask:
             own = complete[order[depth]]
             others = complete[order[depth + 1 :]]
             tolerance = 0.005 * np.ptp(others, axis=0)
-            matched = any((np.abs(own - summary) <= tolerance).all() for summary in _summaries_of(others))
+            summaries = (summarise(others, axis=0) for summarise in _SUMMARIES)
+            matched = any((np.abs(own - summary) <= tolerance).all() for summary in summaries)
             found[order[depth]] |= matched and bool(tolerance.any())
     return found
 
 
-def _summaries_of(values: Floats) -> Iterator[Floats]:
-    for summarise in (np.sum, np.mean, np.median, np.max, np.min):
-        yield summarise(values, axis=0)
-
-
 def _named_like(guess: Guess, usual: Mask) -> Mask:
     """Which names are numbered as the usual samples' are. A few in the midst of them need be less alike."""
-    usual_names = [name for name, is_usual in zip(guess.names, usual, strict=True) if is_usual]
-    patterns = set(map(words.pattern_of, usual_names))
+    patterns = set(map(words.pattern_of, kept(guess.names, usual)))
     repeats = Counter(guess.names)
     distinct = np.array([words.has_digit(name) and repeats[name] == 1 for name in guess.names])
     same_pattern = np.array([words.pattern_of(name) in patterns for name in guess.names])

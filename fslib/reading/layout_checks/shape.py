@@ -11,12 +11,13 @@ from fslib.arrays import Floats
 from fslib.dataset import vocabulary
 from fslib.findings import Finding, question
 from fslib.reading.containers.header import is_comment
-from fslib.reading.formats.orientation import is_counter, name_column
+from fslib.reading.containers.raw import RawSheet, Row
+from fslib.reading.formats.orientation import name_column
 from fslib.reading.grid.cells import CellGrid
-from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.grid.numerals import are_numbers, is_counter
 from fslib.reading.layout_checks import words
-from fslib.reading.layout_checks.answers import AS_READ
-from fslib.reading.layout_checks.guess import Guess
+from fslib.reading.layout_checks.guess import AS_READ, Guess
+from fslib.reading.table import Table
 
 _WIDEST_LONG_TABLE = 150
 _VARIANCE_OF_RANKS = 1 / 12  # when they run from 0 to 1
@@ -83,7 +84,7 @@ def several_tables(guess: Guess) -> Finding | None:
         if j != key and grid.header[j] and grid.header[j] == grid.header[key]
     )
     numeric_rows_above = sum(
-        (~np.isnan(parse_numbers(row[:200]))).sum() >= 3 for row in grid.preamble if not is_comment(row[0])
+        are_numbers(row[:200]).sum() >= 3 for row in grid.preamble if not is_comment(row[0])
     )
     if again_below or again_beside or numeric_rows_above >= 3 or _header_amid_features(guess):
         return question("several_tables", AS_READ, file=guess.file)
@@ -226,28 +227,15 @@ def _recurring_columns(grid: CellGrid) -> list[_Key]:
         else:
             codes, levels = pd.factorize(grid.numbers[:, j], use_na_sentinel=False)
         if 2 <= len(levels) <= 0.55 * len(codes):
-            is_text = bool(grid.text_columns[j])
-            keys.append(
-                _Key(
-                    grid.header[j],
-                    codes,
-                    len(levels),
-                    is_text,
-                    names_samples=bool(names_samples[j]),
-                    names_features=bool(names_features[j]),
-                    names_occasions=bool(names_occasions[j]),
-                )
-            )
+            signs = grid.text_columns[j], names_samples[j], names_features[j], names_occasions[j]
+            keys.append(_Key(grid.header[j], codes, len(levels), *map(bool, signs)))
     return keys
 
 
 def _cross(samples: _Key, features: _Key, value_columns: int) -> bool:
     """Whether most samples meet most features, as patients also meet visits."""
-    if (
-        features.names_occasions
-        or features.names_samples
-        or not (features.is_text or features.names_features)
-    ):
+    names_something_else = features.names_occasions or features.names_samples
+    if names_something_else or not (features.is_text or features.names_features):
         return False
     _, repeats = np.unique(samples.codes * features.levels + features.codes, return_counts=True)
     filled = len(repeats) / (samples.levels * features.levels)
@@ -265,3 +253,40 @@ def _cross(samples: _Key, features: _Key, value_columns: int) -> bool:
     return (
         balanced and min(samples.levels, features.levels) > 2 and (value_columns <= 3 or features.levels > 6)
     )
+
+
+def continued_on_other_sheets(table: Table, pages: list[RawSheet]) -> Finding | None:
+    """A question if the table goes on, as with a sheet for each plate."""
+    corners = {page.title: [row[:8] for row in page.head[:12]] for page in pages[:30]}
+    own = corners.get(table.sheet, [])
+    others = {name: rows for name, rows in corners.items() if name != table.sheet and _holds_numbers(rows)}
+    if len(own) < 3:
+        return None
+    same_header = [name for name, rows in others.items() if rows[0] == own[0]]
+    doubted = [name for name in same_header if _names_down(others[name]).isdisjoint(_names_down(own))]
+    if table.samples_in == "columns":
+        same_features = [name for name, rows in others.items() if _names_down(rows) == _names_down(own)]
+        doubted += [name for name in same_features if _more_samples(own[0], others[name][0])]
+    if len(same_header) >= 3 and min(table.data.values.shape) <= 3:
+        doubted = same_header
+    if not doubted:
+        return None
+    sheet = table.sheet
+    return question(
+        "other_sheets", {"sheet": sheet}, AS_READ, file=pages[0].file, sheet=sheet, others=doubted
+    )
+
+
+def _holds_numbers(rows: list[Row]) -> bool:
+    cells = [cell for row in rows[1:] for cell in row[1:]]
+    return len(rows) > 2 and bool(cells) and bool(are_numbers(cells).mean() > 0.5)
+
+
+def _names_down(rows: list[Row]) -> set[str]:
+    return {row[0] for row in rows[1:]} - {""}
+
+
+def _more_samples(header: list[str], other: list[str]) -> bool:
+    """Other headings, of which most are numbered as samples are and statistics are not."""
+    numbered = sum(any(map(str.isdigit, name)) for name in other[1:])
+    return set(header[1:]).isdisjoint(other[1:]) and numbered > 0.8 * len(other[1:])

@@ -4,6 +4,8 @@ import re
 
 from fslib.dataset import vocabulary
 
+BREAK = re.compile(r"[\W_]+")  # between the parts of a name
+
 # Single words, matched against the parts of a name.
 _QUALITY = (
     "pvals?|pvalues?|qvals?|qvalues?|padj|fdr|detp|pep|cv|rsd|stdev|stddev|stderr|flags?|qc|snr|fwhm"

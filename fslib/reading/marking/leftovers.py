@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from itertools import compress
 
-import numpy as np
-
 from fslib.dataset import vocabulary
 from fslib.findings import Changes, Finding, question
 from fslib.reading.formats.orientation import Hints
-from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.grid.numerals import are_numbers, are_words
 from fslib.reading.layout_checks import words
 from fslib.reading.marking.parts import Parts, find_parts, placed
 from fslib.reading.opening import Layout
@@ -89,6 +87,4 @@ def _could_be_data(name: str) -> bool:
 
 
 def _hold_numbers(cells: list[str]) -> bool:
-    numbers = int((~np.isnan(parse_numbers(cells))).sum())
-    gaps = int(vocabulary.matches(cells, vocabulary.NO_NUMBER).sum())
-    return numbers > len(cells) - numbers - gaps
+    return bool(are_numbers(cells).sum() > are_words(cells).sum())

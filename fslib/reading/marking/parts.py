@@ -7,7 +7,6 @@ from functools import cached_property
 from fslib.errors import InputError
 from fslib.reading.containers.raw import RawSheet
 from fslib.reading.layout_checks.words import quantity_words
-from fslib.reading.marking.raw import column_letters
 from fslib.reading.opening import Layout
 
 SAMPLE_NAMES = "names of samples"
@@ -213,6 +212,15 @@ def with_landmarks(sheet: RawSheet, layout: Layout) -> Layout:
     return layout
 
 
+def column_letters(number: int) -> str:
+    """A for 1, and AA for 27."""
+    letters = ""
+    while number > 0:
+        number, remainder = divmod(number - 1, 26)
+        letters = chr(ord("A") + remainder) + letters
+    return letters
+
+
 def _widened_for_family(sheet: RawSheet, layout: Layout) -> Layout:
     """The layout, widened to hold its family.
 
@@ -261,4 +269,4 @@ def _without_longer_families(names: dict[int, str]) -> dict[int, str]:
 
 
 def _misfit(sheet: RawSheet, reason: str) -> InputError:
-    return InputError(f"The layout does not fit {sheet.file}: {reason}. Mark its table on the Data page.")
+    return InputError(f"The layout does not fit {sheet.file}: {reason}. Mark its table anew.")

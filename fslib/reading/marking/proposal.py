@@ -14,7 +14,7 @@ from fslib.errors import InputError
 from fslib.reading.containers.raw import RawSheet
 from fslib.reading.layout_checks.words import has_digit, quantity_words
 from fslib.reading.marking.parts import find_parts
-from fslib.reading.marking.raw import raw_sheet
+from fslib.reading.marking.reader import raw_sheet
 from fslib.reading.opening import Layout, ReadOptions
 
 

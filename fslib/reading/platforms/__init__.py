@@ -13,17 +13,10 @@ from typing import TypeVar
 from fslib.dataset.feature_kinds import kind_of_heading
 from fslib.errors import InputError, listed
 from fslib.findings import note, warning
+from fslib.reading.adapters import pivoting
 from fslib.reading.adapters.adapter import Adapter, to_table
 from fslib.reading.adapters.long import Long
 from fslib.reading.adapters.pages import Report
-from fslib.reading.adapters.pivoting import (
-    LongColumns,
-    Measurements,
-    has_long_headings,
-    named_columns,
-    obvious_columns,
-    pivot,
-)
 from fslib.reading.adapters.sample_files import SampleFormat
 from fslib.reading.adapters.wide import Wide
 from fslib.reading.containers import archives
@@ -60,7 +53,6 @@ ADAPTERS: tuple[Adapter, ...] = (
     *sequencing.ADAPTERS,
 )
 _FIRST_MEMBERS = 200  # of an archive, among which a sample's file must be found
-_GLANCE_BYTES = 4000
 
 AdapterType = TypeVar("AdapterType", bound=Adapter)
 
@@ -93,7 +85,7 @@ def from_grid(grid: CellGrid, hints: Hints) -> Table | None:
 def from_long(table: Columns, opening: ReadOptions) -> Table | None:
     """A long table whose columns the user or an adapter knows."""
     if opening.long:
-        return _pivoted(table, named_columns(table, opening.long))
+        return _pivoted(pivoting.named_columns(table, opening.long))
     for adapter in _adapters(Long) if opening.samples_in != "rows" else ():
         if extract := adapter.read(table, opening.quantity):
             return to_table(extract, adapter.name, adapter.kind)
@@ -101,13 +93,13 @@ def from_long(table: Columns, opening: ReadOptions) -> Table | None:
 
 
 def from_plainly_long(table: Columns, hints: Hints) -> Table | None:
-    columns = None if hints.samples_in else obvious_columns(table, hints.features)
-    return None if columns is None else _pivoted(table, columns)
+    measured = None if hints.samples_in else pivoting.obvious_columns(table, hints.features)
+    return None if measured is None else _pivoted(measured)
 
 
-def _pivoted(table: Columns, columns: LongColumns) -> Table:
-    extract = replace(pivot(table, Measurements.of(table, columns)), quantity=table.header[columns.value])
-    return to_table(extract, None, kind_of_heading(table.header[columns.feature]))
+def _pivoted(measured: pivoting.Measurements) -> Table:
+    heading = measured.table.header[measured.columns["feature"]]
+    return to_table(pivoting.pivot(measured), None, kind_of_heading(heading))
 
 
 def may_be_long(page: RawSheet, opening: ReadOptions) -> bool:
@@ -115,7 +107,8 @@ def may_be_long(page: RawSheet, opening: ReadOptions) -> bool:
     if opening.long:
         return True
     header = next(iter(page.head), [])
-    return has_long_headings(header) or any(adapter.names_columns_of(header) for adapter in _adapters(Long))
+    is_known = any(adapter.names_columns_of(header) for adapter in _adapters(Long))
+    return is_known or pivoting.has_long_headings(header)
 
 
 def refined(table: Table, file: str) -> Table:
@@ -138,7 +131,7 @@ def from_lone_file(path: Path, page: RawSheet, opening: ReadOptions) -> Table | 
 
 def is_sample_file(path: Path) -> bool:
     """Whether it begins as one sample's file does."""
-    head = _head(_beginning(path))
+    head = _head_of(path)
     return any(adapter.recognises(head) for adapter in _adapters(SampleFormat))
 
 
@@ -146,7 +139,7 @@ def from_files(paths: Sequence[Path], opening: ReadOptions) -> Table | None:
     """Several files, if each is one sample's."""
     if len(paths) < 2 or opening.samples_in or opening.long or opening.layout:
         return None
-    heads = [_head(_beginning(path)) for path in paths]
+    heads = list(map(_head_of, paths))
     for adapter in _adapters(SampleFormat):
         others = [path.name for path, head in zip(paths, heads, strict=True) if not adapter.recognises(head)]
         if not others:
@@ -205,19 +198,19 @@ def _names_of(paths: Sequence[Path]) -> list[str]:
     return [f"{path.parent.name}/{path.name}" for path in paths]
 
 
-def _beginning(path: Path) -> bytes:
+def _head_of(path: Path) -> list[Row]:
     try:
         with path.open("rb") as file:
-            return file.read(_GLANCE_BYTES)
+            return _head(file.read(archives.GLANCE_BYTES))
     except OSError:
-        return b""  # reading it as a table says what is wrong
+        return []  # reading it as a table says what is wrong
 
 
 def _head(start: bytes) -> list[Row]:
     """The first rows in a file's first bytes. What is looked for in them is plain ASCII."""
     if start.startswith(b"\x1f\x8b"):
         try:
-            start = zlib.decompressobj(wbits=31).decompress(start, _GLANCE_BYTES)
+            start = zlib.decompressobj(wbits=31).decompress(start, archives.GLANCE_BYTES)
         except zlib.error:
             return []
     return corner_of(start.decode("ascii", "ignore").replace("\0", "").splitlines())

@@ -1,7 +1,9 @@
 """Olink and SomaScan, which measure thousands of proteins by what binds to them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+import numpy as np
 
 from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
@@ -9,8 +11,9 @@ from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.adapters.adapter import Extract, flagged, told_apart
 from fslib.reading.adapters.long import Long
-from fslib.reading.adapters.pages import Report, first_of, fitted, stepped, until_blank, up_to
-from fslib.reading.containers.raw import RawSheet
+from fslib.reading.adapters.pages import Report, first_of, stepped, until_blank, up_to
+from fslib.reading.adapters.pivoting import Measurements
+from fslib.reading.containers.raw import RawSheet, fitted
 
 _OLINK_ID = "Olink ?ID"
 _OLINK_CONTROL_SAMPLE = (
@@ -21,12 +24,6 @@ _OLINK_WARNING = {"Assay ?(Warning|QC)": "warn(ing)?|fail|excluded"}
 _OLINK_FOOTER = (
     r".*lod|missing data freq.*|normali[sz]ation|[lu]loq|assay warning|lowest quantifiable level|bim?odal.*"
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class _OlinkLong(Long):
-    def finished(self, extract: Extract, warned: Mask) -> Extract:
-        return _finished_olink(extract, warned)
 
 
 def _finished_olink(extract: Extract, warned: Mask) -> Extract:
@@ -47,17 +44,9 @@ def _finished_olink(extract: Extract, warned: Mask) -> Extract:
     return extract.without_samples(controls, "control_samples")
 
 
-OLINK_LONG = _OlinkLong(
-    name="Olink",
-    kind="proteins",
-    sample=("Sample ?ID",),
-    feature=(_OLINK_ID,),
-    quantities=("NPX", "Quantified ?value", "PCNormalizedNPX", "ExtNPX", "Count", "Ct"),
-    annotation=("Assay", "UniProt", "Panel", "Unit"),
-    dropped={"Sample ?Type": ".*control|calibrator", "Assay ?Type": ".*ctrl"},
-    dropped_as="control_rows",
-    warned=_OLINK_WARNING,
-)
+def _finished_olink_long(extract: Extract, measured: Measurements) -> Extract:
+    warned = measured.features[measured.flagged(_OLINK_WARNING)].unique().tolist()
+    return _finished_olink(extract, np.isin(extract.grid.header, warned))
 
 
 def _is_olink_wide(page: RawSheet) -> bool:
@@ -73,13 +62,11 @@ def _read_olink_wide(recognised: list[RawSheet], pages: list[RawSheet], quantity
     assays = fitted(next((row for row in top if row[:1] == ["Assay"]), []), len(header))
     panels = fitted(next((row for row in top if row[:1] == ["Panel"]), []), len(header))
     records = [j for j, cell in enumerate(assays) if re.fullmatch("(?i)plate.?id|qc.warning", cell)]
-    others = f"|unit|{_OLINK_FOOTER}"
+    not_a_sample = re.compile(f"|unit|{_OLINK_FOOTER}", re.IGNORECASE)
     filled = [row for row in rows if row]
-    samples = [row for row in filled if not re.fullmatch(others, row[0], re.IGNORECASE)]
-    footer = {
-        row[0]: fitted(row, len(header)) for row in filled if re.fullmatch(others, row[0], re.IGNORECASE)
-    }
-    block = stepped(page.file, top, samples, measured, 0)
+    samples = [row for row in filled if not not_a_sample.fullmatch(row[0])]
+    footer = {row[0]: fitted(row, len(header)) for row in filled if not_a_sample.fullmatch(row[0])}
+    block = stepped(page.file, top, samples, measured)
     clinical = {}
     for j in records:
         name = assays[j]
@@ -135,7 +122,7 @@ def _read_adat(recognised: list[RawSheet], pages: list[RawSheet], quantity: str 
     not_proteins = {"Type": "spuriomer|hybridization control.*|non-.*|deprecated"}
     extract = extract.without_features(flagged(block.above, not_proteins, len(measured)), "control_aptamers")
     # SomaDataIO keeps the human proteins. The others, such as Fc_MOUSE, serve the assay.
-    organisms = first_of(dict(extract.annotation), "Organism") or []
+    organisms = first_of(extract.annotation, "Organism") or []
     is_human = words.matches(organisms, "human|homo sapiens")
     if is_human.any():
         extract = extract.without_features(~is_human, "not_human")
@@ -144,7 +131,17 @@ def _read_adat(recognised: list[RawSheet], pages: list[RawSheet], quantity: str 
 
 
 ADAPTERS = (
-    OLINK_LONG,
+    Long(
+        name="Olink",
+        kind="proteins",
+        sample=("Sample ?ID",),
+        feature=(_OLINK_ID,),
+        quantities=("NPX", "Quantified ?value", "PCNormalizedNPX", "ExtNPX", "Count", "Ct"),
+        annotation=("Assay", "UniProt", "Panel", "Unit"),
+        dropped={"Sample ?Type": ".*control|calibrator", "Assay ?Type": ".*ctrl"},
+        dropped_as="control_rows",
+        finish=_finished_olink_long,
+    ),
     Report(
         name="Olink", kind="proteins", recognises=_is_olink_wide, read=_read_olink_wide, samples_in="rows"
     ),

@@ -33,24 +33,22 @@ def _betas(grid: CellGrid, quantity: str, family: Family) -> Family:
     return within
 
 
-METHYLATION = Wide(
-    name="Illumina methylation array",
-    kind="methylation",
-    signature=(f"{_DETECTION}|.*[._ ](avg.?)?beta",),
-    feature=("TargetID|IlmnID|ID_REF", "probe.?(id)?|name|cpg.*|id", ""),
-    quantities={"AVG_Beta": "(.+?) (?:AVG ?)?Beta", "beta": "(.+)"},
-    annotation=("UCSC_RefGene_(Name|Group)", "CHR", "MAPINFO", "Relation_to_UCSC_CpG_Island", "SYMBOL"),
-    not_samples=f"{_DETECTION}|{_SIGNALS}|{_MANIFEST}",
-    narrow=_betas,
+ADAPTERS = (
+    Wide(
+        name="Illumina methylation array",
+        kind="methylation",
+        signature=(f"{_DETECTION}|.*[._ ](avg.?)?beta",),
+        feature=("TargetID|IlmnID|ID_REF", "probe.?(id)?|name|cpg.*|id", ""),
+        quantities={"AVG_Beta": "(.+?) (?:AVG ?)?Beta", "beta": "(.+)"},
+        annotation=("UCSC_RefGene_(Name|Group)", "CHR", "MAPINFO", "Relation_to_UCSC_CpG_Island", "SYMBOL"),
+        not_samples=f"{_DETECTION}|{_SIGNALS}|{_MANIFEST}",
+        narrow=_betas,
+    ),
+    Wide(
+        name="Illumina expression array",
+        kind="genes",
+        feature=("PROBE_ID", "ProbeID|ID_REF", "TargetID"),
+        quantities={"AVG_Signal": "(?:(.+)[.:]AVG_Signal|AVG_Signal[-.](.+))"},
+        annotation=("SYMBOL", "DEFINITION", "ENTREZ_GENE_ID", "TargetID"),
+    ),
 )
-
-EXPRESSION = Wide(
-    name="Illumina expression array",
-    kind="genes",
-    signature=(),
-    feature=("PROBE_ID", "ProbeID|ID_REF", "TargetID"),
-    quantities={"AVG_Signal": "(?:(.+)[.:]AVG_Signal|AVG_Signal[-.](.+))"},
-    annotation=("SYMBOL", "DEFINITION", "ENTREZ_GENE_ID", "TargetID"),
-)
-
-ADAPTERS = (METHYLATION, EXPRESSION)

@@ -3,31 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
-
-import numpy as np
 
 from fslib.errors import InputError
 from fslib.findings import Finding, note
 from fslib.reading.adapters.adapter import Extract, choose_quantity, find_column
-from fslib.reading.adapters.pages import Report, fitted, grid_of, until_blank, up_to
-from fslib.reading.adapters.pivoting import LongColumns, Measurements, pivot
-from fslib.reading.containers.raw import RawSheet, Row
+from fslib.reading.adapters.pages import Report, grid_of, until_blank, up_to
+from fslib.reading.adapters.pivoting import Measurements, pivot
+from fslib.reading.containers.raw import RawSheet, Row, fitted
 from fslib.reading.grid.columns import GridColumns
-from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.grid.numerals import are_numbers
 
+_Well = tuple[str, str, str]  # its sample, its analyte and its value
 _BIOPLEX_QUANTITIES = ("Obs Conc", "Conc in Range", "FI - Bkgd", "FI")
 _XPONENT_QUANTITIES = ("Result", "Net MFI", "Median", "Mean")
 _MOST_CONTROLS = 4
 _NO_VALUE = ("***", "---", "NaN", "N/A")
-
-
-@dataclass(frozen=True)
-class _Well:
-    sample: str
-    analyte: str
-    value: str
 
 
 def _is_bioplex(page: RawSheet) -> bool:
@@ -57,7 +49,7 @@ def _bioplex_wells(header: Row, table: list[Row], j: int, analyte: str) -> Itera
             sample = row[kind]
             if description is not None and row[description]:
                 sample = row[description]
-            yield _Well(sample, analyte if named is None else row[named], row[j])
+            yield sample, analyte if named is None else row[named], row[j]
 
 
 def _analyte(page: RawSheet, preamble: list[Row], j: int) -> str:
@@ -98,40 +90,30 @@ def _xponent_wells(file: str, table: list[Row]) -> Iterator[_Well]:
         if len(row) <= max(analytes, default=1):
             raise InputError(f"In {file}, the row of well {row[0]} is cut short. Export the file again.")
         if row[1] not in controls and not re.fullmatch(r"(?i)(standard|background|blank)[-_ ]?\d*", row[1]):
-            yield from (_Well(row[1], header[j], row[j]) for j in analytes)
+            yield from ((row[1], header[j], row[j]) for j in analytes)
 
 
 def _extract(
     file: str, wells: dict[str, list[_Well]], known: tuple[str, ...], quantity: str | None, left_out: Finding
 ) -> Extract:
-    offered = [name for name in known if _has_numbers(wells[name])]
+    offered = [name for name in known if are_numbers([_plain(value) for _, _, value in wells[name]]).any()]
     if not offered:
         raise InputError(f"{file} has no results for unknown samples. Export the whole plate.")
     quantity = choose_quantity(file, offered, quantity)
-    chosen = wells[quantity]
-    rows = ([well.sample, well.analyte, _plain(well.value)] for well in chosen)
+    rows = ([sample, analyte, _plain(value)] for sample, analyte, value in wells[quantity])
     table = GridColumns(grid_of(file, ["sample", "analyte", quantity], rows, verbatim=True))
-    extract = pivot(table, Measurements.of(table, LongColumns(0, 1, 2)), are_replicates=True)
+    extract = pivot(Measurements(table, 0, 1, 2), are_replicates=True)
     findings = [left_out, *extract.findings]
-    if starred := sum(bool(re.match(r"\*\s*\d", well.value)) for well in chosen):
+    if starred := sum(bool(re.match(r"\*\s*\d", value)) for _, _, value in wells[quantity]):
         findings.append(note("platform.extrapolated", count=starred))
-    return replace(
-        extract,
-        source=note("platform.analytes"),
-        quantity=quantity,
-        quantities=tuple(offered),
-        findings=tuple(findings),
-    )
+    source = note("platform.analytes")
+    return replace(extract, source=source, quantities=tuple(offered), findings=tuple(findings))
 
 
 def _plain(value: str) -> str:
     if value in _NO_VALUE:
         return ""
     return value.lstrip("* ")
-
-
-def _has_numbers(wells: list[_Well]) -> bool:
-    return not np.isnan(parse_numbers([_plain(well.value) for well in wells])).all()
 
 
 ADAPTERS = (

@@ -1,7 +1,7 @@
 """Protein tables from MaxQuant, FragPipe, Spectronaut, DIA-NN and Proteome Discoverer."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
@@ -13,7 +13,18 @@ from fslib.reading.adapters.long import Long
 from fslib.reading.adapters.pivoting import Measurements
 from fslib.reading.adapters.wide import Family, Wide, without_text_columns
 from fslib.reading.grid.cells import CellGrid
-from fslib.reading.grid.columns import Columns
+
+_SPECTRONAUT_QUANTITIES = ("PG.Quantity", "PG.MS2Quantity", "PG.MS1Quantity", "PG.Log2Quantity", "PG.IBAQ")
+_SPECTRONAUT_GROUP = ("PG.ProteinGroups", "PG.ProteinAccessions", "PG.UniProtIds", "PG.Genes")
+_SPECTRONAUT_ANNOTATION = ("PG.Genes", "PG.ProteinDescriptions", "PG.ProteinNames", "PG.Organisms")
+_RUN_NUMBER = r"(?:\[\d+\] |X\.\d+\.\.)?"  # "[1] ", which R rewrites as "X.1.."
+_DIANN_ANNOTATION = ("Protein.Names", "Genes", "First.Protein.Description")
+_DIANN_DESCRIBING = (
+    "Protein.(Group|Ids)|N.(Proteotypic.)?Sequences|Proteotypic|(Stripped|Modified).Sequence|Precursor.Charge"
+)
+# "Abundance: F1: 126, Sample, tumour" is file F1 and its channel, the type of sample, and its study factors.
+_FILE_AND_CHANNEL = r":? (F\d+):?(?: (\d{3}[NC]?D?|Light|Medium|Heavy)\b)?.*"
+_FACTORS = r"[:,] (?:Sample|Control|Standard|Blank), (.+)"
 
 
 def _without_totals(grid: CellGrid, quantity: str, family: Family) -> Family:
@@ -26,145 +37,15 @@ def _without_totals(grid: CellGrid, quantity: str, family: Family) -> Family:
     return {j: name for j, name in family.items() if name not in totals}
 
 
-MAXQUANT = Wide(
-    name="MaxQuant",
-    kind="proteins",
-    signature=(),
-    feature=("(majority )?protein ids",),
-    quantities={
-        "LFQ intensity": "LFQ intensity (.+)",
-        "Reporter intensity corrected": "Reporter intensity corrected (.+)",
-        "Reporter intensity": "Reporter intensity (?:not corrected )?(?!count )(.+)",
-        "Intensity": "Intensity (.+)",
-        "iBAQ": "iBAQ (?!peptides$)(.+)",
-        "Ratio normalized": "Ratio ([MH].[LM]) normalized(?: (.+))?",
-    },
-    annotation=("(majority )?protein ids", "gene names", "protein names", "fasta headers"),
-    dropped={
-        "reverse|decoy|(potential )?contaminant|only identified by site": "[+]",
-        "(majority )?protein ids": "REV_.*",
-    },
-    dropped_as="only_by_site",
-    zero_is_missing=True,
-    narrow=_without_totals,
-)
-
-# Before version 16 of FragPipe, each intensity and count came as razor, total and unique.
-FRAGPIPE = Wide(
-    name="FragPipe",
-    kind="proteins",
-    signature=("protein probability", "(combined|summarized) .*"),
-    feature=("protein id", "protein"),
-    quantities={
-        "MaxLFQ Intensity": "(.+?) MaxLFQ (?:Razor )?Intensity",
-        "Intensity": "(.+?) (?:Razor )?Intensity",
-        "MaxLFQ Total Intensity": "(.+) MaxLFQ Total Intensity",
-        "MaxLFQ Unique Intensity": "(.+) MaxLFQ Unique Intensity",
-        "Total Intensity": "(.+) Total Intensity",
-        "Unique Intensity": "(.+) Unique Intensity",
-        "Spectral Count": "(.+?) (?:Razor )?Spectral Count",
-        "Total Spectral Count": "(.+) Total Spectral Count",
-        "Unique Spectral Count": "(.+) Unique Spectral Count",
-    },
-    annotation=("entry name", "gene( names)?", "description", "organism"),
-    not_samples="(combined|summarized) (total |unique |razor )?spectral count",
-    dropped={"protein( id)?": "(contam|rev)_.*"},
-    dropped_as="contaminants",
-    zero_is_missing=True,
-)
-
-FRAGPIPE_TMT = Wide(
-    name="FragPipe",
-    kind="proteins",
-    signature=("NumberPSM", "ReferenceIntensity"),
-    feature=("Index",),
-    quantities={"TMT-Integrator's abundance or ratio": "(.+)"},
-    annotation=("gene", "protein ?id", "protein", "entry name", "protein description", "organism"),
-    not_samples=f"NumberPSM|MaxPepProb|ReferenceIntensity|RefD?Int.*|{words.ANNOTATION}",
-    dropped={"Index": "(contam|rev)_.*"},
-    dropped_as="contaminants",
-    narrow=without_text_columns,
-)
-
-_SPECTRONAUT_QUANTITIES = ("PG.Quantity", "PG.MS2Quantity", "PG.MS1Quantity", "PG.Log2Quantity", "PG.IBAQ")
-_SPECTRONAUT_GROUP = ("PG.ProteinGroups", "PG.ProteinAccessions", "PG.UniProtIds", "PG.Genes")
-_SPECTRONAUT_ANNOTATION = ("PG.Genes", "PG.ProteinDescriptions", "PG.ProteinNames", "PG.Organisms")
-_RUN_NUMBER = r"(?:\[\d+\] |X\.\d+\.\.)?"  # "[1] ", which R rewrites as "X.1.."
-
-SPECTRONAUT = Wide(
-    name="Spectronaut",
-    kind="proteins",
-    signature=(),
-    feature=_SPECTRONAUT_GROUP,
-    quantities={quantity: rf"{_RUN_NUMBER}(.+)\.{quantity}" for quantity in _SPECTRONAUT_QUANTITIES},
-    annotation=_SPECTRONAUT_ANNOTATION,
-    zero_is_missing=True,
-    paths=True,
-)
-
-SPECTRONAUT_LONG = Long(
-    name="Spectronaut",
-    kind="proteins",
-    sample=("R.FileName", "R.Label"),
-    feature=_SPECTRONAUT_GROUP,
-    quantities=_SPECTRONAUT_QUANTITIES,
-    annotation=_SPECTRONAUT_ANNOTATION,
-    dropped={"EG.IsDecoy": "true"},
-    q_values={"PG.Qvalue": 0.01},
-    zero_is_missing=True,
-    paths=True,
-)
-
-_DIANN_ANNOTATION = ("Protein.Names", "Genes", "First.Protein.Description")
-_DIANN_DESCRIBING = (
-    "Protein.(Group|Ids)|N.(Proteotypic.)?Sequences|Proteotypic|(Stripped|Modified).Sequence|Precursor.Charge"
-)
-
-# The matrix of precursors has the same columns as that of protein groups, and a few more.
-DIANN = Wide(
-    name="DIA-NN",
-    kind="proteins",
-    signature=("Protein.Group", "Protein.Names", "First.Protein.Description|N.Sequences|.*[/\\\\].*"),
-    feature=("Precursor.Id", "Protein.Group"),
-    quantities={"normalised quantity": "(.+)"},
-    annotation=_DIANN_ANNOTATION,
-    not_samples=f"{_DIANN_DESCRIBING}|{words.ANNOTATION}",
-    zero_is_missing=True,
-    paths=True,
-    narrow=without_text_columns,
-)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _DiannReport(Long):
-    def prepared(self, table: Columns, measured: Measurements) -> Measurements:
-        """The measurements, with their samples named. In plexDIA, each channel of a run is a sample."""
-        j = find_column(table.header, "Channel")
-        if j is None or len(set(table.text(j).unique()) - {""}) < 2:
-            return measured
+def _name_channels(measured: Measurements) -> None:
+    """In plexDIA, each channel of a run is a sample."""
+    table = measured.table
+    j = find_column(table.header, "Channel")
+    if j is not None and len(set(table.text(j).unique()) - {""}) > 1:
         runs = np.array(run_names(measured.samples.categories.tolist()), object)[measured.samples.codes]
-        return replace(measured, samples=pd.Categorical(runs + " " + np.array(table.text(j), object)))
+        measured.samples = pd.Categorical(runs + " " + np.array(table.text(j), object))
 
 
-DIANN_LONG = _DiannReport(
-    name="DIA-NN",
-    kind="proteins",
-    sample=("Run", "File.Name"),
-    feature=("Protein.Group",),
-    quantities=("PG.MaxLFQ", "PG.Normalised", "PG.Quantity", "PG.TopN"),
-    annotation=_DIANN_ANNOTATION,
-    dropped={"Decoy": "1"},
-    q_values={"Global.PG.Q.Value": 0.01, "Lib.PG.Q.Value": 0.01},
-    zero_is_missing=True,
-    paths=True,
-)
-
-# "Abundance: F1: 126, Sample, tumour" is file F1 and its channel, the type of sample, and its study factors.
-_FILE_AND_CHANNEL = r":? (F\d+):?(?: (\d{3}[NC]?D?|Light|Medium|Heavy)\b)?.*"
-_FACTORS = r"[:,] (?:Sample|Control|Standard|Blank), (.+)"
-
-
-@dataclass(frozen=True, kw_only=True)
 class _Discoverer(Wide):
     def read(self, grid: CellGrid, quantity: str | None) -> Extract | None:
         extract = super().read(grid, quantity)
@@ -177,33 +58,126 @@ class _Discoverer(Wide):
         return replace(extract, clinical={**extract.clinical, **described})
 
 
-PROTEOME_DISCOVERER = _Discoverer(
-    name="Proteome Discoverer",
-    kind="proteins",
-    signature=(),
-    feature=("Accession",),
-    quantities={
-        "Abundances (Normalized)": rf"Abundances \(?Normalized\)?{_FILE_AND_CHANNEL}",
-        "Abundance": f"Abundance{_FILE_AND_CHANNEL}",
-        "Abundances (Scaled)": rf"Abundances \(?Scaled\)?{_FILE_AND_CHANNEL}",
-    },
-    annotation=("Description", "Gene Symbol"),
-    dropped={
-        "Contaminant": "true",
-        "Master": "None|.*Candidate|.*Rejected",
-        "Protein FDR Confidence.*": "Low|Medium",
-    },
-    dropped_as="uncertain_proteins",
-    zero_is_missing=True,
-)
-
 ADAPTERS = (
-    SPECTRONAUT_LONG,
-    DIANN_LONG,
-    SPECTRONAUT,
-    FRAGPIPE,
-    FRAGPIPE_TMT,
-    DIANN,
-    MAXQUANT,
-    PROTEOME_DISCOVERER,
+    Long(
+        name="Spectronaut",
+        kind="proteins",
+        sample=("R.FileName", "R.Label"),
+        feature=_SPECTRONAUT_GROUP,
+        quantities=_SPECTRONAUT_QUANTITIES,
+        annotation=_SPECTRONAUT_ANNOTATION,
+        dropped={"EG.IsDecoy": "true"},
+        q_values={"PG.Qvalue": 0.01},
+        zero_is_missing=True,
+        paths=True,
+    ),
+    Long(
+        name="DIA-NN",
+        kind="proteins",
+        sample=("Run", "File.Name"),
+        feature=("Protein.Group",),
+        quantities=("PG.MaxLFQ", "PG.Normalised", "PG.Quantity", "PG.TopN"),
+        annotation=_DIANN_ANNOTATION,
+        dropped={"Decoy": "1"},
+        q_values={"Global.PG.Q.Value": 0.01, "Lib.PG.Q.Value": 0.01},
+        prepare=_name_channels,
+        zero_is_missing=True,
+        paths=True,
+    ),
+    Wide(
+        name="Spectronaut",
+        kind="proteins",
+        feature=_SPECTRONAUT_GROUP,
+        quantities={quantity: rf"{_RUN_NUMBER}(.+)\.{quantity}" for quantity in _SPECTRONAUT_QUANTITIES},
+        annotation=_SPECTRONAUT_ANNOTATION,
+        zero_is_missing=True,
+        paths=True,
+    ),
+    # Before version 16 of FragPipe, each intensity and count came as razor, total and unique.
+    Wide(
+        name="FragPipe",
+        kind="proteins",
+        signature=("protein probability", "(combined|summarized) .*"),
+        feature=("protein id", "protein"),
+        quantities={
+            "MaxLFQ Intensity": "(.+?) MaxLFQ (?:Razor )?Intensity",
+            "Intensity": "(.+?) (?:Razor )?Intensity",
+            "MaxLFQ Total Intensity": "(.+) MaxLFQ Total Intensity",
+            "MaxLFQ Unique Intensity": "(.+) MaxLFQ Unique Intensity",
+            "Total Intensity": "(.+) Total Intensity",
+            "Unique Intensity": "(.+) Unique Intensity",
+            "Spectral Count": "(.+?) (?:Razor )?Spectral Count",
+            "Total Spectral Count": "(.+) Total Spectral Count",
+            "Unique Spectral Count": "(.+) Unique Spectral Count",
+        },
+        annotation=("entry name", "gene( names)?", "description", "organism"),
+        not_samples="(combined|summarized) (total |unique |razor )?spectral count",
+        dropped={"protein( id)?": "(contam|rev)_.*"},
+        dropped_as="contaminants",
+        zero_is_missing=True,
+    ),
+    Wide(
+        name="FragPipe",
+        kind="proteins",
+        signature=("NumberPSM", "ReferenceIntensity"),
+        feature=("Index",),
+        quantities={"TMT-Integrator's abundance or ratio": "(.+)"},
+        annotation=("gene", "protein ?id", "protein", "entry name", "protein description", "organism"),
+        not_samples=f"NumberPSM|MaxPepProb|ReferenceIntensity|RefD?Int.*|{words.ANNOTATION}",
+        dropped={"Index": "(contam|rev)_.*"},
+        dropped_as="contaminants",
+        narrow=without_text_columns,
+    ),
+    # The matrix of precursors has the same columns as that of protein groups, and a few more.
+    Wide(
+        name="DIA-NN",
+        kind="proteins",
+        signature=("Protein.Group", "Protein.Names", "First.Protein.Description|N.Sequences|.*[/\\\\].*"),
+        feature=("Precursor.Id", "Protein.Group"),
+        quantities={"normalised quantity": "(.+)"},
+        annotation=_DIANN_ANNOTATION,
+        not_samples=f"{_DIANN_DESCRIBING}|{words.ANNOTATION}",
+        zero_is_missing=True,
+        paths=True,
+        narrow=without_text_columns,
+    ),
+    Wide(
+        name="MaxQuant",
+        kind="proteins",
+        feature=("(majority )?protein ids",),
+        quantities={
+            "LFQ intensity": "LFQ intensity (.+)",
+            "Reporter intensity corrected": "Reporter intensity corrected (.+)",
+            "Reporter intensity": "Reporter intensity (?:not corrected )?(?!count )(.+)",
+            "Intensity": "Intensity (.+)",
+            "iBAQ": "iBAQ (?!peptides$)(.+)",
+            "Ratio normalized": "Ratio ([MH].[LM]) normalized(?: (.+))?",
+        },
+        annotation=("(majority )?protein ids", "gene names", "protein names", "fasta headers"),
+        dropped={
+            "reverse|decoy|(potential )?contaminant|only identified by site": "[+]",
+            "(majority )?protein ids": "REV_.*",
+        },
+        dropped_as="only_by_site",
+        zero_is_missing=True,
+        narrow=_without_totals,
+    ),
+    _Discoverer(
+        name="Proteome Discoverer",
+        kind="proteins",
+        feature=("Accession",),
+        quantities={
+            "Abundances (Normalized)": rf"Abundances \(?Normalized\)?{_FILE_AND_CHANNEL}",
+            "Abundance": f"Abundance{_FILE_AND_CHANNEL}",
+            "Abundances (Scaled)": rf"Abundances \(?Scaled\)?{_FILE_AND_CHANNEL}",
+        },
+        annotation=("Description", "Gene Symbol"),
+        dropped={
+            "Contaminant": "true",
+            "Master": "None|.*Candidate|.*Rejected",
+            "Protein FDR Confidence.*": "Low|Medium",
+        },
+        dropped_as="uncertain_proteins",
+        zero_is_missing=True,
+    ),
 )

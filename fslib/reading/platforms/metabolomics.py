@@ -7,13 +7,14 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.adapters.adapter import Extract, choose_quantity, find_column, flagged, told_apart
-from fslib.reading.adapters.pages import Report, first_of, fitted, stepped, until_blank, up_to
+from fslib.reading.adapters.pages import Report, first_of, stepped, until_blank, up_to
 from fslib.reading.adapters.wide import Wide
-from fslib.reading.containers.raw import RawSheet, Row
+from fslib.reading.containers.raw import RawSheet, Row, fitted
 from fslib.reading.table import Column
 
 _BIOCHEMICAL = "BIOCHEMICAL( NAME)?"
 _PARENT = "PARENT_SAMPLE_NAME"
+_BLANK_OR_QC = r"(.*[^a-z])?(blank|qc)([^a-z].*)?"
 
 
 def _read_metabolon(recognised: list[RawSheet], pages: list[RawSheet], quantity: str | None) -> Extract:
@@ -73,7 +74,7 @@ def _read_metabolon_data(recognised: list[RawSheet], pages: list[RawSheet], quan
     rows = page.stream()
     header = next(rows)
     measured = [j for j, heading in enumerate(header) if j and heading]
-    block = stepped(page.file, [header], until_blank(rows), measured, 0)
+    block = stepped(page.file, [header], until_blank(rows), measured)
     samples = block.left[_PARENT]
     annotation = _looked_up([p for p in pages if p.has_row("CHEM_ID")], "CHEM_ID", block.grid.header)
     about_samples = [p for p in pages if p.has_row(_PARENT) and not _is_metabolon_data(p)]
@@ -92,7 +93,7 @@ def _read_metabolon_data(recognised: list[RawSheet], pages: list[RawSheet], quan
 
 def _looked_up(pages: list[RawSheet], key: str, names: Column) -> dict[str, Column]:
     """The other columns of the first of these sheets, in the order of `names` in its column `key`."""
-    if not pages or not pages[0].has_row(key) or key not in pages[0].head[0]:
+    if not pages or key not in pages[0].head[0]:
         return {}
     header, *rows = pages[0].stream()
     place = header.index(key)
@@ -117,7 +118,7 @@ def _read_msdial(recognised: list[RawSheet], pages: list[RawSheet], quantity: st
     if labels is None or labels <= (find_column(header, "Alignment ID") or 0):
         raise InputError(
             f"{page.file} looks like an MS-DIAL alignment, but nothing shows where its samples begin. "
-            "Export it again, or mark the table on the app's Data page."
+            "Export it again, or mark the table on the raw sheet (--layout)."
         )
     # After the samples come the mean and the standard deviation of each class.
     summaries = {j for row in top[:-1] for j, cell in enumerate(row) if cell in ("Average", "Stdev")}
@@ -155,28 +156,6 @@ def _numbers(count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
 
 
-_BLANK_OR_QC = r"(.*[^a-z])?(blank|qc)([^a-z].*)?"
-MZMINE = Wide(
-    name="MZmine",
-    kind="metabolites",
-    signature=("row m.z",),
-    feature=("row ID", "row m.z"),
-    quantities={"Peak area": "(.+) Peak area", "Peak height": "(.+) Peak height"},
-    annotation=("row m.z", "row retention time", "row identity.*", "best ion"),
-    controls=_BLANK_OR_QC,
-    paths=True,
-)
-MZMINE_FULL = Wide(
-    name="MZmine",
-    kind="metabolites",
-    signature=("mz",),
-    feature=("id",),
-    quantities={"area": "datafile[:.](.+)[:.]area", "height": "datafile[:.](.+)[:.]height"},
-    annotation=("mz", "rt", ".*compound_name"),
-    controls=_BLANK_OR_QC,
-    paths=True,
-)
-
 ADAPTERS = (
     Report(
         name="Metabolon",
@@ -195,6 +174,24 @@ ADAPTERS = (
     Report(
         name="MS-DIAL", kind="metabolites", recognises=_is_msdial, read=_read_msdial, samples_in="columns"
     ),
-    MZMINE,
-    MZMINE_FULL,
+    Wide(
+        name="MZmine",
+        kind="metabolites",
+        signature=("row m.z",),
+        feature=("row ID", "row m.z"),
+        quantities={"Peak area": "(.+) Peak area", "Peak height": "(.+) Peak height"},
+        annotation=("row m.z", "row retention time", "row identity.*", "best ion"),
+        controls=_BLANK_OR_QC,
+        paths=True,
+    ),
+    Wide(
+        name="MZmine",
+        kind="metabolites",
+        signature=("mz",),
+        feature=("id",),
+        quantities={"area": "datafile[:.](.+)[:.]area", "height": "datafile[:.](.+)[:.]height"},
+        annotation=("mz", "rt", ".*compound_name"),
+        controls=_BLANK_OR_QC,
+        paths=True,
+    ),
 )

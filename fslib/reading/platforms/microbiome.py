@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
@@ -15,15 +14,14 @@ from fslib.reading.adapters.adapter import Extract
 from fslib.reading.adapters.pages import Report, stepped
 from fslib.reading.adapters.sample_files import SampleFormat, SampleTable, without_comments
 from fslib.reading.containers.raw import HEAD_ROWS, RawSheet, Row
-from fslib.reading.grid.numerals import parse_numbers
-from fslib.reading.table import Table
+from fslib.reading.grid.numerals import are_words
+from fslib.reading.table import Column, Table
 
 METAPHLAN = "MetaPhlAn"
 _CLADE = r"[kd]__.*"
 _RANKS = "sgfocp"  # from the species up
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Profile(SampleFormat):
     """A line for each clade that was found. From version 3, the abundance follows NCBI's identifiers."""
 
@@ -59,8 +57,8 @@ def with_absent_taxa(table: Table, known_features: frozenset[str]) -> Table:
     if data.platform != METAPHLAN or not absent:
         return table
     values = np.pad(data.values, ((0, 0), (0, len(absent))))
-    data = replace(data, values=values, features=(*data.features, *absent))
-    return replace(table, data=data).with_findings(note("platform.absent_taxa", names=absent))
+    table = table.with_data(values=values, features=(*data.features, *absent))
+    return table.with_findings(note("platform.absent_taxa", names=absent))
 
 
 def _is_lefse(page: RawSheet) -> bool:
@@ -69,7 +67,7 @@ def _is_lefse(page: RawSheet) -> bool:
     if len(rows) < 3 or len(rows[0]) < 5 or not all(rows[0][:-1]):
         return False
     classes = rows[0][1:]
-    if len(set(classes)) > len(classes) / 2 or not _is_wordy(rows[0]):
+    if len(set(classes)) > len(classes) / 2 or not _is_wordy(classes):
         return False
     taxa = [row[0] for row in rows[_count_details(rows) :]]
     return bool(taxa) and words.matches(taxa, TAXON).mean() >= 0.3
@@ -82,12 +80,10 @@ def _read_lefse(recognised: list[RawSheet], pages: list[RawSheet], quantity: str
     count = _count_details(first)
     measured = [j for j, cell in enumerate(first[0]) if j and cell]
     header = ["taxon", *[""] * len(first[0])]
-    block = stepped(page.file, [*first[:count], header], chain(first[count:], rows), measured, 0)
+    block = stepped(page.file, [*first[:count], header], chain(first[count:], rows), measured)
     clinical = dict(block.above)
     distinct = [name for name, cells in clinical.items() if len(set(cells)) == len(cells)]
-    naming = words.matching(distinct, words.IDENTIFIER) or [
-        n for n in distinct if _is_wordy(["", *clinical[n]])
-    ]
+    naming = words.matching(distinct, words.IDENTIFIER) or [n for n in distinct if _is_wordy(clinical[n])]
     return Extract(
         block.grid.flipped(list(block.left["taxon"])),
         clinical.pop(naming[0]) if naming else None,
@@ -101,13 +97,11 @@ def _read_lefse(recognised: list[RawSheet], pages: list[RawSheet], quantity: str
 def _count_details(rows: list[Row]) -> int:
     """The rows about the samples end with the last that holds words or is named like an identifier."""
     named = words.matches([row[0] for row in rows], words.IDENTIFIER)
-    return max((i + 1 for i, row in enumerate(rows) if named[i] or _is_wordy(row)), default=0)
+    return max((i + 1 for i, row in enumerate(rows) if named[i] or _is_wordy(row[1:])), default=0)
 
 
-def _is_wordy(row: Row) -> bool:
-    cells = row[1:50]
-    worded = np.isnan(parse_numbers(cells)) & ~words.matches(cells, words.NO_NUMBER)
-    return 2 * worded.sum() > len(cells)
+def _is_wordy(cells: Column) -> bool:
+    return 2 * are_words(cells[:49]).sum() > len(cells[:49])
 
 
 ADAPTERS = (

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from fslib.errors import InputError
 from fslib.findings import note
-from fslib.reading.adapters.adapter import Extract, flagged
+from fslib.reading.adapters.adapter import Extract, first_distinct, flagged
 from fslib.reading.adapters.pages import Report, first_of, stepped, until_blank, up_to
 from fslib.reading.adapters.sample_files import SampleFormat, SampleTable
 from fslib.reading.containers.raw import RawSheet, Row
@@ -22,7 +22,6 @@ def _without_control_probes(extract: Extract) -> Extract:
     return extract.without_features(controls, "control_probes")
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Rcc(SampleFormat):
     def recognises(self, head: list[Row]) -> bool:
         return any(row[:1] == ["<Sample_Attributes>"] for row in head)
@@ -68,16 +67,15 @@ def _read_collection(recognised: list[RawSheet], pages: list[RawSheet], quantity
     top = up_to(page.file, rows, _CODE_CLASS)
     width = max(map(len, top))
     measured = [j for j in range(3, width) if any(any(row[j : j + 1]) for row in top)]
-    block = stepped(page.file, top, until_blank(rows), measured, 0)
+    block = stepped(page.file, top, until_blank(rows), measured)
     annotation = dict(block.left)
     names = first_of(annotation, "(Gene )?Name")
     if names is None:
         raise InputError(f"In {page.file}, the probes have no names. Export it again.")
-    candidates = [first_of(block.above, "Sample ID"), first_of(block.above, "File name")]
-    distinct = [cells for cells in candidates if cells and all(cells) and len(set(cells)) == len(cells)]
+    samples = first_distinct(first_of(block.above, "Sample ID"), first_of(block.above, "File name"))
     extract = Extract(
         block.grid.flipped(list(names)),
-        distinct[0] if distinct else block.grid.header,
+        samples or block.grid.header,
         source=note("platform.reporters"),
         annotation={heading: cells for heading, cells in annotation.items() if cells is not names},
         clinical=block.above,

@@ -8,10 +8,9 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.findings import note
 from fslib.reading.adapters.adapter import Extract, flagged
-from fslib.reading.adapters.pages import Report, first_of, fitted, stepped, up_to
-from fslib.reading.containers.raw import RawSheet, Row
+from fslib.reading.adapters.pages import Report, first_of, stepped, up_to
+from fslib.reading.containers.raw import RawSheet, Row, fitted
 from fslib.reading.grid.cells import CellGrid
-from fslib.reading.table import Column
 
 _MARK = re.compile(r"#!\{(?P<label>[^}]*)\}")
 _MAIN = "E"  # the type of the columns that hold measurements
@@ -37,31 +36,24 @@ def _read_perseus(recognised: list[RawSheet], pages: list[RawSheet], quantity: s
     main = [j for j, kind in enumerate(types) if kind == _MAIN]
     if not main:
         raise InputError(f"{page.file} has no main columns. In Perseus, make the samples the main ones.")
-    described: dict[int, list[str]] = {j: [] for j, kind in enumerate(types) if kind in ("T", "C")}
-
-    def noted() -> Iterator[Row]:
-        for row in rows:
-            for j, cells in described.items():
-                cells.append(row[j] if j < len(row) else "")
-            yield row
-
-    grid = stepped(page.file, [header], noted(), main, 0).grid
-    text: dict[str, Column] = {header[j]: cells for j, cells in described.items() if types[j] == "T"}
-    categories = {header[j]: cells for j, cells in described.items() if types[j] == "C"}
+    described = [j for j, kind in enumerate(types) if kind in ("T", "C")]
+    block = stepped(page.file, [header], rows, main, beside=described)
+    text = {header[j]: block.left[header[j]] for j in described if types[j] == "T"}
+    categories = {header[j]: block.left[header[j]] for j in described if types[j] == "C"}
     names = first_of(text, *_NAMES)
     if names is None:
         raise InputError(f"{page.file} has no text column to name its rows. In Perseus, keep one.")
     # A protein without a gene's name goes by its identifier.
     identifiers = first_of(text, *_NAMES[1:]) or names
     extract = Extract(
-        grid.flipped([name or other for name, other in zip(names, identifiers, strict=True)]),
+        block.grid.flipped([name or other for name, other in zip(names, identifiers, strict=True)]),
         [header[j] for j in main],
         source=note("platform.main_columns"),
         annotation={heading: cells for heading, cells in text.items() if cells is not names},
         clinical={
             label[2:]: [row[j] for j in main] for label, row in marked.items() if label[:2] in ("C:", "N:")
         },
-        zero_is_missing=_are_raw_intensities(grid),
+        zero_is_missing=_are_raw_intensities(block.grid),
         sheet=page.title,
     )
     return extract.without_features(flagged(categories, _DISCARDED, len(names)), "contaminants")

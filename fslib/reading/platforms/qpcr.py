@@ -1,17 +1,15 @@
 """qPCR results with a row for each well, from Applied Biosystems, Bio-Rad, Roche and their like."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.reading.adapters.adapter import Extract, find_column
 from fslib.reading.adapters.long import Long
-from fslib.reading.adapters.pages import Report, fitted, grid_of, until_blank, up_to
+from fslib.reading.adapters.pages import Report, grid_of, until_blank, up_to
 from fslib.reading.adapters.pivoting import Measurements
-from fslib.reading.containers.raw import RawSheet
-from fslib.reading.grid.columns import Columns, GridColumns
+from fslib.reading.containers.raw import RawSheet, fitted
+from fslib.reading.grid.columns import GridColumns
 from fslib.reading.grid.numerals import parse_numbers
 
 _SAMPLE = "sample( ?(name|id))?"
@@ -21,23 +19,21 @@ _CONTROL_WELL = r"(ntc|nrt|standard|std|(neg|pos)(ative|itive)?.(ctrl|control))(
 _NEVER_CROSSED = (0, 999)  # the codes of CFX and of Fluidigm
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Wells(Long):
-    def prepared(self, table: Columns, measured: Measurements) -> Measurements:
-        """Each way of saying that a well never amplified becomes "Undetermined"."""
-        cells = list(table.text(measured.columns.value))
-        # No Ct is in the thousands, so a comma in one is a decimal mark.
-        cycles = parse_numbers([cell.replace(",", ".") for cell in cells])
-        undetected = np.isin(cycles, _NEVER_CROSSED) | words.matches(cells, "undet.*|no c[tq]")
-        if find_column(table.header, "Fluor") is not None:  # Bio-Rad leaves such a well blank, or NaN
-            undetected |= words.matches(cells, words.MISSING)
-        spelled = np.where(undetected, "Undetermined", np.array(cells, object))
-        worded = np.flatnonzero(undetected | (np.isnan(cycles) & (spelled != "")))
-        values = np.where(undetected, np.nan, cycles)
-        return replace(measured, values=values, worded=worded, words=words.arrow(spelled[worded]))
+def _mark_undetermined(measured: Measurements) -> None:
+    """Each way of saying that a well never amplified becomes "Undetermined"."""
+    cells = list(measured.table.text(measured.columns["value"]))
+    # No Ct is in the thousands, so a comma in one is a decimal mark.
+    cycles = parse_numbers([cell.replace(",", ".") for cell in cells])
+    undetected = np.isin(cycles, _NEVER_CROSSED) | words.matches(cells, "undet.*|no c[tq]")
+    if find_column(measured.table.header, "Fluor") is not None:  # Bio-Rad leaves such a well blank, or NaN
+        undetected |= words.matches(cells, words.MISSING)
+    spelled = np.where(undetected, "Undetermined", np.array(cells, object))
+    measured.values = np.where(undetected, np.nan, cycles)
+    measured.worded = np.flatnonzero(undetected | (np.isnan(cycles) & (spelled != "")))
+    measured.words = words.arrow(spelled[measured.worded])
 
 
-WELLS = _Wells(
+WELLS = Long(
     name="qPCR",
     kind="genes",
     sample=(_SAMPLE,),
@@ -49,6 +45,7 @@ WELLS = _Wells(
         _SAMPLE: "ntc|nrt|h2o|water|blank",
     },
     dropped_as="control_wells",
+    prepare=_mark_undetermined,
 )
 
 

@@ -19,13 +19,12 @@ from fslib.reading.adapters.sample_files import (
 from fslib.reading.adapters.wide import Wide, without_text_columns
 from fslib.reading.containers.raw import Row
 from fslib.reading.grid.numerals import parse_numbers
-from fslib.reading.questions import doubted_columns
+from fslib.reading.questions import is_answered
 from fslib.reading.table import Table
 
 _STRANDS = ("unstranded", "stranded_first", "stranded_second")
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Star(SampleFormat):
     """ReadsPerGene.out.tab has no header, and a count for each way of reading the strand."""
 
@@ -38,7 +37,6 @@ class _Star(SampleFormat):
         return SampleTable(["gene", *_STRANDS][: len(columns)], columns)
 
 
-@dataclass(frozen=True, kw_only=True)
 class _NamesAndCounts(SampleFormat):
     """htseq-count writes a name, perhaps another, and a count, with no header. Scripts often add one."""
 
@@ -64,7 +62,6 @@ class _NamesAndCounts(SampleFormat):
         return SampleTable(header, columns)
 
 
-@dataclass(frozen=True, kw_only=True)
 class _OneAlignment(SampleFormat):
     """featureCounts' table, if it has only one sample after its six columns of annotation."""
 
@@ -101,30 +98,24 @@ class Merged(Adapter):
             features_as_text={
                 name: cells for name, cells in table.features_as_text.items() if name not in left_out
             },
-            questions=tuple(
-                question
-                for question in table.questions
-                if not doubted_columns(question) or not set(doubted_columns(question)) <= set(left_out)
-            ),
+            questions=tuple(one for one in table.questions if not is_answered(one, set(), set(left_out))),
         )
         if not left_out:
             return table
         return table.with_findings(note("platform.tallies", platform=self.name, names=left_out))
 
 
-FEATURE_COUNTS = Wide(
-    name="featureCounts",
-    kind="genes",
-    signature=("Chr", "Start", "End", "Strand", "Length"),
-    feature=("Geneid",),
-    quantities={"counts": "(.+)"},
-    annotation=(words.ANNOTATION,),
-    paths=True,
-    narrow=without_text_columns,
-)
-
 ADAPTERS = (
-    FEATURE_COUNTS,
+    Wide(
+        name="featureCounts",
+        kind="genes",
+        signature=("Chr", "Start", "End", "Strand", "Length"),
+        feature=("Geneid",),
+        quantities={"counts": "(.+)"},
+        annotation=(words.ANNOTATION,),
+        paths=True,
+        narrow=without_text_columns,
+    ),
     SampleFormat(
         name="Salmon",
         kind="genes",

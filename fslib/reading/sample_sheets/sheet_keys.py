@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fslib.dataset import vocabulary as words
-from fslib.reading.formats.orientation import is_counter
-from fslib.reading.grid.numerals import parse_numbers
+from fslib.reading.grid.numerals import is_counter, parse_numbers
 from fslib.reading.sample_sheets import barcodes
 from fslib.reading.sample_sheets.sheets import Sheet
 from fslib.reading.table import Column, Table

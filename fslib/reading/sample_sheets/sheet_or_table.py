@@ -9,7 +9,7 @@ from fslib.dataset import vocabulary as words
 from fslib.errors import InputError
 from fslib.reading.containers.raw import Row
 from fslib.reading.grid.numerals import parse_numbers
-from fslib.reading.marking.raw import open_raw
+from fslib.reading.marking.reader import open_raw
 from fslib.reading.opening import ReadOptions
 from fslib.reading.sample_sheets.sheets import read_sheet
 from fslib.reading.sample_sheets.tcga import is_gdc_sheet

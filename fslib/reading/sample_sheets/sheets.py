@@ -17,7 +17,7 @@ from fslib.reading.containers.delimited import read_delimited, read_head
 from fslib.reading.containers.files import kind_of, open_text
 from fslib.reading.containers.parquet import ParquetTable
 from fslib.reading.containers.statistical import read_statistical, statistical_program
-from fslib.reading.containers.workbooks import read_excel
+from fslib.reading.containers.workbooks import Workbook
 from fslib.reading.formats import geo
 from fslib.reading.grid.cells import CellGrid
 from fslib.reading.platforms.soft import is_soft, soft_platform, soft_samples
@@ -80,9 +80,9 @@ def read_sheet(
     same = data.is_file() and filecmp.cmp(path, data, shallow=False)
     taken = data_sheet if same else None
     if kind == "excel":
-        return _from_grid(read_excel(path, taken, verbatim=True, other=same).grid)
+        return _from_grid(Workbook(path).cells(taken, verbatim=True, other=same))
     if program := statistical_program(path):
-        grid = read_statistical(path, program, taken, verbatim=True, other=same).grid
+        grid = read_statistical(path, program, taken, verbatim=True, other=same)
         return replace(_from_grid(grid), orders=grid.orders)
     if not (of_features or in_archive) and archives.is_archive(path):
         return _from_archive(path, encoding)
