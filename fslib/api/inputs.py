@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from fslib.checks.answered import with_findings_under
+from fslib.checks.totals import with_findings_under
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing.preparation import TRANSFORMS, Preparation
 from fslib.errors import InputError

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from fslib.api.inputs import table_of
-from fslib.checks.answered import with_findings_under
+from fslib.checks.totals import with_findings_under
 from fslib.reading.read import assemble
 from fslib.report.sentences.overview import summary
 from fslib.selection.preparing import preparation_of

@@ -16,34 +16,20 @@ from fslib.findings import Finding, note, warning
 _PROBED = 400
 
 
-def check(data: Dataset) -> tuple[Finding, ...]:
-    """What looks wrong with the measurements and their names.
-
-    Args:
-        data: Any table of measurements. Its outcome plays no part.
-    """
+def check(data: Dataset) -> Iterator[Finding]:
+    """What looks wrong with the measurements and their names. The outcome plays no part."""
     extremes = Extremes.of(data.values)
-    varying = extremes.highest > extremes.lowest
-    varying[list(data.categories)] = False
-    places = np.flatnonzero(varying)
-    probe = data.values[:, places[:: len(places) // _PROBED + 1]]
     suggested = suggest_preparation(data)
-    transform = suggested.transform
-    return (
-        *_repeated_names(data),
-        *_excel_damage(data),
-        *_uninformative(data, extremes.lowest, extremes.highest),
-        *mistyped_cells(data, extremes, logged=transform != "none"),
-        *_missing_cells(data, suggested.max_missing),
-        *_outliers(data, probe, transform),
-        *_scale(transform),
-    )
-
-
-def _repeated_names(data: Dataset) -> Iterator[Finding]:
-    if len(set(data.features)) < len(data.features):
-        names = [name for name, count in Counter(data.features).items() if count > 1]
-        yield warning("duplicate_features", names=names)
+    logged = suggested.transform != "none"
+    if repeated := [name for name, count in Counter(data.features).items() if count > 1]:
+        yield warning("duplicate_features", names=repeated)
+    yield from _excel_damage(data)
+    yield from _uninformative(data, extremes.lowest, extremes.highest)
+    yield from mistyped_cells(data, extremes, logged)
+    yield from _missing_cells(data, suggested.max_missing)
+    yield from _outliers(data, extremes, logged)
+    if logged:
+        yield note("needs_log", transform=suggested.transform)
 
 
 def _excel_damage(data: Dataset) -> Iterator[Finding]:
@@ -72,12 +58,14 @@ def _missing_cells(data: Dataset, limit: float) -> Iterator[Finding]:
     yield note("missing_cells", share=shares.mean(), set_aside=sparse, limit=limit)
 
 
-def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]:
+def _outliers(data: Dataset, extremes: Extremes, logged: bool) -> Iterator[Finding]:
     """Samples whose typical feature lies several times further from the median than other samples' does."""
+    varying = np.setdiff1d(np.flatnonzero(extremes.highest > extremes.lowest), list(data.categories))
+    probe = data.values[:, varying[:: len(varying) // _PROBED + 1]]
     probe = probe[:, np.isnan(probe).mean(axis=0) < 0.2]
     if probe.shape[1] < 50 or not 8 <= len(probe) <= 5000:
         return
-    if transform != "none" or np.nanmax(probe) > 1000:
+    if logged or np.nanmax(probe) > 1000:
         probe = np.arcsinh(probe)  # a logarithm that takes zero and below
     median = np.nanmedian if np.isnan(probe).any() else np.median
     deviation = np.abs(probe - median(probe, axis=0))
@@ -89,8 +77,3 @@ def _outliers(data: Dataset, probe: Floats, transform: str) -> Iterator[Finding]
     far = np.flatnonzero(distance > max(4.5 * middle, upper + 6 * (upper - lower)))
     if 0 < len(far) <= max(1, 0.05 * len(probe)):
         yield warning("outliers", samples=[data.samples[i] for i in far])
-
-
-def _scale(transform: str) -> Iterator[Finding]:
-    if transform != "none":
-        yield note("needs_log", transform=transform)

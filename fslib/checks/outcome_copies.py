@@ -1,38 +1,50 @@
 """Features that are the outcome in another form."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
+from fslib.findings import question, warning
 
 LEAST_SAMPLES = 6
 
 
-class OutcomeCopies(NamedTuple):
-    named: list[int]  # features that are named after the outcome, and give it away
-    recoded: list[int]  # features that match it exactly, whatever their names
+def without_copies(data: Dataset, kept: Collection[str], may_drop: bool) -> Dataset:
+    """A feature that gives the outcome away is left out if it is named after it, or else asked about."""
+    named, recoded = _copies(data)
+    names = data.own_names
+    free = {j for j in (*named, *recoded) if names[j] not in kept}
+    dropped = [j for j in named if j in free and may_drop and len(named) < len(data.features)]
+    if doubted := [names[j] for j in sorted(free) if j not in dropped]:
+        answers = ({"exclude": doubted}, {"include": doubted})
+        asked = question("outcome_copy.doubted", *answers, target=data.target, columns=doubted)
+        data = data.with_findings(asked)
+    if not dropped:
+        return data
+    columns = [names[j] for j in dropped]
+    said = warning("outcome_copy", {"include": columns}, target=data.target, columns=columns)
+    return data.with_findings(said).select(np.delete(np.arange(len(data.features)), dropped))
 
 
-def outcome_copies(data: Dataset) -> OutcomeCopies:
+def _copies(data: Dataset) -> tuple[list[int], list[int]]:
+    """Those that are named after the outcome and give it away, and those that match it under any name."""
     if data.y.ndim > 1:  # of a survival outcome, it is the follow-up time that a feature may repeat
         data = replace(data, outcome=data.y[:, 0], follow_up=None)
     if len(data.y) < LEAST_SAMPLES or np.ptp(data.y) == 0:
-        return OutcomeCopies([], [])
+        return [], []
     named = [j for j in _named_after_outcome(data)[:100] if _gives_away(data, j)]
     if data.classes:
-        return OutcomeCopies(named, _one_value_for_each_class(data))
-    return OutcomeCopies(named, [j for j in _proportional(data) if _gives_away(data, j)])
+        return named, _one_value_for_each_class(data)
+    return named, [j for j in _proportional(data) if _gives_away(data, j)]
 
 
 def _named_after_outcome(data: Dataset) -> list[int]:
-    if len(data.target) <= 2:
-        return []
     parts = re.findall(r"[^\W_]+", data.target)
-    if not parts:
+    if len(data.target) <= 2 or not parts:
         return []
     gap = r"[^\pL\pN]"  # neither a letter nor a digit, in any alphabet
     stem = f"{gap}*".join(parts)

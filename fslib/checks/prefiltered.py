@@ -7,6 +7,7 @@ from fslib.arrays import Floats
 from fslib.checks.associations import indicators, outcome_terms, p_of_each, residuals
 from fslib.checks.totals import totals_shift
 from fslib.dataset import vocabulary as words
+from fslib.dataset.clinical import outcomes_in_each
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
 from fslib.dataset.preparing.preparation import suggest_preparation
@@ -51,12 +52,8 @@ def _least_p(data: Dataset, values: Floats, outcome: Floats) -> Floats:
         p_of_each(values, outcome, constant),
         p_of_each(pd.DataFrame(values).rank().to_numpy(), outcome, constant),
     ]
-    if data.groups and len(set(data.groups)) <= 500 and _is_paired(data):
+    patients = outcomes_in_each(data.groups or data.samples, data.y)
+    is_paired = (patients > 1).mean() > 0.5
+    if data.groups and is_paired and len(patients) <= 500:
         tests.append(p_of_each(values, outcome, indicators(data.groups)))
     return np.min(tests, axis=0)
-
-
-def _is_paired(data: Dataset) -> bool:
-    """Whether most patients have samples of different outcomes."""
-    outcomes = pd.DataFrame(data.y).groupby(np.array(data.groups)).nunique().max(axis=1)
-    return bool((outcomes > 1).mean() > 0.5)

@@ -1,7 +1,6 @@
 """Evidence from the measurements that samples are not independent: copies, and one patient's."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, grouped
 from fslib.checks.associations import outcome_terms, residuals
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import LEAST_FEATURES, LEAST_SAMPLES, profiles
@@ -88,25 +87,20 @@ def identical_sets(data: Dataset) -> list[list[int]]:
         return _identical_documents(data)
     measured = np.setdiff1d(np.arange(len(data.features)), list(data.categories))
     probe = data.values[:, measured[:: len(measured) // _PROBED + 1]]
-    suspects = [rows for rows in _same_rows(probe, range(len(probe))) if _distinctive(probe[rows[0]])]
-    return [same for rows in suspects for same in _same_rows(data.values, rows)]
+    alike = _sharing((hash(row.tobytes()), i) for i, row in enumerate(probe))
+    suspects = [i for rows in alike if _distinctive(probe[rows[0]]) for i in rows]
+    return _sharing((hash(data.values[i].tobytes()), i) for i in suspects)
 
 
 def _identical_documents(data: Dataset) -> list[list[int]]:
     """Those with the same terms, whatever their headers. Short ones, such as "no change", match by chance."""
     counts = csr_array(data.values)
-    same = defaultdict(list)
-    for i, terms in enumerate(np.split(counts.indices, counts.indptr[1:-1])):
-        if len(terms) >= _LEAST_TERMS:
-            same[np.sort(terms).tobytes()].append(i)
-    return [found for found in same.values() if len(found) > 1]
+    documents = enumerate(np.split(counts.indices, counts.indptr[1:-1]))
+    return _sharing((np.sort(terms).tobytes(), i) for i, terms in documents if len(terms) >= _LEAST_TERMS)
 
 
-def _same_rows(values: Floats, rows: Sequence[int]) -> list[list[int]]:
-    same = defaultdict(list)
-    for i in rows:
-        same[hash(values[i].tobytes())].append(i)
-    return [found for found in same.values() if len(found) > 1]
+def _sharing(keyed_rows: Iterable[tuple[Hashable, int]]) -> list[list[int]]:
+    return [rows for rows in grouped(keyed_rows).values() if len(rows) > 1]
 
 
 def _distinctive(row: Floats) -> bool:

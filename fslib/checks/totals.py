@@ -1,19 +1,19 @@
 """Whether the samples of one outcome simply hold more of everything."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import fdtrc
 
 from fslib.arrays import Floats
+from fslib.checks.associations import association, outcome_terms
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing import sizes
 from fslib.dataset.preparing.normalisation import describe_normalisation, holds_logarithms, numeric_features
-from fslib.dataset.preparing.preparation import fitting_normalisation, shares_one_unit
+from fslib.dataset.preparing.preparation import Preparation, fitting_normalisation, shares_one_unit
 from fslib.findings import Finding, note, warning
 
-_MOST_P = 0.01
+_LEAST_SAMPLES = 4
 _LEAST_FOLD = 1.2
 _LEAST_FOLLOWING = 2 / 3
 _PROBED = 2000
@@ -24,7 +24,6 @@ class TotalsShift:
     """How the samples' totals follow the outcome."""
 
     expected: Floats  # each sample's log2 total, as its outcome alone predicts it
-    p_value: float
     following: float  # the share of the features that go up and down with the totals
 
 
@@ -34,24 +33,21 @@ def totals_shift(data: Dataset) -> TotalsShift | None:
         return None
     levels = log_totals(data)
     known = np.isfinite(levels)
-    targets = data.kind.targets(data.truth, data.kind.outputs(data.truth))
-    design = np.column_stack([np.ones(len(levels)), targets])
-    weights, _, rank, _ = np.linalg.lstsq(design[known], levels[known])
-    expected = design @ weights
-    spare = known.sum() - rank
-    if rank < 2 or spare < 2 or np.ptp(np.quantile(expected, [0.05, 0.95])) < np.log2(_LEAST_FOLD):
+    if known.sum() < _LEAST_SAMPLES:
         return None
-    explained = expected[known].var() / (rank - 1)
-    unexplained = max((levels - expected)[known].var() / spare, 1e-300)
-    p_value = float(fdtrc(rank - 1, spare, explained / unexplained))
+    design = outcome_terms(data)
+    if not association(levels[known, None], design[known], design[known, :1], known.sum()).is_clear:
+        return None
+    expected = design @ np.linalg.lstsq(design[known], levels[known])[0]
+    if np.ptp(np.quantile(expected, [0.05, 0.95])) < np.log2(_LEAST_FOLD):
+        return None
     following = _share_following(data, expected)
-    if p_value > _MOST_P or following < _LEAST_FOLLOWING:
-        return None
-    return TotalsShift(expected, p_value, following)
+    return TotalsShift(expected, following) if following >= _LEAST_FOLLOWING else None
 
 
 def check_totals(data: Dataset) -> Iterator[Finding]:
-    yield from _loading_note(data)
+    if data.platform == "qPCR":
+        yield note("reference_genes")
     shift = totals_shift(data)
     if shift is None:
         return
@@ -60,9 +56,17 @@ def check_totals(data: Dataset) -> Iterator[Finding]:
     yield warning("totals", {"normalise": method}, method=describe_normalisation(method), **facts)
 
 
-def _loading_note(data: Dataset) -> Iterator[Finding]:
-    if data.platform == "qPCR":
-        yield note("reference_genes")
+def with_findings_under(data: Dataset, preparation: Preparation) -> Dataset:
+    """The data, with the warning about totals turned into a note if this preparation answers it."""
+    findings = tuple(_under(found, preparation) for found in data.findings)
+    return data if findings == data.findings else replace(data, findings=findings)
+
+
+def _under(finding: Finding, preparation: Preparation) -> Finding:
+    is_evened = preparation.of(finding.facts.get("layer", "")).evens_out_samples
+    if finding.kind == "totals" and finding.warning and is_evened:
+        return replace(finding, id="totals.evened", level="note", answers=())
+    return finding
 
 
 def log_totals(data: Dataset) -> Floats:

@@ -22,8 +22,10 @@ _WORDS = (
 _FILLER = re.compile(r"\b(grade|risk|stage|differentiated|gleason)\b")
 
 
-def natural_order(classes: Sequence[str], target: str) -> tuple[str, ...]:
-    """The classes from the least to the most, if their names say so. Otherwise nothing."""
+def natural_order(classes: Sequence[str], target: str, declared: Sequence[str] = ()) -> tuple[str, ...]:
+    """The classes from the least to the most, if their factor or their names say so. Otherwise nothing."""
+    if len(classes) >= LEAST_CLASSES and set(classes) <= set(declared):
+        return tuple(level for level in declared if level in classes)
     names = [" ".join(name.casefold().replace("_", " ").split()) for name in classes]
     for places in (_by_number(names, target), *(_by_word(names, scale) for scale in _WORDS)):
         if len(set(places)) == len(classes) >= LEAST_CLASSES:

@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from pandas.api.types import is_numeric_dtype
 
-from fslib.arrays import Floats, Mask
+from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.errors import spoken
@@ -19,9 +21,9 @@ CLIP = 3.0  # standard deviations
 
 
 class Role(Enum):
-    BATCH = "where, when or how a sample was measured"
-    CHARACTERISTIC = "something known of the patient beforehand"
-    OUTCOME = "another outcome, or something that defined or followed this one"
+    BATCH = "batch"  # where, when or how a sample was measured
+    CHARACTERISTIC = "clinical"  # something known of the patient beforehand
+    OUTCOME = "after_outcome"  # another outcome, or something that defined or followed this one
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class ClinicalColumn:
     @property
     def describes_patient(self) -> bool:
         """Whether a clinician would know it. A record of the specimen or the paperwork can only confound."""
-        is_record = not self.declared and _is_named(self.name, words.BOOKKEEPING)
+        is_record = not self.declared and words.fits(self.name, words.BOOKKEEPING)
         return self.role is Role.CHARACTERISTIC and not is_record
 
     @property
@@ -49,7 +51,7 @@ class ClinicalColumn:
 
     @property
     def is_numeric(self) -> bool:
-        return _is_numeric(self.cells)
+        return is_numeric_dtype(self.cells)
 
     @cached_property
     def terms(self) -> Floats:
@@ -91,7 +93,7 @@ def pooled(batches: pd.Series, most: int) -> pd.Series:
 
 
 def linear_terms(cells: pd.Series) -> Floats:
-    if not _is_numeric(cells):
+    if not is_numeric_dtype(cells):
         return pd.get_dummies(cells.fillna(""), dtype=float).to_numpy()
     numbers = cells.fillna(cells.median()).fillna(0).to_numpy(float)
     if len(np.unique(numbers)) > 2:
@@ -105,23 +107,16 @@ def role_of(name: str, cells: pd.Series, data: Dataset) -> Role | None:
     if name in data.after_outcome:
         return Role.OUTCOME
     is_left_out = name == data.settled.get("batch") or _divides_alike(cells, data.batches)
-    if is_left_out or _is_named(name, words.BATCH_LIKE):
+    if is_left_out or words.fits(name, words.BATCH_LIKE):
         return Role.BATCH
-    if _is_named(name, words.IDENTIFIER) or _groups_samples(cells, data):
+    is_repeated_text = cells.nunique() < len(cells) and not is_numeric_dtype(cells)
+    if words.fits(name, words.IDENTIFIER) or (is_repeated_text and _divides_alike(cells, data.groups)):
         return None
-    if _is_named(name, words.SUBGROUP):
+    if words.fits(name, words.SUBGROUP):
         return Role.CHARACTERISTIC
-    if _is_named(name, words.OTHER_OUTCOME) or _repeats_outcome(cells, data):
+    if words.fits(name, words.OTHER_OUTCOME) or _repeats_outcome(cells, data):
         return Role.OUTCOME
     return Role.CHARACTERISTIC
-
-
-def _is_named(name: str, pattern: str) -> bool:
-    return bool(words.matches([name], pattern)[0])
-
-
-def _groups_samples(cells: pd.Series, data: Dataset) -> bool:
-    return cells.nunique() < len(cells) and not _is_numeric(cells) and _divides_alike(cells, data.groups)
 
 
 def _repeats_outcome(cells: pd.Series, data: Dataset) -> bool:
@@ -129,12 +124,13 @@ def _repeats_outcome(cells: pd.Series, data: Dataset) -> bool:
     known = cells.notna().to_numpy()
     if data.outcome is None or 2 * cells.nunique() > known.sum():
         return False
-    pairs = np.column_stack([pd.factorize(cells[known])[0], data.y[known]])
-    return len(np.unique(pairs, axis=0)) == cells.nunique()
+    return bool((outcomes_in_each(cells[known], data.y[known]) == 1).all())
 
 
-def _is_numeric(cells: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(cells)
+def outcomes_in_each(groups: ArrayLike, y: np.ndarray) -> Ints:
+    """How many different outcomes the samples of each group have."""
+    pairs = np.unique(np.c_[pd.factorize(np.array(groups))[0], y], axis=0)
+    return np.bincount(pairs[:, 0].astype(int))
 
 
 def _divides_alike(cells: pd.Series, names: tuple[str, ...] | None) -> bool:
@@ -148,9 +144,9 @@ def _batch_column(name: str, cells: pd.Series, data: Dataset) -> ClinicalColumn:
     declared = _divides_alike(cells, data.batches) or _divides_alike(cells, data.groups)
     declared |= name == data.settled.get("batch")
     names = cells
-    if _is_numeric(cells):
+    if is_numeric_dtype(cells):
         names = cells.map("{:.10g}".format, na_action="ignore").astype("str")
-    in_order = _is_numeric(cells) or cells.dropna().str.match(words.ISO_DATE).all()
+    in_order = is_numeric_dtype(cells) or cells.dropna().str.match(words.ISO_DATE).all()
     if declared or not in_order or LEAST_IN_A_BATCH * cells.nunique() <= len(cells):
         return ClinicalColumn(name, names, Role.BATCH, declared)
     period = np.ceil(PERIODS * cells.rank(method="min", pct=True))

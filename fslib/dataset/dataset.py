@@ -386,6 +386,9 @@ class Dataset:
         names = replace(names, values=self.values[:0]).select(columns)
         return replace(names, values=self.values[np.ix_(rows, columns)])
 
+    def with_findings(self, *findings: Finding) -> Self:
+        return replace(self, findings=(*self.findings, *findings))
+
     def take(self, rows: Ints) -> Self:
         """These samples, in this order."""
         return replace(

@@ -176,8 +176,12 @@ def matching(names: Sequence[str], pattern: str) -> list[str]:
     return [names[j] for j in np.flatnonzero(matches(names, pattern)).tolist()]
 
 
+def fits(name: str, pattern: str) -> bool:
+    return bool(matches([name], pattern)[0])
+
+
 def is_cycle(quantity: str | None) -> bool:
-    return bool(matches([quantity or ""], CYCLE)[0])
+    return fits(quantity or "", CYCLE)
 
 
 @cache

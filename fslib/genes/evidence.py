@@ -20,9 +20,13 @@ _NEIGHBOURS = 50
 
 @dataclass(frozen=True)
 class Naming:
+    """A column of names, and one way to read it."""
+
+    names: Sequence[str]
     kind: str
     species: str
     share: float  # of the sampled names that are known
+    stated: bool = False  # by the user
 
 
 def namings(names: Sequence[str]) -> list[Naming]:
@@ -37,7 +41,7 @@ def namings(names: Sequence[str]) -> list[Naming]:
         species = max(SPECIES, key=lambda species: len(known[species]))
         share = len(known[species]) / len(sample)
         if _convincing(kind, species, share, known[species], written):
-            found.append(Naming(kind, species, share))
+            found.append(Naming(names, kind, species, share))
     return found
 
 
@@ -47,7 +51,7 @@ def stated_naming(names: Sequence[str], kind: str) -> Naming:
     written = {name: identifiers_in(name, kind) for name in sample}
     species = max(SPECIES, key=lambda species: len(_known(written, kind, species)))
     known = genes_of(sample, kind, species, any_case=True)
-    return Naming(kind, species, len(known) / max(1, len(sample)))
+    return Naming(names, kind, species, len(known) / max(1, len(sample)))
 
 
 def _sample(names: Sequence[str]) -> list[str]:

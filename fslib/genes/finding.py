@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
+from fslib.arrays import grouped
 from fslib.errors import InputError, listed
 from fslib.genes.identifiers import meanings, parts_of
 from fslib.genes.recognition import Genes
@@ -21,10 +22,9 @@ def find(names: Collection[str], genes: Genes) -> dict[str, list[int]]:
     """
     exact = _by_spelling(genes)
     found = {name: exact.get(name, []) for name in names}
-    if unknown := [name for name in names if not found[name]]:
-        found |= _in_any_case(unknown, genes)
-    if unknown := [name for name in names if not found[name]]:
-        found |= _by_identity(unknown, genes)
+    for search in (_in_any_case, _by_identity):
+        if unknown := [name for name in names if not found[name]]:
+            found |= search(unknown, genes)
     return {name: list(dict.fromkeys(places)) for name, places in found.items()}
 
 
@@ -95,12 +95,8 @@ def _holding(sought: str, genes: Genes) -> list[int]:
 
 @lru_cache(maxsize=2)
 def _by_spelling(genes: Genes) -> dict[str, list[int]]:
-    places = defaultdict(list)
-    for spellings in (genes.features, genes.labels, genes.given_symbols, genes.own_names):
-        for j, spelling in enumerate(spellings):
-            if spelling:
-                places[spelling].append(j)
-    return places
+    kinds = (genes.features, genes.labels, genes.given_symbols, genes.own_names)
+    return grouped((name, j) for names in kinds for j, name in enumerate(names) if name)
 
 
 def _in_set(name: str, genes: Genes) -> list[int]:

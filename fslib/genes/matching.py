@@ -1,10 +1,10 @@
 """The same gene under two names: a panel and a new platform, or two cohorts."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fslib.arrays import grouped
 from fslib.genes.recognition import Genes, recognise
 
 _ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]+\d{11})\.\d+")
@@ -36,11 +36,8 @@ def match_features(wanted: Genes | Sequence[str], offered: Genes | Sequence[str]
         wanted = recognise(wanted)
     if not isinstance(offered, Genes):
         offered = recognise(offered)
-    by_name = defaultdict(list)
-    by_unversioned = defaultdict(list)
-    for j, name in enumerate(offered.features):
-        by_name[name].append(j)
-        by_unversioned[_unversioned(name)].append(j)
+    by_name = grouped((name, j) for j, name in enumerate(offered.features))
+    by_unversioned = grouped((_unversioned(name), j) for j, name in enumerate(offered.features))
     species = {wanted.species, offered.species} - {None}
     respelled = respellings(wanted.features, offered.features)
     matches = []
@@ -60,16 +57,12 @@ def match_features(wanted: Genes | Sequence[str], offered: Genes | Sequence[str]
 def respellings(wanted: Sequence[str], offered: Sequence[str]) -> dict[str, int]:
     """The place of each wanted name that is offered once, but in other capitals or punctuation."""
     own, theirs = set(wanted), set(offered)
-    lacking = [name for name in own if name not in theirs]
-    places = defaultdict(list)
-    for j, name in enumerate(offered if lacking else ()):
-        if name not in own:
-            places[_plain(name)].append(j)
-    uses = Counter(map(_plain, lacking))
+    lacking = grouped((_plain(name), name) for name in own - theirs)
+    spare = grouped((_plain(name), j) for j, name in enumerate(offered if lacking else ()) if name not in own)
     return {
-        name: places[_plain(name)][0]
-        for name in lacking
-        if len(places[_plain(name)]) == uses[_plain(name)] == 1
+        names[0]: spare[plain][0]
+        for plain, names in lacking.items()
+        if len(names) == len(spare.get(plain, ())) == 1
     }
 
 

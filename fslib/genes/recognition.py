@@ -1,12 +1,13 @@
 """The gene behind each feature of a table, from its name and from what the file says about it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from fslib.arrays import grouped
 from fslib.errors import InputError, listed
 from fslib.genes import reference
 from fslib.genes.evidence import Naming, families, namings, stated_naming
@@ -78,11 +79,7 @@ class Genes:
     @cached_property
     def places(self) -> dict[str, list[int]]:
         """The features that measure each gene, alone or in a group."""
-        places = defaultdict(list)
-        for j, members in enumerate(self.members):
-            for symbol in members:
-                places[symbol].append(j)
-        return dict(places)
+        return grouped((symbol, j) for j, members in enumerate(self.members) for symbol in members)
 
     def label(self, j: int) -> str:
         """The feature's name, after its symbol unless the name already shows that."""
@@ -105,15 +102,15 @@ class Genes:
     @cached_property
     def labels(self) -> Names:
         """A distinct name for each feature: its `label`, numbered if that repeats."""
-        return _numbered([self.label(j) for j in range(len(self.features))])
+        labels = [self.label(j) for j in range(len(self.features))]
+        for label, places in grouped((label, j) for j, label in enumerate(labels)).items():
+            for number, j in enumerate(places if len(places) > 1 else (), 1):
+                labels[j] = f"{label} [{number} of {len(places)}]"
+        return tuple(labels)
 
     def by_gene(self, columns: Iterable[int]) -> dict[str, list[int]]:
         """Those of these features whose gene is known, by gene. A group counts as a gene of its own."""
-        groups = defaultdict(list)
-        for j in columns:
-            if self.members[j]:
-                groups["; ".join(sorted(self.members[j]))].append(j)
-        return dict(groups)
+        return grouped(("; ".join(sorted(self.members[j])), j) for j in columns if self.members[j])
 
     def count(self, columns: Sequence[int]) -> int:
         """The number of distinct genes among these features. One that is not recognised counts as one."""
@@ -123,13 +120,7 @@ class Genes:
         """The addresses of the feature's gene at NCBI Gene and at UniProt, where it is known."""
         if self.species is None or not self.leading[j]:
             return {}
-        entrez = reference.facts(self.species, "entrez", [self.leading[j]])[0]
-        if not entrez:
-            return {}
-        return {
-            "NCBI Gene": reference.ncbi_link(entrez),
-            "UniProt": reference.uniprot_link(self.species, self.leading[j]),
-        }
+        return reference.links(self.species, self.leading[j])
 
 
 def recognise(
@@ -144,7 +135,8 @@ def recognise(
         descriptions or identifiers are used.
     identifiers: what the names are, one of STATED_KINDS. By default it is worked out.
     """
-    check_identifiers(identifiers)
+    if identifiers is not None and identifiers not in STATED_KINDS:
+        raise InputError(f'Unknown kind of identifier "{identifiers}". The kinds are {listed(STATED_KINDS)}.')
     columns = []
     if annotation is not None:
         for heading in filter(_IDENTIFIER_HEADING.fullmatch, annotation):
@@ -187,20 +179,6 @@ def recognise_few(genes: Genes) -> Genes:
     return genes
 
 
-def check_identifiers(identifiers: str | None) -> None:
-    if identifiers is not None and identifiers not in STATED_KINDS:
-        raise InputError(f'Unknown kind of identifier "{identifiers}". The kinds are {listed(STATED_KINDS)}.')
-
-
-@dataclass(frozen=True)
-class _Source:
-    """A column of names, and one way to read it."""
-
-    names: Names
-    naming: Naming
-    stated: bool = False
-
-
 # Every fold of a validation asks about the same names.
 @lru_cache(maxsize=12)
 def _recognise(features: Names, columns: tuple[tuple[str, Names], ...], identifiers: str | None) -> Genes:
@@ -212,9 +190,9 @@ def _recognise(features: Names, columns: tuple[tuple[str, Names], ...], identifi
     found_by_kind: dict[str, int] = defaultdict(int)
     sources = _sources(features, annotation, identifiers)
     for source in sources:
-        found = genes_of(source.names, source.naming.kind, source.naming.species, any_case=source.stated)
-        found_by_kind[source.naming.kind] += _fill(members, source.names, found)
-    species = sources[0].naming.species if sources else None
+        found = genes_of(source.names, source.kind, source.species, any_case=source.stated)
+        found_by_kind[source.kind] += _fill(members, source.names, found)
+    species = sources[0].species if sources else None
     if species and any(descriptions):
         described = _from_descriptions(descriptions, species)
         _fill(members, descriptions, described)
@@ -232,33 +210,30 @@ def _recognise(features: Names, columns: tuple[tuple[str, Names], ...], identifi
     return Genes(features, tuple(members), symbols, descriptions, species, kind, matched)
 
 
-def _sources(features: Names, annotation: dict[str, Names], identifiers: str | None) -> list[_Source]:
+def _sources(features: Names, annotation: dict[str, Names], identifiers: str | None) -> list[Naming]:
     """The columns that name genes, of one species, the most reliable first."""
     if identifiers == "none":
         return []
     if identifiers:
-        sources = [_Source(features, stated_naming(features, identifiers), stated=True)]
+        sources = [replace(stated_naming(features, identifiers), stated=True)]
     elif sum(1 for name in features if _OTHER_SPECIES.match(name)) > len(features) / 2:
         return []
     else:
-        sources = [_Source(features, naming) for naming in namings(features)]
+        sources = namings(features)
     for heading, cells in annotation.items():
-        if "entrez" in heading.casefold():
-            sources.append(_Source(cells, stated_naming(cells, "entrez")))
-        else:
-            sources += [_Source(cells, naming) for naming in namings(cells)]
-    sources = [source for source in sources if source.naming.share > 0]
+        sources += [stated_naming(cells, "entrez")] if "entrez" in heading.casefold() else namings(cells)
+    sources = [source for source in sources if source.share > 0]
     if not sources:
         return []
-    best = max(sources, key=lambda source: (source.stated, source.naming.share))
-    if best.naming.kind == "symbol" and any(name.startswith("ENS") for name in features):
+    best = max(sources, key=lambda source: (source.stated, source.share))
+    if best.kind == "symbol" and any(name.startswith("ENS") for name in features):
         # Tables of symbols often fall back on the Ensembl identifier of a gene that had none.
-        sources.append(_Source(features, Naming("ensembl", best.naming.species, 0)))
-    sources = [source for source in sources if source.naming.species == best.naming.species]
-    return sorted(sources, key=lambda source: (not source.stated, list(KINDS).index(source.naming.kind)))
+        sources.append(Naming(features, "ensembl", best.species, 0))
+    sources = [source for source in sources if source.species == best.species]
+    return sorted(sources, key=lambda source: (not source.stated, list(KINDS).index(source.kind)))
 
 
-def _fill(members: list[Names], names: Names, genes: Mapping[str, Names]) -> int:
+def _fill(members: list[Names], names: Sequence[str], genes: Mapping[str, Names]) -> int:
     """Give the features that have no gene yet the genes of these names, and count them."""
     filled = 0
     for j, name in enumerate(names):
@@ -266,16 +241,6 @@ def _fill(members: list[Names], names: Names, genes: Mapping[str, Names]) -> int
             members[j] = genes[name]
             filled += 1
     return filled
-
-
-def _numbered(names: list[str]) -> Names:
-    totals = Counter(names)
-    seen: Counter[str] = Counter()
-    for j, name in enumerate(names):
-        if totals[name] > 1:
-            seen[name] += 1
-            names[j] = f"{name} [{seen[name]} of {totals[name]}]"
-    return tuple(names)
 
 
 def _written_symbols(cell: str) -> Names:
@@ -291,11 +256,11 @@ def _from_descriptions(descriptions: Names, species: str) -> dict[str, Names]:
         return {}
     symbols = [genes[first_words[text]][0] for text in texts]
     full_names = reference.facts(species, "name", symbols)
-    agreeing: dict[str, Names] = {}
-    for text, symbol, full_name in zip(texts, symbols, full_names, strict=True):
-        if _long_words(text.partition(" ")[2]) & _long_words(full_name):
-            agreeing[text] = (symbol,)
-    return agreeing
+    return {
+        text: (symbol,)
+        for text, symbol, full_name in zip(texts, symbols, full_names, strict=True)
+        if _long_words(text.partition(" ")[2]) & _long_words(full_name)
+    }
 
 
 def _long_words(text: str) -> set[str]:

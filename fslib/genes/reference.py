@@ -1,6 +1,5 @@
 """The tables of human and mouse genes that ship with fslib. Each file is read when it is first needed."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -11,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from fslib.arrays import Ints
+from fslib.arrays import Ints, grouped
 
 FOLDER = Path(__file__).parent / "data"
 SPECIES = ("human", "mouse")
@@ -40,30 +39,23 @@ def lookup(species: str, kind: str, identifiers: Iterable[str], any_case: bool =
     identifiers: what to look up.
     any_case: ignore capitals. The result's keys are then in capitals.
     """
-    known, symbols = _pairs(species, kind, identifiers, any_case)
-    found = dict(zip(known, symbols, strict=True))
-    if len(found) < len(known):
-        ambiguous = {key for key, symbol in zip(known, symbols, strict=True) if found[key] != symbol}
-        for key in ambiguous:
-            del found[key]
+    pairs = list(_pairs(species, kind, identifiers, any_case))
+    found = dict(pairs)
+    for ambiguous in {key for key, symbol in pairs if found[key] != symbol}:
+        del found[ambiguous]
     return found
 
 
 def lookup_all(species: str, kind: str, identifiers: Iterable[str]) -> dict[str, list[str]]:
     """Every gene that each identifier can stand for, in any letter case."""
-    found = defaultdict(set)
-    for key, symbol in zip(*_pairs(species, kind, identifiers, any_case=True), strict=True):
-        found[key].add(symbol)
-    return {key: sorted(symbols) for key, symbols in found.items()}
+    return grouped(sorted(set(_pairs(species, kind, identifiers, any_case=True))))
 
 
-def _pairs(
-    species: str, kind: str, identifiers: Iterable[str], any_case: bool
-) -> tuple[list[str], list[str]]:
-    """The known identifiers, and beside each the symbol of a gene that has it."""
+def _pairs(species: str, kind: str, identifiers: Iterable[str], any_case: bool) -> Iterable[tuple[str, str]]:
+    """Each known identifier, with the symbol of a gene that has it."""
     wanted = pa.array(list(identifiers), pa.large_string())
     if len(wanted) == 0 or (species, kind) == ("mouse", "accession"):
-        return [], []
+        return []
     genes = shipped(f"{species}_genes")
     own_column = kind in ("symbol", "name")
     known = genes[kind] if own_column else shipped(f"{species}_{kind}")["identifier"]
@@ -72,7 +64,7 @@ def _pairs(
         wanted = pc.ascii_upper(wanted)
     hits = pc.indices_nonzero(pc.is_in(known, wanted))
     rows = hits if own_column else shipped(f"{species}_{kind}")["gene"].take(hits)
-    return _texts(known.take(hits)), _texts(genes["symbol"].take(rows))
+    return zip(_texts(known.take(hits)), _texts(genes["symbol"].take(rows)), strict=True)
 
 
 def _texts(column: pa.ChunkedArray) -> list[str]:
@@ -93,11 +85,13 @@ def entrez_numbers(species: str) -> Ints:
     return np.unique(shipped(f"{species}_entrez")["identifier"].cast(pa.int64()).to_numpy())
 
 
-def ncbi_link(entrez: str) -> str:
-    return f"https://www.ncbi.nlm.nih.gov/gene/{entrez}"
-
-
-def uniprot_link(species: str, symbol: str) -> str:
-    """A search, since a gene has many accessions and the tables do not say which is the reviewed one."""
+def links(species: str, symbol: str) -> dict[str, str]:
+    """A gene's addresses at NCBI Gene and at UniProt, or none if the tables lack it."""
+    if not (entrez := facts(species, "entrez", [symbol])[0]):
+        return {}
+    # A search, since a gene has many accessions and the tables do not say which is the reviewed one.
     query = f"(gene_exact:{symbol}) AND (organism_id:{_TAXON[species]})"
-    return f"https://www.uniprot.org/uniprotkb?query={quote(query)}"
+    return {
+        "NCBI Gene": f"https://www.ncbi.nlm.nih.gov/gene/{entrez}",
+        "UniProt": f"https://www.uniprot.org/uniprotkb?query={quote(query)}",
+    }

@@ -1,6 +1,5 @@
 """A Table and the user's choices to a Dataset."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,33 +8,27 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from fslib.arrays import Mask
+from fslib.arrays import Mask, grouped
 from fslib.checks.design import check_design
 from fslib.checks.measurements import check
 from fslib.checks.mistyped import refuse_huge_values, swamps_the_outcome
-from fslib.checks.outcome_copies import outcome_copies
+from fslib.checks.outcome_copies import without_copies
 from fslib.checks.prefiltered import LEAST_FEATURES, largest_p_if_prefiltered
-from fslib.dataset.class_order import LEAST_CLASSES, natural_order
+from fslib.dataset.class_order import natural_order
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.feature_kinds import feature_kind
 from fslib.dataset.preparing.detection import settle_marks
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, OpenQuestions, note, question, warning
 from fslib.reading.choices import NONE, StudyDesign
-from fslib.reading.features.documents import count_terms
+from fslib.reading.features.documents import with_terms
 from fslib.reading.features.genes import excluded_columns, with_genes
-from fslib.reading.features.layers import by_layer, layers_finding, with_layers, without_layers
+from fslib.reading.features.layers import by_layer, side_by_side, with_layers, without_layers
 from fslib.reading.grid.cells import part
-from fslib.reading.joins import side_by_side
+from fslib.reading.joins import one_class_unmatched
 from fslib.reading.missing_codes import with_gaps_for_codes
-from fslib.reading.outcomes.outcome import (
-    Outcome,
-    check_known,
-    no_outcome,
-    positive_class,
-    positive_findings,
-    read_outcome,
-)
+from fslib.reading.outcomes.labels import Outcome
+from fslib.reading.outcomes.outcome import check_known, no_outcome, positive_class, read_outcome
 from fslib.reading.questions import is_answered
 from fslib.reading.roles.batches import with_batches
 from fslib.reading.roles.clinical import every_role, with_clinical
@@ -43,7 +36,7 @@ from fslib.reading.roles.later import censoring_findings, learnt_later
 from fslib.reading.roles.patients import with_patients
 from fslib.reading.roles.strays import is_profile
 from fslib.reading.roles.tissue import without_normal_tissue
-from fslib.reading.series import drift_finding, series_finding, time_columns
+from fslib.reading.series import drift_finding, time_columns
 from fslib.reading.table import BOOKKEEPING, STRAY, Table
 from fslib.reading.values import refuse_mixed_units, typed
 
@@ -74,8 +67,7 @@ def open_questions(table: Table, reading: StudyDesign) -> list[Finding]:
     """The table's questions, less those that the choices have answered."""
     if not table.questions:
         return []
-    named = [reading.target, reading.group, reading.batch, reading.text, reading.time, reading.start]
-    named += [*reading.covariates, *reading.exclude, *reading.include]
+    named = [reading.target, reading.text, reading.time, reading.start, *reading.given_a_role]
     with_role = {table.find(name) for name in named if name}
     with_role |= {name for name, reason in table.reason_left_out.items() if reason == STRAY}
     unused = _unused_samples(table, reading)
@@ -111,7 +103,9 @@ def _assemble(table: Table, reading: StudyDesign) -> Dataset:
         outcome = without_normal_tissue(table, outcome, reading)
     rows = _kept_samples(table, reading, outcome)
     roles = _declared_roles(table, reading, outcome)
-    included = _included(table, reading, roles)
+    known = [name for name in table.clinical if name in table.known_features]
+    wanted = dict.fromkeys([*map(table.resolve, reading.include), *known])
+    included = [name for name in wanted if name not in roles]
     kept = {*included, *table.known_features}
     later = [name for name in learnt_later(table, outcome) if name not in roles and name not in kept]
     later = [name for name in later if table.reason_left_out.get(name) != BOOKKEEPING]
@@ -123,30 +117,32 @@ def _assemble(table: Table, reading: StudyDesign) -> Dataset:
     data = _features(table, reading, rows, set(roles), included)
     data = replace(data, covariates=_covariates(table, reading, rows), ordered=reading.ordered)
     if text := _text_column(table, reading, data, roles):
-        data = _documents(data, table, text, rows)
+        documents = list(compress(table.column(text), rows.tolist()))
+        data = with_terms(data, documents, text, new=bool(table.known_features))
     else:
         _require_measurements(data)
         data = by_layer(data, partial(_measurements, table=table, reading=reading))
-        data = _noting(data, *_left_out(table, {*roles, *included}), *_chosen_finding(reading, outcome))
-        data = _noting(data, *_later_finding(table, later), *series_finding(times, clocks, reading.ordered))
+        data = data.with_findings(*_left_out(table, {*roles, *included}), *_chosen_finding(reading, outcome))
+        if columns := [name for name in later if name not in table.clinical or name in table.reason_left_out]:
+            data = data.with_findings(note("left_out.follow_up", {"include": columns}, columns=columns))
+        if reading.ordered:
+            data = data.with_findings(note("ordered", left_out=clocks))
+        elif times:
+            data = data.with_findings(note("time_column", column=times[0]))
     if outcome:
         data = _with_outcome(data, table, reading, outcome, rows)
     elif not table.known_features:
-        data = _noting(data, no_outcome(table))
+        data = data.with_findings(no_outcome(table))
     if not text:
         refuse_huge_values(data)
     if outcome and not text:
-        data = _without_copies(data, table, kept)
+        data = without_copies(data, kept, may_drop=not table.is_arff)
 
     data = with_patients(data, table, reading, rows, {*roles, *included})
     data = with_clinical(data, table, reading, rows, roles)
     data = with_batches(data, table, reading, rows)
     data = _checked(_with_prefiltering(data, table, reading))
     return replace(data, roles=every_role(data, table, roles))
-
-
-def _noting(data: Dataset, *findings: Finding) -> Dataset:
-    return replace(data, findings=(*data.findings, *findings))
 
 
 def _checked(data: Dataset) -> Dataset:
@@ -164,22 +160,21 @@ def _checked(data: Dataset) -> Dataset:
 def _measurements(data: Dataset, table: Table, reading: StudyDesign) -> Dataset:
     data = settle_marks(data)
     data = replace(data, feature_kind=feature_kind(data))
-    data, about_genes = with_genes(data, reading, table.known_features, bool(table.layers))
-    return _noting(data, *about_genes)
+    return with_genes(data, reading, table.known_features, is_layer=bool(table.layers))
 
 
 def _with_prefiltering(data: Dataset, table: Table, reading: StudyDesign) -> Dataset:
     if data.outcome is None or table.known_features or reading.prefiltered == "no":
         return data
     if reading.prefiltered == "yes":
-        return _noting(replace(data, withheld="prefiltered"), warning("prefiltered.yes"))
+        return replace(data, withheld="prefiltered").with_findings(warning("prefiltered.yes"))
     if data.withheld or data.ordered or table.is_arff:
         return data
     for name, layer in data.each_layer():
         if is_profile(layer, LEAST_FEATURES) and (largest := largest_p_if_prefiltered(layer)) is not None:
             answers = ({"prefiltered": "yes"}, {"prefiltered": "no"})
             asked = question("prefiltered", *answers, features=len(layer.features), largest=largest)
-            return _noting(data, asked.in_layer(name))
+            return data.with_findings(asked.in_layer(name))
     return data
 
 
@@ -215,11 +210,6 @@ def _chosen_finding(reading: StudyDesign, outcome: Outcome | None) -> Iterator[F
         )
 
 
-def _later_finding(table: Table, later: list[str]) -> Iterator[Finding]:
-    if columns := [name for name in later if name not in table.clinical or name in table.reason_left_out]:
-        yield note("left_out.follow_up", {"include": columns}, columns=columns)
-
-
 def _text_column(table: Table, reading: StudyDesign, data: Dataset, roles: dict[str, str]) -> str | None:
     """The column of documents. It is taken unasked only if there is nothing else to analyse."""
     if reading.text:
@@ -230,13 +220,6 @@ def _text_column(table: Table, reading: StudyDesign, data: Dataset, roles: dict[
         return name
     free = [name for name in table.document_columns if name not in roles]
     return free[0] if len(free) == 1 and not data.features else None
-
-
-def _documents(data: Dataset, table: Table, text: str, rows: Mask) -> Dataset:
-    documents = list(compress(table.column(text), rows.tolist()))
-    terms = count_terms(documents, data.samples, text, new=bool(table.known_features))
-    data = _noting(replace(data.select(np.arange(0)), layers=()), *terms.findings)
-    return replace(data, values=terms.values, features=terms.features, annotation=None, text=text)
 
 
 def _declared_roles(table: Table, reading: StudyDesign, outcome: Outcome | None) -> dict[str, str]:
@@ -255,13 +238,6 @@ def _declared_roles(table: Table, reading: StudyDesign, outcome: Outcome | None)
     return roles | design | of_outcome
 
 
-def _included(table: Table, reading: StudyDesign, roles: dict[str, str]) -> list[str]:
-    known = [name for name in table.clinical if name in table.known_features]
-    return [
-        name for name in dict.fromkeys([*map(table.resolve, reading.include), *known]) if name not in roles
-    ]
-
-
 def _features(
     table: Table, reading: StudyDesign, rows: Mask, roles: set[str], included: list[str]
 ) -> Dataset:
@@ -277,9 +253,11 @@ def _features(
         data = side_by_side(data, Dataset(values, tuple(added), data.samples, categories=categories))
     if table.layers and reading.layers != NONE and data.features:
         data = with_layers(data, table, roles)
-        return data if table.known_features else _noting(data, layers_finding(data))
+        sizes = {name: len(members.names) for name, members in data.members.items()}
+        said = note("layers", {"layers": "none"}, sizes=sizes)
+        return data if table.known_features else data.with_findings(said)
     if table.layers and reading.layers == NONE:
-        data = _noting(data, warning("layers.stacked", {"layers": "auto"}))
+        data = data.with_findings(warning("layers.stacked", {"layers": "auto"}))
     return without_layers(data)
 
 
@@ -296,49 +274,29 @@ def _covariates(table: Table, reading: StudyDesign, rows: Mask) -> pd.DataFrame 
 
 def _with_outcome(data: Dataset, table: Table, reading: StudyDesign, outcome: Outcome, rows: Mask) -> Dataset:
     data = replace(data, target=outcome.name)
-    data = _noting(data, *outcome.findings, *censoring_findings(table, outcome, reading))
+    data = data.with_findings(*outcome.findings, *censoring_findings(table, outcome, reading))
     if outcome.numbers is not None:
         return replace(data, outcome=outcome.numbers[rows], follow_up=outcome.follow_up)
     labels = np.array(outcome.labels, object)[rows].tolist()
     present = sorted(set(labels))
     regrouped = reading.assigned or reading.merge_classes or reading.drop_classes
-    classes = tuple(present)
-    if not regrouped:
-        classes = table.declared.get(outcome.name) or classes
+    classes = tuple(present if regrouped else table.declared.get(outcome.name) or present)
     codes = {name: code for code, name in enumerate(classes)}
     lenient = len(present) == 1 or (table.known_features and len(present) > 2)
-    positive = positive_class(present, None if lenient else reading.positive)
-    data = _noting(data, *positive_findings(present, positive, reading.positive))
-    data = replace(data, class_order=_class_order(present, outcome.name, table))
-    return replace(data, outcome=np.array([codes[y] for y in labels]), classes=classes, positive=positive)
-
-
-def _class_order(classes: list[str], target: str, table: Table) -> tuple[str, ...]:
-    declared = tuple(level for level in table.orders.get(target, ()) if level in classes)
-    return declared if len(declared) == len(classes) >= LEAST_CLASSES else natural_order(classes, target)
-
-
-def _without_copies(data: Dataset, table: Table, kept: set[str]) -> Dataset:
-    """A feature that gives the outcome away is left out if it is named after it, or else asked about."""
-    named, unnamed = outcome_copies(data)
-    names = data.own_names
-    free = {j for j in (*named, *unnamed) if names[j] not in kept}
-    dropped = [j for j in named if j in free and not table.is_arff and len(named) < len(data.features)]
-    if doubted := [names[j] for j in sorted(free) if j not in dropped]:
-        answers = ({"exclude": doubted}, {"include": doubted})
-        data = _noting(data, question("outcome_copy.doubted", *answers, target=data.target, columns=doubted))
-    if not dropped:
-        return data
-    columns = [names[j] for j in dropped]
-    data = _noting(data, warning("outcome_copy", {"include": columns}, target=data.target, columns=columns))
-    return data.select(np.delete(np.arange(len(data.features)), dropped))
+    positive, said = positive_class(present, None if lenient else reading.positive)
+    if not table.known_features:
+        said += one_class_unmatched(table, outcome.name, present)
+    return replace(
+        data.with_findings(*said),
+        outcome=np.array([codes[y] for y in labels]),
+        classes=classes,
+        positive=positive,
+        class_order=natural_order(present, outcome.name, table.orders.get(outcome.name, ())),
+    )
 
 
 def _left_out(table: Table, used: set[str]) -> Iterator[Finding]:
-    by_reason = defaultdict(list)
-    for name, reason in table.reason_left_out.items():
-        if name not in used:
-            by_reason[reason].append(name)
+    by_reason = grouped((reason, name) for name, reason in table.reason_left_out.items() if name not in used)
     for reason, names in by_reason.items():
         answers = [{"include": names}] if reason == STRAY else []
         yield note("left_out", *answers, reason=reason, columns=names)

@@ -84,3 +84,9 @@ class StudyDesign(Options):
     prefiltered: str | None = option(
         "whether the features were already picked by this outcome, on these samples", choices=("yes", "no")
     )
+
+    @property
+    def given_a_role(self) -> list[str]:
+        """The columns that were named as the patient, batch or a covariate, or to be left out or taken in."""
+        names = [self.group, self.batch, *self.covariates, *self.exclude, *self.include]
+        return [name for name in names if name]

@@ -1,19 +1,20 @@
 """Several measurement tables joined by sample, and annotation joined by feature."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from fslib.arrays import Ints
+from fslib.checks.design import LEAST_LACKING
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import UNKNOWN
 from fslib.dataset.limits import check_shape
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
+from fslib.reading.features.layers import side_by_side
 from fslib.reading.formats.general import annotation_frame
 from fslib.reading.sample_sheets.sheets import Sheet
 from fslib.reading.table import Column, Table
@@ -33,12 +34,8 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
             f"{listed(left.samples, 4)}. Tables are joined by sample, so use the same names in each. "
             "If it holds other patients, give it as another cohort."
         )
-    lacking = {
-        name: sorted(set(left.samples) - set(right.samples)),
-        listed((layer.name for layer in left.layers), conjunction="or"): sorted(
-            set(right.samples) - set(left.samples) - _left_out(left)
-        ),
-    }
+    earlier = listed((layer.name for layer in left.layers), conjunction="or")
+    lacking = {name: _lacking(left, right), earlier: _lacking(right, left)}
     left = _take(left, np.flatnonzero(places >= 0))
     right = _take(right, places[places >= 0])
     repeated = _shared_columns(left, right, name)
@@ -60,20 +57,30 @@ def join_tables(left: Table, right: Table, name: str) -> Table:
         layers=(*left.layers, *right.layers),
         sheets=left.sheets or right.sheets,
         sheet=left.sheet or right.sheet,
+        unmatched={**left.unmatched, **lacking[name], **lacking[earlier]},
     )
     if personal := _clinical_features(extra):
         table = table.with_findings(warning("sheet_as_table", file=name, names=personal))
-    lost = [
-        warning("unmatched_samples", samples=lacking[file], file=file) for file in lacking if lacking[file]
-    ]
-    return table.with_findings(*lost)
+    lost = {file: sorted(samples) for file, samples in lacking.items() if samples}
+    return table.with_findings(
+        *(warning("unmatched_samples", samples=lost[file], file=file) for file in lost)
+    )
 
 
-def _left_out(table: Table) -> set[str]:
-    """The samples that an earlier join lost."""
-    return {
-        name for one in table.data.findings if one.id == "unmatched_samples" for name in one.facts["samples"]
-    }
+def _lacking(table: Table, other: Table) -> dict[str, dict[str, str]]:
+    """The cells of each sample that the other table lacks, unless an earlier join lost it already."""
+    known = {*other.samples, *other.unmatched}
+    columns = {name: table.column(name) for name in table.columns}
+    rows = {sample: i for i, sample in enumerate(table.samples) if sample not in known}
+    return {sample: {name: cells[i] for name, cells in columns.items()} for sample, i in rows.items()}
+
+
+def one_class_unmatched(table: Table, target: str, classes: list[str]) -> Iterator[Finding]:
+    """A warning for each file that lacks several samples, all of one class."""
+    for lost in (found.facts for found in table.data.findings if found.id == "unmatched_samples"):
+        labels = {table.unmatched[sample].get(target, "") for sample in lost["samples"]}
+        if len(lost["samples"]) >= LEAST_LACKING and len(labels) == 1 and labels < set(classes):
+            yield warning("unmatched_class", file=lost["file"], count=len(lost["samples"]), label=min(labels))
 
 
 def _without_opening(question: Finding) -> Finding:
@@ -92,29 +99,6 @@ def _clinical_features(data: Dataset) -> list[str]:
     return [name for j, name in enumerate(data.features) if named[j] or j in data.categories]
 
 
-def side_by_side(left: Dataset, right: Dataset) -> Dataset:
-    """The features of two datasets of the same samples."""
-    annotation = None
-    if left.annotation is not None or right.annotation is not None:
-        frames = [
-            pd.DataFrame(index=range(len(d.features))) if d.annotation is None else d.annotation
-            for d in (left, right)
-        ]
-        annotation = pd.concat(frames, ignore_index=True).fillna("").astype("str")
-    features = left.features + right.features
-    rising = np.concatenate([left.abundance_signs, right.abundance_signs]) > 0
-    return replace(
-        left,
-        values=np.hstack([left.values, right.values]),
-        features=features,
-        quantity=right.quantity if right.falls_with_abundance else left.quantity,
-        beside_cycles=() if rising.all() else tuple(compress(features, rising.tolist())),
-        categories={**left.categories, **{len(left.features) + j: c for j, c in right.categories.items()}},
-        annotation=annotation,
-        findings=left.findings + right.findings,
-    )
-
-
 def annotate(table: Table, sheet: Sheet) -> Table:
     """Join a GEO platform or a probe-to-symbol table, by whichever of its columns names the features."""
     data = table.data
@@ -128,16 +112,21 @@ def annotate(table: Table, sheet: Sheet) -> Table:
     rows = {name: i for i, name in reversed(list(enumerate(theirs.get(key, ()))))}
     places = np.array([rows.get(name, -1) for name in ours], int)
     others = [name for name in sheet.columns if name != key]
-    if (places < 0).all() or not others:
+    if (places < 0).all():
+        start = listed(next(iter(sheet.columns.values()), ())[:3])
         raise InputError(
-            f"{sheet.name} describes none of the features, such as {listed(data.features[:3])}. "
-            "Choose a file with these identifiers in one column and their symbols in another."
+            f"{sheet.name} may be the wrong annotation file: it describes none of the features, such as "
+            f"{listed(data.features[:3])}, and starts with {start}. Choose a file with the features' "
+            "identifiers in one column and their symbols in another."
         )
-    useful = others
-    if len(others) > 10:
-        useful = words.matching(others, words.ANNOTATION)
+    if not others:
+        raise InputError(
+            f"The annotation file {sheet.name} only lists features. Add a column of their symbols."
+        )
+    named = words.matching(others, words.ANNOTATION)
+    useful = named if len(others) > 10 else others
     columns = {name: np.array([*sheet.columns[name], ""], object)[places].tolist() for name in useful}
-    if len(others) == 1 and not words.matching(others, words.ANNOTATION):
+    if len(others) == 1 and not named:
         columns = {"symbol": columns[others[0]]}
     added = annotation_frame(columns)
     if added is not None and data.annotation is not None:

@@ -1,7 +1,5 @@
 """Time series: columns that say when each row was recorded, and rows that follow on from one another."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from fslib.arrays import Floats, Ints
@@ -32,13 +30,6 @@ def time_columns(table: Table) -> list[str]:
     places = np.flatnonzero(clocks).tolist()
     found += [data.features[j] for j in places if j not in data.categories and _rises(data.values[:, j])]
     return list(dict.fromkeys(found))
-
-
-def series_finding(times: list[str], left_out: list[str], ordered: bool) -> Iterator[Finding]:
-    if ordered:
-        yield note("ordered", left_out=left_out)
-    elif times:
-        yield note("time_column", column=times[0])
 
 
 def drift_finding(data: Dataset, times: list[str]) -> Finding | None:

@@ -64,6 +64,7 @@ class Table:
     # Where an adapter named the samples: the one under each of the file's headings, or a blank for none.
     sample_of_heading: Mapping[str, str] = field(default_factory=dict)
     ambiguous: Mapping[str, str] = field(default_factory=dict)  # columns whose rows disagree, and their sheet
+    unmatched: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # cells of samples lost in joins
     known_features: frozenset[str] = frozenset()
     questions: tuple[Finding, ...] = ()
     layers: tuple[Layer, ...] = ()

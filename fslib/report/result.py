@@ -10,7 +10,7 @@ import pandas as pd
 
 from fslib.arrays import Mask
 from fslib.catalogue import SEARCHES
-from fslib.checks.answered import with_findings_under
+from fslib.checks.totals import with_findings_under
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import noun
 from fslib.dataset.layers import whole_layer

@@ -14,7 +14,7 @@ from fslib.catalogue.grid import WINNERS
 from fslib.catalogue.metrics import CURVE_METRICS
 from fslib.catalogue.searches import Method
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
-from fslib.checks.answered import with_findings_under
+from fslib.checks.totals import with_findings_under
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing.preparation import Preparation, check_preparation
 from fslib.errors import InputError, listed

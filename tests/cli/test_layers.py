@@ -131,6 +131,25 @@ def test_patients_who_lack_a_layer_are_counted_and_named(said):
     assert "not being in rna: 1 sample, P0x000" in said(data, "unmatched_samples")
 
 
+@pytest.mark.parametrize("in_sheet", [True, False])
+def test_it_is_said_when_all_who_lack_a_layer_are_of_one_class(said, in_sheet):
+    rna, protein, sheet = assays()
+    label = sheet["status"].iloc[0]
+    labels = sheet if in_sheet else None
+    rna = rna if in_sheet else rna.join(sheet["status"])
+    alike = sheet.index[sheet["status"] == label][:4]
+    mixed = [*alike, sheet.index[sheet["status"] != label][0]]
+
+    def read(protein):
+        return fslib.read_dataset({"rna": rna, "protein": protein}, "status", labels)
+
+    expected = f'All 4 samples that are not in protein are of the class "{label}"'
+    assert expected in said(read(protein.drop(alike)), "unmatched_class")
+    assert not said(read(protein.drop(mixed)), "unmatched_class")
+    blank = protein.drop(alike).reindex(protein.index)
+    assert f'commonest in "{label}"' in said(read(blank), "missing_by_class")
+
+
 def test_each_layer_has_its_own_limits_of_detection():
     _, protein, sheet = assays()
     first = (protein.abs() + 10).astype(object)

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 import fslib
 from fslib.dataset.preparing.preparation import transformed
-from fslib.reading.features.documents import count_terms
+from fslib.reading.features.documents import with_terms
 from fslib.selection.fit import fit
 from fslib.selection.recipe import make_recipe
 from fslib.study.saving.datasets import load_dataset, save_dataset
@@ -27,8 +27,12 @@ def notes(n=40, seed=0):
     return pd.DataFrame({"id": ids, "note": texts, "class": np.where(sick, "sick", "well")})
 
 
+def blank(samples):
+    return fslib.Dataset.from_arrays([[0]] * samples, ["a"] * samples)
+
+
 def terms(document):
-    data = count_terms([document], ("a",), "text", new=True)
+    data = with_terms(blank(1), [document], "text", new=True)
     return dict(zip(data.features, data.values.toarray()[0], strict=True))
 
 
@@ -151,7 +155,7 @@ def test_notes_of_many_lines_are_read_in_any_column_and_never_name_the_samples(
 ):
     table = notes(12)
     table["note"] += '\nSeen today;\tsaid "well, mostly" and left' * lines
-    expected = count_terms(list(table["note"]), tuple(table["id"]), "note", new=False)
+    expected = with_terms(blank(12), list(table["note"]), "note", new=False)
     data = fslib.read_dataset(write(table[columns].to_csv(sep=separator, index=False)))
     assert (data.features, data.class_counts) == (expected.features, {"sick": 6, "well": 6})
     assert (data.values != expected.values).nnz == 0

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fslib import read_dataset
+from fslib import InputError, read_dataset
 from tests.reading.gdc import tarred
 
 LINES = {
@@ -57,3 +57,17 @@ def test_gse60450_joins_by_its_second_line_of_descriptions(shared):
     assert data.values.shape == (12, 27_179)
     # The series matrix lists the luminal samples, MCL1-L…, first, and the counts have them last.
     assert [data.classes[y].split()[0] for y in data.y] == ["basal"] * 6 + ["luminal"] * 6
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("probe,symbol\n1007_s_at,DDR1\n", "may be the wrong annotation file.*starts with 1007_s_at"),
+        ("gene\nG1\nG2\n", "only lists features"),
+    ],
+)
+def test_a_wrong_annotation_file_is_the_one_that_is_blamed(noise, write, tmp_path, text, message):
+    annotation = tmp_path / "other.csv"
+    annotation.write_text(text)
+    with pytest.raises(InputError, match=f"other.csv {message}"):
+        read_dataset(write(noise), annotation=annotation)

@@ -25,7 +25,7 @@ from fslib.dataset.preparing.scales import (
 from fslib.errors import InputError, counted, listed
 from fslib.genes.matching import match_features
 from fslib.reading.cohorts.features import holds_abundances, with_zeros
-from fslib.reading.joins import side_by_side
+from fslib.reading.features.layers import side_by_side
 from fslib.reading.outcomes.outcome import check_known
 from fslib.selection.panels.panel import Panel, copies_of
 from fslib.selection.panels.training_scale import TrainingCohort, TrainingScale

@@ -1,7 +1,7 @@
 """The features that every cohort measured, whatever each calls them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,12 +12,6 @@ from fslib.errors import InputError, counted, listed
 from fslib.genes.matching import match_features
 
 ABSENT = -1
-
-
-@dataclass(frozen=True)
-class SharedFeatures:
-    named_by: str  # the cohort whose names they keep
-    columns: dict[str, Ints]  # for each cohort, where it has them, in the order of those names
 
 
 def holds_abundances(data: Dataset) -> bool:
@@ -38,8 +32,11 @@ def with_zeros(data: Dataset, names: tuple[str, ...]) -> Dataset:
     return replace(data, values=values, features=data.features + absent, annotation=annotation)
 
 
-def shared_features(cohorts: Mapping[str, Dataset]) -> SharedFeatures:
-    """Match by name, or else by gene. Of several probes for one gene, the highest mean is taken."""
+def shared_features(cohorts: Mapping[str, Dataset]) -> tuple[Dataset, dict[str, Ints]]:
+    """The shared features without any sample, and where each cohort has them.
+
+    They match by name, or else by gene. Of several probes for one gene, the highest mean is taken.
+    """
     by_symbol = [name for name, data in cohorts.items() if data.genes.kind == "symbol"]
     named_by = next(iter(by_symbol or cohorts))
     first = cohorts[named_by]
@@ -48,7 +45,13 @@ def shared_features(cohorts: Mapping[str, Dataset]) -> SharedFeatures:
     if not len(everywhere):
         raise InputError(_why_none(cohorts, named_by, places))
     in_order = sorted(everywhere.tolist(), key=first.features.__getitem__)
-    return SharedFeatures(named_by, {name: found[in_order] for name, found in places.items()})
+    columns = {name: found[in_order] for name, found in places.items()}
+    parts = {name: data.take(np.arange(0)).select(columns[name]) for name, data in cohorts.items()}
+    categories = {
+        j: tuple(sorted({level for part in parts.values() for level in part.categories[j]}))
+        for j in parts[named_by].categories
+    }
+    return replace(parts[named_by], categories=categories), columns
 
 
 def _places(wanted: Dataset, offered: Dataset) -> Ints:

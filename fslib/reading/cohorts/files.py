@@ -8,7 +8,7 @@ from fslib.errors import InputError, listed
 from fslib.reading.choices import NONE, StudyDesign
 from fslib.reading.features.genes import columns_meant
 from fslib.reading.outcomes.follow_up import statuses_of
-from fslib.reading.outcomes.outcome import check_known, read_outcome, survival_pair
+from fslib.reading.outcomes.outcome import check_known, check_regrouping, read_outcome, survival_pair
 from fslib.reading.outcomes.statuses import named_among
 from fslib.reading.sample_sheets.sheet_joins import samples_named
 from fslib.reading.sample_sheets.sheets import Sheet
@@ -61,11 +61,8 @@ def owners_of(sheet: Sheet, tables: Mapping[str, Table], in_same_place: str | No
 def readings_for(tables: Mapping[str, Table], reading: StudyDesign) -> dict[str, StudyDesign]:
     """Each cohort takes the choices that name something of its own. One that suits none is refused."""
     readings = {name: _reading_for(name, table, reading) for name, table in tables.items()}
-    classes = sorted({label for table in tables.values() for label in _classes(table, reading)})
-    merged = dict(reading.merge_classes)
-    if classes:
-        check_known("class", list(merged), classes)
-        check_known("class", reading.drop_classes, list(dict.fromkeys([*classes, *merged.values()])))
+    if classes := sorted({label for table in tables.values() for label in _classes(table, reading)}):
+        check_regrouping(reading, classes)
     samples = [sample for table in tables.values() for sample in table.samples]
     qualified = [f"{name}:{sample}" for name, table in tables.items() for sample in table.samples]
     check_known("sample", reading.drop_samples, samples + qualified)

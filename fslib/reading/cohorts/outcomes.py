@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,11 @@ from fslib.dataset.dataset import Dataset, FollowUp
 from fslib.errors import InputError, listed
 from fslib.findings import Finding, note, warning
 from fslib.outcomes.survival.follow_up import DAYS, SUSPECT_RATIO, times
-from fslib.reading.outcomes.outcome import positive_class, positive_findings
+from fslib.reading.outcomes.outcome import positive_class
 
 UNLIKE_MIX = 0.3  # the gap between two cohorts' shares of one class
-
-
-@dataclass(frozen=True)
-class JointOutcome:
-    fields: dict[str, Any]  # of the pooled Dataset, with the cohorts' samples one after another
-    findings: list[Finding]
+# The fields of the pooled Dataset, with the cohorts' samples one after another; and what was noticed.
+JointOutcome = tuple[dict[str, Any], list[Finding]]
 
 
 def joint_outcome(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutcome:
@@ -43,7 +39,7 @@ def joint_outcome(cohorts: Mapping[str, Dataset], positive: str | None) -> Joint
             )
     if first.follow_up:
         return _survival(cohorts, first.follow_up)
-    return JointOutcome({"outcome": np.concatenate([data.y for data in cohorts.values()])}, [])
+    return {"outcome": np.concatenate([data.y for data in cohorts.values()])}, []
 
 
 def usual_spellings(cohorts: Mapping[str, Dataset]) -> dict[str, str]:
@@ -69,16 +65,17 @@ def _classes(cohorts: Mapping[str, Dataset], positive: str | None) -> JointOutco
     }
     _require_common_classes({name: sorted(set(cells)) for name, cells in labels.items()})
     classes = tuple(sorted(set(spelling.values())))
-    fields: dict[str, Any] = {
-        "outcome": np.array([classes.index(label) for cells in labels.values() for label in cells]),
-        "classes": classes,
-        "positive": positive_class(classes, positive and spelling.get(positive, positive)),
-    }
+    outcome = np.array([classes.index(label) for cells in labels.values() for label in cells])
+    positive, about_positive = positive_class(classes, positive and spelling.get(positive, positive))
+    # The order is that of a cohort which has every class.
+    order = next(
+        (data.class_order for data in cohorts.values() if set(data.class_order) == set(spelling)), ()
+    )
     findings = _unlike_mixes(labels, classes)
     if respelt := {old: new for old, new in spelling.items() if old != new}:
         findings.append(note("class_spelling.cohorts", spellings=respelt))
-    findings += positive_findings(classes, fields["positive"], positive)
-    return JointOutcome(fields, findings)
+    fields = {"outcome": outcome, "classes": classes, "positive": positive, "class_order": order}
+    return fields, findings + about_positive
 
 
 def _require_common_classes(classes: Mapping[str, list[str]]) -> None:
@@ -114,10 +111,12 @@ def _unlike_mixes(labels: Mapping[str, list[str]], classes: tuple[str, ...]) -> 
 
 def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutcome:
     """Each cohort is a stratum, so that a patient is only ever compared with their own cohort."""
-    units = {name: data.follow_up.unit for name, data in cohorts.items() if data.follow_up}
+    follow_ups = {name: data.follow_up for name, data in cohorts.items() if data.follow_up}
+    units = {name: own.unit for name, own in follow_ups.items()}
     unit = next(filter(None, units.values()), "")
     outcomes = {}
-    findings = _unlike_codings(cohorts)
+    codings = {name: own.events for name, own in follow_ups.items()}
+    findings = [note("event_codings", events=codings)] if len(set(codings.values())) > 1 else []
     for stratum, (name, data) in enumerate(cohorts.items()):
         factor = 1.0
         if units[name] not in ("", unit):
@@ -134,14 +133,13 @@ def _survival(cohorts: Mapping[str, Dataset], follow_up: FollowUp) -> JointOutco
             f'"{shortest}" and {lengths[longest]:,.0f} in "{longest}". Put the unit in the name of each '
             "cohort's column of times, as in os_months and os_days, and they will be converted."
         )
-    competing = {status for data in cohorts.values() if data.follow_up for status in data.follow_up.competing}
+    competing = {status for own in follow_ups.values() for status in own.competing}
     follow_up = replace(follow_up, unit=unit, competing=tuple(sorted(competing)))
-    fields = {"outcome": np.vstack(list(outcomes.values())), "follow_up": follow_up}
-    return JointOutcome(fields, findings)
+    return {"outcome": np.vstack(list(outcomes.values())), "follow_up": follow_up}, findings
 
 
-def _unlike_codings(cohorts: Mapping[str, Dataset]) -> list[Finding]:
-    codings = {name: tuple(data.follow_up.events) for name, data in cohorts.items() if data.follow_up}
-    if len(set(codings.values())) == 1:
-        return []
-    return [note("event_codings", events=codings)]
+def target_finding(data: Mapping[str, Dataset]) -> Finding:
+    targets = {name: own.target for name, own in data.items()}
+    if len(set(targets.values())) == 1:
+        return note("outcome.cohorts", target=next(iter(targets.values())))
+    return warning("outcome_names", targets=targets)

@@ -14,25 +14,41 @@ import numpy as np
 import pandas as pd
 
 from fslib.arrays import Floats, Ints
+from fslib.checks.totals import with_findings_under
 from fslib.dataset.dataset import Cohorts, CohortScale, Dataset
 from fslib.dataset.feature_kinds import NOUNS
 from fslib.dataset.preparing import sizes
 from fslib.dataset.preparing.learnt import prepared_alone
 from fslib.dataset.preparing.preparation import Preparation, check_preparation, usable_features
-from fslib.dataset.preparing.scales import Moments, check_alignment, on_another_scale, standardised
-from fslib.errors import InputError, counted, listed
-from fslib.findings import OpenQuestions
-from fslib.reading.cohorts.features import SharedFeatures, holds_abundances, shared_features, with_zeros
-from fslib.reading.cohorts.findings import (
-    alignment_findings,
-    features_finding,
-    own_findings,
-    target_finding,
-    twin_findings,
+from fslib.dataset.preparing.scales import (
+    LEAST_TO_ALIGN,
+    Moments,
+    check_alignment,
+    on_another_scale,
+    standardised,
 )
-from fslib.reading.cohorts.outcomes import joint_outcome
-from fslib.reading.cohorts.shared_samples import PROBED_FEATURES, Twins, equal_rows, find_twins, shared_out
+from fslib.errors import InputError, counted, listed
+from fslib.findings import Finding, OpenQuestions, note, warning
+from fslib.reading.cohorts.features import holds_abundances, shared_features, with_zeros
+from fslib.reading.cohorts.outcomes import joint_outcome, target_finding
+from fslib.reading.cohorts.shared_samples import (
+    PROBED_FEATURES,
+    Twins,
+    equal_rows,
+    find_twins,
+    shared_out,
+    twins_finding,
+)
 from fslib.reading.features.layers import as_one_table
+
+NOTES_WORTH_KEEPING = (
+    "sample_sheet",
+    "left_out",
+    "chosen",
+    "repeated_patients",
+    "duplicate_samples",
+    "near_identical",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +58,9 @@ class OwnCohort:
     name: str
     data: Dataset
     preparation: Preparation
+
+    def prepared(self, columns: Ints) -> Dataset:
+        return prepared_alone(self.data, self.preparation, columns)
 
 
 def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: str | None = None) -> Dataset:
@@ -56,70 +75,58 @@ def pool_cohorts(cohorts: Sequence[OwnCohort], align: str = "auto", positive: st
     check_alignment(align)
     cohorts = sorted(map(_as_one_table, cohorts), key=lambda cohort: cohort.name)
     _check_cohorts(cohorts)
-    outcome = joint_outcome(_by_name(cohorts), positive)
-    abundances = all(holds_abundances(cohort.data) for cohort in cohorts)
-    own_counts = [len(cohort.data.features) for cohort in cohorts]
+    own = {cohort.name: cohort.data for cohort in cohorts}
+    outcome, about_outcome = joint_outcome(own, positive)
+    abundances = all(map(holds_abundances, own.values()))
     if abundances:
         cohorts = _with_every_microbe(cohorts)
-    shared = shared_features(_by_name(cohorts))
+    names, columns = shared_features({cohort.name: cohort.data for cohort in cohorts})
 
-    names = _names_of(cohorts, shared)
-    samples = _sample_names(cohorts)
-    order = np.array(sorted(range(len(samples)), key=samples.__getitem__))
-    scales = tuple(
-        _scale_of(cohort, shared, count) for cohort, count in zip(cohorts, own_counts, strict=True)
-    )
+    scales = tuple(_scale_of(one, columns[one.name], len(own[one.name].features)) for one in cohorts)
     same_steps = len({(scale.transform, scale.normalise) for scale in scales}) == 1
-    differ = not same_steps or _scales_differ(cohorts, shared, scales, abundances)
+    differ = not same_steps or _scales_differ(cohorts, columns, scales, abundances)
     aligned = align == "cohort" or (align == "auto" and differ)
     record = Cohorts(names.features, scales, aligned, prepared=aligned or not same_steps)
 
-    profiles = {cohort.name: _probe(cohort, shared) for cohort in cohorts}
-    twins = find_twins(_by_name(cohorts), profiles)
+    step = len(names.features) // PROBED_FEATURES + 1
+    profiles = {cohort.name: cohort.prepared(columns[cohort.name][::step]).values for cohort in cohorts}
     _refuse_copies(profiles)
-    findings = [
-        features_finding(record, NOUNS[names.feature_kind], abundances),
-        *alignment_findings(record, align, differ),
-        *twin_findings(_by_name(cohorts), twins),
-        *outcome.findings,
-        target_finding(_by_name(cohorts)),
-    ]
-    for cohort in cohorts:
-        findings += own_findings(cohort.name, cohort.data, cohort.preparation)
+    twins = find_twins(own, profiles)
+    findings = [_features_finding(record, NOUNS[names.feature_kind], abundances)]
+    findings += _alignment_findings(record, align, differ)
+    findings += [twins_finding(own, twins)] if twins else []
+    findings += [*about_outcome, target_finding(own)]
+    findings += [finding for cohort in cohorts for finding in _own_findings(cohort)]
+
+    samples = _sample_names(own)
+    batches = tuple(name for name, data in own.items() for _ in data.samples)
     first = cohorts[0].data
     stacked = Dataset(
         values=np.empty((len(samples), 0)),
-        features=(),
-        samples=samples,
-        target=first.target,
-        groups=_groups(cohorts, samples, twins),
-        batches=tuple(cohort.name for cohort in cohorts for _ in cohort.data.samples),
-        covariates=_stacked_columns([cohort.data.covariates for cohort in cohorts]),
-        clinical=_stacked_columns([cohort.data.clinical for cohort in cohorts]),
-        after_outcome=tuple(dict.fromkeys(name for cohort in cohorts for name in cohort.data.after_outcome)),
-        findings=tuple(sorted(findings, key=lambda finding: not finding.warning)),
-        cohorts=record,
-        quantity=first.quantity if first.falls_with_abundance else None,
-        beside_cycles=first.beside_cycles,
-        roles={name: role for cohort in cohorts for name, role in cohort.data.roles.items()},
-        withheld=max(cohort.data.withheld for cohort in cohorts),
-        **outcome.fields,
-    )
-    pooled = replace(
-        stacked.take(order),
-        values=_stacked_values(cohorts, shared, record, names, order.argsort()),
         features=names.features,
         categories=names.categories,
         annotation=names.annotation,
         feature_kind=names.feature_kind,
-        class_order=_class_order(cohorts),
         identifiers=names.identifiers,
+        samples=samples,
+        target=first.target,
+        groups=_groups(own, samples, batches, twins),
+        batches=batches,
+        covariates=_stacked_columns([data.covariates for data in own.values()]),
+        clinical=_stacked_columns([data.clinical for data in own.values()]),
+        after_outcome=tuple(dict.fromkeys(name for data in own.values() for name in data.after_outcome)),
+        findings=tuple(sorted(findings, key=lambda finding: not finding.warning)),
+        cohorts=record,
+        quantity=first.quantity if first.falls_with_abundance else None,
+        beside_cycles=first.beside_cycles,
+        roles={name: role for data in own.values() for name, role in data.roles.items()},
+        withheld=max(data.withheld for data in own.values()),
+        **outcome,
     )
+    order = np.array(sorted(range(len(samples)), key=samples.__getitem__))
+    values = _stacked_values(cohorts, columns, record, names, order.argsort())
+    pooled = replace(stacked.take(order), values=values)
     return shared_out(pooled) if twins else pooled
-
-
-def _by_name(cohorts: Sequence[OwnCohort]) -> dict[str, Dataset]:
-    return {cohort.name: cohort.data for cohort in cohorts}
 
 
 def _as_one_table(cohort: OwnCohort) -> OwnCohort:
@@ -135,17 +142,12 @@ def _as_one_table(cohort: OwnCohort) -> OwnCohort:
     return replace(cohort, data=as_one_table(cohort.data), preparation=steps.pop())
 
 
-def _class_order(cohorts: Sequence[OwnCohort]) -> tuple[str, ...]:
-    """That of a cohort which has every class."""
-    classes = {name for cohort in cohorts for name in cohort.data.class_counts}
-    return next((one.data.class_order for one in cohorts if set(one.data.class_order) == classes), ())
-
-
 def _check_cohorts(cohorts: Sequence[OwnCohort]) -> None:
     for name, count in Counter(cohort.name for cohort in cohorts).items():
         if count > 1:
             raise InputError(f'Two cohorts are called "{name}". Give each once, in files of different names.')
-    covariates = {cohort.name: _covariate_names(cohort.data) for cohort in cohorts}
+    frames = {cohort.name: cohort.data.covariates for cohort in cohorts}
+    covariates = {name: () if frame is None else tuple(sorted(frame)) for name, frame in frames.items()}
     if len(set(covariates.values())) > 1:
         each = "; ".join(f'"{name}" has {listed(names) or "none"}' for name, names in covariates.items())
         raise InputError(f"The cohorts need the same covariates, under the same names: {each}.")
@@ -161,10 +163,6 @@ def _check_cohorts(cohorts: Sequence[OwnCohort]) -> None:
                 raise InputError("Documents and time series cannot be cohorts. Analyse each on its own.")
             cohort.data.y  # noqa: B018  (refuses a table without an outcome)
             check_preparation(cohort.data, cohort.preparation)
-
-
-def _covariate_names(data: Dataset) -> tuple[str, ...]:
-    return () if data.covariates is None else tuple(sorted(data.covariates.columns))
 
 
 @contextmanager
@@ -192,38 +190,16 @@ def _with_every_microbe(cohorts: Sequence[OwnCohort]) -> list[OwnCohort]:
     return [replace(cohort, data=with_zeros(cohort.data, names)) for cohort in cohorts]
 
 
-def _names_of(cohorts: Sequence[OwnCohort], shared: SharedFeatures) -> Dataset:
-    """The shared features without any sample. Each has the categories of all the cohorts."""
-    parts = {
-        cohort.name: cohort.data.take(np.arange(0)).select(shared.columns[cohort.name]) for cohort in cohorts
-    }
-    names = parts[shared.named_by]
-    categories = {
-        j: tuple(sorted({level for part in parts.values() for level in part.categories[j]}))
-        for j in names.categories
-    }
-    return replace(names, categories=categories)
-
-
-def _sample_names(cohorts: Sequence[OwnCohort]) -> tuple[str, ...]:
+def _sample_names(cohorts: Mapping[str, Dataset]) -> tuple[str, ...]:
     """The pooled samples' names: as in the files, unless a name is in two cohorts."""
-    names = tuple(sample for cohort in cohorts for sample in cohort.data.samples)
+    names = tuple(sample for data in cohorts.values() for sample in data.samples)
     if len(set(names)) == len(names):
         return names
-    return tuple(f"{cohort.name}:{sample}" for cohort in cohorts for sample in cohort.data.samples)
+    return tuple(f"{name}:{sample}" for name, data in cohorts.items() for sample in data.samples)
 
 
-def _prepared(cohort: OwnCohort, columns: Ints) -> Dataset:
-    return prepared_alone(cohort.data, cohort.preparation, columns)
-
-
-def _probe(cohort: OwnCohort, shared: SharedFeatures) -> Floats:
-    columns = shared.columns[cohort.name]
-    return _prepared(cohort, columns[:: len(columns) // PROBED_FEATURES + 1]).values
-
-
-def _scale_of(cohort: OwnCohort, shared: SharedFeatures, own_features: int) -> CohortScale:
-    moments = Moments.of(_prepared(cohort, shared.columns[cohort.name]).values)
+def _scale_of(cohort: OwnCohort, columns: Ints, own_features: int) -> CohortScale:
+    moments = Moments.of(cohort.prepared(columns).values)
     return CohortScale(
         name=cohort.name,
         samples=moments.samples,
@@ -237,32 +213,29 @@ def _scale_of(cohort: OwnCohort, shared: SharedFeatures, own_features: int) -> C
 
 
 def _scales_differ(
-    cohorts: Sequence[OwnCohort], shared: SharedFeatures, scales: Sequence[CohortScale], abundances: bool
+    cohorts: Sequence[OwnCohort], shared: Mapping[str, Ints], scales: Sequence[CohortScale], abundances: bool
 ) -> bool:
     moments = [Moments(scale.mean, scale.deviation, scale.samples) for scale in scales]
     relative = abundances and cohorts[0].preparation.evens_out_samples
     if relative:
         # Log-ratios of rare microbes mostly show a cohort's depth, so the common ones' shares are compared.
-        shares = [_shares(cohort.data.values[:, shared.columns[cohort.name]]) for cohort in cohorts]
+        tables = (cohort.data.values[:, shared[cohort.name]] for cohort in cohorts)
+        shares = [values / np.maximum(sizes.totals(values), 1e-300)[:, None] for values in tables]
         common = np.flatnonzero(np.mean(np.vstack(shares) > 0, axis=0) >= 0.5)
         moments = [Moments.of(values[:, common]) for values in shares]
     return any(on_another_scale(one, other, relative) for one, other in combinations(moments, 2))
 
 
-def _shares(values: Floats) -> Floats:
-    return values / np.maximum(sizes.totals(values), 1e-300)[:, None]
-
-
 def _stacked_values(
-    cohorts: Sequence[OwnCohort], shared: SharedFeatures, record: Cohorts, names: Dataset, places: Ints
+    cohorts: Sequence[OwnCohort], shared: Mapping[str, Ints], record: Cohorts, names: Dataset, places: Ints
 ) -> Floats:
     """Each cohort is written straight to its `places`, so that the whole table is never copied."""
     values = np.empty((len(places), len(names.features)))
     usable_somewhere = np.zeros(len(names.features), bool)
     start = 0
     for cohort in cohorts:
-        columns = shared.columns[cohort.name]
-        part = _prepared(cohort, columns) if record.prepared else cohort.data.select(columns)
+        columns = shared[cohort.name]
+        part = cohort.prepared(columns) if record.prepared else cohort.data.select(columns)
         if record.aligned:
             part = standardised(part)
         rows = places[start : start + len(part.samples)]
@@ -290,22 +263,18 @@ def _stacked_columns(tables: Sequence[pd.DataFrame | None]) -> pd.DataFrame | No
 
 
 def _groups(
-    cohorts: Sequence[OwnCohort], samples: tuple[str, ...], twins: Sequence[Twins]
+    cohorts: Mapping[str, Dataset], samples: tuple[str, ...], batches: tuple[str, ...], twins: Sequence[Twins]
 ) -> tuple[str, ...] | None:
     """A cohort's patients are its own, except that a shared sample is one patient in both."""
-    if not twins and not any(cohort.data.groups for cohort in cohorts):
+    if not twins and not any(data.groups for data in cohorts.values()):
         return None
     groups = np.array(samples, object)
-    starts = {}
-    start = 0
-    for cohort in cohorts:
-        starts[cohort.name] = start
-        for row, group in enumerate(cohort.data.groups or (), start):
-            groups[row] = f"{cohort.name}:{group}"
-        start += len(cohort.data.samples)
-    for pair in twins:
-        second = groups[starts[pair.second_cohort] + pair.second_row]
-        groups[groups == second] = groups[starts[pair.first_cohort] + pair.first_row]
+    starts = {name: batches.index(name) for name in cohorts}
+    for name, data in cohorts.items():
+        for row, group in enumerate(data.groups or (), starts[name]):
+            groups[row] = f"{name}:{group}"
+    for first, row, second, other in twins:
+        groups[groups == groups[starts[second] + other]] = groups[starts[first] + row]
     return tuple(groups)
 
 
@@ -317,3 +286,36 @@ def _refuse_copies(profiles: Mapping[str, Floats]) -> None:
                 f'The cohorts "{first}" and "{second}" share {counted(count, "sample")} with the same '
                 "profiles, so neither can test the other. Leave one of them out."
             )
+
+
+def _features_finding(record: Cohorts, noun: str, abundances: bool) -> Finding:
+    own = {scale.name: scale.own_features for scale in record.scales}
+    shared = len(record.features)
+    if abundances:
+        return note("shared_features.abundances", shared=shared, noun=noun, own=own)
+    level = warning if shared < 0.1 * min(own.values()) else note
+    return level("shared_features", shared=shared, noun=noun, own=own)
+
+
+def _alignment_findings(record: Cohorts, align: str, differ: bool) -> Iterator[Finding]:
+    level = warning if differ and not record.aligned else note
+    yield level("alignment.pooled", differ=differ, aligned=record.aligned, asked=align != "auto")
+    steps = {scale.name: (scale.transform, scale.normalise) for scale in record.scales}
+    steps = {name: own for name, own in steps.items() if own != ("none", "none")}
+    if record.prepared and steps:
+        yield note("alignment.prepared", steps=steps)
+    small = [scale.name for scale in record.scales if scale.samples < LEAST_TO_ALIGN]
+    if record.aligned and small:
+        yield warning("alignment.rough", least=LEAST_TO_ALIGN, names=small)
+
+
+def _own_findings(cohort: OwnCohort) -> list[Finding]:
+    """What was found in one cohort, less the notes that would only be repeated for each.
+
+    Whole cohorts are left out in turn, so a cohort's own batches are not.
+    """
+    return [
+        replace(finding, facts=finding.facts | {"cohort": cohort.name})
+        for finding in with_findings_under(cohort.data, cohort.preparation).findings
+        if (finding.warning or finding.kind in NOTES_WORTH_KEEPING) and finding.id != "batch_confounded"
+    ]

@@ -1,18 +1,18 @@
 """Samples that are in two cohorts. Equal names may mean nothing, so the profiles must agree with them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fslib.arrays import Floats, has_decimals
+from fslib.arrays import Floats, grouped, has_decimals
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing.scales import Moments
-from fslib.findings import note
+from fslib.findings import Finding, note, warning
 
 PROBED_FEATURES = 1000
 LEAST_FEATURES = 30  # with fewer, unrelated samples often correlate closely
@@ -25,8 +25,7 @@ MOST_SHARED = 2 / 3  # of a cohort's samples, for the rest to be enough to train
 _WORLDWIDE = r"(tcga[-.]\w\w[-.]\w{4}|gsm\d+|[sed]rr\d+|gtex[-.]\w+)"  # a name that no other patient has
 
 
-@dataclass(frozen=True)
-class Twins:
+class Twins(NamedTuple):
     first_cohort: str
     first_row: int
     second_cohort: str
@@ -51,6 +50,12 @@ def find_twins(cohorts: Mapping[str, Dataset], profiles: Mapping[str, Floats]) -
     return found
 
 
+def twins_finding(cohorts: Mapping[str, Dataset], twins: Sequence[Twins]) -> Finding:
+    names = {name: data.samples for name, data in cohorts.items()}
+    sets = [(names[first][row], names[second][other]) for first, row, second, other in twins]
+    return warning("shared_samples", sets=sets, cohorts=[(first, second) for first, _, second, _ in twins])
+
+
 def shared_out(pooled: Dataset) -> Dataset:
     """The pooled data, with shared patients dealt out where that is needed.
 
@@ -72,9 +77,7 @@ def shared_out(pooled: Dataset) -> Dataset:
 
 def _namesakes(ours: Sequence[str], theirs: Sequence[str], correlations: Floats) -> set[tuple[int, int]]:
     """Samples of one name, if it is a barcode or if such samples are more alike than others."""
-    rows = defaultdict(list)
-    for row, name in enumerate(ours):
-        rows[_patient(name)].append(row)
+    rows = grouped((_patient(name), row) for row, name in enumerate(ours))
     pairs = {(row, other) for other, name in enumerate(theirs) for row in rows.get(_patient(name), ())}
     if not pairs:
         return pairs

@@ -3,7 +3,8 @@
 import email
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from email.message import Message
 from functools import cache
 
@@ -13,7 +14,7 @@ from scipy.sparse import csc_array
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing.preparation import LEAST_DOCUMENTS
 from fslib.errors import InputError
-from fslib.findings import Finding, note
+from fslib.findings import note
 from fslib.reading.containers.files import decoded
 
 _HTML = re.compile(r"</?(html|body|p|br|div|span|a|b|i|font|table|td|li|h\d|img)(\s[^<>]{0,2000})?/?>", re.I)
@@ -52,8 +53,11 @@ def _bodies(message: Message) -> list[str]:
     return [decoded(raw) or "" if packed and isinstance(raw, bytes) else str(content)]
 
 
-def count_terms(documents: Sequence[str], samples: tuple[str, ...], column: str, *, new: bool) -> Dataset:
-    """A sparse count of each stem. Unless the documents are `new`, terms too rare for any fold go."""
+def with_terms(data: Dataset, documents: Sequence[str], column: str, *, new: bool) -> Dataset:
+    """The data with a count of each stem as its features.
+
+    Unless the documents are `new`, terms too rare for any fold go.
+    """
     from sklearn.feature_extraction.text import CountVectorizer
     from snowballstemmer import stemmer
 
@@ -71,14 +75,8 @@ def count_terms(documents: Sequence[str], samples: tuple[str, ...], column: str,
             f'"{column}" holds no words that documents share, once common and short ones are dropped. '
             "Check that it is the column of documents."
         ) from error
-    empty = [samples[i] for i in np.flatnonzero(np.diff(counts.indptr) == 0)]
-    findings = tuple(_findings(column, empty))
-    return Dataset(
-        csc_array(counts), tuple(counter.get_feature_names_out()), samples, findings=findings, text=column
-    )
-
-
-def _findings(column: str, empty: list[str]) -> Iterator[Finding]:
-    yield note("documents", column=column)
-    if empty:
-        yield note("empty_documents", samples=empty)
+    data = data.select(np.arange(0)).with_findings(note("documents", column=column))
+    if empty := [data.samples[i] for i in np.flatnonzero(np.diff(counts.indptr) == 0)]:
+        data = data.with_findings(note("empty_documents", samples=empty))
+    terms = tuple(counter.get_feature_names_out())
+    return replace(data, values=csc_array(counts), features=terms, annotation=None, layers=(), text=column)

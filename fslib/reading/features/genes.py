@@ -9,7 +9,7 @@ import numpy as np
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.layers import WHOLE_LAYER, layer_of, own_name, qualified
 from fslib.errors import InputError, listed
-from fslib.findings import Finding, note, warning
+from fslib.findings import note, warning
 from fslib.genes.finding import find, why_not_found
 from fslib.genes.identifiers import KINDS
 from fslib.reading.choices import StudyDesign
@@ -41,43 +41,28 @@ def excluded_columns(table: Table, reading: StudyDesign) -> set[str]:
     return excluded
 
 
-def with_genes(
-    data: Dataset, reading: StudyDesign, kept: Collection[str], is_layer: bool
-) -> tuple[Dataset, list[Finding]]:
-    """The data with its genes recognised and, if asked, one feature for each; and what to say about that.
+def with_genes(data: Dataset, reading: StudyDesign, kept: Collection[str], is_layer: bool) -> Dataset:
+    """The data with its genes recognised and, if asked, one feature for each.
 
     kept: features that a saved panel needs, which collapsing leaves in.
     is_layer: whether there are other layers, so that this one need have no genes to collapse.
     """
     data = replace(data, identifiers=reading.identifiers)
-    findings = _recognition_findings(data)
-    if reading.collapse == "genes" and (data.genes.places or not is_layer):
-        collapsed = _one_per_gene(data, kept)
-        dropped = len(data.features) - len(collapsed.features)
-        return collapsed, [*findings, note("collapsed", dropped=dropped)]
-    if not kept:
-        findings += _repeat_findings(data)
-    return data, findings
-
-
-def _recognition_findings(data: Dataset) -> list[Finding]:
     genes = data.genes
+    findings = []
     if genes.species and genes.kind:
         facts = {"found": genes.matched, "total": len(data.features), "species": genes.species}
-        return [note("genes", identifiers=genes.kind, **facts)]
-    if data.identifiers in KINDS:
-        return [warning("genes.unknown", examples=data.features[:3], identifiers=data.identifiers)]
-    return []
-
-
-def _repeat_findings(data: Dataset) -> list[Finding]:
-    if data.genes.species is None:
-        return []
-    by_gene = data.genes.by_gene(range(len(data.features)))
-    repeated = sorted(gene for gene, places in by_gene.items() if len(places) > 1)
-    if not repeated:
-        return []
-    return [note("repeated_genes", {"collapse": "genes"}, genes=repeated)]
+        findings.append(note("genes", identifiers=genes.kind, **facts))
+    elif data.identifiers in KINDS:
+        findings.append(warning("genes.unknown", examples=data.features[:3], identifiers=data.identifiers))
+    if reading.collapse == "genes" and (genes.places or not is_layer):
+        data = _one_per_gene(data, kept)
+        findings.append(note("collapsed", dropped=len(genes.features) - len(data.features)))
+    elif genes.species and not kept:
+        by_gene = genes.by_gene(range(len(data.features)))
+        if repeated := sorted(gene for gene, places in by_gene.items() if len(places) > 1):
+            findings.append(note("repeated_genes", {"collapse": "genes"}, genes=repeated))
+    return data.with_findings(*findings)
 
 
 def _one_per_gene(data: Dataset, kept: Collection[str]) -> Dataset:

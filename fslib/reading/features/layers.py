@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,6 @@ from fslib.dataset.dataset import Dataset
 from fslib.dataset.feature_kinds import EVIDENCE
 from fslib.dataset.layers import WHOLE_LAYER, Layer, qualified
 from fslib.dataset.preparing.logarithms import LARGEST_LOGARITHM
-from fslib.findings import Finding, note
-from fslib.reading.joins import side_by_side
 from fslib.reading.table import LAYER, Table
 
 CLINICAL = "clinical"  # the layer of a sample sheet's columns, if they are used as features
@@ -134,6 +133,29 @@ def with_layers(data: Dataset, table: Table, left_out: set[str]) -> Dataset:
     return data.select(np.flatnonzero([name not in left_out for name in data.features]))
 
 
+def side_by_side(left: Dataset, right: Dataset) -> Dataset:
+    """The features of two datasets of the same samples."""
+    annotation = None
+    if left.annotation is not None or right.annotation is not None:
+        frames = [
+            pd.DataFrame(index=range(len(d.features))) if d.annotation is None else d.annotation
+            for d in (left, right)
+        ]
+        annotation = pd.concat(frames, ignore_index=True).fillna("").astype("str")
+    features = left.features + right.features
+    rising = np.concatenate([left.abundance_signs, right.abundance_signs]) > 0
+    return replace(
+        left,
+        values=np.hstack([left.values, right.values]),
+        features=features,
+        quantity=right.quantity if right.falls_with_abundance else left.quantity,
+        beside_cycles=() if rising.all() else tuple(compress(features, rising.tolist())),
+        categories={**left.categories, **{len(left.features) + j: c for j, c in right.categories.items()}},
+        annotation=annotation,
+        findings=left.findings + right.findings,
+    )
+
+
 def by_layer(data: Dataset, step: Callable[[Dataset], Dataset]) -> Dataset:
     """The data after a step that takes one table, and may change its features and add findings."""
     if not data.layers:
@@ -162,11 +184,6 @@ def _qualified(layer: str, part: Dataset) -> Dataset:
         limits={qualified(layer, name): limits for name, limits in part.limits.items()},
         findings=tuple(finding.in_layer(layer) for finding in part.findings),
     )
-
-
-def layers_finding(data: Dataset) -> Finding:
-    sizes = {name: len(members.names) for name, members in data.members.items()}
-    return note("layers", {"layers": "none"}, sizes=sizes)
 
 
 def as_one_table(data: Dataset) -> Dataset:

@@ -12,7 +12,7 @@ from fslib.findings import Finding, note, question
 from fslib.reading.choices import StudyDesign
 from fslib.reading.grid import dates
 from fslib.reading.grid.numerals import parse_numbers
-from fslib.reading.outcomes.follow_up import recorded, start_dates, unit_of
+from fslib.reading.outcomes.follow_up import START, dates_of, recorded, unit_of
 from fslib.reading.table import Column, Table
 from fslib.reading.values import refuse_mixed_units, units_in, without_unit
 
@@ -56,7 +56,7 @@ def _lengths(table: Table, name: str, reading: StudyDesign) -> Floats:
 
 
 def _from_dates(table: Table, names: Sequence[str], reading: StudyDesign) -> Durations:
-    starts = [table.resolve(reading.start)] if reading.start else start_dates(table)
+    starts = [table.resolve(reading.start)] if reading.start else dates_of(table, START)
     starts = [name for name in starts if name not in names and name in table.date_columns]
     if not starts:
         raise InputError(

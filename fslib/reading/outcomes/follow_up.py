@@ -11,11 +11,7 @@ from fslib.findings import Changes
 from fslib.reading.grid.dates import DAY_FIRST, parse_dates
 from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.outcomes.labels import tells_the_case
-from fslib.reading.outcomes.statuses import (
-    are_statuses,
-    event_values,
-    say_what_happened,
-)
+from fslib.reading.outcomes.statuses import are_statuses, event_values, say_what_happened
 from fslib.reading.table import Column, Table
 from fslib.reading.values import carries_time_unit, without_unit
 
@@ -59,11 +55,12 @@ _NOT_OF_THE_ENDPOINT = rf"time|t|e|to|{_UNIT}|status|stat|event|indicator|censor
 
 DEATH = "death"
 RELAPSE = "relapse"
-_CONTACT = "contact"
+CONTACT = "contact"
+START = "start"
 _COMPOSITE = r"(.*[^a-z])?(dss|dfs|dfi|pfs|pfi|rfs|efs|dmfs|free|specific|new.tumou?r)([^a-z].*)?"
 # What a column of dates is, by the first of these that its name fits. Any other could be the start.
 _DATES = {
-    _CONTACT: (
+    CONTACT: (
         r".*((last|latest|letzte|derni[eè]r|[uú]ltim|laatste).*(visit|contac|conta[tk]t|kontakt|seen|known|alive"
         r"|news|nouvelle|review|besuch|control|kontroll|consult|exam|appoint|obs)|follow|suivi|seguimiento|censor).*"
         r"|(.*[^a-z])?(l?fup?|exit|(study|obs[a-z]*).end|end.of.(study|obs[a-z]*))([^a-z].*)?|end.?date|date.?end"
@@ -102,14 +99,16 @@ def follow_up_pairs(table: Table) -> list[Pair]:
     contacts = words.matching(times, LAST_CONTACT)
     if not pairs and deaths and contacts:
         return [Pair(deaths[0], contacts[0])]
-    return pairs or _pairs_of_dates(table, statuses)
+    if not pairs and (visits := dates_of(table, CONTACT)) and dates_of(table, START):
+        return [Pair(status, visits[0]) for status in statuses or dates_of(table, DEATH, RELAPSE)]
+    return pairs
 
 
 def follow_up_columns(table: Table) -> list[str]:
     """All that is learnt during follow-up, and so must not help to predict it."""
     statuses = _status_columns(table, f"{_STATUS}|{_OTHER_STATUS}")
     times = _time_columns(table, f"{_TIME}|{_OTHER_TIME}")
-    times = [name for name in times if not words.matching([name], _BEFOREHAND)]
+    times = [name for name in times if not words.fits(name, _BEFOREHAND)]
     return list(dict.fromkeys([*statuses, *times]))
 
 
@@ -126,52 +125,48 @@ def is_named_as_a_time(name: str, plainly: bool = False) -> bool:
     pattern = (
         _PLAINLY_A_TIME if plainly else rf"{_TIME}|.*(time|zeit|dur[ée]e|tiempo|tempo|{_UNIT})([^\pL].*)?"
     )
-    return bool(words.matching([name], pattern))
+    return words.fits(name, pattern)
 
 
 def pairs_with(table: Table, target: str, is_number: bool) -> list[Pair]:
     """The survival outcomes of which this column is one half."""
     pairs = follow_up_pairs(table)
-    if is_number and words.matching([target], TIME_OF_DEATH):
+    if is_number and words.fits(target, TIME_OF_DEATH):
         return pairs
     if found := [pair for pair in pairs if target in pair]:
         return found
     statuses = statuses_of(table, target)
-    is_named = words.matching([target], _STATUS) and len(statuses) == 2 and not tells_the_case(statuses)
+    is_named = words.fits(target, _STATUS) and len(statuses) == 2 and not tells_the_case(statuses)
     is_status = is_named or say_what_happened(statuses) or target in _status_columns(table)
     times = _time_columns(table) if is_status else []
     return [Pair(target, time) for time in times or _possible_ends(table, statuses)]
 
 
-def survival_answers(table: Table, pair: Pair) -> list[Changes]:
-    """The options that analyse this pair as survival: one set for each status that could be the event."""
-    survival = {"target": pair.status, "time": pair.time, "task": None}
-    statuses = statuses_of(table, pair.status)
-    if not statuses or event_values(pair.status, statuses, None) is not None:
-        return [survival | {"positive": None}]
-    return [survival | {"positive": status} for status in statuses]
+def survival_answers(table: Table, *pairs: Pair) -> list[Changes]:
+    """The options that analyse each pair as survival: one set for each status that could be the event."""
+    answers: list[Changes] = []
+    for pair in pairs:
+        statuses = statuses_of(table, pair.status)
+        is_clear = not statuses or event_values(pair.status, statuses, None) is not None
+        for event in [None] if is_clear else statuses:
+            answers.append({"target": pair.status, "time": pair.time, "task": None, "positive": event})
+    return answers
 
 
-def event_times(table: Table, endpoint: str) -> list[str]:
-    """The columns with the day or date of a death, or else of a relapse, for those who had one."""
-    dates = [name for name in table.date_columns if _role_of_date(name) == endpoint]
-    return [*_time_columns(table, TIME_OF_DEATH), *dates] if endpoint == DEATH else dates
+def times_of(table: Table, role: str) -> list[str]:
+    """The columns with the day or date of a DEATH, a RELAPSE or the last CONTACT."""
+    pattern = {DEATH: TIME_OF_DEATH, CONTACT: LAST_CONTACT}.get(role)
+    return [*(_time_columns(table, pattern) if pattern else ()), *dates_of(table, role)]
 
 
-def contact_times(table: Table) -> list[str]:
-    """The columns with the day or date on which each patient was last seen."""
-    dates = [name for name in table.date_columns if _role_of_date(name) == _CONTACT]
-    return [*_time_columns(table, LAST_CONTACT), *dates]
-
-
-def start_dates(table: Table) -> list[str]:
-    """The dates from which follow-up could be counted."""
-    return [name for name in table.date_columns if _role_of_date(name) is None]
+def dates_of(table: Table, *roles: str) -> list[str]:
+    """The columns of dates that have one of these roles."""
+    return [name for name in table.date_columns if _role_of_date(name) in roles]
 
 
 def endpoint_of(status: str, values: list[str]) -> str | None:
     """DEATH or RELAPSE; or None for an endpoint that is made of several, such as disease-free survival."""
-    if words.matching([status], _COMPOSITE):
+    if words.fits(status, _COMPOSITE):
         return None
     return RELAPSE if words.matching([status, *values], _DATES[RELAPSE]) else DEATH
 
@@ -180,23 +175,15 @@ def _possible_ends(table: Table, statuses: list[str]) -> list[str]:
     """Beside "dead" or "alive", the later of two dates likely ends the follow-up, whatever its name."""
     if not words.matching(statuses, "alive|living|dead|deceased|died"):
         return []
-    if named := [name for name in table.date_columns if _role_of_date(name) in (_CONTACT, DEATH)]:
+    if named := dates_of(table, CONTACT, DEATH):
         return named[:1]
-    if len(dates := start_dates(table)) < 2:
+    if len(dates := dates_of(table, START)) < 2:
         return []
     return [max(dates, key=lambda name: pd.Series(parse_dates(table.column(name), DAY_FIRST)).median())]
 
 
-def _role_of_date(name: str) -> str | None:
-    return next((role for role, pattern in _DATES.items() if words.matching([name], pattern)), None)
-
-
-def _pairs_of_dates(table: Table, statuses: list[str]) -> list[Pair]:
-    contacts = [name for name in contact_times(table) if name in table.date_columns]
-    if not contacts or not start_dates(table):
-        return []
-    events = [name for name in table.date_columns if _role_of_date(name) in (DEATH, RELAPSE)]
-    return [Pair(status, contacts[0]) for status in statuses or events]
+def _role_of_date(name: str) -> str:
+    return next((role for role, pattern in _DATES.items() if words.fits(name, pattern)), START)
 
 
 def _status_columns(table: Table, pattern: str = _STATUS) -> list[str]:
@@ -226,7 +213,7 @@ def _time_columns(table: Table, pattern: str = _TIME) -> list[str]:
 
 def _holds_times(name: str, values: list[str] | set[str]) -> bool:
     numbers = parse_numbers(without_unit(list(values)))
-    enough = 1 if words.matching([name], TIME_OF_DEATH) else _MOST_STATUSES
+    enough = 1 if words.fits(name, TIME_OF_DEATH) else _MOST_STATUSES
     return bool((~np.isnan(numbers)).sum() > enough)
 
 

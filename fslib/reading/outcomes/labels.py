@@ -1,9 +1,13 @@
-"""What the names of two classes say about which of them is the case."""
+"""Each sample's label, and what the names of two classes say about which of them is the case."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from fslib.arrays import Floats
 from fslib.dataset import vocabulary as words
+from fslib.dataset.dataset import FollowUp
+from fslib.findings import Finding
 
 _AROUND = r"(.*[^\pL])?({})([^\pL].*)?"
 # These deny whatever else the name says, as in "non-tumour" and "cancer-free".
@@ -27,6 +31,19 @@ _CASE = (
     )
     + r"|.*\+|1|ja|oui|s[ií]"
 )
+
+
+@dataclass
+class Outcome:
+    """Each sample's label. A blank one means that the sample is left out."""
+
+    name: str
+    labels: list[str]
+    numbers: Floats | None = None  # for a measurement, or for survival
+    findings: list[Finding] = field(default_factory=list)
+    follow_up: FollowUp | None = None
+    time_columns: tuple[str, ...] = ()
+    dropped: int = 0  # samples of the classes that were left out
 
 
 def likely_case(classes: Sequence[str]) -> str:

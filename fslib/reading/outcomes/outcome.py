@@ -1,19 +1,17 @@
 """Which column is the outcome, and what its classes are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from fslib.arrays import has_decimals
+from fslib.arrays import Mask, has_decimals
 from fslib.dataset import vocabulary as words
-from fslib.dataset.dataset import FollowUp
 from fslib.errors import InputError, listed
-from fslib.findings import Changes, Finding, note, question, warning
+from fslib.findings import Finding, note, question, warning
 from fslib.reading.choices import StudyDesign
 from fslib.reading.grid.numerals import parse_numbers
 from fslib.reading.outcomes.follow_up import Pair, follow_up_pairs, survival_answers
-from fslib.reading.outcomes.labels import likely_case, tells_the_case
+from fslib.reading.outcomes.labels import Outcome, likely_case, tells_the_case
 from fslib.reading.outcomes.survival import read_survival
 from fslib.reading.table import MAX_CLASSES, TISSUE, Column, Table, blank_missing
 from fslib.reading.values import spellings, without_unit
@@ -21,24 +19,12 @@ from fslib.reading.values import spellings, without_unit
 MOST_OFFERED = 6
 
 
-@dataclass
-class Outcome:
-    """Each sample's label. A blank one means that the sample is left out."""
-
-    name: str
-    labels: list[str]
-    numbers: np.ndarray | None = None  # for a measurement, or for survival
-    findings: list[Finding] = field(default_factory=list)
-    follow_up: FollowUp | None = None
-    time_columns: tuple[str, ...] = ()
-    dropped: int = 0  # samples of the classes that were left out
-
-
 def obvious_target(table: Table, reading: StudyDesign | None = None) -> str | None:
     """The outcome, if only one column could be meant. One that `reading` gives another role is not."""
     if table.is_arff:
         return table.stated_target
-    taken = {table.find(name) for name in _with_other_roles(reading or StudyDesign())}
+    reading = reading or StudyDesign()
+    taken = {table.find(name) for name in (*reading.given_a_role, *reading.after_outcome)}
     candidates = tuple(name for name in table.outcome_candidates if name not in taken)
     named = words.matching([name for name in table.columns if name not in taken], words.OUTCOME)
     if named := named or words.matching(candidates, words.LIKELY_OUTCOME):
@@ -52,27 +38,25 @@ def obvious_target(table: Table, reading: StudyDesign | None = None) -> str | No
         likely = [name for name in likely if name not in statuses and not name.startswith("_")]
     if table.stated_target in likely:
         return table.stated_target
-    likely = [name for name in likely if name in table.clinical or _has_words(table.column(name))]
+    likely = [name for name in likely if name in table.clinical or _are_words(table.column(name)).any()]
     if not likely and candidates == table.data.features[-1:] and not unlikely and table.samples_in == "rows":
         return candidates[0] if len(set(table.column(candidates[0])) - {""}) == 2 else None
     return likely[0] if len(likely) == 1 else None
 
 
-def _with_other_roles(reading: StudyDesign) -> list[str]:
-    names = [reading.group, reading.batch, *reading.covariates, *reading.exclude, *reading.include]
-    return [name for name in (*names, *reading.after_outcome) if name]
-
-
 def no_outcome(table: Table) -> Finding:
     pairs = follow_up_pairs(table)
-    answers = [answer for pair in pairs for answer in survival_answers(table, pair)]
-    answers += [{"target": name} for name in table.outcome_candidates]
+    answers = [*survival_answers(table, *pairs), *({"target": name} for name in table.outcome_candidates)]
     return warning("no_outcome", *answers[:MOST_OFFERED], candidates=table.outcome_candidates, pairs=pairs)
 
 
 def read_outcome(table: Table, reading: StudyDesign) -> Outcome | None:
     if pair := survival_pair(table, reading):
-        return _survival(table, pair, reading)
+        if _is_about_classes(reading):
+            raise InputError(
+                "Survival has no task to set, and no classes to merge or leave out. Give no such option."
+            )
+        return read_survival(table, pair, reading)
     if reading.start and not table.known_features:
         raise InputError(f'Follow-up starts at "{reading.start}", so name its end as the time (--time).')
     if reading.assigned:
@@ -100,19 +84,18 @@ def read_outcome(table: Table, reading: StudyDesign) -> Outcome | None:
     return outcome
 
 
+def _is_about_classes(reading: StudyDesign) -> bool:
+    return bool(reading.task or reading.merge_classes or reading.drop_classes)
+
+
 def _taken_or_asked(table: Table, name: str, reading: StudyDesign) -> Finding:
     """Beside a survival outcome, only a column that is called the outcome or the class is plainly meant."""
     pairs = [pair for pair in follow_up_pairs(table) if name not in pair]
-    is_hinted = (
-        reading.task
-        or reading.merge_classes
-        or reading.drop_classes
-        or reading.positive in table.column(name)
-    )
-    if not pairs or is_hinted or table.is_arff or words.matching([name], words.OUTCOME):
+    is_hinted = _is_about_classes(reading) or reading.positive in table.column(name)
+    if not pairs or is_hinted or table.is_arff or words.fits(name, words.OUTCOME):
         return note("outcome", target=name)
-    answers: list[Changes] = [answer for pair in pairs for answer in survival_answers(table, pair)]
-    return question("outcome.which", *answers[:MOST_OFFERED], {"target": name}, target=name, pairs=pairs)
+    answers = survival_answers(table, *pairs)[:MOST_OFFERED]
+    return question("outcome.which", *answers, {"target": name}, target=name, pairs=pairs)
 
 
 def survival_pair(table: Table, reading: StudyDesign) -> Pair | None:
@@ -130,8 +113,7 @@ def survival_pair(table: Table, reading: StudyDesign) -> Pair | None:
     if reading.start and reading.target:
         status = table.resolve(reading.target)
         return next((pair for pair in follow_up_pairs(table) if pair.status == status), None)
-    chose_otherwise = reading.target or reading.task or reading.merge_classes or reading.drop_classes
-    if chose_otherwise or reading.ordered or table.known_features:
+    if reading.target or _is_about_classes(reading) or reading.ordered or table.known_features:
         return None
     pairs = follow_up_pairs(table)
     if len(pairs) == 1 and obvious_target(table, reading) in (None, pairs[0].status):
@@ -139,51 +121,37 @@ def survival_pair(table: Table, reading: StudyDesign) -> Pair | None:
     return None
 
 
-def _survival(table: Table, pair: Pair, reading: StudyDesign) -> Outcome:
-    if reading.task or reading.merge_classes or reading.drop_classes:
+def positive_class(classes: Sequence[str], chosen: str | None) -> tuple[str | None, list[Finding]]:
+    """Of two classes, the chosen one or else the likely case; and what to say if nobody chose it."""
+    if chosen is None:
+        if len(classes) != 2:
+            return None, []
+        positive = likely_case(classes)
+        other = next(name for name in classes if name != positive)
+        name = "positive" if tells_the_case(classes) else "positive.guessed"
+        return positive, [note(name, positive=positive, other=other)]
+    if chosen not in classes:
+        plain = {name.casefold().removesuffix(".0"): name for name in classes}
+        chosen = plain.get(chosen.casefold().removesuffix(".0"), chosen)
+    check_known("class", [chosen], classes)
+    if len(classes) > 2:
         raise InputError(
-            "Survival has no task to set, and no classes to merge or leave out. Give no such option."
+            f'"{chosen}" can be the positive class only against one other, and there are {len(classes)} '
+            "classes. Merge or drop classes until two remain, or choose no positive class."
         )
-    survival = read_survival(table, pair, reading)
-    known = ~np.isnan(survival.y).any(axis=1)
-    labels = np.where(known, "known", "").tolist()
-    outcome = Outcome(
-        pair.status, labels, survival.y, survival.findings, survival.follow_up, survival.columns
-    )
-    if reading.target is None:
-        outcome.findings.insert(0, note("outcome.survival", **pair._asdict()))
-    return outcome
-
-
-def positive_class(classes: Sequence[str], chosen: str | None) -> str | None:
-    """Of two classes: the chosen one, the one named like a disease, or the later in name order."""
-    if chosen is not None:
-        if chosen not in classes:
-            plain = {name.casefold().removesuffix(".0"): name for name in classes}
-            chosen = plain.get(chosen.casefold().removesuffix(".0"), chosen)
-        check_known("class", [chosen], classes)
-        if len(classes) > 2:
-            raise InputError(
-                f'"{chosen}" can be the positive class only against one other, and there are {len(classes)} '
-                "classes. Merge or drop classes until two remain, or choose no positive class."
-            )
-    if len(classes) != 2:
-        return None
-    return chosen or likely_case(classes)
-
-
-def positive_findings(classes: Sequence[str], positive: str | None, chosen: str | None) -> list[Finding]:
-    """What to say of a positive class that the user did not choose. Only the names can tell it."""
-    if positive is None or chosen is not None:
-        return []
-    other = next(name for name in classes if name != positive)
-    name = "positive" if tells_the_case([positive, other]) else "positive.guessed"
-    return [note(name, positive=positive, other=other)]
+    return chosen, []
 
 
 def check_known(noun: str, names: Sequence[str], known: Sequence[str]) -> None:
     if unknown := sorted(set(names) - set(known)):
         raise InputError(f'There is no {noun} "{unknown[0]}". Choose from: {listed(known, 12)}.')
+
+
+def check_regrouping(reading: StudyDesign, classes: Sequence[str]) -> None:
+    """Refuse to merge or leave out a class that is not there."""
+    merged = dict(reading.merge_classes)
+    check_known("class", list(merged), classes)
+    check_known("class", reading.drop_classes, list(dict.fromkeys([*classes, *merged.values()])))
 
 
 def _target(table: Table, reading: StudyDesign) -> str | None:
@@ -193,8 +161,8 @@ def _target(table: Table, reading: StudyDesign) -> str | None:
     return obvious_target(table, reading) if reading.target is None else table.resolve(reading.target)
 
 
-def _has_words(cells: Column) -> bool:
-    return bool((np.isnan(parse_numbers(cells)) & ~words.matches(cells, words.NO_NUMBER)).any())
+def _are_words(cells: Column) -> Mask:
+    return np.isnan(parse_numbers(cells)) & ~words.matches(cells, words.NO_NUMBER)
 
 
 def _settle_task(outcome: Outcome, task: str | None) -> None:
@@ -205,7 +173,7 @@ def _settle_task(outcome: Outcome, task: str | None) -> None:
     known = numbers[~np.isnan(numbers)]
     levels = len(np.unique(known))
     whole = not has_decimals(known).any()
-    wordy = np.flatnonzero(np.isnan(numbers) & ~words.matches(outcome.labels, words.NO_NUMBER))
+    wordy = np.flatnonzero(_are_words(outcome.labels))
     if task == "regression" and (wordy.size or not known.size):
         example = outcome.labels[wordy[0]] if wordy.size else max(outcome.labels)
         raise InputError(
@@ -240,9 +208,7 @@ def _regroup(outcome: Outcome, reading: StudyDesign) -> None:
         raise InputError(
             f'"{outcome.name}" is a measurement and has no classes. Set the task to classification.'
         )
-    classes = sorted(set(outcome.labels) - {""})
-    check_known("class", list(merged), classes)
-    check_known("class", reading.drop_classes, list(dict.fromkeys([*classes, *merged.values()])))
+    check_regrouping(reading, sorted(set(outcome.labels) - {""}))
     dropped = set(reading.drop_classes)
     renamed = [(label, merged.get(label) or label) for label in outcome.labels]
     outcome.labels = ["" if {old, new} & dropped else new for old, new in renamed]

@@ -98,11 +98,11 @@ def _evident(question: str, statuses: list[str]) -> list[str] | None:
     events = [status for status in words.matching(statuses, _EVENT) if status not in censored]
     if len(censored) + len(events) == len(statuses):
         return events
-    if words.matching([question], _ASKS_EITHER):
+    if words.fits(question, _ASKS_EITHER):
         return None
     yes = words.matching(statuses, _YES)
     no = words.matching(statuses, _NO)
-    reverse = bool(words.matching([question], _ASKS_IF_CENSORED))
+    reverse = words.fits(question, _ASKS_IF_CENSORED)
     if len(yes) + len(no) == len(statuses):
         return no if reverse else yes
     return None

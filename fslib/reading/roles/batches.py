@@ -8,7 +8,7 @@ from itertools import compress, islice
 import numpy as np
 import pandas as pd
 
-from fslib.arrays import Mask
+from fslib.arrays import Floats, Mask
 from fslib.checks.associations import (
     SIGNIFICANT,
     Association,
@@ -18,7 +18,7 @@ from fslib.checks.associations import (
     p_of_each,
 )
 from fslib.dataset import vocabulary as words
-from fslib.dataset.clinical import PERIODS, ClinicalColumn, Role, clinical_columns, pooled
+from fslib.dataset.clinical import PERIODS, ClinicalColumn, Role, clinical_columns, outcomes_in_each, pooled
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import profiles
 from fslib.findings import Finding, note, question, warning
@@ -48,7 +48,7 @@ def with_batches(data: Dataset, table: Table, reading: StudyDesign, rows: Mask) 
         if (periods := _periods(cells)) is not None:
             cells = periods.fillna("").to_numpy()
         batches = tuple(cell or "unknown" for cell in cells)
-        if words.matching([name], words.IDENTIFIER) and not words.matching([name], words.BATCH_LIKE):
+        if words.fits(name, words.IDENTIFIER) and not words.fits(name, words.BATCH_LIKE):
             batches = pseudonyms(batches)  # Results name their batches.
         if data.outcome is not None and not table.known_features and _coincide(data, batches):
             return _withheld(data, name, batches)
@@ -61,10 +61,10 @@ def with_batches(data: Dataset, table: Table, reading: StudyDesign, rows: Mask) 
             count = int(column.cells.nunique(dropna=False))
             found = note("batch_confounded", {"batch": NONE}, column=column.name, batches=count, p=link.p)
             settled = {**data.settled, "batch": column.name}
-            return replace(data, batches=batches, settled=settled, findings=(*data.findings, found))
+            return replace(data, batches=batches, settled=settled).with_findings(found)
         if link.share > STRONG and link.is_clear and column.role is Role.BATCH:
             return _withheld(data, column.name, batches)
-    return replace(data, findings=(*data.findings, *islice(_relabelling(data), 1)))
+    return data.with_findings(*islice(_relabelling(data), 1))
 
 
 def with_batches_in_names(table: Table) -> Table:
@@ -80,20 +80,21 @@ def with_batches_in_names(table: Table) -> Table:
 
 def _relabelling(data: Dataset) -> Iterator[Finding]:
     """A column that divides the samples just as the classes do may be the outcome again, or a batch."""
-    if not data.classes or not is_profile(data):
+    if not data.classes:
         return
     for column in clinical_columns(data):
         name = column.name
-        is_known = name in data.after_outcome or words.matching([name], f"{_BIOLOGY}|{_ABOUT_THE_OUTCOME}")
+        is_known = name in data.after_outcome or words.fits(name, f"{_BIOLOGY}|{_ABOUT_THE_OUTCOME}")
         if column.role is not Role.OUTCOME or is_known or column.known.mean() < 0.9:
             continue
         levels = list(map(str, column.cells.dropna().unique()))
         if len(levels) > MOST_PARTS:  # as a patient's number or age has, each with one outcome
             continue
-        if _words_in(levels) & _words_in(data.classes) or (len(levels) == 2 and _tell_the_case(levels)):
+        is_telling = len(levels) == 2 and tells_the_case([level.removesuffix(".0") for level in levels])
+        if is_telling or _words_in(levels) & _words_in(data.classes):
             continue
         outcome = outcome_terms(data)
-        if (p_of_each(profiles(data), outcome, outcome[:, :1]) < SIGNIFICANT).mean() >= LEAST_SHIFTED / 2:
+        if _share_shifted(data, outcome, outcome[:, :1]) >= LEAST_SHIFTED / 2:
             answers = ({"batch": name}, {"after_outcome": [name]})
             yield question("batch_or_outcome", *answers, column=name, target=data.target)
 
@@ -102,23 +103,16 @@ def _words_in(names: Sequence[str]) -> set[str]:
     return set(re.findall(r"[^\W\d_]{2,}", " ".join(names).casefold()))
 
 
-def _tell_the_case(levels: list[str]) -> bool:
-    return tells_the_case([level.removesuffix(".0") for level in levels])
-
-
 def _periods(cells: np.ndarray) -> pd.Series | None:
     """Dates that seldom repeat, as a few periods. None for any other column."""
     filled = list(filter(None, cells))
     if 4 * len(set(filled)) <= len(cells) or words.matches(filled, words.DATE_OR_TIME).mean() < 0.8:
         return None
-    dates = pd.to_datetime(pd.Series(cells), format="mixed", dayfirst=_is_day_first(filled), errors="coerce")
+    is_day_first = bool(words.matching(filled, r"(1[3-9]|[23]\d)[-/.].*"))
+    dates = pd.to_datetime(pd.Series(cells), format="mixed", dayfirst=is_day_first, errors="coerce")
     if dates.notna().mean() < 0.8:
         return None
     return np.ceil(PERIODS * dates.rank(method="min", pct=True)).map("period {:g}".format, na_action="ignore")
-
-
-def _is_day_first(dates: list[str]) -> bool:
-    return bool(words.matches(dates, r"(1[3-9]|[23]\d)[-/.].*").any())
 
 
 def _dated(data: Dataset, table: Table, rows: Mask) -> Iterator[ClinicalColumn]:
@@ -129,48 +123,41 @@ def _dated(data: Dataset, table: Table, rows: Mask) -> Iterator[ClinicalColumn]:
         if is_taken or name == data.time_column or (periods := _periods(cells)) is None:
             continue
         if not is_personal(name, table.clinical[name]):
-            is_named = words.matching([name], words.BATCH_LIKE)
+            is_named = words.fits(name, words.BATCH_LIKE)
             yield ClinicalColumn(name, periods, Role.BATCH if is_named else Role.CHARACTERISTIC)
 
 
 def _following(data: Dataset, table: Table, rows: Mask) -> Iterator[tuple[ClinicalColumn, Association]]:
     """The batch columns that follow the outcome."""
     outcome = outcome_terms(data)
-    patients = len(set(data.groups or data.samples))
+    patients = outcomes_in_each(data.groups or data.samples, data.y)
+    # Replicates tell more than their patient only where one patient's samples differ in outcome.
+    independent = len(patients) if (patients == 1).all() else len(outcome)
     for column in (*clinical_columns(data), *_dated(data, table, rows)):
-        if column.declared or (column.role is not Role.BATCH and not _could_be_a_batch(column)):
+        is_named = column.role is Role.BATCH
+        if column.declared or not (is_named or _could_be_a_batch(column)):
             continue
         terms = indicators(column.cells.astype("str").fillna("unknown").to_numpy(str))
-        # Replicates tell more than their patient only where one patient's samples differ in outcome.
-        link = association(
-            terms, outcome, outcome[:, :1], patients if _one_outcome_each(data) else len(outcome)
-        )
-        if link.p < FOLLOWS and (column.role is Role.BATCH or _shifts_the_profile(data, terms)):
+        link = association(terms, outcome, outcome[:, :1], independent)
+        # A batch moves most of the measurements, even among samples of one outcome.
+        if link.p < FOLLOWS and (is_named or _share_shifted(data, terms, outcome) >= LEAST_SHIFTED):
             yield column, link
-
-
-def _one_outcome_each(data: Dataset) -> bool:
-    patient = pd.factorize(np.array(data.groups or data.samples))[0]
-    return len(np.unique(np.c_[patient, data.y], axis=0)) == patient.max() + 1
 
 
 def _could_be_a_batch(column: ClinicalColumn) -> bool:
     few = column.cells.nunique() <= min(MOST_PARTS, len(column.cells) / 4)
     is_recorded = column.known.mean() > 0.9
     return (
-        few
-        and is_recorded
-        and column.role is Role.CHARACTERISTIC
-        and not words.matching([column.name], _BIOLOGY)
+        few and is_recorded and column.role is Role.CHARACTERISTIC and not words.fits(column.name, _BIOLOGY)
     )
 
 
-def _shifts_the_profile(data: Dataset, terms: np.ndarray) -> bool:
-    """A batch moves most of the measurements, even among samples of one outcome."""
+def _share_shifted(data: Dataset, terms: Floats, given: Floats) -> float:
+    """The share of a profile's features that differ with `terms`, once `given` is allowed for."""
     if not is_profile(data):
-        return False
-    p_values = p_of_each(profiles(data), terms, outcome_terms(data))
-    return bool(p_values.size and (p_values < SIGNIFICANT).mean() >= LEAST_SHIFTED)
+        return 0.0
+    p_values = p_of_each(profiles(data), terms, given)
+    return (p_values < SIGNIFICANT).sum() / max(p_values.size, 1)
 
 
 def _coincide(data: Dataset, batches: tuple[str, ...]) -> bool:
@@ -196,11 +183,8 @@ def _can_be_left_out(data: Dataset, batches: tuple[str, ...]) -> bool:
 
 
 def _withheld(data: Dataset, column: str, batches: tuple[str, ...]) -> Dataset:
-    return replace(data, withheld="batch", findings=(*data.findings, _inseparable(data, column, batches)))
-
-
-def _inseparable(data: Dataset, column: str, batches: tuple[str, ...]) -> Finding:
     mixed = _mixed(data, batches)
     unmixed = list(compress(data.samples, ~np.isin(batches, mixed)))
     answers: list[dict[str, object]] = [{"drop_samples": unmixed}] if mixed and unmixed else []
-    return warning("batch_confounded.inseparable", *answers, {"batch": NONE}, column=column, mixed=mixed)
+    said = warning("batch_confounded.inseparable", *answers, {"batch": NONE}, column=column, mixed=mixed)
+    return replace(data, withheld="batch").with_findings(said)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
-from fslib.dataset.clinical import Role, role_of
+from fslib.dataset.clinical import role_of
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.reading.choices import NONE, StudyDesign
@@ -18,7 +18,6 @@ from fslib.reading.values import typed, units_in
 
 MOST_COLUMNS = 300
 WIDE = 50  # numeric features for each categorical one, from which the latter describe the patient
-_NAMES_OF_ROLES = {Role.BATCH: "batch", Role.CHARACTERISTIC: "clinical", Role.OUTCOME: "after_outcome"}
 
 
 def with_clinical(
@@ -66,7 +65,8 @@ def every_role(data: Dataset, table: Table, settled: Mapping[str, str]) -> dict[
 
 def _role_of_the_rest(data: Dataset, table: Table, name: str) -> str:
     if data.clinical is not None and name in data.clinical:
-        return _NAMES_OF_ROLES.get(role_of(name, data.clinical[name], data), "identifier")  # type: ignore[arg-type]
+        role = role_of(name, data.clinical[name], data)
+        return role.value if role else "identifier"
     if name in table.clinical and _identifies(table, name):
         return "identifier"
     return "unused"
@@ -83,7 +83,7 @@ def _describes_samples(table: Table, name: str) -> bool:
     if reason in (INSTRUMENT_RECORD, IDENTIFIER):
         cells = table.clinical[name]
         names_people = is_personal(name, cells) and 4 * len(set(cells)) > len(cells)
-        return bool(words.matching([name], words.BATCH_LIKE)) and not names_people
+        return words.fits(name, words.BATCH_LIKE) and not names_people
     if reason == FREE_TEXT:
         return len(units_in(table.clinical[name])) == 1
     return reason not in (SUMMARY, BOOKKEEPING) and not _identifies(table, name)

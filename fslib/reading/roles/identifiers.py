@@ -55,15 +55,15 @@ def is_identifier(name: str, cells: Sequence[str]) -> bool:
     """Whether a column that is known to be no measurement tells who a sample came from."""
     if is_personal(name, cells):
         return True
-    if words.matching([name], words.BATCH_LIKE):
+    if words.fits(name, words.BATCH_LIKE):
         return False
-    if words.matching([name], words.IDENTIFIER):
+    if words.fits(name, words.IDENTIFIER):
         return True
     filled = list(filter(None, cells))
     if 4 * len(set(filled)) <= len(cells) or len(filled) < 4:
         return False
     is_date = words.matches(filled, words.DATE_OR_TIME).mean() > 0.8 or holds_dates(name, filled)
-    return bool(is_date or (_are_serial_numbers(filled) and not words.matching([name], _COUNTED)))
+    return bool(is_date or (_are_serial_numbers(filled) and not words.fits(name, _COUNTED)))
 
 
 def pseudonyms(names: Sequence[str]) -> tuple[str, ...]:

@@ -17,8 +17,7 @@ from fslib.reading.outcomes.follow_up import (
     pairs_with,
     survival_answers,
 )
-from fslib.reading.outcomes.labels import tells_the_case
-from fslib.reading.outcomes.outcome import Outcome
+from fslib.reading.outcomes.labels import Outcome, tells_the_case
 from fslib.reading.outcomes.statuses import are_statuses
 from fslib.reading.roles.strays import MOST_STRAYS, is_profile
 from fslib.reading.table import DATE, STRAY, Table
@@ -26,6 +25,7 @@ from fslib.reading.values import typed
 
 LEAST_WITH_TIME = 0.7  # the rank correlation with the follow-up time, from which a column is part of it
 LEAST_WITHIN_TIME = 0.4  # the same, for a column that never exceeds the follow-up time
+LEAST_Z = 3  # of the rank test between two classes, from which a duration is suspected
 _NUMBERED_LABEL = r"(class|label|outcome|target)[-_ ]?\d.*"
 _NO_TIME = (
     f"{words.SUBGROUP}|{words.PATIENT_TRAIT}|{words.DISEASE_TRAIT}|{words.BATCH_LIKE}|{words.IDENTIFIER}"
@@ -37,15 +37,14 @@ def learnt_later(table: Table, outcome: Outcome | None) -> list[str]:
     if outcome is None:
         return []
     if outcome.numbers is not None and outcome.follow_up:
-        return list(
-            dict.fromkeys([*follow_up_columns(table), *_following_time(table, outcome.numbers[:, 0])])
-        )
+        following = _following_time(table, outcome.numbers[:, 0])
+        return list(dict.fromkeys([*follow_up_columns(table), *following]))
     names = [name for name in follow_up_columns(table) if is_named_as_a_time(name, plainly=True)]
     for pair in follow_up_pairs(table):
         if pair.time in names or outcome.name in pair:
             names += pair
     names += _suspected_times(table, outcome)
-    if words.matching([outcome.name], _NUMBERED_LABEL):
+    if words.fits(outcome.name, _NUMBERED_LABEL):
         names += table.columns_matching(_NUMBERED_LABEL)
     return list(dict.fromkeys(names))
 
@@ -60,10 +59,8 @@ def censoring_findings(table: Table, outcome: Outcome, reading: StudyDesign) -> 
     is_number = outcome.numbers is not None
     pairs = pairs_with(table, outcome.name, is_number)
     pairs += [Pair(outcome.name, time) for time in _suspected_times(table, outcome)]
-    given = {
-        table.find(name)
-        for name in (*reading.include, *reading.covariates, *reading.exclude, *reading.after_outcome)
-    }
+    named = (*reading.include, *reading.covariates, *reading.exclude, *reading.after_outcome)
+    given = set(map(table.find, named))
     pairs = [pair for pair in pairs if given.isdisjoint(pair)]
     if not pairs:
         if is_number and is_named_as_a_time(outcome.name, plainly=True):
@@ -71,13 +68,13 @@ def censoring_findings(table: Table, outcome: Outcome, reading: StudyDesign) -> 
         return
     pair = pairs[0]
     answers = [*survival_answers(table, pair), {"task": "regression" if is_number else "classification"}]
-    among_measurements = pair.time not in table.clinical or table.reason_left_out.get(pair.time) in (
+    is_from_a_sheet = pair.time in table.clinical and table.reason_left_out.get(pair.time) not in (
         STRAY,
         DATE,
     )
     if is_number:
         yield question("censored.time", *answers, **pair._asdict())
-    elif among_measurements or reading.target is None:
+    elif not is_from_a_sheet or reading.target is None:
         yield question("censored.status", *answers, **pair._asdict())
     else:
         yield warning("censored.classes", *answers, **pair._asdict())
@@ -93,26 +90,21 @@ def _suspected_times(table: Table, outcome: Outcome) -> list[str]:
         return []
     names = [name for name in table.clinical if table.reason_left_out.get(name) in (STRAY, None)]
     names += [name for name in _mixed_features(table) if is_named_as_a_time(name)]
-    suspects = []
-    for name, values in _numbers(table, [name for name in names if not words.matching([name], _NO_TIME)]):
-        known = ~np.isnan(values) & (labels != "")
-        if _is_a_duration(values[known]) and _rank_z(values[known], labels[known] == classes[0]) > 3:
-            suspects.append(name)
-    return suspects
+    names = [name for name in names if not words.fits(name, _NO_TIME)]
+    is_first = np.where(labels == "", np.nan, labels == classes[0])
+    return [
+        name
+        for name, values, _, correlation in _durations_against(table, names, is_first)
+        if abs(correlation) * np.sqrt(len(values) - 1) > LEAST_Z
+    ]
 
 
 def _following_time(table: Table, time: Floats) -> Iterator[str]:
-    for name, values in _numbers(table, [*table.clinical, *_mixed_features(table)]):
-        known = ~np.isnan(values) & ~np.isnan(time)
-        if not _is_a_duration(values[known]):
-            continue
-        correlation = _rank_correlation(values[known], time[known])
-        is_within = (values[known] <= time[known]).mean() > 0.95 and values[known].max() > np.median(
-            time[known]
-        )
-        if (is_within and correlation > LEAST_WITHIN_TIME) or (
-            name in table.clinical and correlation > LEAST_WITH_TIME
-        ):
+    names = [*table.clinical, *_mixed_features(table)]
+    for name, values, times, correlation in _durations_against(table, names, time):
+        is_within = (values <= times).mean() > 0.95 and values.max() > np.median(times)
+        is_close = name in table.clinical and correlation > LEAST_WITH_TIME
+        if is_close or (is_within and correlation > LEAST_WITHIN_TIME):
             yield name
 
 
@@ -123,22 +115,17 @@ def _mixed_features(table: Table) -> tuple[str, ...]:
     return table.data.features
 
 
-def _numbers(table: Table, names: list[str]) -> Iterator[tuple[str, Floats]]:
+def _durations_against(
+    table: Table, names: list[str], other: Floats
+) -> Iterator[tuple[str, Floats, Floats, float]]:
+    """Each column that could hold durations: its values and `other` where both are known, and their rank
+    correlation.
+    """
     for name in names[:MOST_STRAYS]:
         cells = typed(table.column(name))
-        if pd.api.types.is_numeric_dtype(cells):
-            yield name, cells.to_numpy(float)
-
-
-def _is_a_duration(values: Floats) -> bool:
-    return len(np.unique(values)) > 6 and values.min() >= 0 and values.std() > 0.3 * values.mean()
-
-
-def _rank_z(values: Floats, member: np.ndarray) -> float:
-    return abs(_rank_correlation(values, member.astype(float))) * np.sqrt(len(values) - 1)
-
-
-def _rank_correlation(first: Floats, second: Floats) -> float:
-    if np.ptp(second) == 0:
-        return 0.0
-    return float(np.corrcoef(pd.Series(first).rank(), pd.Series(second).rank())[0, 1])
+        if not pd.api.types.is_numeric_dtype(cells):
+            continue
+        both = pd.DataFrame({"own": cells, "other": other}).dropna()
+        values, others = both.to_numpy(float).T
+        if len(np.unique(values)) > 6 and values.min() >= 0 and values.std() > 0.3 * values.mean():
+            yield name, values, others, both.corr("spearman")["own"]["other"]

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-import pandas as pd
 
 from fslib.arrays import Mask
 from fslib.checks.replicates import Likeness, identical_sets
 from fslib.dataset import vocabulary as words
+from fslib.dataset.clinical import outcomes_in_each
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.near_identical import merged_groups, near_identical_sets
 from fslib.dataset.patients import (
@@ -25,7 +25,7 @@ from fslib.dataset.patients import (
     spelled_alike,
     suggest_patient_rules,
 )
-from fslib.findings import Finding, note, warning
+from fslib.findings import note, warning
 from fslib.reading.choices import NONE, StudyDesign
 from fslib.reading.roles.identifiers import is_identifier, is_personal, pseudonyms
 from fslib.reading.table import Table
@@ -49,7 +49,7 @@ class _Source:
     def patients(self, table: Table, rows: Mask) -> tuple[str, ...]:
         """A sample with no patient is a group by itself."""
         cells = table.column(self.group) if self.group else table.ids or table.samples
-        if self.group and words.matching([self.group], words.PATIENT):
+        if self.group and words.fits(self.group, words.PATIENT):
             cells = spelled_alike(cells)
         if self.patient_rule:
             cells = derive_patients(cells, self.patient_rule)
@@ -68,8 +68,7 @@ def with_patients(data: Dataset, table: Table, reading: StudyDesign, rows: Mask,
         found = with_patients(data, table, replace(reading, group=None, patient_rule=None), rows, taken)
         if found.groups is None:
             return data
-        ignored = warning("repeated_patients.ignored", {"group": None}, **_counts(found))
-        return replace(data, findings=(*data.findings, ignored))
+        return data.with_findings(warning("repeated_patients.ignored", {"group": None}, **_counts(found)))
     is_given = bool(reading.group or reading.patient_rule)
     source = _Source(reading.group, reading.patient_rule) if is_given else _found(data, table, rows, taken)
     if source:
@@ -79,10 +78,8 @@ def with_patients(data: Dataset, table: Table, reading: StudyDesign, rows: Mask,
         data = replace(data, groups=groups)
     if source and not is_given:
         settled = {name: value for name, value in vars(source).items() if value}
-        kept = note(
-            "repeated_patients", _UNDO, column=source.group, rule=source.patient_rule, **_counts(data)
-        )
-        data = replace(data, settled=settled, findings=(*data.findings, kept))
+        facts = {"column": source.group, "rule": source.patient_rule, **_counts(data)}
+        data = replace(data, settled=settled).with_findings(note("repeated_patients", _UNDO, **facts))
     if reading.patient_rule == NEAR_IDENTICAL:
         data = replace(data, groups=merged_groups(data, near_identical_sets(data)))
     together = _with_replicates_together(data)
@@ -101,7 +98,7 @@ def _found(data: Dataset, table: Table, rows: Mask, taken: set[str]) -> _Source 
         if is_certain or likeness.suggests(patients) or _outcomes_agree(data, patients):
             return source
     unnamed = [_Source(None, rule) for rule in NAME_RULES]
-    unnamed += [_Source(name) for name in free if not words.matching([name], _NO_PATIENT)]
+    unnamed += [_Source(name) for name in free if not words.fits(name, _NO_PATIENT)]
     runs = {source: source.patients(table, rows) for source in unnamed}
     shown = [source for source, found in runs.items() if _are_small_runs(found) and likeness.shows(found)]
     # A patient's samples also share their age, and so may strangers, whom the profiles tell apart.
@@ -131,14 +128,13 @@ def _looks_merged(cells: Sequence[str]) -> bool:
 def _is_personal_number(table: Table, name: str) -> bool:
     """A birth date or a postcode may be shared, and a hospital number may not."""
     cells = table.column(name)
-    return bool(words.matching([name], r".*(mrn|nhs|ssn|hospital|record).*")) and is_identifier(name, cells)
+    return words.fits(name, r".*(mrn|nhs|ssn|hospital|record).*") and is_identifier(name, cells)
 
 
 def _are_small_runs(patients: tuple[str, ...]) -> bool:
     sizes = Counter(patients)
-    return max(LEAST_PATIENTS, len(patients) / LARGEST_RUN) <= len(sizes) < len(patients) and (
-        max(sizes.values()) <= 2 * LARGEST_RUN
-    )
+    are_many = max(LEAST_PATIENTS, len(patients) / LARGEST_RUN) <= len(sizes) < len(patients)
+    return are_many and max(sizes.values()) <= 2 * LARGEST_RUN
 
 
 def _outcomes_agree(data: Dataset, patients: tuple[str, ...]) -> bool:
@@ -147,8 +143,8 @@ def _outcomes_agree(data: Dataset, patients: tuple[str, ...]) -> bool:
         return True
     if len(patients) > MOST_UNSEEN * len(set(patients)):  # such as the replicates of a condition
         return False
-    distinct = len(np.unique(np.c_[pd.factorize(np.array(patients))[0], data.y], axis=0))
-    return distinct == len(set(patients)) or (bool(data.classes) and distinct == len(patients))
+    outcomes = outcomes_in_each(patients, data.y)
+    return bool((outcomes == 1).all() or (data.classes and outcomes.sum() == len(patients)))
 
 
 def _with_replicates_together(data: Dataset) -> Dataset:
@@ -157,12 +153,13 @@ def _with_replicates_together(data: Dataset) -> Dataset:
     for kind, sets in {"duplicate_samples": copies, "near_identical": alike}.items():
         groups = data.groups or data.samples
         divided = [rows for rows in sets if len({groups[i] for i in rows}) > 1]
-        if not divided:
-            continue
-        finding = _replicates_finding(kind, data, divided)
-        if finding.answers:
+        names = [[data.samples[i] for i in rows] for rows in divided]
+        if sum(map(len, divided)) >= LEAST_COPIED * len(data.samples):
+            differ = data.outcome is not None and any(np.ptp(data.y[rows], axis=0).any() for rows in divided)
             data = replace(data, groups=merged_groups(data, divided))
-        data = replace(data, findings=(*data.findings, finding))
+            data = data.with_findings(note(kind, _UNDO, sets=names, outcomes_differ=differ))
+        elif divided:
+            data = data.with_findings(note(f"{kind}.few", sets=names))
     return data
 
 
@@ -170,20 +167,7 @@ def _is_most_of_a_class(data: Dataset, rows: list[int]) -> bool:
     """The samples of a small class, such as one tissue, are alike without being replicates."""
     if not data.classes:
         return False
-    return bool(
-        (
-            2 * np.bincount(data.y[rows], minlength=len(data.classes))
-            > np.bincount(data.y, minlength=len(data.classes))
-        ).any()
-    )
-
-
-def _replicates_finding(kind: str, data: Dataset, sets: list[list[int]]) -> Finding:
-    names = [[data.samples[i] for i in rows] for rows in sets]
-    if sum(map(len, sets)) < LEAST_COPIED * len(data.samples):
-        return note(f"{kind}.few", sets=names)
-    differ = data.outcome is not None and any(len(np.unique(data.y[rows], axis=0)) > 1 for rows in sets)
-    return note(kind, _UNDO, sets=names, outcomes_differ=differ)
+    return any(2 * count > (data.y == code).sum() for code, count in Counter(data.y[rows]).items())
 
 
 def _counts(data: Dataset) -> dict[str, int]:

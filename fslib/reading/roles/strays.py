@@ -7,6 +7,7 @@ only its identifiers and batches.
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Self
@@ -16,10 +17,10 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from fslib.arrays import Floats, Mask
-from fslib.checks.mistyped import LARGEST_VALUE
 from fslib.dataset import vocabulary as words
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.feature_kinds import UNKNOWN, feature_kind
+from fslib.dataset.limits import LARGEST_VALUE
 from fslib.genes.reference import lookup
 from fslib.reading.features.layers import columns_by_layer
 from fslib.reading.roles.identifiers import are_personal
@@ -65,14 +66,20 @@ def set_aside_strays(table: Table) -> Table:
     for j in np.flatnonzero(words.matches(data.features, _DESIGN)).tolist():
         if j in data.categories or _are_whole(data.values[:, [j]])[0]:
             reasons[j] = STRAY
-    suspects = sorted({*reasons, *_in_a_narrow_table(data)})
+    suspects = range(len(data.features)) if len(data.features) <= MOST_STRAYS else sorted(reasons)
     names = [data.features[j] for j in suspects]
     personal = are_personal(names, [table.column(name) for name in names])
     reasons |= dict.fromkeys(compress(suspects, personal), IDENTIFIER)
     counts = Counter(data.features)
     reasons = {j: why for j, why in sorted(reasons.items()) if counts[data.features[j]] == 1}
-    if not reasons or len(reasons) == len(data.features):
+    return table if len(reasons) == len(data.features) else set_aside(table, reasons)
+
+
+def set_aside(table: Table, reasons: Mapping[int, str]) -> Table:
+    """The table with the features at these places among its clinical columns, each for its reason."""
+    if not reasons:
         return table
+    data = table.data
     cells = {
         data.features[j]: table.features_as_text.get(data.features[j]) or feature_text(data, j)
         for j in reasons
@@ -194,10 +201,6 @@ def _are_whole(values: Floats) -> Mask:
     values = np.where(np.isinf(values), np.nan, values)
     lowest = np.fmin.reduce(values)
     return ~(values % 1 > 0).any(axis=0) & (np.fmax.reduce(values) > lowest) & (lowest < 1000)
-
-
-def _in_a_narrow_table(data: Dataset) -> range:
-    return range(len(data.features) if len(data.features) <= MOST_STRAYS else 0)
 
 
 def _with_typed_categories(data: Dataset) -> Dataset:

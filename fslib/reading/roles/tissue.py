@@ -9,7 +9,8 @@ from fslib.arrays import Mask
 from fslib.dataset import vocabulary as words
 from fslib.findings import note
 from fslib.reading.choices import StudyDesign
-from fslib.reading.outcomes.outcome import Outcome, read_outcome
+from fslib.reading.outcomes.labels import Outcome
+from fslib.reading.outcomes.outcome import read_outcome
 from fslib.reading.table import TISSUE, Table
 
 _COLUMN = r"_?((sample|specimen|tissue)[-_. ]?(type|kind|class)([.]samples)?|tissue|source_name|definition)"
@@ -21,8 +22,7 @@ _MOST_SHARED = 0.05  # of the tumours, that may have a label of the normals wher
 def without_normal_tissue(table: Table, outcome: Outcome, reading: StudyDesign) -> Outcome:
     """The outcome with no label for normal tissue, unless it is what tells the tissues apart."""
     column = _tissue_column(table, outcome)
-    with_role = (reading.group, reading.batch, *reading.covariates, *reading.exclude, *reading.include)
-    if column is None or reading.assigned or column in map(table.find, filter(None, with_role)):
+    if column is None or reading.assigned or column in map(table.find, reading.given_a_role):
         return outcome
     labels = np.array(outcome.labels, object)
     # A table of survival often lists only the tumours, and its normals are no gaps to be filled.

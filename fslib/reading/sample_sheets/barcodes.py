@@ -6,14 +6,11 @@ from collections.abc import Sequence
 
 # How much a barcode says: TCGA-A3-3306, then -01, then A, then -01R-0864-07.
 PATIENT, SAMPLE, VIAL, ALIQUOT = 1, 2, 3, 4
-TUMOUR = "tumour"
-NORMAL = "normal"
 
 _BARCODE = re.compile(
     r"(TCGA-[A-Z\d]{2}-[A-Z\d]{4}|TARGET-\d\d-[A-Z\d]{6})(?:(-\d\d)(?:([A-Z])(-[-A-Z\d]+)?)?)?"
 )
-_TUMOUR_CODES = (*range(1, 10), 40)
-_NORMAL_CODES = range(10, 20)
+_TISSUES = dict.fromkeys([*range(1, 10), 40], "tumour") | dict.fromkeys(range(10, 20), "normal")
 
 
 def detail_of(names: Sequence[str]) -> int:
@@ -32,18 +29,12 @@ def shortened(names: Sequence[str], detail: int) -> list[str]:
     return ["".join(_parts(name)[:detail]) or name for name in names]
 
 
-def tissues(names: Sequence[str]) -> list[str]:
-    """Tumour or normal for each barcode; "other" for a control or a cell line; blank if it does not say."""
-    return [_tissue(_parts(name)) for name in names]
-
-
-def _tissue(parts: list[str]) -> str:
+def tissue(name: str) -> str:
+    """Tumour or normal; "other" for a control or a cell line; blank if the barcode does not say."""
+    parts = _parts(name)
     if len(parts) < SAMPLE:
         return ""
-    code = int(parts[1].lstrip("-"))
-    if code in _TUMOUR_CODES:
-        return TUMOUR
-    return NORMAL if code in _NORMAL_CODES else "other"
+    return _TISSUES.get(int(parts[1].lstrip("-")), "other")
 
 
 def _parts(name: str) -> list[str]:

@@ -35,18 +35,21 @@ def join_sheets(table: Table, sheets: Sequence[Sheet]) -> Table:
 def samples_named(table: Table, sheet: Sheet) -> set[str]:
     """The table's identifiers that the sheet lists, even if the table was read the wrong way round."""
     if sheet.by_position:
-        if sheet.rows != len(table.samples):
-            return set()
-        return set(table.samples)
-    key = max(best_key(table, sheet), best_key(table, sheet.flipped()), key=lambda key: key.found)
+        return set(table.samples) if sheet.rows == len(table.samples) else set()
+    _, key = _keyed(table, sheet)
     return (set(key.ours) & set(key.theirs)) - {""} or sheet.names & set(table.data.features)
 
 
-def _join(table: Table, sheet: Sheet) -> Table:
+def _keyed(table: Table, sheet: Sheet) -> tuple[Sheet, Key]:
+    """The sheet the way round in which it names more of the samples, and its key."""
     key = best_key(table, sheet)
     if key.found < len(table.samples) and (across := best_key(table, sheet.flipped())).found > key.found:
-        key = across
-        sheet = sheet.flipped()
+        return sheet.flipped(), across
+    return sheet, key
+
+
+def _join(table: Table, sheet: Sheet) -> Table:
+    sheet, key = _keyed(table, sheet)
     _refuse_unmatched(table, sheet, key)
     rows, differing = _one_row_each(sheet, key)
     columns = rows.reindex(key.ours).fillna("").to_dict("list")
@@ -121,6 +124,11 @@ def _noting_spare_rows(table: Table, sheet: Sheet, key: Key) -> Table:
     ours = {"", *key.ours}
     spellings = {**sheet.columns, **sheet.other_names}[key.column]
     spare = {name: cell for name, cell in zip(key.theirs, spellings, strict=True) if name not in ours}
+    unmatched = dict(table.unmatched)
+    for i, name in enumerate(spellings):
+        if name in unmatched:
+            unmatched[name] = {**unmatched[name], **{title: own[i] for title, own in sheet.columns.items()}}
+    table = replace(table, unmatched=unmatched)
     samples = [cell for cell in spare.values() if not cell.startswith("#")]
     if not samples:
         return table
@@ -130,10 +138,9 @@ def _noting_spare_rows(table: Table, sheet: Sheet, key: Key) -> Table:
 
 
 def _join_by_position(table: Table, sheet: Sheet) -> Table:
-    count = len(next(iter(sheet.columns.values())))
-    if count != len(table.samples):
+    if sheet.rows != len(table.samples):
         raise InputError(
-            f"{sheet.name} has {counted(count, 'label')}, but the data has "
+            f"{sheet.name} has {counted(sheet.rows, 'label')}, but the data has "
             f"{counted(len(table.samples), 'sample')}. Use the CLS file that belongs to this data."
         )
     table = _with_columns(table, sheet.name, sheet.columns)

@@ -12,6 +12,7 @@ from fslib.reading.sample_sheets.sheets import Sheet
 from fslib.reading.table import Column, Table
 
 _OTHER_NAMES = f"{words.IDENTIFIER}|title|source_name|full name|client.identifier"
+_UNNAMED = f"unnamed.*|{words.ROW_NUMBER}"
 _MOST_COLUMNS = 50
 
 
@@ -50,7 +51,9 @@ def best_key(table: Table, sheet: Sheet) -> Key:
 
 
 def _our_names(table: Table) -> list[Column]:
-    others = [name for name in words.matching(list(table.clinical), _OTHER_NAMES) if not _is_unnamed(name)]
+    others = [
+        name for name in words.matching(list(table.clinical), _OTHER_NAMES) if not words.fits(name, _UNNAMED)
+    ]
     ids = table.ids or ()
     spellings = [ids, *(table.clinical[name] for name in others)]
     accessions = [re.match(r"GSM\d+", name) for name in ids]  # GEO's files are GSM123_anything.txt
@@ -63,14 +66,18 @@ def _their_names(sheet: Sheet, samples: int) -> dict[str, Column]:
     """The columns that could name the samples, the likeliest first."""
     columns = {**sheet.columns, **sheet.other_names}
     named = words.matching(list(columns), f"{words.SAMPLE}|{words.PATIENT}")
-    names = [name for name in columns if name in named or _could_name(name, columns[name], samples)]
+    names = [name for name in columns if name in named or _could_name(columns[name], samples)]
     # Two files that each count their rows would be joined by position.
-    names = [name for name in names if not (_is_unnamed(name) and is_counter(parse_numbers(columns[name])))]
-    names.sort(key=lambda name: (name not in named, _is_unnamed(name)))
+    names = [
+        name
+        for name in names
+        if not (words.fits(name, _UNNAMED) and is_counter(parse_numbers(columns[name])))
+    ]
+    names.sort(key=lambda name: (name not in named, words.fits(name, _UNNAMED)))
     return {name: columns[name] for name in names[:_MOST_COLUMNS]}
 
 
-def _could_name(name: str, cells: Column, samples: int) -> bool:
+def _could_name(cells: Column, samples: int) -> bool:
     """A sheet may have several rows for each patient, so its names need not be distinct."""
     distinct = len(set(cells))
     if 2 * distinct >= len(cells):
@@ -97,13 +104,7 @@ def _best_of_barcodes(keys: list[Key]) -> Key:
     return max(of_samples or keys, key=lambda key: key.found, default=Key())
 
 
-def _is_unnamed(name: str) -> bool:
-    return bool(words.matches([name], f"unnamed.*|{words.ROW_NUMBER}")[0])
-
-
 def _loosened(names: Column) -> Column:
     """Names without what R and Excel change in them, provided that they stay distinct."""
     loose = [re.sub(r"[\W_]+", ".", re.sub(r"^x?0*(?=\d)", "", name.casefold())) for name in names]
-    if len(set(loose)) == len(set(names)):
-        return loose
-    return names
+    return loose if len(set(loose)) == len(set(names)) else names

@@ -1,6 +1,6 @@
 """Among files that were dropped together, telling sample sheets from tables of measurements."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -27,9 +27,7 @@ def sample_sheets_among(paths: Sequence[Path]) -> list[Path]:
         return []
     largest = max(paths, key=lambda path: path.stat().st_size)
     sheets = [path for path in paths if _describes_samples(path, largest)]
-    if len(sheets) < len(paths):
-        return sheets
-    return []
+    return sheets if len(sheets) < len(paths) else []
 
 
 def head_of(path: Path) -> list[Row]:
@@ -43,7 +41,9 @@ def head_of(path: Path) -> list[Row]:
 
 def _describes_samples(path: Path, largest: Path) -> bool:
     size = path.stat().st_size
-    if size > _LARGEST_SHEET_BYTES and not _starts_like_gdc_sheet(path):
+    with path.open("rb") as file:
+        headings = file.readline(100_000).decode("ascii", "ignore").split("\t")
+    if size > _LARGEST_SHEET_BYTES and not _is_gdc_sheet(headings):  # The GDC's run to many megabytes.
         return False
     rows = head_of(path)[1:]
     if rows and len(rows[0]) >= _LEAST_PROFILE and np.isnan(parse_numbers(rows[0])).mean() < 0.1:
@@ -52,9 +52,7 @@ def _describes_samples(path: Path, largest: Path) -> bool:
         sheet = read_sheet(path, Path(), None)
     except InputError:
         return False
-    if is_gdc_sheet(sheet.columns) and len(sheet.columns) <= _WIDEST_GDC_SHEET:
-        return True
-    if sheet.by_position:
+    if sheet.by_position or _is_gdc_sheet(sheet.columns):
         return True
     if len(sheet.columns) > _WIDEST_SHEET:
         return False
@@ -71,8 +69,5 @@ def _describes_samples(path: Path, largest: Path) -> bool:
     return measured < len(numbers) / 2 or size < largest.stat().st_size / 10
 
 
-def _starts_like_gdc_sheet(path: Path) -> bool:
-    """Whether the file starts like a GDC clinical sheet, which can run to many megabytes."""
-    with path.open("rb") as file:
-        headings = file.readline(100_000).decode("ascii", "ignore").split("\t")
+def _is_gdc_sheet(headings: Collection[str]) -> bool:
     return len(headings) <= _WIDEST_GDC_SHEET and is_gdc_sheet(headings)

@@ -9,8 +9,9 @@ import pandas as pd
 from fslib.dataset import vocabulary as words
 from fslib.reading.grid.numerals import parse_numbers, spell
 from fslib.reading.outcomes.follow_up import follow_up_pairs
+from fslib.reading.roles.strays import set_aside
 from fslib.reading.sample_sheets import barcodes
-from fslib.reading.table import BOOKKEEPING, TISSUE, Column, Table, blank_missing, feature_text
+from fslib.reading.table import BOOKKEEPING, TISSUE, Column, Table
 
 _FILE = "file.(id|name)"
 _CASE = "(cases[.])?(case_)?submitter_id"
@@ -36,7 +37,7 @@ def is_gdc_sheet(headings: Collection[str]) -> bool:
 
 def column_of_samples(headings: Collection[str], key: str) -> str | None:
     """If a GDC sample sheet was joined by its files' random names, the column that has the samples' own."""
-    if not is_gdc_sheet(headings) or not words.matching([key], _FILE):
+    if not is_gdc_sheet(headings) or not words.fits(key, _FILE):
         return None
     return next(iter(words.matching(list(headings), "sample.id")), None)
 
@@ -73,27 +74,19 @@ def understood(table: Table) -> Table:
 
 
 def _without_bookkeeping(table: Table) -> Table:
-    data = table.data
-    is_kept = ~words.matches(data.features, _BOOKKEEPING) | np.isin(data.features, list(table.known_features))
-    moved = {data.features[j]: feature_text(data, j) for j in np.flatnonzero(~is_kept).tolist()}
-    if moved:
-        data = data.select(np.flatnonzero(is_kept))
-    clinical = {**moved, **table.clinical}
+    features = table.data.features
+    is_moved = words.matches(features, _BOOKKEEPING) & ~np.isin(features, list(table.known_features))
+    table = set_aside(table, dict.fromkeys(np.flatnonzero(is_moved).tolist(), BOOKKEEPING))
     # Most of the GDC's columns are empty. An empty time stays, so that its want can be explained.
-    clinical = {name: cells for name, cells in clinical.items() if any(cells) or "days_to_last" in name}
+    clinical = {name: cells for name, cells in table.clinical.items() if any(cells) or "days_to_last" in name}
     reasons = {name: why for name, why in table.reason_left_out.items() if name in clinical}
-    return replace(
-        table,
-        data=data,
-        clinical=clinical,
-        reason_left_out=reasons | dict.fromkeys(words.matching(list(clinical), _BOOKKEEPING), BOOKKEEPING),
-        features_as_text={name: cells for name, cells in table.features_as_text.items() if name not in moved},
-    )
+    reasons |= dict.fromkeys(words.matching(list(clinical), _BOOKKEEPING), BOOKKEEPING)
+    return replace(table, clinical=clinical, reason_left_out=reasons)
 
 
 def _with_tissue(table: Table) -> Table:
     """The tissue is the outcome if nothing else could be."""
-    tissues = blank_missing(barcodes.tissues(table.ids or table.samples))
+    tissues = list(map(barcodes.tissue, table.ids or table.samples))
     if len(set(tissues) - {""}) < 2:
         return table
     rivals = ~words.matches(table.outcome_candidates, _ABOUT_THE_SPECIMEN)

@@ -6,17 +6,7 @@ from typing import Any
 
 from fslib.errors import spoken
 from fslib.findings import Changes, Finding
-from fslib.report.findings import (
-    classes,
-    cohorts,
-    design,
-    files,
-    layouts,
-    measurements,
-    outcome,
-    platforms,
-    runs,
-)
+from fslib.report.findings import cohorts, design, files, layouts, measurements, outcome, platforms, runs
 from fslib.report.findings.answers import answer_label
 from fslib.report.findings.templates import BLANK, Wording, filled
 
@@ -24,7 +14,7 @@ __all__ = ["answer_label", "as_keywords", "message", "shared_message", "with_ans
 
 WORDINGS: dict[str, Wording] = {
     name: wording
-    for topic in (classes, cohorts, design, files, layouts, measurements, outcome, platforms, runs)
+    for topic in (cohorts, design, files, layouts, measurements, outcome, platforms, runs)
     for name, wording in topic.WORDINGS.items()
 }
 MOST_ASKED = 3

@@ -62,7 +62,29 @@ def _shared_samples(sets: Sequence[Sequence[str]], cohorts: Sequence[Sequence[st
     )
 
 
+def _spellings(spellings: dict[str, str]) -> str:
+    respelt = listed(f'"{old}" as "{new}"' for old, new in spellings.items())
+    return f"Across cohorts, read {respelt}."
+
+
+def _mix(label: str, fewest: str, most: str, shares: dict[str, float]) -> str:
+    return (
+        f'The cohorts differ in their mix: "{label}" is {shares[fewest]:.0%} of "{fewest}" and '
+        f'{shares[most]:.0%} of "{most}". Features are compared within cohorts, so the AUC holds, '
+        "but one threshold will not suit them all."
+    )
+
+
+def _event_codings(events: dict[str, list[str]]) -> str:
+    each = [f'{" or ".join(values) or "a recorded time"} in "{name}"' for name, values in events.items()]
+    return f"The cohorts marked the event in their own ways: {listed(each, 20)}."
+
+
 WORDINGS: dict[str, Wording] = {
+    "class_spelling.cohorts": _spellings,
+    "cohort_mix": _mix,
+    "time_unit.converted": 'The times of "{name}" were converted from {given} to {unit}.',
+    "event_codings": _event_codings,
     "shared_features": _some_shared,
     "shared_features.abundances": _abundances,
     "alignment.pooled": _alignment,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fslib.errors import listed
+from fslib.errors import counted, listed
 from fslib.report.findings.templates import Wording, quoted
 
 _CENSORING = "A patient who was followed briefly then counts as event-free, though their outcome is censored."
@@ -50,6 +50,18 @@ def _meaning(counts: dict[str, int]) -> str:
         return "no value means"
     verb = "means" if len(counts) == 1 else "mean"
     return listed(f'"{value}" ({count:,})' for value, count in counts.items()) + f" {verb}"
+
+
+def _tiny_classes(members: dict[str, list[str]], misspelt: dict[str, str]) -> str:
+    sizes = listed(
+        f'the class "{name}" has {counted(len(samples), "sample")} ({listed(samples)})'
+        for name, samples in members.items()
+    )
+    guesses = [f' "{name}" may be a misspelling of "{match}".' for name, match in misspelt.items()]
+    return (
+        f"Too few samples for a dependable result: {sizes}. "
+        f"Merge such a class with another, leave it out, or add samples.{''.join(guesses[:3])}"
+    )
 
 
 WORDINGS: dict[str, Wording] = {
@@ -110,6 +122,19 @@ WORDINGS: dict[str, Wording] = {
     "numeric_outcome": (
         'The outcome "{target}" has {levels} different numbers, which could be classes or a measurement. '
         "It was read as {taken}."
+    ),
+    "one_class": (
+        'Every sample is of the class "{label}", so there is nothing to separate. '
+        "Choose another outcome, or add samples of a second class."
+    ),
+    "tiny_class": _tiny_classes,
+    "unequal_classes": (
+        'The classes are very unequal: "{common}" has {most:,} samples and "{rare}" has {fewest:,}. '
+        "Accuracy will flatter any panel, so judge by AUC or balanced accuracy."
+    ),
+    "unmatched_class": (
+        'All {count:,} samples that are not in {file} are of the class "{label}". Those that remain may not '
+        "be typical of it, so check why the others were not measured."
     ),
     "class_spelling.merged": (
         '{labels:quoted} were read as one class, "{usual}". If they differ, rename them in the file.'
