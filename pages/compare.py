@@ -1,9 +1,8 @@
 """Runs side by side, on the same folds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from fslib.catalogue import METHODS, RANKERS, SEARCHES
@@ -14,28 +13,18 @@ from fslib.report.comparison import best_of_several, compare_runs, comparison_se
 from fslib.report.figures import search
 from fslib.report.sentences.names import column_title
 from fslib.report.tables import to_csv
-from fslib.selection.recipe import Recipe
 from fslib.serial import to_json
 from fslib.spec import OPTIONS, Spec
 from fslib.study.run import JobRequest, Run
 from fslib.study.study import Study
 from pages.common import cached, runs, sections, session
-from pages.common.watch import watch_or_resume
-from pages.common.widgets import bound, download, heading, literal, next_step, problems, table
+from pages.common.runs import watch_or_resume
+from pages.common.steps import Plan
+from pages.common.widgets import bound, download, heading, literal, next_step, table, tabs, titled
 
 FIRST_METHODS = ("auto", "uefs")
 MOST_TICKED_AT_FIRST = 6
 LARGEST_PANEL = 1000
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One method on one study, with its run if that has been started."""
-
-    study: Study
-    title: str
-    recipe: Recipe
-    run: Run | None
 
 
 def comparison(study: Study, chosen: dict[str, Run]) -> Comparison:
@@ -60,12 +49,8 @@ def show(comparisons: dict[str, Comparison], key: str) -> None:
         sections.show([section], f"{key}-{number}")
     download("Download the comparison (CSV)", f"comparison-{key}.csv", lambda: to_csv(rows))
     if tests is not None:
-        show_tests(tests)
-
-
-def show_tests(tests: pd.DataFrame) -> None:
-    st.write("t-tests, not corrected for their number:")
-    table(tests.assign(measure=tests["measure"].map(column_title)))
+        st.write("t-tests, not corrected for their number:")
+        table(tests.assign(measure=tests["measure"].map(column_title)))
 
 
 def on_the_same_folds(chosen: dict[str, Run]) -> dict[str, Run] | None:
@@ -104,10 +89,9 @@ def earlier_runs() -> None:
     of_this_data = [run for run in validated if run.order.data == data.digest]
     ticked = st.multiselect(
         "Runs",
-        [run.folder.name for run in validated],
         default=[run.folder.name for run in of_this_data[:MOST_TICKED_AT_FIRST]],
-        format_func=titles.__getitem__,
         key=f"compared-runs-{study.id}",
+        **titled(titles, [run.folder.name for run in validated]),
     )
     chosen = {names[run]: run for run in map(study.run, ticked)}
     if len(chosen) < 2:
@@ -141,19 +125,17 @@ def method_titles() -> dict[str, str]:
     return titles
 
 
-def entries_of(one: Study, methods: dict[str, str], most: int | str) -> list[Entry]:
-    """The entries to compare, for the study's data as it is now, so that no run of earlier data is taken for
-    current.
-    """
+def plans_of(one: Study, methods: dict[str, str], most: int | str) -> dict[str, Plan]:
+    """Each method by its title, on the study's data as it is now."""
     guide = session.guide_of(one)
     require_comparable(guide.data)
-    started = [run for run in one.runs() if guide.is_current(run)]
-    entries = []
-    for name, title in methods.items():
-        recipe = guide.contender(name, most)
-        order = JobRequest(recipe, guide.data.digest)
-        entries.append(Entry(one, title, recipe, next((run for run in started if run.order == order), None)))
-    return entries
+    return {title: Plan(one, guide, guide.contender(name, most)) for name, title in methods.items()}
+
+
+def run_of(plan: Plan) -> Run | None:
+    """The run that does what is planned, if it has been started. One that is out of date does not count."""
+    order = JobRequest(plan.recipe, plan.guide.data.digest)
+    return next((run for run in plan.study.runs() if run.order == order and plan.guide.is_current(run)), None)
 
 
 def keep_opening(one: Study) -> None:
@@ -163,13 +145,7 @@ def keep_opening(one: Study) -> None:
         one.update(opens_on=shown.folder.name)
 
 
-def start(entry: Entry) -> None:
-    keep_opening(entry.study)
-    guide = session.guide_of(entry.study)
-    entry.study.select(entry.recipe, guide.data, steps=guide.rests_on(entry.recipe))
-
-
-def choose_entries(study_names: dict[str, str]) -> list[Entry]:
+def choose_plans(study_names: dict[str, str]) -> list[tuple[str, Plan]]:
     def save(**changes: Any) -> None:
         study.update(compared=study.record.compared | changes)
 
@@ -179,12 +155,8 @@ def choose_entries(study_names: dict[str, str]) -> list[Entry]:
     ticked = said.methods if "methods" in study.record.compared else FIRST_METHODS
     methods = {name: titles[name] for name in ticked if name in titles}
     left, right = st.columns([3, 1])
-    left.multiselect(
-        "Methods",
-        list(titles),
-        format_func=titles.__getitem__,
-        **bound(f"compared-methods-{study.id}", list(methods), lambda names: save(methods=names)),
-    )
+    control = bound(f"compared-methods-{study.id}", list(methods), lambda names: save(methods=names))
+    left.multiselect("Methods", **titled(titles), **control)
     right.number_input(
         session.worded("At most this many genes"),
         min_value=1,
@@ -193,36 +165,36 @@ def choose_entries(study_names: dict[str, str]) -> list[Entry]:
     )
     others = st.multiselect(
         "Also on these studies",
-        [identifier for identifier in study_names if identifier != study.id],
-        format_func=study_names.__getitem__,
         placeholder="None",
         key=f"compared-studies-{study.id}",
         persist_state="session",
+        **titled(study_names, [identifier for identifier in study_names if identifier != study.id]),
     )
     st.caption("Each takes your lists and folds, and your filters and cutoff unless it says otherwise.")
     if len(methods) < 2:
         st.write("Choose two methods or more.")
         return []
     studies = [study, *map(Study.find, others)]
-    return [entry for one in studies for entry in entries_of(one, methods, most)]
+    return [entry for one in studies for entry in plans_of(one, methods, most).items()]
 
 
 def several_methods() -> None:
     study_names = session.study_names()
-    entries = choose_entries(study_names)
-    to_start = [entry for entry in entries if entry.run is None]
+    entries = [(title, plan, run_of(plan)) for title, plan in choose_plans(study_names)]
+    to_start = [plan for _, plan, run in entries if run is None]
     if to_start and st.button("Run the comparison", type="primary", key=f"compare-{study.id}"):
-        for entry in to_start:
-            start(entry)
+        for plan in to_start:
+            keep_opening(plan.study)
+            plan.start()
         st.rerun()
 
     finished: dict[Study, dict[str, Run]] = {}
     unfinished: dict[Run, str] = {}
-    for entry in entries:
-        if entry.run and entry.run.done:
-            finished.setdefault(entry.study, {})[entry.title] = entry.run
-        elif entry.run:
-            unfinished[entry.run] = entry.title
+    for title, plan, run in entries:
+        if run and run.done:
+            finished.setdefault(plan.study, {})[title] = run
+        elif run:
+            unfinished[run] = title
     for run, title in unfinished.items():
         st.write(f"**{literal(title)}**")
         watch_or_resume(run)
@@ -230,12 +202,7 @@ def several_methods() -> None:
         show({study_names[one.id]: comparison(one, chosen) for one, chosen in finished.items()}, "methods")
 
 
-TABS = {"Earlier runs": earlier_runs, "Run several methods": several_methods}
-
 heading("Compare", "Put methods side by side, each validated on the same folds.")
 study, data = session.ready()
-for tab, fill in zip(st.tabs(list(TABS), key="compare", bind="query-params"), TABS.values(), strict=True):
-    if tab.open:
-        with tab, problems():
-            fill()
+tabs("compare", {"Earlier runs": earlier_runs, "Run several methods": several_methods})
 next_step("results", "Back to the results", primary=False)

@@ -13,7 +13,7 @@ from fslib.evaluation.duration import curve_seconds, in_words
 from fslib.evaluation.several import average_curves
 from fslib.report.figures import ranking as figures
 from fslib.report.sentences.names import capitalised
-from fslib.report.tables import ranking_table, to_csv
+from fslib.report.tables import to_csv
 from fslib.selection.curve import Curve
 from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, share_of
 from fslib.selection.recipe import Recipe
@@ -21,12 +21,28 @@ from fslib.study.guide import passed_on
 from fslib.study.study import Study
 from pages.common import cached, session, steps
 from pages.common.glossary import GLOSSARY
-from pages.common.watch import watch_or_resume
-from pages.common.widgets import bound, chart, download, guarded, heading, literal, next_step, problems, table
+from pages.common.runs import watch_or_resume
+from pages.common.widgets import (
+    bound,
+    chart,
+    download,
+    guarded,
+    heading,
+    literal,
+    next_step,
+    problems,
+    table,
+    titled,
+)
 
 MOST_SECONDS_IN_THE_PAGE = 20
 MOST_ROWS = 5000
 HEIGHT = 410  # On a laptop's screen this leaves the controls and the Next button in sight.
+FURTHER_CURVES = {
+    "each-model": "Show each model's curve",
+    "ranked-once": "Show the paper's curve, which ranks once on all samples and so is optimistic",
+    "training-curve": "Show the training-set curve, which also tests on the samples that it trained on",
+}
 
 
 def curve_of(study: Study, data: Dataset, recipe: Recipe) -> Curve | None:
@@ -55,8 +71,7 @@ def retained_count(curve: Curve | None) -> int | None:
 
 
 def show_curve(curve: Curve) -> None:
-    shown = [st.session_state.get(name, False) for name in ("each-model", "ranked-once", "training-curve")]
-    each_model, ranked_once, training = shown
+    each_model, ranked_once, training = (st.session_state.get(name, False) for name in FURTHER_CURVES)
     figure = figures.curve(curve, data, retained_count(curve) or 0, ranked_once, training, each_model)
     figure.update_layout(height=HEIGHT, legend={"orientation": "h", "y": -0.22})
     chart(figure, f"curve-{study.id}", lambda point: keep(round(point["x"])))
@@ -64,10 +79,7 @@ def show_curve(curve: Curve) -> None:
 
 def show_retained(count: int) -> None:
     """Those that a search can use, since a constant feature, or one that is set aside, has no place."""
-    ranking = cached.ranking(data.digest, recipe, guide)
-    if guide.banned:
-        ranking = cached.kept(guide.ranking_for_search, "unbanned", data.digest, recipe, guide.banned)
-    ranked = cached.kept(lambda: ranking_table(data, ranking), "retained", data.digest, recipe, guide.banned)
+    ranking, ranked = cached.ranked(guide, replace(recipe, never=guide.banned))
     retained = ranked.head(min(count, ranking.eligible))
     without = ", without those under Never include" if guide.banned else ""
     st.markdown(f"**{counted(len(retained), noun(data))} retained**{without}")
@@ -124,37 +136,15 @@ def suggestion(curve: Curve) -> str:
 
 
 def show_settings(curve: Curve | None) -> None:
-    def set_metric(name: str) -> None:
-        study.choose(curve_metric=name)
-
-    def set_models(names: list[str]) -> None:
-        study.choose(curve_models=names)
-
+    form = steps.Form(study, guide)
     with st.expander("Curve settings", key=f"curve-settings-{study.id}"):
         left, right = st.columns([1, 3])
-        left.selectbox(
-            "Measure of performance",
-            CURVE_METRICS[data.task],
-            format_func=lambda name: METRICS[name].title,
-            **bound(f"curve-metric-{study.id}", recipe.curve_metric, set_metric),
-        )
-        right.multiselect(
-            "Models",
-            MODELS.offered(data.task),
-            format_func=lambda name: MODELS[name].title,
-            **bound(f"curve-models-{study.id}", list(recipe.curve_models), set_models),
-        )
-        st.checkbox("Show each model's curve", key="each-model", persist_state="session")
-        st.checkbox(
-            "Show the paper's curve, which ranks once on all samples and so is optimistic",
-            key="ranked-once",
-            persist_state="session",
-        )
-        st.checkbox(
-            "Show the training-set curve, which also tests on the samples that it trained on",
-            key="training-curve",
-            persist_state="session",
-        )
+        metrics = titled(METRICS, CURVE_METRICS[data.task])
+        left.selectbox("Measure of performance", **metrics, **form.field("curve_metric", recipe.curve_metric))
+        models = titled(MODELS, MODELS.offered(data.task))
+        right.multiselect("Models", **models, **form.field("curve_models", recipe.curve_models))
+        for name, label in FURTHER_CURVES.items():
+            st.checkbox(label, key=name, persist_state="session")
         if curve:
             download("Download the curve (CSV)", "curve.csv", lambda: to_csv(curve.table()))
 
@@ -166,7 +156,7 @@ def average_with_others(curve: Curve) -> None:
         return
     with st.expander("Average this curve with other studies", key=f"average-{study.id}"), problems():
         chosen = st.multiselect(
-            "Studies", others, format_func=names.__getitem__, placeholder="None", key=f"others-{study.id}"
+            "Studies", placeholder="None", key=f"others-{study.id}", **titled(names, others)
         )
         curves = {names[study.id]: curve}
         for identifier in chosen:

@@ -19,9 +19,9 @@ from fslib.study.study import Study
 from pages.common import cached, findings, opening, session
 from pages.common.widgets import charts, heading, literal, next_step, table
 from pages.data_page import files, lines, state
+from pages.data_page.controls import apply_answer
 from pages.data_page.how_to_open import ask
 from pages.data_page.marking import marking
-from pages.data_page.source import apply_answer
 from pages.data_page.state import State
 
 IN_THE_LINES = {"outcome", "positive"}

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fslib.execution.cores import steady_numerics
 from fslib.reading.demos import DEMOS
 from fslib.report.lessons import Answer, pitfalls, steps
-from fslib.report.lessons.best_split import best_split
-from fslib.report.lessons.ratios import ratios
-from fslib.report.lessons.travel import travel
+from fslib.report.lessons.travel import ratios, travel
 from pages.common import cached, session
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import charts, heading, literal, next_step
@@ -25,10 +24,11 @@ def answer(lesson: Callable[..., Answer], *settings: Any) -> None:
     charts(found.figures, f"lesson-{lesson.__name__}")
 
 
-def slider(label: str, options: Sequence[T], first: T, key: str, explanation: str | None = None) -> T:
-    """A slider that keeps its place while another lesson or page is open."""
-    return st.select_slider(
-        label, options, first, format_func=str, help=explanation, key=f"lesson-{key}", persist_state="session"
+def slider(place: DeltaGenerator, label: str, options: Sequence[T], first: T, variant: Any = None) -> T:
+    """A slider that keeps its value, one for each `variant`, while another lesson or page is open."""
+    key = f"lesson-{label}-{variant}"
+    return place.select_slider(
+        label, options, first, format_func=str, help=GLOSSARY.get(label), key=key, persist_state="session"
     )
 
 
@@ -38,10 +38,8 @@ def noise() -> str:
         "If they are picked on all the samples, cross-validation afterwards cannot tell luck from biology."
     )
     left, right = st.columns(2, gap="large")
-    with left:
-        genes = slider("Genes measured", [20, 100, 500, 2000, 5000], 2000, "genes")
-    with right:
-        samples = slider("Samples", [20, 40, 60, 100], 40, "samples")
+    genes = slider(left, "Genes measured", [20, 100, 500, 2000, 5000], 2000)
+    samples = slider(right, "Samples", [20, 40, 60, 100], 40)
     answer(pitfalls.noise, genes, samples)
     return "Ask of any published panel: were the genes chosen again inside each fold? In fslib they are."
 
@@ -53,7 +51,7 @@ def filters() -> str:
         "averages."
     )
     places = [1, 2, 3, 5, 10, 20, 50, 100, 200, 400, 800, 1600]
-    answer(steps.filters, slider("Follow the leukaemia gene ranked", places, 50, "place"))
+    answer(steps.filters, slider(st.container(), "Follow the leukaemia gene ranked", places, 50))
     return "Filters agree on the very best genes and differ below them. A gene's exact rank means little."
 
 
@@ -64,7 +62,7 @@ def cutoff() -> str:
     )
     with st.spinner("Computing…"), steady_numerics():
         sizes = steps.leukaemia_curve().sizes.tolist()
-    answer(steps.cutoff, slider("Leukaemia genes retained", sorted(set(sizes)), 100, "retained"))
+    answer(steps.cutoff, slider(st.container(), "Leukaemia genes retained", sorted(set(sizes)), 100))
     return "Cut where the level part ends, not at the highest point, and distrust the dashed line."
 
 
@@ -74,14 +72,10 @@ def search() -> str:
         "a blend of the AUC and a reward for being small. Go back through the steps; then change the gain."
     )
     left, right = st.columns(2, gap="large")
-    with right:
-        price = slider("AUC that doubling the panel must gain", [0.005, 0.01, 0.02, 0.04], 0.02, "price")
+    price = slider(right, "AUC that doubling the panel must gain", [0.005, 0.01, 0.02, 0.04], 0.02)
     with st.spinner("Computing…"), steady_numerics():
         last = len(steps.search_path(price))
-    step = last
-    if last > 1:
-        with left:
-            step = slider("Step", range(1, last + 1), last, f"step-{price}")
+    step = slider(left, "Step", range(1, last + 1), last, price) if last > 1 else last
     answer(steps.search, price, step)
     return "Every step was chosen to suit these samples, so the last AUC is a search score, not an estimate."
 
@@ -92,10 +86,8 @@ def stability() -> str:
         f"{pitfalls.GENES:,} genes truly differ. Each publishes its own top ten."
     )
     left, right = st.columns(2, gap="large")
-    with left:
-        samples = slider("Samples in each cohort", pitfalls.SIZES, 40, "cohort")
-    with right:
-        effect = slider("Effect size", [0.25, 0.5, 0.75, 1.0, 1.5], 0.75, "effect", GLOSSARY["Effect size"])
+    samples = slider(left, "Samples in each cohort", pitfalls.SIZES, 40)
+    effect = slider(right, "Effect size", [0.25, 0.5, 0.75, 1.0, 1.5], 0.75)
     answer(pitfalls.stability, effect, samples)
     return "Lists from small cohorts hardly overlap even when the biology is the same. Report stability."
 
@@ -111,8 +103,7 @@ def design() -> str:
         "Batches that follow the outcome": pitfalls.batches,
     }
     kind = left.radio("The trap", list(kinds), key="lesson-trap", persist_state="session")
-    with right:
-        likeness = slider("How alike they are (correlation)", [0.0, 0.1, 0.3, 0.6, 0.9], 0.6, "likeness")
+    likeness = slider(right, "How alike they are (correlation)", [0.0, 0.1, 0.3, 0.6, 0.9], 0.6)
     answer(kinds[kind], likeness)
     return "Name the patient and the batch on the Data page, and validation will respect them."
 
@@ -123,11 +114,9 @@ def splits() -> str:
         "many cuts, and some pair of curves will lie far apart by luck alone."
     )
     left, right = st.columns(2, gap="large")
-    with left:
-        genes = slider("Genes tried", [1, 10, 100, 1000], 100, "split-genes")
-    with right:
-        cuts = slider("Cuts tried for each", [1, 5, 20], 20, "split-cuts")
-    answer(best_split, genes, cuts)
+    genes = slider(left, "Genes tried", [1, 10, 100, 1000], 100)
+    cuts = slider(right, "Cuts tried for each", [1, 5, 20], 20)
+    answer(pitfalls.best_split, genes, cuts)
     return "Fix the cut before you look. fslib cuts at the training median, and draws held-out patients only."
 
 
@@ -138,10 +127,8 @@ def travelling() -> str:
         "patients is like the old one. Here the panel was trained where half were cases."
     )
     left, right = st.columns(2, gap="large")
-    with left:
-        shift = slider("Shift of each gene (standard deviations)", [0.0, 0.5, 1.0, 2.0, 4.0], 2.0, "shift")
-    with right:
-        cases = slider("Cases in the new cohort (%)", [10, 30, 50, 70, 90], 50, "cases")
+    shift = slider(left, "Shift of each gene (standard deviations)", [0.0, 0.5, 1.0, 2.0, 4.0], 2.0)
+    cases = slider(right, "Cases in the new cohort (%)", [10, 30, 50, 70, 90], 50)
     answer(travel, shift, cases)
     return (
         "Choose genes on several cohorts and test on one left out. Measure known controls with new patients."
@@ -155,10 +142,8 @@ def one_patient() -> str:
         "and below it in controls."
     )
     left, right = st.columns(2, gap="large")
-    with left:
-        level = slider("The new laboratory reads both genes higher by", [0.0, 1.0, 2.0, 4.0], 2.0, "level")
-    with right:
-        offset = slider("And gene A higher still by", [0.0, 0.5, 1.0, 2.0], 0.5, "offset")
+    level = slider(left, "The new laboratory reads both genes higher by", [0.0, 1.0, 2.0, 4.0], 2.0)
+    offset = slider(right, "And gene A higher still by", [0.0, 0.5, 1.0, 2.0], 0.5)
     answer(ratios, level, offset)
     return "A ratio survives any shared shift, and a gene's own shift if that is smaller than the flip."
 

@@ -1,10 +1,8 @@
 """A saved panel applied to a new cohort."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
 from functools import reduce
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -29,7 +27,18 @@ from fslib.study.run import Run
 from fslib.study.sorting import Role
 from fslib.study.study import Study
 from pages.common import cached, findings, runs, sections, session
-from pages.common.widgets import download, go_to, heading, literal, next_step, said, table, without_flags
+from pages.common.widgets import (
+    Dropped,
+    download,
+    go_to,
+    heading,
+    literal,
+    next_step,
+    said,
+    table,
+    titled,
+    without_flags,
+)
 
 MOST_TYPED = 30
 
@@ -38,14 +47,6 @@ class Trained(NamedTuple):
     model: Panel | Result
     key: Any  # for the cache
     run: Run | None = None
-
-
-class Typed(NamedTuple):
-    """Stands in for an uploaded file."""
-
-    name: str
-    file_id: str
-    getvalue: Callable[[], bytes]
 
 
 def trained(study: Study | None) -> Trained | None:
@@ -69,20 +70,21 @@ class Predicted(NamedTuple):
     files: str  # what each file was taken for
 
 
-def predict_files(model: Panel | Result, spec: fslib.Spec, files: list[Any]) -> Predicted:
-    """The files themselves are not kept."""
-    with TemporaryDirectory() as folder:
-        place = Study(Path(folder))
-        source = source_of(place, [place.upload(file.name, file.getvalue()) for file in files])
+def predict_files(model: Panel | Result, spec: fslib.Spec, files: Collection[Dropped]) -> Predicted:
+    with Study.passing() as place:
+        source = source_of(place, files)
         if not source.tables:
             raise InputError("A layout needs its table. Drop that too.")
-        tables, sheets = list(map(place.path, source.tables)), list(map(place.path, source.sheets))
-        annotation = place.path(source.annotation) if source.annotation else None
-        given = {"join": tables[1:], "labels": sheets, "annotation": annotation, "layout": source.layout}
-        found = fslib.predict(model, fslib.Spec(tables[0], **given | spec.given))
-    roles = {Role.TABLE: tables, Role.SHEET: sheets, Role.ANNOTATION: [annotation] if annotation else []}
-    taken = [f"{role}: {listed(path.name for path in paths)}." for role, paths in roles.items() if paths]
-    return Predicted(found, tables[0].name, " ".join(taken) if len(files) > 1 else "")
+        found = fslib.predict(model, place.spec_of(source, **spec.given))
+    roles = {Role.TABLE: source.tables, Role.SHEET: source.sheets, Role.ANNOTATION: [source.annotation]}
+    named = {role: [place.path(upload).name for upload in own if upload] for role, own in roles.items()}
+    taken = [f"{role}: {listed(own)}." for role, own in named.items() if own]
+    return Predicted(found, named[Role.TABLE][0], " ".join(taken) if len(files) > 1 else "")
+
+
+def ask_prevalence(label: str, key: str, **settings: Any) -> dict[str, Any]:
+    percent = st.number_input(f"{label} (%)", 0.0, 100.0, None, 1.0, key=f"share-{key}", **settings)
+    return {"prevalence": None if percent is None else percent / 100}
 
 
 def choose_adaptation(panel: Panel, key: str) -> dict[str, Any]:
@@ -95,13 +97,9 @@ def choose_adaptation(panel: Panel, key: str) -> dict[str, Any]:
         "recalibrate": "Recalibrate on the outcomes in the file",
     }
     known["none"] = "Whoever they are, they were measured exactly as in the study"
-    answer = st.radio(
-        "Who are these samples?", known, format_func=known.__getitem__, horizontal=True, key=f"who-{key}"
-    )
+    answer = st.radio("Who are these samples?", horizontal=True, key=f"who-{key}", **titled(known))
     if answer == "prevalence":
-        label = f"The share that are {literal(panel.classes[1])} (%)"
-        percent = st.number_input(label, 0.0, 100.0, None, 1.0, width=320, key=f"share-{key}")
-        return {"prevalence": None if percent is None else percent / 100}
+        return ask_prevalence(f"The share that are {literal(panel.classes[1])}", key, width=320)
     if answer == "references":
         label = literal(f"Reference samples, which must be like {panel.reference_class}")
         named = st.text_input(label, placeholder="Their names, with commas between", key=f"references-{key}")
@@ -115,18 +113,16 @@ def choose_units(panel: Panel, key: str) -> dict[str, Any]:
     """Ask for the units and the prevalence, for a panel of ratios."""
     left, right = st.columns(2)
     units = left.selectbox(
-        "The values are", UNITS, None, UNITS.__getitem__, f"units-{key}", placeholder="Judge from them"
+        "The values are", index=None, key=f"units-{key}", placeholder="Judge from them", **titled(UNITS)
     )
     if len(panel.classes) > 2:
         return {"values": units}
-    label = f"The share of such patients who are {literal(panel.classes[1])} (%)"
-    percent = right.number_input(
-        label, 0.0, 100.0, None, 1.0, key=f"share-{key}", placeholder="As in the study"
-    )
-    return {"values": units, "prevalence": None if percent is None else percent / 100}
+    label = f"The share of such patients who are {literal(panel.classes[1])}"
+    with right:
+        return {"values": units} | ask_prevalence(label, key, placeholder="As in the study")
 
 
-def typed_patient(panel: Panel, key: Any) -> Typed | None:
+def typed_patient(panel: Panel, key: Any) -> dict[str, Dropped]:
     """One patient's values as a file, once they have all been typed."""
     with (
         st.expander("Or type one patient's values", key="one-patient"),
@@ -137,20 +133,17 @@ def typed_patient(panel: Panel, key: Any) -> Typed | None:
         # A new row of columns for each five, so that Tab goes through them as they are read.
         columns = (column for _ in range(0, len(inputs), 5) for column in st.columns(5))
         for j, (name, column) in enumerate(zip(inputs, columns, strict=False)):
+            label, own_key = literal(name), f"typed-{key}-{j}"
             if levels := panel.encoder.categories.get(j):
-                values.append(column.selectbox(literal(name), levels, None, key=f"typed-{key}-{j}"))
+                values.append(column.selectbox(label, levels, None, key=own_key))
             else:
-                values.append(
-                    column.number_input(
-                        literal(name), value=None, format="%g", step=1e-9, key=f"typed-{key}-{j}"
-                    )
-                )
+                values.append(column.number_input(label, value=None, format="%g", step=1e-9, key=own_key))
         if st.form_submit_button("Predict", type="primary") and None in values:
             st.warning("Type every value.")
     if None in values:
-        return None
+        return {}
     content = pd.DataFrame([["patient", *values]], columns=["sample", *inputs]).to_csv(index=False).encode()
-    return Typed("typed.csv", f"typed-{values}", lambda: content)
+    return {f"typed-{values}": ("typed.csv", content)}
 
 
 def offer_to_select_again(study: Study, run: Run, error: LackingFeatures) -> None:
@@ -170,9 +163,9 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
     st.write(literal(f"It predicts {panel.target}{when} from {needs}."))
     if also_needed := prediction_needs(panel):
         st.info(literal(also_needed))
-    files: list[Any] = st.file_uploader(
-        "New samples, with any sample sheet, other layer or table of gene symbols", accept_multiple_files=True
-    )
+    label = "New samples, with any sample sheet, other layer or table of gene symbols"
+    uploaded = st.file_uploader(label, accept_multiple_files=True)
+    files = {file.file_id: (file.name, file.getvalue()) for file in uploaded}
     options: dict[str, Any] = {}
     if files and panel.species:
         label = "Of several probes for a gene, take the one with the highest mean"
@@ -180,19 +173,19 @@ def apply(study: Study | None, model: Panel | Result, key: Any, run: Run | None)
         one_each = st.checkbox(label, origin is not None and origin.reading.collapse == "genes")
         options["collapse"] = "genes" if one_each else "none"
     if not (files or also_needed or panel.text) and len(panel.features) <= MOST_TYPED:
-        files = list(filter(None, [typed_patient(panel, key)]))
+        files = typed_patient(panel, key)
     if not files:
         return
+    uploads = list(files)
     if panel.ratios:
         options |= choose_units(panel, str(key))
     elif not panel.text:
-        options |= choose_adaptation(panel, files[0].file_id)
-    uploads = [file.file_id for file in files]
+        options |= choose_adaptation(panel, uploads[0])
     answers = st.session_state.setdefault(f"answers-{uploads}", [])
     spec = reduce(fslib.Spec.answered, answers, fslib.Spec(**options))
     try:
         found, name, taken_for = cached.kept(
-            lambda: predict_files(model, spec, files), "prediction", key, repr(spec), uploads
+            lambda: predict_files(model, spec, files.values()), "prediction", key, repr(spec), uploads
         )
     except OpenQuestions as error:
         findings.ask(error.questions, lambda answer, _: answers.append(answer), "predict")

@@ -19,7 +19,7 @@ from fslib.report.render.screen import to_plotly
 from fslib.report.sections.features import volcano
 from fslib.report.sentences.moves import moves, what_moved
 from fslib.report.sentences.names import capitalised
-from fslib.report.tables import matching, named, ranking_table, to_csv
+from fslib.report.tables import matching, named, to_csv
 from pages.common import cached, session, steps
 from pages.common.widgets import (
     bound,
@@ -30,8 +30,9 @@ from pages.common.widgets import (
     heading,
     literal,
     next_step,
-    problems,
     table,
+    tabs,
+    ticked_row,
 )
 
 MOST_ROWS = 500
@@ -88,19 +89,14 @@ def choose_filters() -> None:
         st.button("Back to the default filters", on_click=guarded(use), args=(None,))
 
 
-def ranked_by(measures: tuple[str, ...]) -> pd.DataFrame:
-    other = replace(guide, said=replace(guide.said, measures=measures))
-    own = other.curve_recipe()
-    found = cached.ranking(data.digest, own, other)
-    return cached.kept(lambda: ranking_table(data, found), "ranking", data.digest, own)
-
-
 def with_moves(ranked: pd.DataFrame) -> pd.DataFrame:
     """Say what the last tick did, and give the table a column for it."""
     before = st.session_state.get(before_key, recipe.measures)
     if before == recipe.measures:
         return ranked
-    earlier = ranked_by(before)
+    _, earlier = cached.ranked(
+        guide, replace(guide, said=replace(guide.said, measures=before)).curve_recipe()
+    )
     st.write(literal(what_moved(data, earlier.index, ranked.index)))
     return ranked.assign(moved=moves(earlier["rank"], ranked["rank"]))
 
@@ -132,19 +128,12 @@ def show_ranking() -> None:
     )
     if "description" in shown:  # A grid would cut it off in the middle of a letter.
         shown["description"] = shown["description"].map(partial(shorten, width=38, placeholder=" …"))
+    key = f"ranking-{study.id}-{data.digest}-{recipe.measures}-{query}"
     with left:
-        event = table(
-            shown,
-            titles={"feature": capitalised(word)},
-            height=HEIGHT - 40,
-            row_height=28,
-            key=f"ranking-{study.id}-{data.digest}-{recipe.measures}-{query}",
-            on_select="rerun",
-            selection_mode="single-row",
-        )
+        row = ticked_row(shown, key, titles={"feature": capitalised(word)}, height=HEIGHT - 40)
     part = f" These are the first {len(shown)} of {len(found):,}." if len(found) > len(shown) else ""
     left.caption(f"Tick a row to see its values.{part}")
-    show_values(int(shown.index[next(iter(event.selection.rows), 0)]), right, "strip")
+    show_values(int(shown.index[row or 0]), right, "strip")
 
 
 def show_volcano() -> None:
@@ -166,7 +155,6 @@ def show_volcano() -> None:
 
 
 def show_filters() -> None:
-    ranking = cached.ranking(data.digest, recipe, guide)
     if len(ranking.measures) > 1:
         shares = cached.kept(lambda: figures.shares(data, ranking), "shares", data.digest, recipe)
         agreement = cached.kept(lambda: figures.agreement(data, ranking), "agreement", data.digest, recipe)
@@ -174,8 +162,6 @@ def show_filters() -> None:
     scores = ranked.drop(columns="description", errors="ignore").head(MOST_ROWS)
     table(scores, {"feature": capitalised(noun(data))}, height=HEIGHT, row_height=28)
 
-
-TABS = {"Ranking": show_ranking, "Volcano plot": show_volcano, "Each filter": show_filters}
 
 heading("Rank", session.worded("Tick the filters. Their average score ranks the genes."))
 study, data = session.ready()
@@ -185,13 +171,10 @@ scoring_measures = [name for name in MEASURES.offered(data.task) if MEASURES[nam
 before_key = f"measures-before-{study.id}-{data.digest}"
 steps.say_if_passed_over(study, "ranking", guide.start in ("gpf", "paper"))
 choose_filters()
-ranked = ranked_by(recipe.measures)
+ranking, ranked = cached.ranked(guide, recipe)
 with st.container():
     shown_ranking = with_moves(ranked)
-for tab, fill in zip(st.tabs(list(TABS), key="rank", bind="query-params"), TABS.values(), strict=True):
-    if tab.open:
-        with tab, problems():
-            fill()
+tabs("rank", {"Ranking": show_ranking, "Volcano plot": show_volcano, "Each filter": show_filters})
 with st.container(horizontal=True):
     next_step("cutoff", "Next: set the cutoff")
     download("Download the ranking (CSV)", "ranking.csv", lambda: to_csv(ranked))

@@ -8,32 +8,22 @@ from fslib.report.result import Result
 from fslib.report.sentences.names import capitalised
 from fslib.study.remedies import review_key
 from pages.common import cached, runs, session
-from pages.common.widgets import heading, next_step, problems
-from pages.result_tabs import (
-    biology,
-    cohorts,
-    genes,
-    headline,
-    layers,
-    manuscript,
-    other_panels,
-    performance,
-    review,
-)
+from pages.common.widgets import heading, next_step, tabs
+from pages.result_tabs import biology, genes, headline, manuscript, other_panels, performance, review
 from pages.result_tabs.view import View
 
 
 def tabs_of(result: Result) -> dict[str, Callable[[View], None]]:
     """Those that apply. A paper's search leads with its table of panels."""
-    tabs: dict[str, Callable[[View], None]] = {}
+    shown: dict[str, Callable[[View], None]] = {}
     if other_panels.come_first(result):
-        tabs["Panels found"] = other_panels.show
-    tabs["Performance"] = performance.show
+        shown["Panels found"] = other_panels.show
+    shown["Performance"] = performance.show
     if result.data.cohorts:
-        tabs["Cohorts"] = cohorts.show
+        shown["Cohorts"] = performance.show_cohorts
     if result.reported.layers:
-        tabs["Layers"] = layers.show
-    return tabs | {
+        shown["Layers"] = performance.show_layers
+    return shown | {
         f"{capitalised(result.noun)}s": genes.show,
         "Biology": biology.show,
         "Review": review.show,
@@ -50,11 +40,5 @@ key = review_key(study, run)
 result = cached.result(key, study, run, session.out_of_date(study, run))
 view = View(study, run, result, key)
 headline.show(view)
-
-shown = tabs_of(result)
-tabs = st.tabs(list(shown), key="tab", bind="query-params")
-for tab, show in zip(tabs, shown.values(), strict=True):
-    if tab.open:
-        with tab, problems():
-            show(view)
+tabs("tab", tabs_of(result), view)
 next_step("predict", "Next: predict new samples", primary=False)

@@ -14,10 +14,10 @@ from fslib.report.candidates import readable_candidates
 from fslib.report.sentences.names import run_title
 from fslib.study.run import Run
 from pages.common import cached, runs, session, steps, undo
-from pages.common.watch import key_of, stopped, watch
+from pages.common.runs import key_of, stopped, watch
+from pages.common.steps import Form
 from pages.common.widgets import go_to, heading, literal, next_step, problems, table
 from pages.search_form import lists, search, settings, validation
-from pages.search_form.form import Form
 
 LONG_SECONDS = 300
 

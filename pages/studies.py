@@ -3,14 +3,13 @@
 import time
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.errors import InputError, counted
 from fslib.study.saving.archive import export_study, import_study
 from fslib.study.saving.storage import home
 from fslib.study.study import Study
 from pages.common import session
-from pages.common.widgets import bound, download, drop_box, go_to, guarded, heading, literal
+from pages.common.widgets import Dropped, bound, download, drop_box, go_to, guarded, heading, literal
 
 LONGEST_NAME = 100
 
@@ -80,9 +79,9 @@ def show_row(study: Study) -> None:
 def offer_to_import() -> None:
     """The box empties itself, so a study is imported once."""
 
-    def take(files: list[UploadedFile]) -> None:
-        for file in files:
-            study = import_study(file.getvalue())
+    def take(files: list[Dropped]) -> None:
+        for _, content in files:
+            study = import_study(content)
             session.open_study(study)
             st.toast(literal(f"Imported “{study.record.name}”."))
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from fslib.api.inputs import origin_of, read_for_analysis, table_of
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.reading.cohorts.files import cohort_names, owners_of, readings_for
@@ -15,6 +14,7 @@ from fslib.reading.origin import CohortOrigin, FileNames, Origin
 from fslib.reading.read import Table, assemble, load, sheet_beside
 from fslib.selection.preparing import preparation_of
 from fslib.spec import OPTIONS, Spec
+from fslib.study.inputs import origin_of, read_for_analysis, table_of
 
 
 def read_study(spec: Spec) -> tuple[Dataset, Origin]:

@@ -1,13 +1,11 @@
 """`compare_methods`: several methods validated on the same folds."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from fslib.api.inputs import introduce, read_each
-from fslib.api.running import analysed
+from fslib.api.selection import analysed
 from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.evaluation.analysis import plan
@@ -20,9 +18,12 @@ from fslib.report.tables import to_csv
 from fslib.selection.from_spec import recipe_of
 from fslib.selection.recipe import Recipe
 from fslib.spec import Spec, spec_for
+from fslib.study.inputs import introduce, read_each
 from fslib.study.run import JobRequest, Run
 from fslib.study.saving.out_folder import run_in
 from fslib.study.saving.outputs import reserve, save_files
+
+_Entry = tuple[Recipe, Run | None]  # one method on one dataset, with its folder if it is to be saved
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,6 @@ class Comparisons:
     table: pd.DataFrame
     tests: pd.DataFrame | None
     verdicts: dict[str, str]
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """One method on one dataset."""
-
-    method: str
-    recipe: Recipe
-    run: Run | None
 
 
 def compare_methods(data: Any, *, progress: Progress = SILENT, **options: Any) -> Comparisons:
@@ -68,7 +60,7 @@ def compare_methods(data: Any, *, progress: Progress = SILENT, **options: Any) -
 
     # Every entry is checked before any is computed, so that a refusal comes at once.
     entries = {
-        name: [_entry(spec, study, number, method) for method in spec.methods]
+        name: {method: _entry(spec, study, number, method) for method in spec.methods}
         for number, (name, study) in enumerate(datasets.items(), 1)
     }
     comparisons = {name: _compared(spec, entries[name], study, progress) for name, study in datasets.items()}
@@ -84,18 +76,16 @@ def _entry(spec: Spec, data: Dataset, number: int, method: str) -> _Entry:
     recipe = recipe_of(spec, data, **contender(method, data.task, spec.search))
     plan(recipe, data)
     if spec.out is None:
-        return _Entry(method, recipe, None)
-    folder = spec.out / "runs" / f"{number}-{method}"
-    return _Entry(method, recipe, run_in(folder, JobRequest(recipe, data.digest)))
+        return recipe, None
+    return recipe, run_in(spec.out / "runs" / f"{number}-{method}", JobRequest(recipe, data.digest))
 
 
-def _compared(spec: Spec, entries: list[_Entry], data: Dataset, progress: Progress) -> Comparison:
-    introduce(data, entries[0].recipe.preparation, progress)
+def _compared(spec: Spec, entries: dict[str, _Entry], data: Dataset, progress: Progress) -> Comparison:
+    first, _ = entries[spec.methods[0]]
+    introduce(data, first.preparation, progress)
     analyses = {}
     seconds = {}
-    for entry in entries:
-        progress.notice(note("run.method", method=entry.method))
-        start = time.monotonic()
-        analyses[entry.method] = analysed(spec, entry.run, entry.recipe, data, None, progress)
-        seconds[entry.method] = entry.run.seconds if entry.run else time.monotonic() - start
+    for method, (recipe, run) in entries.items():
+        progress.notice(note("run.method", method=method))
+        analyses[method], seconds[method] = analysed(spec, run, recipe, data, None, progress)
     return compare_runs(analyses, data, seconds)

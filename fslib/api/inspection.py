@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
-from fslib.api.inputs import table_of
 from fslib.checks.totals import with_findings_under
 from fslib.reading.read import assemble
 from fslib.report.sentences.overview import summary
 from fslib.selection.preparing import preparation_of
 from fslib.serial import plain
 from fslib.spec import spec_for
+from fslib.study.inputs import table_of
 
 
 def inspect(data: Any, **options: Any) -> dict[str, Any]:

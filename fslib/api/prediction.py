@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fslib.api.inputs import file_bytes
 from fslib.errors import InputError
 from fslib.evaluation.new_samples import validations
 from fslib.evaluation.new_samples.new_cohort import Training, predict_new
@@ -18,6 +17,7 @@ from fslib.selection.panels.panel import Panel
 from fslib.selection.recipe_file import read_recipe_file
 from fslib.serial import to_json
 from fslib.spec import spec_for
+from fslib.study.inputs import file_bytes
 from fslib.study.saving.datasets import load_dataset
 from fslib.study.saving.outputs import remove_outdated, reserve, save_files
 

@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from fslib.api.cohorts import read_study
-from fslib.api.inputs import introduce, read_each
 from fslib.evaluation.several import average_curves
 from fslib.execution.cores import steady_numerics
 from fslib.findings import note
@@ -15,6 +14,7 @@ from fslib.selection import stages
 from fslib.selection.curve import check_curve, compute_curve
 from fslib.selection.from_spec import recipe_of
 from fslib.spec import spec_for
+from fslib.study.inputs import introduce, read_each
 from fslib.study.saving.outputs import reserve, save_files
 
 

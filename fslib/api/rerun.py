@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from fslib.api.cohorts import read_study
-from fslib.api.inputs import for_analysis, origin_of, table_of
 from fslib.api.repeating import RECIPE, Reader, repeated
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing.preparation import suggest_preparation
@@ -25,9 +24,8 @@ from fslib.reading.origin import CohortOrigin, FileNames, Origin
 from fslib.reading.read import StudyDesign, Table, assemble
 from fslib.selection.recipe_file import RecipeFile
 from fslib.spec import Companions, Spec
-from fslib.study.choices import with_outcome
-
-_COLUMN_LISTS = ("covariates", "include", "after_outcome")
+from fslib.study.choices import COLUMN_LISTS, COLUMNS, with_outcome
+from fslib.study.inputs import for_analysis, origin_of, table_of
 
 
 def read_as_saved(spec: Spec, saved: RecipeFile, progress: Progress) -> tuple[Spec, Dataset, Origin]:
@@ -110,9 +108,7 @@ def _absent_files(spec: Spec, files: FileNames) -> Iterator[Finding]:
 def _absent_names(spec: Spec, whole: Spec, table: Table) -> Iterator[Finding]:
     """The recipe's columns and samples that this table lacks. The user's own are refused on assembling."""
     samples = set(table.samples)
-    finders = dict.fromkeys(
-        ["target", "time", "start", "text", "group", "batch", *_COLUMN_LISTS], table.find
-    ) | {
+    finders = dict.fromkeys([*COLUMNS, *COLUMN_LISTS], table.find) | {
         "exclude": lambda name: columns_meant(name, table, whole.identifiers),
         "drop_samples": lambda name: name in samples,
     }

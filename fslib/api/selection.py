@@ -5,19 +5,21 @@ import time
 from typing import Any
 
 from fslib.api.cohorts import read_study
-from fslib.api.inputs import file_bytes, introduce
 from fslib.api.rerun import read_as_saved
 from fslib.api.result import Result
-from fslib.api.running import analysed
-from fslib.evaluation.analysis import plan
+from fslib.dataset.dataset import Dataset
+from fslib.evaluation.analysis import Analysis, analyse, plan
 from fslib.evaluation.new_samples.new_cohort import read_test_set
-from fslib.findings import OpenQuestions
+from fslib.execution.cores import default_jobs
+from fslib.findings import OpenQuestions, note
 from fslib.progress import SILENT, Progress
 from fslib.reading.features.gene_lists import read_gene_sets
 from fslib.selection.from_spec import recipe_of, saved_recipe_with
+from fslib.selection.recipe import Recipe
 from fslib.selection.recipe_file import read_recipe_file
-from fslib.spec import spec_for
-from fslib.study.run import JobRequest
+from fslib.spec import Spec, spec_for
+from fslib.study.inputs import file_bytes, introduce
+from fslib.study.run import JobRequest, Run
 from fslib.study.saving.out_folder import run_in
 from fslib.study.saving.outputs import SELECTION_FILES, reserve
 
@@ -59,16 +61,30 @@ def select(data: Any, *, progress: Progress = SILENT, **options: Any) -> Result:
     run = run_in(spec.out, order, origin) if spec.out else None
 
     introduce(study, recipe.preparation, progress)
-    start = time.monotonic()
     try:
-        analysis = analysed(spec, run, recipe, study, test, progress)
+        analysis, seconds = analysed(spec, run, recipe, study, test, progress)
     except OpenQuestions:
         if run:  # The answer makes another run, for which the folder must be free.
             shutil.rmtree(run.work)
         raise
-    result = Result(
-        analysis, study, origin, gene_sets, test_set=test, order=order, seconds=time.monotonic() - start
-    )
+    result = Result(analysis, study, origin, gene_sets, test_set=test, order=order, seconds=seconds)
     if spec.out:
         result.save(spec.out, progress=progress)
     return result
+
+
+def analysed(
+    spec: Spec, run: Run | None, recipe: Recipe, data: Dataset, test: Dataset | None, progress: Progress
+) -> tuple[Analysis, float]:
+    """The analysis and its seconds. With a `run`, what is already in its folder is not computed again."""
+    jobs = spec.scheduler or spec.jobs or default_jobs(data.values.size)
+    if run is None:
+        start = time.monotonic()
+        return analyse(recipe, data, test, jobs=jobs, progress=progress), time.monotonic() - start
+    if run.done:
+        progress.notice(note("run.finished"))
+    elif run.pieces:
+        progress.notice(note("run.resumed", pieces=len(run.pieces)))
+    with run.held():
+        run.execute(data, test, jobs=jobs, progress=progress)
+    return run.analysis(), run.seconds

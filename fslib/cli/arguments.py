@@ -28,7 +28,8 @@ def parser() -> ArgumentParser:
     def command(name: str, usage: str, purpose: str) -> ArgumentParser:
         description = f"{purpose[0].upper()}{purpose[1:]}."
         added = commands.add_parser(name, help=purpose, description=description, usage=f"%(prog)s {usage}")
-        added.set_defaults(function=f"fslib.cli.commands.{name}:main")
+        function = f"{name}:main" if name in ("app", "select", "predict") else f"brief:{name}"
+        added.set_defaults(function=f"fslib.cli.commands.{function}")
         return added
 
     add = command("app", "[options]", "open the app (the default)").add_argument

@@ -3,8 +3,8 @@
 import re
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from fslib.cli.flags import as_flags
@@ -91,7 +91,7 @@ class _Bar:
         )
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
+def with_progress(job: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Call one of the public functions under a progress bar, which is gone before any result is printed."""
     with closing(_Bar()) as bar:
-        yield Progress(bar.report, notice=bar.notice)
+        return job(*arguments, **options, progress=Progress(bar.report, notice=bar.notice))

@@ -6,10 +6,17 @@ from typing import Any
 from fslib.errors import InputError
 from fslib.reading.choices import NONE
 from fslib.reading.features.genes import columns_meant
-from fslib.reading.outcomes.follow_up import follow_up_pairs
 from fslib.reading.outcomes.outcome import read_outcome
 from fslib.reading.read import StudyDesign, Table
 from fslib.reading.table import MAX_CLASSES
+
+# The options that name a column, and those that name several. `exclude` may also name a gene.
+COLUMNS = ("target", "time", "start", "text", "group", "batch")
+COLUMN_LISTS = ("covariates", "include", "after_outcome")
+_ABOUT_THE_OUTCOME = (
+    *("time", "start", "positive", "competing", "task", "prefiltered"),
+    *("assigned", "merge_classes", "drop_classes"),
+)
 
 
 def still_valid(reading: StudyDesign, table: Table) -> StudyDesign:
@@ -17,13 +24,10 @@ def still_valid(reading: StudyDesign, table: Table) -> StudyDesign:
     samples = set(table.samples)
     changes: dict[str, Any] = {
         name: None
-        for name in ("target", "group", "batch", "text", "time", "start")
+        for name in COLUMNS
         if getattr(reading, name) != NONE and not table.find(getattr(reading, name) or "")
     }
-    changes |= {
-        name: tuple(filter(table.find, getattr(reading, name)))
-        for name in ("covariates", "include", "after_outcome")
-    }
+    changes |= {name: tuple(filter(table.find, getattr(reading, name))) for name in COLUMN_LISTS}
     changes["exclude"] = tuple(
         name for name in reading.exclude if columns_meant(name, table, reading.identifiers)
     )
@@ -33,34 +37,15 @@ def still_valid(reading: StudyDesign, table: Table) -> StudyDesign:
     return kept if kept.target or kept.assigned else with_outcome(kept, None)
 
 
-def with_outcome(reading: StudyDesign, target: str | None, assigned: Any = ()) -> StudyDesign:
+def with_outcome(reading: StudyDesign, target: str | None, **choices: Any) -> StudyDesign:
     """Another outcome, and so none of the choices about the earlier one's classes."""
-    roles: dict[str, Any] = {name: None for name in ("group", "batch") if getattr(reading, name) == target}
-    roles |= {
-        name: tuple(c for c in getattr(reading, name) if c != target)
-        for name in ("covariates", "exclude", "include", "after_outcome")
+    cleared: dict[str, Any] = dict.fromkeys(_ABOUT_THE_OUTCOME)
+    cleared |= {name: None for name in ("group", "batch") if getattr(reading, name) == target}
+    cleared |= {
+        name: tuple(column for column in getattr(reading, name) if column != target)
+        for name in ("exclude", *COLUMN_LISTS)
     }
-    return replace(
-        reading,
-        target=target,
-        assigned=assigned,
-        time=None,
-        start=None,
-        positive=None,
-        competing=None,
-        task=None,
-        prefiltered=None,
-        merge_classes=(),
-        drop_classes=(),
-        **roles,
-    )
-
-
-def with_chosen_outcome(reading: StudyDesign, target: str, table: Table) -> StudyDesign:
-    """A survival status brings its follow-up time with it."""
-    times = {pair.status: pair.time for pair in follow_up_pairs(table)}
-    time = times.get(target)
-    return replace(with_outcome(reading, target), time=time)
+    return replace(reading, target=target, **(cleared | choices))
 
 
 def classes_to_offer(table: Table, reading: StudyDesign) -> list[str]:

@@ -60,7 +60,7 @@ def match_class(cohort: OneCohort, label: str, same_as: str | None) -> None:
     merged = {old: new for old, new in dict(cohort.reading.merge_classes).items() if old != label}
     if same_as not in (None, label):
         merged[label] = str(same_as)
-    cohort.update(reading=replace(cohort.reading, merge_classes=merged, positive=None))
+    cohort.redesign(merge_classes=merged, positive=None)
 
 
 def choose_positive(cohorts: Sequence[OneCohort], data: Sequence[Dataset], positive: str) -> None:
@@ -68,7 +68,7 @@ def choose_positive(cohorts: Sequence[OneCohort], data: Sequence[Dataset], posit
     usual = usual_spellings({str(place): own for place, own in enumerate(data)})
     for cohort, own in zip(cohorts, data, strict=True):
         spelled = next((name for name in own.class_counts if usual[name] == positive), None)
-        cohort.update(reading=replace(cohort.reading, positive=spelled))
+        cohort.redesign(positive=spelled)
 
 
 def holding(cohorts: Sequence[StudyCohort]) -> dict[str, Any]:

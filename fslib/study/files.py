@@ -1,9 +1,10 @@
 """A study's files: giving each its place among the cohorts, and taking it out again."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from fslib.errors import InputError
@@ -51,10 +52,8 @@ class Files:
 
     def add(self, uploads: Sequence[Upload]) -> None:
         """Keep every file that has a place. Raises InputError afterwards, about any that has none."""
-        by_path = {self.study.path(upload): upload for upload in uploads}
         tables = [self.study.path(upload) for source in self._sources for upload in source.tables]
-        roles = likely_roles(list(by_path), [path for path in tables if path.is_file()])
-        likely = {by_path[path]: role for path, role in roles.items()}
+        likely = _likely_roles(self.study, uploads, [path for path in tables if path.is_file()])
         self._take_sample_files(likely)
         order = [Role.LAYOUT, Role.TABLE, Role.ANNOTATION, Role.SHEET]
         refused = self._take_each(sorted(likely, key=lambda upload: order.index(likely[upload])), likely)
@@ -272,12 +271,11 @@ class Files:
         self.cohorts = [cohort for cohort in cohorts if cohort.source.tables] or cohorts[:1]
 
 
-def source_of(study: Study, uploads: Sequence[Upload]) -> Source:
-    """The files of one set of new samples, each in its likely role. The largest table comes first."""
-    by_path = {study.path(upload): upload for upload in uploads}
+def source_of(study: Study, files: Iterable[tuple[str, bytes]]) -> Source:
+    """Upload the files of one set of new samples, each in its likely role. The largest table comes first."""
     by_role = defaultdict(list)
-    for path, role in likely_roles(list(by_path)).items():
-        by_role[role].append(by_path[path])
+    for upload, role in _likely_roles(study, [study.upload(*file) for file in files]).items():
+        by_role[role].append(upload)
     layouts = [study.path(upload) for upload in by_role[Role.LAYOUT]]
     return Source(
         tuple(by_role[Role.TABLE]),
@@ -285,6 +283,11 @@ def source_of(study: Study, uploads: Sequence[Upload]) -> Source:
         next(iter(by_role[Role.ANNOTATION]), None),
         layout=Layout.from_json(layouts[0].read_bytes(), layouts[0].name) if layouts else None,
     )
+
+
+def _likely_roles(study: Study, uploads: Sequence[Upload], tables: Sequence[Path] = ()) -> dict[Upload, Role]:
+    by_path = {study.path(upload): upload for upload in uploads}
+    return {by_path[path]: role for path, role in likely_roles(list(by_path), tables).items()}
 
 
 def _shared_samples(table: Table, other: Table) -> int:

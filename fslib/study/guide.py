@@ -24,7 +24,7 @@ from fslib.findings import Finding
 from fslib.models.splitter import require_outcome
 from fslib.progress import Progress
 from fslib.rank.ranking import Ranking
-from fslib.selection.curve import WIDE, Curve, check_curve, compute_curve
+from fslib.selection.curve import WIDE, Curve
 from fslib.selection.cutoffs import default_cutoff, fixed_cutoff
 from fslib.selection.recipe import Recipe, make_recipe, own_panel
 from fslib.selection.stages import find_features, prepare, rank_features
@@ -60,9 +60,7 @@ class Guide:
 
     @cached_property
     def spec(self) -> Spec:
-        """What was said, without the options that do not suit this outcome, which may have changed since they
-        were said.
-        """
+        """What was said, less what no longer suits the outcome, which may have been changed since."""
         task = self.data.task
         offered = {
             "search": self.searches,
@@ -91,15 +89,20 @@ class Guide:
         return self.spec.search or METHODS["auto"].search
 
     @property
+    def settings(self) -> str:
+        """The search's own kind of settings: "grid", "tradeoff" or none. An exact panel has none."""
+        return "" if self.spec.panel else SEARCHES[self.search].settings
+
+    @property
     def takes_one_model(self) -> bool:
         """A grid has its own list of models, and ratios are their own model."""
-        return bool(self.spec.panel) or (SEARCHES[self.search].settings != "grid" and self.search != "ratios")
+        return bool(self.spec.panel) or (self.settings != "grid" and self.search != "ratios")
 
     @property
     def criteria(self) -> tuple[str, ...] | None:
         """Those that were said and that this search has. A grid's and a cost-aware search's differ."""
-        is_grid = SEARCHES[self.search].settings == "grid"
-        return _among(self.spec.criteria, METRICS.offered(self.data.task) if is_grid else list(CRITERIA))
+        offered = METRICS.offered(self.data.task) if self.settings == "grid" else list(CRITERIA)
+        return _among(self.spec.criteria, offered)
 
     @property
     def keep(self) -> str:
@@ -131,17 +134,13 @@ class Guide:
     def statistics(self) -> pd.DataFrame:
         return gene_statistics(prepare(self.curve_recipe(), self.data), self.preparation)
 
-    def ranking(self, progress: Progress) -> Ranking:
-        return rank_features(self.curve_recipe(), self.data, progress)
+    def ranking(self, recipe: Recipe, progress: Progress) -> Ranking:
+        return rank_features(recipe, self.data, progress)
 
     @property
     def banned(self) -> tuple[str, ...]:
         """The names under Never include."""
         return tuple(self.typed["never"].names)
-
-    def ranking_for_search(self) -> Ranking:
-        """The ranking that a search starts from, in which no banned feature takes part."""
-        return rank_features(replace(self.curve_recipe(), never=self.banned), self.data)
 
     @cached_property
     def _allowed(self) -> int:
@@ -262,10 +261,9 @@ class Guide:
     def _settings(self, prices: dict[str, float] | None) -> Choices:
         """Those that only the chosen search has."""
         spec = self.spec
-        kind = SEARCHES[self.search].settings
-        if kind == "grid":
+        if self.settings == "grid":
             return spec.given_of(GridOptions) | {"criteria": self.criteria}
-        if kind == "tradeoff":
+        if self.settings == "tradeoff":
             return {
                 "cost": spec.cost or "entropy",
                 "budget": spec.budget,
@@ -294,12 +292,6 @@ class Guide:
 def require_analysable(data: Dataset) -> None:
     """Ranking needs an outcome, though fewer samples than validation does."""
     require_outcome(data, 1)
-
-
-def drawn_curve(recipe: Recipe, data: Dataset, progress: Progress) -> Curve:
-    """The curve, with the paper's optimistic curves beside it."""
-    check_curve(recipe, data)
-    return compute_curve(recipe, data, progress, overlays=True)
 
 
 def passed_on(curve: Curve) -> int:

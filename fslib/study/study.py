@@ -5,11 +5,12 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Self
 
 from filelock import FileLock
@@ -25,8 +26,8 @@ from fslib.genes.sets import GeneSet
 from fslib.reading.cohorts.files import cohort_names
 from fslib.reading.features.gene_lists import read_gene_sets
 from fslib.reading.opening import ReadOptions
-from fslib.reading.origin import CohortOrigin, FileNames, Origin
-from fslib.reading.read import StudyDesign, Table, load
+from fslib.reading.origin import CohortOrigin, Origin
+from fslib.reading.read import StudyDesign, Table
 from fslib.report.result import AppliedRemedy, Result
 from fslib.search.problem import Candidate
 from fslib.selection.curve import check_curve
@@ -34,6 +35,7 @@ from fslib.selection.recipe import Recipe
 from fslib.serial import FORMAT, plain, to_json
 from fslib.spec import Spec
 from fslib.study.history import estimates_for
+from fslib.study.inputs import origin_of, table_of
 from fslib.study.run import JobRequest, Run
 from fslib.study.saving.datasets import load_dataset, save_dataset
 from fslib.study.saving.storage import home, read, saving, write
@@ -95,6 +97,13 @@ class Study:
         return study
 
     @classmethod
+    @contextmanager
+    def passing(cls) -> Iterator[Self]:
+        """A place for files that are read once. They may be other patients', so they are not kept."""
+        with TemporaryDirectory() as folder:
+            yield cls(Path(folder))
+
+    @classmethod
     def find(cls, identifier: str) -> Self:
         folder = home() / "studies" / identifier
         if not re.fullmatch(r"[0-9a-f]{32}", identifier) or not folder.is_dir():
@@ -127,21 +136,14 @@ class Study:
     @property
     def origin(self) -> Origin:
         """How the study reads its files at present."""
-        record = self.record
-        origin = Origin(self.reading, ReadOptions(**record.source.arguments), self._file_names(record.source))
-        if not record.other_cohorts:
-            return origin
+        own = [origin_of(self.spec_of(cohort.source, **cohort.reading)) for cohort in self.cohorts]
+        if len(own) == 1:
+            return own[0]
         cohorts = tuple(
-            CohortOrigin(
-                name=name,
-                reading=StudyDesign(**cohort.reading),
-                opening=ReadOptions(**cohort.source.arguments),
-                files=self._file_names(cohort.source),
-                preparation=cohort.preparation,
-            )
-            for name, cohort in zip(self.cohort_names, self.cohorts, strict=True)
+            CohortOrigin(name, origin.reading, origin.opening, origin.files, cohort.preparation)
+            for name, origin, cohort in zip(self.cohort_names, own, self.cohorts, strict=True)
         )
-        return replace(origin, cohorts=cohorts, align=record.align)
+        return replace(own[0], cohorts=cohorts, align=self.record.align)
 
     @property
     def cohorts(self) -> list[StudyCohort]:
@@ -153,30 +155,25 @@ class Study:
     def cohort_names(self) -> list[str]:
         return cohort_names([self.path(cohort.source.tables[0]) for cohort in self.cohorts])
 
-    def _file_names(self, source: Source) -> FileNames:
-        tables = [self.path(upload).name for upload in source.tables]
-        return FileNames(
-            table=next(iter(tables), ""),
-            joined=tuple(tables[1:]),
-            labels=tuple(self.path(upload).name for upload in source.sheets),
-            annotation=source.annotation and self.path(source.annotation).name,
-        )
-
     def update(self, **changes: Any) -> None:
         """Change only these fields, whatever another tab has done to the others."""
         if "reading" in changes:
             changes["reading"] = plain(changes["reading"])
-        path = self.folder / "study.json"
-        with saving(path), FileLock(self.folder / "lock"):
-            write(path, to_json(replace(self.record, **changes)))
+        self._change(lambda _: changes)
 
     def choose(self, **options: Any) -> None:
-        """Change these options, and no others."""
+        """Change these options of the pages after Data, and no others."""
+        self._change(lambda record: {"options": plain(Spec(**(record.options | options)).given)})
+
+    def redesign(self, **choices: Any) -> None:
+        """Change what these columns, classes or samples are for."""
+        self.update(reading=replace(self.reading, **choices))
+
+    def _change(self, changes: Callable[[StudyRecord], dict[str, Any]]) -> None:
         path = self.folder / "study.json"
         with saving(path), FileLock(self.folder / "lock"):
             record = Study(self.folder).record
-            given = Spec(**(record.options | options)).given
-            write(path, to_json(replace(record, options=plain(given))))
+            write(path, to_json(replace(record, **changes(record))))
 
     def upload(self, name: str, content: bytes) -> Upload:
         """Keep a file under a harmless form of its name."""
@@ -190,18 +187,21 @@ class Study:
     def path(self, upload: Upload) -> Path:
         return self.folder / "uploads" / upload
 
+    def spec_of(self, source: Source, **options: Any) -> Spec:
+        """The Spec that a command would be given for these files, under any further options."""
+        files: dict[str, Any] = {
+            "data": [self.path(upload) for upload in source.tables[:1]],
+            "join": [self.path(upload) for upload in source.tables[1:]],
+            "labels": [self.path(upload) for upload in source.sheets],
+            "annotation": source.annotation and self.path(source.annotation),
+        }
+        return Spec(**(files | source.given | options))
+
     def table(self, source: Source, known_features: Sequence[str] = (), target: str | None = None) -> Table:
         for upload in filter(None, [*source.tables, *source.sheets, source.annotation]):
             if not self.path(upload).is_file():
                 raise InputError(f'The study has lost its file "{self.path(upload).name}". Give it again.')
-        return load(
-            [self.path(upload) for upload in source.tables],
-            [self.path(upload) for upload in source.sheets],
-            annotation=self.path(source.annotation) if source.annotation else None,
-            known_features=known_features,
-            target=target,
-            **source.arguments,
-        )
+        return table_of(self.spec_of(source, target=target), known_features)
 
     def test_set(self, source: Source, data: Dataset) -> Dataset:
         """A second table, read like the study's own `data`."""
@@ -268,23 +268,17 @@ class Study:
 
     def _own_result(self, run: Run) -> Result:
         data, test = self.data_of(run)
-        analysis = run.analysis()
-        beside = self.other_runs_beside(run)
-        # A remedy may change the data's design, and its rerun is still one more look at the same outcome.
-        others = estimates_for(data, [other for other in self.runs() if other.order != run.order])
+        others = [other for other in self.runs() if other.order != run.order]
+        could_pick = any(other.done and other.order.data == run.order.data for other in others)
         return Result(
-            replace(analysis, has_other_runs=bool(beside)),
+            replace(run.analysis(), has_other_runs=could_pick),
             data,
             run.record.origin,
-            other_runs=others,
+            # A remedy may change the data's design, and its rerun is still one more look at the same outcome.
+            other_runs=estimates_for(data, others),
             test_set=test,
             validations=run.validations,
         )
-
-    def other_runs_beside(self, run: Run) -> list[Run]:
-        """The finished runs of the same data with other settings, among which the user may have picked."""
-        same_data = [other for other in self.runs() if other.order.data == run.order.data]
-        return [other for other in same_data if other.done and other.order != run.order]
 
     def delete(self) -> None:
         for folder in self.folder.glob("runs/*"):

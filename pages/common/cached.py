@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from fslib.dataset.dataset import Dataset
@@ -20,10 +21,11 @@ from fslib.rank.ranking import Ranking
 from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
 from fslib.reading.read import StudyDesign, Table, assemble
 from fslib.report.result import Result
-from fslib.selection.curve import Curve
+from fslib.report.tables import ranking_table
+from fslib.selection.curve import Curve, check_curve, compute_curve
 from fslib.selection.recipe import Recipe
 from fslib.study.compiling import compiled
-from fslib.study.guide import Guide, drawn_curve
+from fslib.study.guide import Guide
 from fslib.study.run import Run
 from fslib.study.study import Source, Study
 
@@ -80,13 +82,20 @@ def suggestion(digest: str, _data: Dataset) -> Preparation:
 @st.cache_data(max_entries=16, show_spinner=False)
 def ranking(digest: str, recipe: Recipe, _guide: Guide) -> Ranking:
     with _working("filters") as progress:
-        return _guide.ranking(progress)
+        return _guide.ranking(recipe, progress)
+
+
+def ranked(guide: Guide, recipe: Recipe) -> tuple[Ranking, pd.DataFrame]:
+    """The ranking that this recipe gives, and its table."""
+    found = ranking(guide.data.digest, recipe, guide)
+    return found, kept(lambda: ranking_table(guide.data, found), "ranking", guide.data.digest, recipe)
 
 
 @st.cache_data(max_entries=64, show_spinner=False)
 def curve(digest: str, recipe: Recipe, _data: Dataset) -> Curve:
+    check_curve(recipe, _data)
     with _working("curve") as progress:
-        return drawn_curve(recipe, _data, progress)
+        return compute_curve(recipe, _data, progress, overlays=True)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the results…")

@@ -10,7 +10,7 @@ from fslib.reading.demos import ASSETS
 from fslib.report.sentences.names import run_title
 from fslib.study.guide import Guide
 from fslib.study.study import Study
-from pages.common import session, steps
+from pages.common import runs, session, steps
 from pages.common.widgets import go_to, literal, next_step, problems, said
 
 PURPOSE = (
@@ -43,7 +43,7 @@ def find_a_panel(study: Study) -> None:
     st.markdown(literal(_promise(plan)), width="stretch")
     if clicked:
         with problems():
-            plan.start()
+            runs.open_on(study, plan.start())
             go_to("results")
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -76,20 +77,16 @@ def current() -> Study | None:
 
 def visible() -> list[Study]:
     """The studies to list: on a shared server, only those that this tab has opened."""
-    if not shared():
-        return Study.all()
     opened = st.session_state.get("opened", ())
-    return [study for study in Study.all() if study.id in opened]
+    return [study for study in Study.all() if study.id in opened or not shared()]
 
 
 def study_names() -> dict[str, str]:
     """The visible studies that can be opened, by id. Those of one name are numbered, from the oldest."""
     records = {}
     for study in visible():
-        try:
+        with suppress(InputError):
             records[study.id] = study.record
-        except InputError:
-            continue
     names: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for identifier, record in sorted(records.items(), key=lambda item: item[1].created):

@@ -28,6 +28,13 @@ def remove_button(study: Study, name: str, remove: Callable[[], Any], key: str) 
     st.button("Remove", key=key, type="tertiary", on_click=guarded(after), args=arguments)
 
 
+def removable(study: Study, line: str, name: str, remove: Callable[[], Any], key: str) -> None:
+    """A line about one of the study's files, with the button that removes it."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.write(literal(line))
+        remove_button(study, name, remove, key)
+
+
 def offer(study: Study) -> None:
     """Offer to undo a removal, until anything else about the study changes."""
     change: _Change | None = st.session_state.get(f"undo-{study.id}")

@@ -2,7 +2,7 @@
 
 import mimetypes
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NoReturn
@@ -11,6 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from fslib.catalogue.entry import Entry
 from fslib.errors import InputError
 from fslib.findings import OpenQuestions
 from fslib.report.render.screen import CONFIG, in_rows
@@ -32,6 +33,8 @@ MOST_LETTERS_SHOWN = 32  # of a name in a table
 LETTER_WIDTH = 7  # pixels
 CELL_PADDING = 24  # pixels
 TEXT_WIDTHS = {"description": 220, "note": 125, "panel": 380}  # pixels, so that no column is pushed out
+
+Dropped = tuple[str, bytes]  # a file's name and content
 
 
 def literal(text: object) -> str:
@@ -107,7 +110,23 @@ def bound(key: str, value: Any, save: Callable[[Any], Any]) -> dict[str, Any]:
     return {"key": key, "on_change": guarded(lambda: save(st.session_state[key]))}
 
 
-def drop_box(label: str, key: str, take: Callable[[list[Any]], Any], **settings: Any) -> None:
+def titled(titles: Mapping[Any, str | Entry], names: Iterable[Any] | None = None) -> dict[str, Any]:
+    """Arguments for a widget that offers these names, or else all, each under its title."""
+    shown = {name: entry if isinstance(entry, str) else entry.title for name, entry in titles.items()}
+    return {"options": list(titles if names is None else names), "format_func": shown.__getitem__}
+
+
+def tabs(key: str, contents: Mapping[str, Callable[..., None]], *arguments: Any) -> None:
+    """Only the open tab is drawn, and the address names it."""
+    for tab, fill in zip(
+        st.tabs(list(contents), key=key, bind="query-params"), contents.values(), strict=True
+    ):
+        if tab.open:
+            with tab, problems():
+                fill(*arguments)
+
+
+def drop_box(label: str, key: str, take: Callable[[list[Dropped]], Any], **settings: Any) -> None:
     """A box for files that empties itself, once `take` has saved them or refused them."""
     uses = f"drops-{key}"
     own_key = f"drop-{key}-{st.session_state.get(uses, 0)}"
@@ -115,7 +134,7 @@ def drop_box(label: str, key: str, take: Callable[[list[Any]], Any], **settings:
     def dropped() -> None:
         if files := st.session_state[own_key]:
             st.session_state[uses] = st.session_state.get(uses, 0) + 1
-            take(files)
+            take([(file.name, file.getvalue()) for file in files])
 
     st.file_uploader(label, accept_multiple_files=True, key=own_key, on_change=guarded(dropped), **settings)
 
@@ -150,21 +169,24 @@ def table(frame: pd.DataFrame, titles: dict[str, str] | None = None, **settings:
     """
     frame = without_repeated_symbols(frame)
     columns = {}
+    widths = TEXT_WIDTHS | {"feature": _width_of_names(frame.get("feature", ()))}
     for name, dtype in frame.dtypes.items():
         title = (titles or {}).get(name) or column_title(str(name))
         if dtype.kind == "f":
             columns[name] = st.column_config.NumberColumn(title, format=_number_format(str(name)))
-        elif name == "feature":
-            columns[name] = st.column_config.Column(title, width=_width_of_names(frame[name]))
-        elif name in TEXT_WIDTHS:
-            columns[name] = st.column_config.Column(title, width=TEXT_WIDTHS[name])
         else:
-            columns[name] = st.column_config.Column(title)
+            columns[name] = st.column_config.Column(title, width=widths.get(name))
     hide_index = frame.index.name is None
     return st.dataframe(frame, column_config=columns, placeholder="", hide_index=hide_index, **settings)
 
 
-def _width_of_names(names: pd.Series) -> int:
+def ticked_row(frame: pd.DataFrame, key: str, **settings: Any) -> int | None:
+    """Show a table in which one row can be ticked, and give that row's place."""
+    event = table(frame, key=key, row_height=28, on_select="rerun", selection_mode="single-row", **settings)
+    return next(iter(event.selection.rows), None)
+
+
+def _width_of_names(names: Iterable[object]) -> int:
     """The width of a column of names, in pixels.
 
     Left to itself, the grid cuts off a name that is much longer than the rest.

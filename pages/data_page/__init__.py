@@ -1,1 +1,1 @@
-"""The parts of the Data page, one module for each."""
+"""The parts of the Data page."""

@@ -1,8 +1,5 @@
 """The Data page's classes to assign, leave out or merge."""
 
-from dataclasses import replace
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -28,7 +25,7 @@ def assign_classes(study: Study, table: Table, data: Dataset | None) -> None:
         frame = pd.DataFrame({"sample": table.samples, "class": [classes[name] for name in table.samples]})
         edited = st.data_editor(frame, disabled=["sample"], hide_index=True, height=250).fillna("")
         if st.form_submit_button("Use these classes"):
-            study.update(reading=with_outcome(study.reading, None, dict(edited.to_numpy().tolist())))
+            study.update(reading=with_outcome(study.reading, None, assigned=dict(edited.to_numpy().tolist())))
             st.rerun()
 
 
@@ -36,22 +33,10 @@ def regroup_classes(study: Study, table: Table) -> None:
     classes = classes_to_offer(table, study.reading)
     if len(classes) > 2 or study.reading.drop_classes or study.reading.merge_classes:
         left, right = st.columns(2)
-        _drop_classes(study, classes, left)
+        dropped = list(study.reading.drop_classes)
+        control = bound("drop-classes", dropped, lambda new: study.redesign(drop_classes=new, positive=None))
+        left.multiselect("Classes to leave out", including(classes, *dropped), placeholder="None", **control)
         _merge_classes(study, classes, right)
-
-
-def _regroup(study: Study, **changes: Any) -> None:
-    study.update(reading=replace(study.reading, positive=None, **changes))
-
-
-def _drop_classes(study: Study, classes: list[str], place: DeltaGenerator) -> None:
-    dropped = list(study.reading.drop_classes)
-    place.multiselect(
-        "Classes to leave out",
-        including(classes, *dropped),
-        placeholder="None",
-        **bound("drop-classes", dropped, lambda new: _regroup(study, drop_classes=new)),
-    )
 
 
 def _merge_classes(study: Study, classes: list[str], place: DeltaGenerator) -> None:
@@ -60,8 +45,9 @@ def _merge_classes(study: Study, classes: list[str], place: DeltaGenerator) -> N
         chosen = st.multiselect("Classes to merge", classes, placeholder="None")
         name = st.text_input("Their new name").strip() or " + ".join(chosen)
         if st.form_submit_button("Merge") and chosen:
-            _regroup(study, merge_classes=merged | dict.fromkeys(chosen, name))
+            study.redesign(merge_classes=merged | dict.fromkeys(chosen, name), positive=None)
             st.rerun()
     if merged:
         place.text("\n".join(f"{old} is now {new}" for old, new in merged.items()))
-        place.button("Undo the merging", on_click=guarded(lambda: _regroup(study, merge_classes=())))
+        unmerge = guarded(lambda: study.redesign(merge_classes=(), positive=None))
+        place.button("Undo the merging", on_click=unmerge)

@@ -10,7 +10,7 @@ from fslib.study.choices import classes_to_offer
 from fslib.study.cohorts import choose_positive, each_cohort, match_class
 from pages.common import session
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound, literal
+from pages.common.widgets import bound, literal, titled
 from pages.data_page.state import State
 
 
@@ -18,9 +18,7 @@ def shared_controls(topic: str, whole: State, parts: Sequence[State]) -> None:
     study = whole.study
     if topic == "Measured":
         align = bound("align", study.record.align, lambda new: study.update(align=new))
-        st.selectbox(
-            "Alignment", ALIGNMENTS, format_func=ALIGNMENTS.__getitem__, help=GLOSSARY["Alignment"], **align
-        )
+        st.selectbox("Alignment", help=GLOSSARY["Alignment"], **titled(ALIGNMENTS), **align)
     if topic == "Outcome":
         with st.container(horizontal=True):
             _positive_class(whole)

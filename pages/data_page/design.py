@@ -1,7 +1,6 @@
 """The Data page's patients, batches, covariates and order in time."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -40,7 +39,7 @@ def patients(study: Study, table: Table, data: Dataset | None) -> None:
 def allowed_for(study: Study, table: Table, data: Dataset | None) -> None:
     def save(names: list[str]) -> None:
         for cohort in all_alike(study):
-            cohort.update(reading=replace(cohort.reading, covariates=tuple(names)))
+            cohort.redesign(covariates=names)
 
     covariates = list(study.reading.covariates)
     left, right = st.columns(2)
@@ -77,8 +76,7 @@ def _ordered(study: Study, data: Dataset | None) -> None:
     was_found = data is not None and "ordered" in data.settled
 
     def save(ordered: bool) -> None:
-        batch = NONE if was_found else study.reading.batch
-        study.update(reading=replace(study.reading, ordered=ordered, batch=batch))
+        study.redesign(ordered=ordered, batch=NONE if was_found else study.reading.batch)
 
     st.checkbox(
         "The rows are a time series: validate on whole stretches, so that neighbouring moments cannot leak",

@@ -1,12 +1,10 @@
 """The Data page's one box for all files, and its demos. An upload is saved at once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.errors import counted
 from fslib.reading.demos import DEMOS
@@ -14,8 +12,8 @@ from fslib.study.files import File, Files
 from fslib.study.sorting import Role
 from fslib.study.study import Source, Study
 from pages.common import cached, session, undo
-from pages.common.widgets import bound, drop_box, guarded, literal
-from pages.data_page.source import use_source
+from pages.common.widgets import Dropped, bound, drop_box, guarded, literal
+from pages.data_page.controls import including, read_option, reopen
 
 _KINDS = (
     "Measurements as CSV, Excel, R, SPSS, Stata, Parquet, h5ad or an instrument's export, or a file for each "
@@ -57,28 +55,19 @@ def show(study: Study) -> None:
         if source.layout and source.layout.is_marked:
             with _line("The table as it was marked"):
                 st.selectbox("Its role", [Role.LAYOUT], disabled=True, **_ROLE_BOX)
-                unmark = partial(use_source, study, replace(source, layout=None))
+                unmark = partial(reopen, study, layout=None)
                 undo.remove_button(study, "the layout", unmark, "remove-layout")
         undo.offer(study)
 
 
 def encoding_control(study: Study) -> None:
-    source = study.record.source
-    control = bound("encoding", source.encoding, lambda new: use_source(study, replace(source, encoding=new)))
-    _encoding_box(source.encoding, **control)
+    encoding = study.record.source.encoding
+    _encoding_box(encoding, **read_option(study, "encoding", encoding))
 
 
 def _encoding_box(chosen: str | None, **control: Any) -> None:
-    options = list(dict.fromkeys([*_ENCODINGS, *filter(None, [chosen])]))
-    st.selectbox(
-        "Text encoding",
-        options,
-        None,
-        placeholder="Work it out",
-        accept_new_options=True,
-        width=200,
-        **control,
-    )
+    settings: dict[str, Any] = {"placeholder": "Work it out", "accept_new_options": True, "width": 200}
+    st.selectbox("Text encoding", including(_ENCODINGS, chosen), None, **settings, **control)
 
 
 def _files(study: Study) -> Files:
@@ -121,8 +110,8 @@ def _sample_files(study: Study, files: Sequence[File]) -> None:
         undo.remove_button(study, "them all", lambda: _files(study).remove(*files), "remove-all")
 
 
-def _add(study: Study, dropped: Sequence[UploadedFile]) -> None:
-    uploads = [study.upload(file.name, file.getvalue()) for file in dropped]
+def _add(study: Study, dropped: Sequence[Dropped]) -> None:
+    uploads = [study.upload(*file) for file in dropped]
     had = {file.upload for file in _files(study).listed()}
 
     def replaced() -> str:
@@ -132,7 +121,7 @@ def _add(study: Study, dropped: Sequence[UploadedFile]) -> None:
     undo.after(study, replaced, lambda: _files(study).add(uploads))
 
 
-def _begin(dropped: Sequence[UploadedFile]) -> None:
+def _begin(dropped: Sequence[Dropped]) -> None:
     """No study is left if none of the files is a table."""
     study = Study.create("Study")
     study.update(source=Source((), encoding=st.session_state.get("first-encoding")))

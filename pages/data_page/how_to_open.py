@@ -11,27 +11,21 @@ from fslib.reading.opening import GUESS, Layout
 from fslib.reading.read import Table
 from fslib.study.study import Study
 from pages.common import findings
-from pages.common.widgets import bound, guarded
-from pages.data_page.source import apply_answer, use_source
+from pages.data_page.controls import apply_answer, read_option, reopen_button
 
 
 def opening_controls(study: Study, table: Table, can_flip: bool = True) -> None:
-    source = study.record.source
-
-    def choose_sheet(name: str) -> None:
-        use_source(study, replace(source, sheet=name, samples_in=None, layout=None, long=None, quantity=None))
-
     if len(table.sheets) > 1:
-        st.selectbox("Sheet", table.sheets, **bound("sheet", table.sheet, choose_sheet))
-    if len(table.quantities) > 1:
-        quantity = bound(
-            "quantity", table.data.quantity, lambda name: use_source(study, replace(source, quantity=name))
+        sheet = read_option(
+            study, "sheet", table.sheet, samples_in=None, layout=None, long=None, quantity=None
         )
+        st.selectbox("Sheet", table.sheets, **sheet)
+    if len(table.quantities) > 1:
+        quantity = read_option(study, "quantity", table.data.quantity)
         st.selectbox("Quantity", table.quantities, help="Which of the file's values to analyse.", **quantity)
     if table.flippable and can_flip:
         other = "columns" if table.samples_in == "rows" else "rows"
-        flipped = replace(source, samples_in=other, layout=None)
-        st.button(f"Flip: my samples are in {other}", on_click=guarded(use_source), args=(study, flipped))
+        reopen_button(f"Flip: my samples are in {other}", study, samples_in=other, layout=None)
 
 
 def ask(study: Study, table: Table, questions: Sequence[Finding]) -> None:
@@ -45,7 +39,6 @@ def ask(study: Study, table: Table, questions: Sequence[Finding]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not (source.layout and source.layout.is_marked):
             shape = f"{len(table.samples):,} samples and {len(table.data.features):,} features"
-            confirmed = replace(source, layout=Layout())
-            st.button(f"The guess is right: {shape}", on_click=guarded(use_source), args=(study, confirmed))
+            reopen_button(f"The guess is right: {shape}", study, layout=Layout())
         can_flip = not any("samples_in" in answer for question in own for answer in question.answers)
         opening_controls(study, table, can_flip)

@@ -1,18 +1,22 @@
 """The study in five lines. Each has a Change button, which opens its controls beneath it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
 from fslib.report.sentences.study_lines import TOPICS, study_lines
 from pages.common import session
 from pages.common.widgets import bound, literal
-from pages.data_page import cohorts, design, files, leave_out, outcome
-from pages.data_page.gene_names import gene_names
-from pages.data_page.how_to_open import opening_controls
-from pages.data_page.marking import marking
-from pages.data_page.preparation import preparation
+from pages.data_page import cohorts, design, leave_out, measured, outcome
 from pages.data_page.state import State
+
+_CONTROLS = {
+    "Samples": design.patients,
+    "Outcome": outcome.show,
+    "Measured": measured.show,
+    "Allowed for": design.allowed_for,
+    "Set aside": leave_out.show,
+}
 
 
 def show(whole: State, parts: Sequence[State]) -> None:
@@ -58,7 +62,8 @@ def _controls(topic: str, whole: State, parts: Sequence[State]) -> None:
     if len(parts) > 1:
         cohorts.shared_controls(topic, whole, parts)
         part = parts[_chosen_cohort(whole)]
-    _CONTROLS[topic](part)
+    assert part.table is not None
+    _CONTROLS[topic](part.study, part.table, part.data)
 
 
 def _chosen_cohort(whole: State) -> int:
@@ -71,30 +76,3 @@ def _chosen_cohort(whole: State) -> int:
         lambda new: st.session_state.update({f"{key}-name": new}),
     )
     return names.index(st.radio("In the cohort", names, format_func=literal, horizontal=True, **control))
-
-
-def _measured(part: State) -> None:
-    study, table = part.study, part.table
-    assert table is not None
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        opening_controls(study, table)
-        files.encoding_control(study)
-        gene_names(study, part.data)
-    with st.container():
-        if part.data:
-            preparation(study, part.data)
-    if st.toggle("Mark the table on the sheet yourself", key=f"raw-{study.id}"):
-        marking(study)
-
-
-def _with_table(draw: Callable[..., None]) -> Callable[[State], None]:
-    return lambda part: draw(part.study, part.table, part.data)
-
-
-_CONTROLS: dict[str, Callable[[State], None]] = {
-    "Samples": _with_table(design.patients),
-    "Outcome": _with_table(outcome.show),
-    "Measured": _measured,
-    "Allowed for": _with_table(design.allowed_for),
-    "Set aside": _with_table(leave_out.show),
-}

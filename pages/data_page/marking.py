@@ -15,24 +15,16 @@ from fslib.reading.marking.reader import raw_sheet
 from fslib.reading.opening import Layout
 from fslib.study.study import Study
 from pages.common import cached
-from pages.common.widgets import bound, download, guarded, literal
-from pages.data_page.source import use_source
+from pages.common.widgets import bound, download, guarded, literal, titled
+from pages.data_page.controls import including, reopen, reopen_button
 
-_BADGES = {
-    roles.SAMPLE_NAMES: "blue",
-    roles.FEATURE_NAMES: "orange",
-    roles.MEASUREMENTS: "green",
-    roles.CLINICAL: "violet",
-    roles.ANNOTATION: "yellow",
-    roles.IGNORED: "gray",
-}
-_STYLES = {
-    roles.SAMPLE_NAMES: "background-color: #bcd9fb; color: #000",
-    roles.FEATURE_NAMES: "background-color: #fdd3a6; color: #000",
-    roles.MEASUREMENTS: "background-color: #d3f2d9; color: #000",
-    roles.CLINICAL: "background-color: #e3d5f8; color: #000",
-    roles.ANNOTATION: "background-color: #fdf6c3; color: #000",
-    roles.IGNORED: "color: #888",
+_LOOKS = {  # of each role's badge, and of its cells
+    roles.SAMPLE_NAMES: ("blue", "background-color: #bcd9fb; color: #000"),
+    roles.FEATURE_NAMES: ("orange", "background-color: #fdd3a6; color: #000"),
+    roles.MEASUREMENTS: ("green", "background-color: #d3f2d9; color: #000"),
+    roles.CLINICAL: ("violet", "background-color: #e3d5f8; color: #000"),
+    roles.ANNOTATION: ("yellow", "background-color: #fdf6c3; color: #000"),
+    roles.IGNORED: ("gray", "color: #888"),
 }
 _SHAPES = {
     "columns": "Each column is a sample",
@@ -56,11 +48,7 @@ def marking(study: Study) -> None:
     draft = _Draft(study, sheet)
     radios = st.container(horizontal=True, gap="medium")
     shape = radios.radio(
-        "How the sheet is laid out",
-        _SHAPES,
-        format_func=_SHAPES.__getitem__,
-        horizontal=True,
-        **draft.shape_control(),
+        "How the sheet is laid out", horizontal=True, **titled(_SHAPES), **draft.shape_control()
     )
     if shape == "long":
         _show_sheet(draft, None)
@@ -132,7 +120,7 @@ class _Draft:
 
     def apply(self) -> None:
         layout = with_landmarks(self.sheet, self.layout)
-        use_source(self.study, replace(self.source, layout=layout, samples_in=None, long=None, quantity=None))
+        reopen(self.study, layout=layout, samples_in=None, long=None, quantity=None)
 
     def _first_layout(self) -> Layout:
         saved = self.source.layout
@@ -168,14 +156,12 @@ def _show_sheet(draft: _Draft, parts: Parts | None) -> None:
         for position, letter in st.session_state["marking-sheet"].selection.cells:
             draft.click(rows[position] + 1, letters[letter])
 
-    styles = pd.DataFrame(
-        [[_STYLES[parts.role(i, j)] for j in columns] for i in rows], frame.index, frame.columns
-    )
-    styled = frame.style.apply(lambda _: styles, axis=None)
+    styles = [[_LOOKS[parts.role(i, j)][1] for j in columns] for i in rows]
+    styled = frame.style.apply(lambda _: pd.DataFrame(styles, frame.index, frame.columns), axis=None)
     st.dataframe(
         styled, key="marking-sheet", on_select=guarded(clicked), selection_mode="single-cell", **settings
     )
-    st.markdown(" ".join(f":{colour}-badge[{role}]" for role, colour in _BADGES.items()))
+    st.markdown(" ".join(f":{colour}-badge[{role}]" for role, (colour, _) in _LOOKS.items()))
 
 
 def _both_ends(count: int, end_is_known: bool) -> list[int]:
@@ -200,7 +186,7 @@ def _edges(draft: _Draft) -> None:
     shared = families(draft.sheet, layout.first_row or 2)
     places[6].selectbox(
         "Only columns with the words",
-        list(dict.fromkeys([*shared, *filter(None, [layout.family])])),
+        including(shared, layout.family),
         None,
         placeholder="All columns",
         accept_new_options=True,
@@ -236,13 +222,8 @@ def _long_columns(draft: _Draft) -> None:
         place.selectbox(label, headings, None, key=f"{draft.key}-{label}", accept_new_options=True)
         for place, label in zip(st.columns(3), labels, strict=True)
     ]
-
-    def pivot() -> None:
-        use_source(
-            draft.study, replace(draft.source, long=tuple(map(str, chosen)), layout=None, samples_in=None)
-        )
-
-    st.button("Read it this way", type="primary", disabled=not all(chosen), on_click=guarded(pivot))
+    pivot = guarded(lambda: reopen(draft.study, long=chosen, layout=None, samples_in=None))
+    st.button("Read it this way", type="primary", disabled=not all(chosen), on_click=pivot)
 
 
 def _saved_layouts(study: Study) -> None:
@@ -251,5 +232,4 @@ def _saved_layouts(study: Study) -> None:
         tip = "Drop it together with the next file of this kind."
         download("Save this layout", "layout.json", source.layout.to_json, help=tip)
     if source.layout or source.long:
-        unmarked = replace(source, layout=None, long=None)
-        st.button("Let fslib guess again", on_click=guarded(use_source), args=(study, unmarked))
+        reopen_button("Let fslib guess again", study, layout=None, long=None)

@@ -1,6 +1,7 @@
 """The Data page's choice of the outcome."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -11,12 +12,12 @@ from fslib.reading.outcomes.follow_up import follow_up_pairs, statuses_of
 from fslib.reading.outcomes.outcome import survival_pair
 from fslib.reading.outcomes.statuses import named_among
 from fslib.reading.read import Table
-from fslib.study.choices import with_chosen_outcome, with_outcome
+from fslib.study.choices import with_outcome
 from fslib.study.cohorts import OneCohort, all_alike
 from fslib.study.study import Study
 from pages.common import cached
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound
+from pages.common.widgets import bound, titled
 from pages.data_page.classes import assign_classes, regroup_classes
 from pages.data_page.controls import choice, including
 
@@ -31,15 +32,9 @@ def show(study: Study, table: Table, data: Dataset | None) -> None:
     with st.container():
         assign_classes(study, table, data)
         regroup_classes(study, table)
-    st.selectbox(
-        "Were the features already picked by this outcome?",
-        list(_PREFILTERED),
-        index=None,
-        format_func=_PREFILTERED.__getitem__,
-        placeholder="Not said",
-        width=400,
-        **choice(study, "prefiltered"),
-    )
+    label = "Were the features already picked by this outcome?"
+    picked = titled(_PREFILTERED) | choice(study, "prefiltered")
+    st.selectbox(label, index=None, placeholder="Not said", width=400, **picked)
 
 
 def _controls(study: Study, table: Table, data: Dataset | None) -> None:
@@ -51,14 +46,11 @@ def _controls(study: Study, table: Table, data: Dataset | None) -> None:
     _target(study, table, target)
     _follow_up(study, table, target, time, data)
     if data and data.positive and not isinstance(study, OneCohort):
-        st.selectbox(
-            "Positive class",
-            data.model_classes,
-            help=GLOSSARY["Positive class"],
-            **choice(study, "positive", data.positive),
-        )
+        positive = choice(study, "positive", data.positive)
+        st.selectbox("Positive class", data.model_classes, help=GLOSSARY["Positive class"], **positive)
     if study.reading.task or (data and any(finding.kind == "numeric_outcome" for finding in data.findings)):
-        _task(study, target, data)
+        task = _of_outcome(study, target, "task", study.reading.task or (data and data.task))
+        st.selectbox("Its numbers are", **titled(_TASKS), **task)
     if table.document_columns:
         _documents(study, table, data)
 
@@ -75,13 +67,15 @@ def target_of(study: Study, data: Dataset | None) -> str | None:
 
 def _target(study: Study, table: Table, target: str | None) -> None:
     def choose(typed: str | None) -> None:
+        """A survival status brings its follow-up time with it."""
         name = _completed(typed, table)
         if not name or name == target:
             return
         for cohort in all_alike(study):
             own = cached.table(cohort, cohort.record.source)
             if cohort == study or own.find(name):
-                cohort.update(reading=with_chosen_outcome(cohort.reading, name, own))
+                times = {pair.status: pair.time for pair in follow_up_pairs(own)}
+                cohort.update(reading=with_outcome(cohort.reading, name, time=times.get(name)))
 
     statuses = [pair.status for pair in follow_up_pairs(table)]
     placeholder = "Choose a column, or type its name"
@@ -98,10 +92,16 @@ def _target(study: Study, table: Table, target: str | None) -> None:
     )
 
 
-def _time_control(study: Study, table: Table, target: str, time: str | None) -> None:
-    def choose(name: str | None) -> None:
-        study.update(reading=replace(with_outcome(study.reading, target), time=name))
+def _of_outcome(study: Study, target: str | None, option: str, shown: Any) -> dict[str, Any]:
+    """Arguments for a control that makes it another kind of outcome, and so clears the choices about it."""
 
+    def save(new: Any) -> None:
+        study.update(reading=with_outcome(study.reading, target, **{option: new}))
+
+    return bound(f"reading-{option}", shown, save)
+
+
+def _time_control(study: Study, table: Table, target: str, time: str | None) -> None:
     paired = [pair.time for pair in follow_up_pairs(table)]
     st.selectbox(
         "Follow-up time",
@@ -109,7 +109,7 @@ def _time_control(study: Study, table: Table, target: str, time: str | None) -> 
         None,
         placeholder="None: not a survival outcome",
         help=GLOSSARY["Censoring"],
-        **bound("reading-time", time, choose),
+        **_of_outcome(study, target, "time", time),
     )
 
 
@@ -146,21 +146,18 @@ def _date_controls(study: Study, table: Table, time: str, start: str | None) -> 
 
 def _event_control(study: Study, statuses: list[str], events: list[str]) -> None:
     def choose(chosen: list[str]) -> None:
-        study.update(reading=replace(study.reading, positive=",".join(chosen) or None, competing=None))
+        study.redesign(positive=",".join(chosen) or None, competing=None)
 
     st.multiselect("The event is", statuses, placeholder="Choose", **bound("reading-events", events, choose))
 
 
 def _competing_control(study: Study, statuses: list[str], competing: list[str]) -> None:
-    def choose(chosen: list[str]) -> None:
-        study.update(reading=replace(study.reading, competing=",".join(chosen) or NONE))
-
     st.multiselect(
         "Competing events",
         statuses,
         placeholder="None",
         help="After one of these, such as death from another cause, the event can no longer happen.",
-        **bound("reading-competing", competing, choose),
+        **bound("reading-competing", competing, lambda new: study.redesign(competing=",".join(new) or NONE)),
     )
 
 
@@ -170,16 +167,6 @@ def _completed(typed: str | None, table: Table) -> str | None:
         return typed
     fitting = [name for name in table.columns if typed.casefold() in name.casefold()]
     return fitting[0] if len(fitting) == 1 else typed
-
-
-def _task(study: Study, target: str | None, data: Dataset | None) -> None:
-    def choose(task: str) -> None:
-        study.update(reading=replace(with_outcome(study.reading, target), task=task))
-
-    shown = study.reading.task or (data and data.task)
-    st.selectbox(
-        "Its numbers are", _TASKS, format_func=_TASKS.__getitem__, **bound("reading-task", shown, choose)
-    )
 
 
 def _documents(study: Study, table: Table, data: Dataset | None) -> None:

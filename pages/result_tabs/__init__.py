@@ -1,1 +1,1 @@
-"""The parts of the Results page: its headline, and one module for each tab. Each has ``show(view)``."""
+"""The parts of the Results page: its headline and its tabs. Each is drawn from a `View`."""

@@ -4,14 +4,13 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from fslib.reading.features.gene_lists import read_gene_sets
 from fslib.report.sections.features import gene_sets_section
 from fslib.report.sentences import biology
 from fslib.report.sentences.names import capitalised
-from fslib.study.gene_sets import add_gene_sets
 from pages.common import sections, undo
-from pages.common.widgets import drop_box, literal, without_repeated_symbols
+from pages.common.widgets import Dropped, drop_box, literal, without_repeated_symbols
 from pages.result_tabs.view import View
 
 MOST_GENES = 200
@@ -51,9 +50,11 @@ def show_own_sets(view: View, expanded: bool) -> None:
     study = view.study
     uploads = study.record.gene_sets
 
-    def add(files: list[UploadedFile]) -> None:
+    def add(files: list[Dropped]) -> None:
         for file in files:
-            add_gene_sets(study, file.name, file.getvalue())
+            upload = study.upload(*file)
+            read_gene_sets([study.path(upload)])  # It refuses a file that cannot be read.
+            study.update(gene_sets=tuple(dict.fromkeys([*study.record.gene_sets, upload])))
 
     def remove(upload: str) -> None:
         study.update(gene_sets=tuple(other for other in study.record.gene_sets if other != upload))
@@ -63,7 +64,5 @@ def show_own_sets(view: View, expanded: bool) -> None:
         drop_box(label, "gene-sets", add)
         for upload in uploads:
             name = study.path(upload).name
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.write(literal(name))
-                undo.remove_button(study, name, partial(remove, upload), view.key(upload))
+            undo.removable(study, name, name, partial(remove, upload), view.key(upload))
         undo.offer(study)

@@ -55,13 +55,12 @@ def show_not_computed(view: View) -> None:
 
 def run_again(view: View) -> None:
     """The study's present data are taken if they are the run's, since they have every clinical column."""
-    study = view.study
-    recipe = view.run.order.recipe
+    study, recipe = view.study, view.run.order.recipe
     if view.result.is_outdated:
-        again = study.repeat(view.run, recipe)
+        view.repeat(recipe)
     else:
         again = study.select(recipe, session.data_of(study), view.result.test_set, view.run.record.steps)
-    runs.open_on(study, again)
+        runs.open_on(study, again)
 
 
 def show_downloads(view: View) -> None:

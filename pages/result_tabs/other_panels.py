@@ -11,8 +11,7 @@ from fslib.report.candidates import cost_column, readable_candidates
 from fslib.report.figures import search
 from fslib.report.result import Result
 from fslib.selection.recipe import settings_of
-from pages.common import runs
-from pages.common.widgets import chart, charts, table
+from pages.common.widgets import chart, charts, ticked_row
 from pages.result_tabs.view import View
 
 
@@ -27,15 +26,8 @@ def show(view: View) -> None:
     metric = result.analysis.recipe.metric
     rows = view.kept("candidate rows", lambda: readable_candidates(candidates, result.data, metric))
     every_column = st.session_state.get(view.key("every-column"), False)
-    shown = rows if every_column else brief(rows)
-    height = min(280, 38 + 28 * len(rows))
-    event = table(
-        shown,
-        height=height,
-        row_height=28,
-        key=view.key("rows"),
-        on_select="rerun",
-        selection_mode="single-row",
+    ticked = ticked_row(
+        rows if every_column else brief(rows), view.key("rows"), height=min(280, 38 + 28 * len(rows))
     )
     lesser = "smaller" if cost_column(result.candidates) == "size" else "cheaper"
     st.caption(
@@ -43,8 +35,8 @@ def show(view: View) -> None:
         f"every {lesser} one, and than a guess. These scores are for choosing, not for reporting."
     )
     with st.container():
-        if event.selection.rows:
-            offer_to_validate(view, int(rows.index[event.selection.rows[0]]))
+        if ticked is not None:
+            offer_to_validate(view, int(rows.index[ticked]))
     with st.container(horizontal=True, vertical_alignment="center"):
         view.download("Download this table (CSV)", f"{result.candidates_name}.csv")
         st.toggle("Show every column", key=view.key("every-column"))
@@ -81,5 +73,5 @@ def offer_to_validate(view: View, position: int) -> None:
         return
     st.write("Picking a row by its score flatters it, and its results will say so.")
     if st.button("Validate this row's settings", type="primary", key=view.key(f"validate-{position}")):
-        runs.open_on(view.study, view.study.repeat(view.run, recipe))
+        view.repeat(recipe)
         st.rerun()

@@ -1,17 +1,21 @@
-"""The Performance tab: how well the panel should work in new samples."""
+"""The Performance, Cohorts and Layers tabs: how well the panel should work in new samples."""
 
 from dataclasses import replace
 
 import streamlit as st
 
+from fslib.evaluation.layers import in_one_layer
 from fslib.evaluation.wording import figure, metric_title, with_ends
 from fslib.report import outline
 from fslib.report.result import Result
+from fslib.report.sections.cohorts import cohorts_section
 from fslib.report.sections.estimate import MOST_COHORTS_NAMED, where_tested
+from fslib.report.sections.layers import layers_section
 from fslib.report.sections.next_study import next_study_section
 from fslib.report.sections.performance.calibration import use_at_prevalence
 from pages.common import sections
 from pages.common.glossary import GLOSSARY
+from pages.common.widgets import guarded, literal
 from pages.result_tabs.view import View
 
 
@@ -65,3 +69,33 @@ def show_key_figures(result: Result) -> None:
         second.metric("Search score (not for reporting)", score, help=GLOSSARY["Search score"])
     if result.analysis.stability is not None:
         third.metric("Stability", f"{result.analysis.stability:z.2f}", help=GLOSSARY["Stability"])
+
+
+def show_cohorts(view: View) -> None:
+    """The panel in each cohort that was left out, and its features in each."""
+    view.show(cohorts_section)
+    with st.container(horizontal=True):
+        if view.result.reported.cohorts:
+            view.download("Download the cohorts' estimates (CSV)", "cohorts.csv")
+        view.download("Download the effects (CSV)", "cohort_effects.csv")
+
+
+def show_layers(view: View) -> None:
+    """Whether a second assay is worth its cost. A click keeps the panel to one layer."""
+
+    def keep_to(layer: str) -> None:
+        view.repeat(replace(in_one_layer(view.result.recipe, view.result.data, layer), picked=True))
+
+    compared = view.result.reported.layers
+    assert compared is not None
+    with st.container(horizontal=True):
+        for name in compared.alone:
+            st.button(
+                literal(f"Keep to {name}"),
+                key=view.key(f"layer-{name}"),
+                on_click=guarded(keep_to),
+                args=(name,),
+                help="Selects again within this layer. Its estimate is then called optimistic.",
+            )
+        view.download("Download the layers' estimates (CSV)", "layers.csv")
+    view.show(layers_section)

@@ -1,11 +1,9 @@
 """The Review tab: a referee's questions, the concerns first, each with its remedy."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from fslib.errors import counted
-from fslib.evaluation.review.answers import Item, Remedy
+from fslib.evaluation.review.answers import Item
 from fslib.report.sections.limitations import data_checks_section, limitations_section
 from fslib.report.sentences.review import STATUS_WORDS
 from fslib.study.remedies import apply_remedy
@@ -52,13 +50,9 @@ def offer_remedy(view: View, item: Item, place: str, primary: bool = False) -> N
         help="Changes this one thing and runs the search again. This run is kept.",
         type="primary" if primary else "secondary",
     ):
-        rerun_with(view, item.remedy)
-
-
-def rerun_with(view: View, remedy: Remedy) -> None:
-    table = cached.table(view.study, view.study.record.source)
-    runs.open_on(view.study, apply_remedy(view.study, table, view.run, remedy))
-    st.rerun()
+        table = cached.table(view.study, view.study.record.source)
+        runs.open_on(view.study, apply_remedy(view.study, table, view.run, item.remedy))
+        st.rerun()
 
 
 def mark_columns(view: View) -> None:
@@ -71,9 +65,8 @@ def mark_columns(view: View) -> None:
         return
 
     def save(names: list[str]) -> None:
-        reading = study.reading
-        covariates = tuple(name for name in reading.covariates if name not in names)
-        study.update(reading=replace(reading, after_outcome=tuple(names), covariates=covariates))
+        covariates = [name for name in study.reading.covariates if name not in names]
+        study.redesign(after_outcome=names, covariates=covariates)
         save_dataset(study.folder / "data", session.data_of(study))
 
     st.multiselect(

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from fslib.evaluation.review.answers import Remedy
+from fslib.report.blocks import Section, TextTable
 from fslib.report.files.exports import exports
 from fslib.report.result import Result
+from fslib.selection.recipe import Recipe
 from fslib.study.run import Run
 from fslib.study.study import Study
-from pages.common import cached
+from pages.common import cached, runs, sections
 from pages.common.widgets import download
 
 T = TypeVar("T")
@@ -27,6 +29,14 @@ class View:
     def kept(self, name: str, make: Callable[[], T]) -> T:
         """A figure or a table that depends on this run alone, made once."""
         return cached.kept(make, name, self.result_key)
+
+    def show(self, make: Callable[[Result], Section], without: TextTable | None = None) -> None:
+        """Show one of the result's sections. `without` is a table that the page shows already."""
+        sections.show([self.kept(make.__name__, lambda: make(self.result))], make.__name__, without)
+
+    def repeat(self, recipe: Recipe) -> None:
+        """Run this recipe on the same data, and open on that run."""
+        runs.open_on(self.study, self.study.repeat(self.run, recipe))
 
     def key(self, name: str) -> str:
         """A widget's key, so that its state does not pass to another run."""

@@ -1,19 +1,19 @@
 """The user's own lists of genes."""
 
 from itertools import chain
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.errors import listed
 from fslib.genes.sets import SET_PREFIX, find_own_set, shipped_sets
-from fslib.reading.features.gene_lists import features_in_set
-from fslib.study.gene_sets import features_in_upload
+from fslib.reading.features.gene_lists import features_in_file, features_in_set
 from fslib.study.guide import LISTS
+from fslib.study.study import Study
 from fslib.study.typed_names import why_unknown
 from pages.common import session
-from pages.common.widgets import bound, drop_box, literal
-from pages.search_form.form import Form
+from pages.common.steps import Form
+from pages.common.widgets import Dropped, bound, drop_box, literal
 
 
 def show(form: Form) -> None:
@@ -23,7 +23,7 @@ def show(form: Form) -> None:
         session.worded("**Your own genes**"), help="A symbol, an alias, an identifier or a description."
     )
     for (name, label), column in zip(LISTS.items(), [*st.columns(2), *st.columns(2)], strict=True):
-        column.text_area(label, placeholder="One name a line", height=68, **form.lines_field(name))
+        column.text_area(label, placeholder="One name a line", height=68, **lines_of(form, name))
     with st.container():
         for typed in guide.typed.values():
             for words, labels in typed.described.items():
@@ -38,9 +38,19 @@ def show(form: Form) -> None:
             only_from_set(form)
 
 
+def lines_of(form: Form, option: str) -> dict[str, Any]:
+    """Arguments for a text area with a name on each line."""
+
+    def save(text: str) -> None:
+        form.study.choose(**{option: list(filter(None, map(str.strip, text.splitlines())))})
+
+    return bound(form.key(option), "\n".join(getattr(form.spec, option)), save)
+
+
 def only_from_file(form: Form) -> None:
-    def fill(files: list[UploadedFile]) -> None:
-        found = [features_in_upload(file.name, file.getvalue(), form.guide.data) for file in files]
+    def fill(files: list[Dropped]) -> None:
+        with Study.passing() as place:
+            found = [features_in_file(place.path(place.upload(*file)), form.guide.data) for file in files]
         form.study.choose(only=list(dict.fromkeys(chain(*found))))
 
     drop_box(session.worded("The genes of a file: a list, or the next platform's table"), "only", fill)

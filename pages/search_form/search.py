@@ -12,8 +12,8 @@ from fslib.selection.cutoffs import most_searched
 from fslib.spec import NO_LIMIT, CurveOptions, RankingOptions, Spec, ValidationOptions
 from pages.common import session
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound
-from pages.search_form.form import Form
+from pages.common.steps import Form
+from pages.common.widgets import bound, titled
 
 PURPOSES = {
     "stable": "A short panel that holds up in new patients",
@@ -25,36 +25,26 @@ LARGEST_PANEL = 1000
 
 
 def choose_search(form: Form) -> None:
-    def save(search: str | None) -> None:
-        form.study.choose(search=search)
-
-    chosen = form.guide.search
-    by_purpose = {
-        name: session.worded(text) for name, text in PURPOSES.items() if name in form.guide.searches
-    }
+    guide = form.guide
+    timed = {name: f"{SEARCHES[name].title}: {wait(form, name)}" for name in guide.searches}
+    by_purpose = {name: session.worded(text) for name, text in PURPOSES.items() if name in timed}
+    by_name = [name for name in timed if name not in by_purpose]
     st.radio(
         "What do you need?",
-        list(by_purpose),
         index=None,
-        format_func=by_purpose.__getitem__,
-        captions=[f"{SEARCHES[name].title}: {wait(form, name)}" for name in by_purpose],
-        disabled=form.has_exact_panel,
-        **bound(form.key("search"), chosen if chosen in by_purpose else None, save),
+        captions=[timed[name] for name in by_purpose],
+        disabled=bool(form.spec.panel),
+        **titled(by_purpose),
+        **form.control("search", guide.search if guide.search in by_purpose else None),
     )
-    by_name = {
-        name: f"{SEARCHES[name].title}: {wait(form, name)}"
-        for name in form.guide.searches
-        if name not in by_purpose
-    }
     st.selectbox(
         "Or a search from the papers",
-        list(by_name),
         index=None,
-        format_func=by_name.__getitem__,
         placeholder=listed((SEARCHES[name].title for name in by_name), 3),
         help=GLOSSARY["Wrapper"],
-        disabled=form.has_exact_panel,
-        **bound(form.key("named-search"), chosen if chosen in by_name else None, save),
+        disabled=bool(form.spec.panel),
+        **titled(timed, by_name),
+        **form.control("search", guide.search if guide.search in by_name else None, "named-search"),
     )
 
 
@@ -83,9 +73,8 @@ def choose_start(form: Form) -> None:
         labels["all"] = "Your list"
     st.selectbox(
         "Start from",
-        [start for start in guide.starts() if start != "ranking" or not form.spec.only],
-        format_func=labels.__getitem__,
-        disabled=form.has_exact_panel,
+        disabled=bool(form.spec.panel),
+        **titled(labels, [start for start in guide.starts() if start != "ranking" or not form.spec.only]),
         **bound(form.key("start"), guide.start, lambda start: form.study.update(start=start)),
     )
 
@@ -102,6 +91,6 @@ def choose_size(form: Form) -> None:
         max_value=LARGEST_PANEL,
         value=None,
         placeholder="Let the search decide" if searching else "All that are retained",
-        disabled=form.has_exact_panel,
+        disabled=bool(form.spec.panel),
         **bound(form.key("max_features"), None if most == NO_LIMIT else most, save),
     )

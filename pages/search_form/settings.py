@@ -1,29 +1,27 @@
 """The settings that only the model grid, or only a cost-aware search, has."""
 
-import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from functools import partial
 
-from fslib.catalogue import METRICS, MODELS, SEARCHES
+import streamlit as st
+
+from fslib.catalogue import METRICS, MODELS
 from fslib.catalogue.grid import MODES, WINNERS, default_grid
 from fslib.catalogue.tradeoff import CRITERIA, OMEGAS, QUICK_CRITERIA
 from fslib.reading.features.prices import read_prices
 from fslib.report.sentences.names import column_title, criterion_title, mode_title
 from pages.common import undo
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import bound, drop_box, literal
-from pages.search_form.form import Form
+from pages.common.steps import Form
+from pages.common.widgets import Dropped, bound, drop_box, titled
 
 COSTS = {"entropy": "entropy", "bytes": "measured bytes", "table": "price in your table of costs"}
 MOST_VOTERS = 25
 
 
 def show(form: Form) -> None:
-    if form.has_exact_panel:
-        return
-    kind = SEARCHES[form.guide.search].settings
-    if kind == "grid":
+    if form.guide.settings == "grid":
         grid_settings(form)
-    elif kind == "tradeoff":
+    elif form.guide.settings == "tradeoff":
         cost_settings(form)
 
 
@@ -38,22 +36,11 @@ def grid_settings(form: Form) -> None:
             "Thorough: every model, and more criteria",
             **bound(form.key("thorough"), form.spec.thorough, set_thorough),
         )
-        st.multiselect(
-            "Models",
-            MODELS.offered(task),
-            format_func=lambda name: MODELS[name].title,
-            **form.list_field("models", usual.models),
-        )
+        st.multiselect("Models", **titled(MODELS, MODELS.offered(task)), **form.field("models", usual.models))
         left, right = st.columns(2)
-        left.multiselect(
-            "Criteria",
-            METRICS.offered(task),
-            format_func=criterion_title,
-            **form.control("criteria", list(form.guide.criteria or usual.criteria)),
-        )
-        right.multiselect(
-            "Stepwise modes", MODES, format_func=mode_title, **form.list_field("modes", usual.modes)
-        )
+        criteria = form.control("criteria", form.guide.criteria or usual.criteria)
+        left.multiselect("Criteria", METRICS.offered(task), format_func=criterion_title, **criteria)
+        right.multiselect("Stepwise modes", MODES, format_func=mode_title, **form.field("modes", usual.modes))
         left.selectbox(
             "The winner has the best (a tie goes to the smaller panel)",
             list(WINNERS[task]),
@@ -72,9 +59,7 @@ def grid_settings(form: Form) -> None:
 def cost_settings(form: Form) -> None:
     has_table = form.spec.cost == "table"
     left, right = st.columns(2)
-    left.selectbox(
-        "A feature's cost is its", list(COSTS), format_func=COSTS.__getitem__, **form.field("cost", "entropy")
-    )
+    left.selectbox("A feature's cost is its", **titled(COSTS), **form.field("cost", "entropy"))
     right.number_input(
         "Budget, in the table's units" if has_table else "Budget, in bytes",
         min_value=0.0,
@@ -91,23 +76,22 @@ def cost_settings(form: Form) -> None:
             list(CRITERIA),
             format_func=criterion_title,
             help=" ".join(f"{entry.title}: {entry.description}" for entry in CRITERIA.values()),
-            **form.control("criteria", list(form.guide.criteria or QUICK_CRITERIA)),
+            **form.control("criteria", form.guide.criteria or QUICK_CRITERIA),
         )
-        st.multiselect("Weights on cost (ω)", OMEGAS, help=GLOSSARY["ω"], **form.list_field("omega", OMEGAS))
+        st.multiselect("Weights on cost (ω)", OMEGAS, help=GLOSSARY["ω"], **form.field("omega", OMEGAS))
 
 
 def table_of_costs(form: Form) -> None:
     study = form.study
 
-    def save(files: list[UploadedFile]) -> None:
-        upload = study.upload(files[0].name, files[0].getvalue())
+    def save(files: list[Dropped]) -> None:
+        upload = study.upload(*files[0])
         read_prices(study.path(upload), form.guide.data)
         study.update(prices=upload)
 
     if saved := study.record.prices:
         name = study.path(saved).name
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.write(f"Costs from {literal(name)}")
-            undo.remove_button(study, name, lambda: study.update(prices=None), form.key("remove-prices"))
+        remove = partial(study.update, prices=None)
+        undo.removable(study, f"Costs from {name}", name, remove, form.key("remove-prices"))
     else:
         drop_box("A table with a column of features and a column of costs", "prices", save)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fslib.catalogue import METRICS, MODELS
 from fslib.errors import listed
@@ -15,8 +15,8 @@ from fslib.study.files import source_of
 from pages.common import steps, undo
 from pages.common.findings import ask
 from pages.common.glossary import GLOSSARY
-from pages.common.widgets import drop_box, literal
-from pages.search_form.form import Form
+from pages.common.steps import Form
+from pages.common.widgets import Dropped, drop_box, titled
 
 LARGEST_COUNT = 10_000
 
@@ -31,8 +31,14 @@ def show(form: Form) -> None:
             **form.field("validate"),
         )
         left, right = st.columns(2)
-        with left:
-            test_share(form)
+        left.number_input(
+            "Also hold out this share as a test set",
+            min_value=0.0,
+            max_value=0.5,
+            step=0.05,
+            disabled=form.study.record.test_files is not None,
+            **form.field("test_share", form.guide.usual_test_share),
+        )
         with right:
             second_table(form)
 
@@ -41,18 +47,12 @@ def model_and_metric(form: Form) -> None:
     data = form.guide.data
     first, second, third = st.columns(3)
     if form.guide.takes_one_model:
+        models = titled(MODELS, MODELS.offered(data.task))
         first.selectbox(
-            "Model",
-            MODELS.offered(data.task),
-            index=None,
-            placeholder="The search's usual one",
-            format_func=lambda name: MODELS[name].title,
-            **form.field("model"),
+            "Model", index=None, placeholder="The search's usual one", **models, **form.field("model")
         )
     reported = [name for name in METRICS.offered(data.task) if METRICS[name].reported]
-    second.selectbox(
-        "Metric", reported, format_func=lambda name: METRICS[name].title, **form.field("metric", reported[0])
-    )
+    second.selectbox("Metric", **titled(METRICS, reported), **form.field("metric", reported[0]))
     if data.positive:
         third.number_input(
             "Required sensitivity",
@@ -86,31 +86,20 @@ def counts(form: Form) -> None:
     second.number_input("Random panels to compare with", 0, LARGEST_COUNT, **form.field("random_panels", 0))
 
 
-def test_share(form: Form) -> None:
-    st.number_input(
-        "Also hold out this share as a test set",
-        min_value=0.0,
-        max_value=0.5,
-        step=0.05,
-        disabled=form.study.record.test_files is not None,
-        **form.field("test_share", form.guide.usual_test_share),
-    )
-
-
 def second_table(form: Form) -> None:
     study = form.study
 
-    def save(files: list[UploadedFile]) -> None:
+    def save(files: list[Dropped]) -> None:
         """Keep the files, but only if they can serve as a test set."""
-        source = source_of(study, [study.upload(file.name, file.getvalue()) for file in files])
+        source = source_of(study, files)
         with suppress(OpenQuestions):  # It is asked in place of the button that starts the search.
             steps.test_set(study, source, form.guide.data)
         study.update(test_files=source)
 
     if saved := study.record.test_files:
         names = listed(study.path(upload).name for upload in saved.tables)
-        st.write(f"The panel will be tested on {literal(names)}.")
-        undo.remove_button(study, names, lambda: study.update(test_files=None), form.key("remove-test"))
+        remove = partial(study.update, test_files=None)
+        undo.removable(study, f"The panel will be tested on {names}.", names, remove, form.key("remove-test"))
     else:
         drop_box("Or test on other samples: their table, with any sheet or other layer", "test", save)
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from fslib.report.lessons.best_split import best_split
+from fslib.report.lessons.pitfalls import best_split
 
 
 def followed(cohort):

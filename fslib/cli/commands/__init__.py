@@ -1,1 +1,1 @@
-"""A module for each command. Its `main` takes the parsed options."""
+"""A function for each command, which takes the parsed options."""

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import fslib
 from fslib.cli.flags import spec_of
-from fslib.cli.terminal import SHOWN_ROWS, note, note_saved, progress_bar, say, show
+from fslib.cli.terminal import SHOWN_ROWS, note, note_saved, say, show, with_progress
 from fslib.errors import LackingFeatures, LackingLayers
 from fslib.report.render.text import to_lines
 from fslib.report.sections.prediction import assessment_sections
@@ -13,8 +13,7 @@ from fslib.report.sections.prediction import assessment_sections
 
 def main(options: Namespace) -> None:
     try:
-        with progress_bar() as progress:
-            found = fslib.predict(options.run, spec_of(options), progress=progress)
+        found = with_progress(fslib.predict, options.run, spec_of(options))
     except LackingLayers as error:
         banned = shlex.quote(",".join(f"layer:{name}" for name in error.layers))
         raise fslib.InputError(

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import fslib
 from fslib.cli.flags import spec_of
-from fslib.cli.terminal import note, note_saved, progress_bar, say
+from fslib.cli.terminal import note, note_saved, say, with_progress
 from fslib.report import outline
 from fslib.report.methods import route
 from fslib.report.model import PATIENT_DATA, holds_patient_data
@@ -16,8 +16,7 @@ from fslib.report.sentences.verdict import lead
 
 
 def main(options: Namespace) -> None:
-    with progress_bar() as progress:
-        result = fslib.select(spec_of(options), progress=progress)
+    result = with_progress(fslib.select, spec_of(options))
     if options.out and holds_patient_data(result.model):
         note(PATIENT_DATA)
     remarks = [route(result), *choice_caveats(result), *result.analysis.notes]

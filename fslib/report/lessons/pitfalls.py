@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy import stats
 
-from fslib.arrays import Floats
-from fslib.dataset.dataset import Dataset
+from fslib.arrays import Floats, Ints
+from fslib.dataset.dataset import Dataset, FollowUp
+from fslib.errors import counted
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.scoring.performance import nogueira_stability
 from fslib.models.scorer import score_subsets
+from fslib.outcomes.survival.cox import RiskSets
 from fslib.rank.filters import f_statistic
-from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, guide
-from fslib.report.lessons import Answer
+from fslib.report.figures.kinds.times import survival_curves
+from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas
+from fslib.report.lessons import Answer, cohort_dots
 from fslib.selection.recipe import make_recipe
 
 PANEL = 10
@@ -20,6 +24,8 @@ COHORTS = 8
 SIZES = (20, 40, 80, 160, 320)
 GENES = 1000
 TRUE_GENES = 10
+PATIENTS = 100  # in the lesson on survival
+YEARS = FollowUp(unit="years")
 
 
 def noise(genes: int, samples: int) -> Answer:
@@ -75,13 +81,9 @@ def stability(effect: float, samples: int) -> Answer:
 def replicates(likeness: float) -> Answer:
     """20 patients, each measured three times. `likeness` is the correlation between a patient's samples."""
     patient = np.arange(20).repeat(3)
-    naive = []
-    honest = []
-    for seed in range(COHORTS):
-        rng = np.random.default_rng(seed)
-        X = _mixed(rng.normal(size=(20, 500))[patient], rng.normal(size=(60, 500)), likeness)
-        naive.append(_validated(Dataset.from_arrays(X, patient % 2)))
-        honest.append(_validated(Dataset.from_arrays(X, patient % 2, groups=patient)))
+    cohorts = _alike(patient, likeness)
+    naive = [_validated(Dataset.from_arrays(X, patient % 2)) for X in cohorts]
+    honest = [_validated(Dataset.from_arrays(X, patient % 2, groups=patient)) for X in cohorts]
     return Answer(
         f"No gene is related to the disease. Splitting the samples gives an AUC of {np.mean(naive):.2f}; "
         f"keeping each patient's samples together gives {np.mean(honest):.2f}.",
@@ -94,14 +96,9 @@ def batches(likeness: float) -> Answer:
     batch = np.arange(6).repeat(12)
     in_minority = np.arange(72) % 12 < 2
     y = (batch + in_minority) % 2
-    naive = []
-    honest = []
-    for seed in range(COHORTS):
-        rng = np.random.default_rng(seed)
-        X = _mixed(rng.normal(size=(6, 500))[batch], rng.normal(size=(72, 500)), likeness)
-        data = Dataset.from_arrays(X, y)
-        naive.append(_validated(data))
-        honest.append(_validated(replace(data, batches=tuple(map(str, batch)))))
+    cohorts = [Dataset.from_arrays(X, y) for X in _alike(batch, likeness)]
+    naive = [_validated(data) for data in cohorts]
+    honest = [_validated(replace(data, batches=tuple(map(str, batch)))) for data in cohorts]
     return Answer(
         f"No gene is related to the disease, but the batches are. Mixing them gives an AUC of "
         f"{np.mean(naive):.2f}; testing on a batch that was left out gives {np.mean(honest):.2f}.",
@@ -109,8 +106,13 @@ def batches(likeness: float) -> Answer:
     )
 
 
-def _mixed(common: Floats, own: Floats, likeness: float) -> Floats:
-    return likeness**0.5 * common + (1 - likeness) ** 0.5 * own
+def _alike(group: Ints, likeness: float) -> list[Floats]:
+    """Cohorts of noise, in which the samples of one group have this correlation."""
+    cohorts = []
+    for rng in map(np.random.default_rng, range(COHORTS)):
+        common = rng.normal(size=(group.max() + 1, 500))[group]
+        cohorts.append(likeness**0.5 * common + (1 - likeness) ** 0.5 * rng.normal(size=common.shape))
+    return cohorts
 
 
 def _top(data: Dataset) -> list[int]:
@@ -127,11 +129,40 @@ def _validated(data: Dataset) -> float:
 
 
 def _contrast(wrong: str, flattered: list[float], right: str, honest: list[float]) -> go.Figure:
-    figure = canvas("Each point is one simulated cohort", "How it was validated", "AUC", wide=True)
-    for place, (scores, shade) in enumerate([(flattered, ORANGE), (honest, BLUE)]):
-        x = place + np.linspace(-0.15, 0.15, len(scores))
-        look = {"color": shade, "size": 11}
-        figure.add_scatter(x=x, y=scores, mode="markers", marker=look, showlegend=False, hoverinfo="y")
-    guide(figure, [-0.5, 1.5], [0.5, 0.5], "the truth")
-    figure.update_xaxes(tickvals=[0, 1], ticktext=[wrong, right], zeroline=False, showgrid=False)
-    return figure.update_yaxes(range=[0, 1.05])
+    scores = {wrong: flattered, right: honest}
+    return cohort_dots(
+        "Each point is one simulated cohort", "How it was validated", "AUC", scores, "the truth"
+    )
+
+
+def best_split(genes: int, cuts: int) -> Answer:
+    """Try every gene at every cut in one cohort of noise, then take the winner to a second one."""
+    rng = np.random.default_rng(0)
+    y = _follow_up(rng)
+    new_y = _follow_up(rng)
+    levels = rng.uniform(size=(genes, 2, PATIENTS))  # in each of the two cohorts
+    thresholds = np.linspace(0.15, 0.85, cuts) if cuts > 1 else np.array([0.5])
+    splits = (levels[:, None] > thresholds[:, None, None]).reshape(-1, 2, PATIENTS)
+
+    # For two groups, Cox's score test is the log-rank test.
+    z = RiskSets(y).score_tests(splits[:, 0].T.astype(float))
+    best = np.abs(z).argmax()
+    high, new_high = splits[best]
+    new_z = RiskSets(new_y).score_tests(new_high[:, None].astype(float))[0]
+    p, new_p = 2 * stats.norm.sf(np.abs([z[best], new_z]))
+    return Answer(
+        f"No gene here has any bearing on survival. The best of {counted(len(splits), 'split')} has a "
+        f"log-rank p of {p:.2g}. In new patients, the same gene at the same cut has {new_p:.2g}.",
+        [
+            survival_curves("The best-looking split", y, {"low": ~high, "high": high}, YEARS),
+            survival_curves(
+                "The same split in new patients", new_y, {"low": ~new_high, "high": new_high}, YEARS
+            ),
+        ],
+    )
+
+
+def _follow_up(rng: np.random.Generator) -> Floats:
+    failure = rng.exponential(6, PATIENTS)
+    leaving = rng.uniform(2, 10, PATIENTS)
+    return np.c_[np.minimum(failure, leaving), failure < leaving]

@@ -1,4 +1,4 @@
-"""A lesson on simulated cohorts: the same biology, measured on another scale."""
+"""Lessons on simulated cohorts with the same biology, measured on another scale."""
 
 from dataclasses import replace
 
@@ -8,8 +8,9 @@ from fslib.dataset.dataset import Dataset
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.report.figures.style import BLUE, GREY, ORANGE, canvas, guide
-from fslib.report.lessons import Answer
+from fslib.report.lessons import Answer, cohort_dots
+from fslib.report.plots import Axis, Plot, Series, colour, guide
+from fslib.report.render.screen import to_plotly
 from fslib.selection.recipe import make_recipe, own_panel
 
 SAMPLES = 100
@@ -18,6 +19,8 @@ TRUE_GENES = 5
 EFFECT = 1.5
 CONTROLS = 10  # that are known in each new cohort
 NEW_COHORTS = 8
+PATIENTS = 40  # in each class, in the lesson on ratios
+FLIP = 1.5  # by which A leads B in a case, and B leads A in a control, in log2
 
 
 def travel(shift: float, percent_cases: int) -> Answer:
@@ -41,18 +44,13 @@ def travel(shift: float, percent_cases: int) -> Answer:
             called = predict(panel, unlabelled, adaptation).table["prediction"].astype(int)
             right[way].append(float(np.mean(called == new.y)))
 
-    figure = canvas("Each point is one new cohort", "", "Share of patients called correctly", wide=True)
-    for place, (scores, shade) in enumerate(zip(right.values(), (ORANGE, BLUE, GREY), strict=True)):
-        x = place + np.linspace(-0.15, 0.15, len(scores))
-        marker = {"color": shade, "size": 11}
-        figure.add_scatter(x=x, y=scores, mode="markers", marker=marker, showlegend=False, hoverinfo="y")
-    guide(figure, [-0.5, 2.5], [0.5, 0.5], "a coin")
-    figure.update_xaxes(tickvals=[0, 1, 2], ticktext=list(ways), zeroline=False, showgrid=False)
+    title = "Each point is one new cohort"
+    figure = cohort_dots(title, "", "Share of patients called correctly", right, "a coin")
     measured, as_cohort, on_controls = (np.mean(scores) for scores in right.values())
     return Answer(
         f"As measured, the panel calls {measured:.0%} of the new patients correctly. Aligned as a cohort it "
         f"calls {as_cohort:.0%}, and aligned on {CONTROLS} known controls {on_controls:.0%}.",
-        [figure.update_yaxes(range=[0, 1.05], tickformat=".0%")],
+        [figure.update_yaxes(tickformat=".0%")],
     )
 
 
@@ -62,3 +60,29 @@ def _patients(rng: np.random.Generator, cases: int) -> Dataset:
     values = rng.normal(8, 1, (SAMPLES, GENES))
     values[:, :TRUE_GENES] += EFFECT * sick[:, None]
     return Dataset.from_arrays(values, sick)
+
+
+def ratios(level: float, offset: float) -> Answer:
+    """A new laboratory reads every gene `level` higher, and gene A a further `offset` higher than gene B."""
+    rng = np.random.default_rng(0)
+    case = np.arange(2 * PATIENTS) % 2 == 1
+    loading = rng.normal(level, 0.5, len(case))
+    half = np.where(case, FLIP, -FLIP) / 2
+    a = 8 + half + loading + offset + rng.normal(0, 0.4, len(case))
+    b = 8 - half + loading + rng.normal(0, 0.4, len(case))
+    span = [min(a.min(), b.min(), 7), max(a.max(), b.max())]
+    dots = [
+        Series(name, b[case == c], a[case == c], "dots", colour(c))
+        for c, name in enumerate(["control", "case"])
+    ]
+    rules = {"Gene A above the old threshold": [8, 8], "Gene A above gene B": span}
+    return Answer(
+        f"In the new laboratory, gene A alone calls {np.mean((a > 8) == case):.0%} of the patients "
+        f"correctly. Its ratio to gene B calls {np.mean((a > b) == case):.0%}.",
+        [
+            to_plotly(
+                Plot(title, Axis("Gene B (log2)"), Axis("Gene A (log2)"), [*dots, guide("", span, line)])
+            )
+            for title, line in rules.items()
+        ],
+    )

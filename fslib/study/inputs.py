@@ -1,5 +1,9 @@
-"""A Spec's table as a Dataset. Nothing here imports a model, so a job that only reads starts quickly."""
+"""A Spec's files as a Dataset, for Python, the commands and the app alike.
 
+Nothing here imports a model, so a job that only reads starts quickly.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +22,7 @@ from fslib.spec import Spec
 
 def origin_of(spec: Spec) -> Origin:
     files = FileNames(
-        table=spec.data[0].name,
+        table=spec.data[0].name if spec.data else "",
         joined=tuple(source.name for source in spec.join),
         labels=tuple(source.name for source in spec.labels),
         annotation=spec.annotation.name if spec.annotation else None,
@@ -26,7 +30,7 @@ def origin_of(spec: Spec) -> Origin:
     return Origin(spec.reading, spec.opening, files)
 
 
-def table_of(spec: Spec) -> Table:
+def table_of(spec: Spec, known_features: Sequence[str] = ()) -> Table:
     """The Spec's only table, with its further files joined."""
     if len(spec.data) > 1:
         raise InputError("Give one table at a time.")
@@ -34,6 +38,7 @@ def table_of(spec: Spec) -> Table:
         [*spec.data, *spec.join],
         spec.labels,
         annotation=spec.annotation,
+        known_features=known_features,
         target=spec.target,
         **spec.opening.arguments,
     )
