@@ -37,8 +37,8 @@ def declared_orders(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
     """The levels of each column that is an ordered factor."""
     return {
         str(name).strip(): tuple(map(str, dtype.categories))
-        for name, dtype in frame.dtypes.items()
-        if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
+        for name, dtype in frame.select_dtypes("category").dtypes.items()
+        if dtype.ordered
     }
 
 

@@ -21,12 +21,22 @@ class InMemory:
     name: str
     content: Any
 
+    def __post_init__(self) -> None:
+        if not self.is_anndata and self.content.columns.nlevels > 1:
+            raise InputError("The DataFrame has several levels of column names. Give each column one name.")
+
     def __repr__(self) -> str:
         return f"<{self.name}>"
 
     @property
     def is_anndata(self) -> bool:
         return _is_a(self.content, "anndata", "AnnData")
+
+    @property
+    def names_rows(self) -> bool:
+        """Whether a DataFrame's index does more than count its rows."""
+        index = self.content.index
+        return not (index.names == [None] and index.dtype.kind in "iu")
 
 
 Input = Path | InMemory
@@ -80,13 +90,7 @@ def as_file(source: Input) -> Iterator[Path]:
         return
     if source.is_anndata:
         raise InputError("An AnnData can only hold the measurements. Give its obs or its var here.")
-    from fslib.reading.containers.frames import write_csv  # Late, so that the options need no pandas.
-
-    frame = source.content
-    if frame.columns.nlevels > 1:
-        raise InputError("The DataFrame has several levels of column names. Give each column one name.")
-    only_counts_rows = frame.index.names == [None] and frame.index.dtype.kind in "iu"
     with TemporaryDirectory(prefix="fslib-") as folder:
         path = Path(folder, re.sub(r"[^\w -]|^$", "_", source.name[:60]))
-        write_csv(frame, path, index=not only_counts_rows)
+        source.content.to_csv(path, index=source.names_rows)
         yield path

@@ -13,11 +13,12 @@ from fslib.options import options_of, pairs, refuse_unknown
 from fslib.reading import platforms
 from fslib.reading.assemble import assemble
 from fslib.reading.choices import StudyDesign
+from fslib.reading.containers.frames import wide_grid
 from fslib.reading.features.cycles import with_cycles
 from fslib.reading.features.layers import layer_names, split_by_kind, without_layers
 from fslib.reading.formats.h5ad import from_anndata
 from fslib.reading.formats.orientation import Hints
-from fslib.reading.formats.tables import read_table
+from fslib.reading.formats.tables import from_grid, read_table
 from fslib.reading.in_memory import TABLE, TABLES, InMemory, Input, as_file
 from fslib.reading.joins import annotate, join_tables
 from fslib.reading.marking.reader import read_marked
@@ -148,13 +149,20 @@ def _layer(source: Input, name: str, hints: Hints, is_joined: bool) -> Table:
 
 
 def _one_table(source: Input, hints: Hints) -> Table:
-    if isinstance(source, InMemory) and source.is_anndata:
+    if isinstance(source, Path):
+        return with_cycles(_from_file(source, hints), hints.opening)
+    if source.is_anndata:
         return from_anndata(source.content, source.name, hints.opening.quantity)
-    if isinstance(source, InMemory):
-        hints = replace(hints, opening=replace(hints.opening, encoding=None))
+    table = _from_frame(source, replace(hints, opening=replace(hints.opening, encoding=None)))
+    return replace(with_cycles(table, hints.opening), orders=declared_orders(source.content))
+
+
+def _from_frame(source: InMemory, hints: Hints) -> Table:
+    is_plain = hints.opening.layout is None and hints.opening.quantity is None
+    if is_plain and (grid := wide_grid(source.name, source.content, source.names_rows)):
+        return from_grid(grid, hints)
     with as_file(source) as path:
-        table = with_cycles(_from_file(path, hints), hints.opening)
-    return table if isinstance(source, Path) else replace(table, orders=declared_orders(source.content))
+        return _from_file(path, hints)
 
 
 def _from_file(path: Path, hints: Hints) -> Table:

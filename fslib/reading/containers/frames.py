@@ -1,34 +1,34 @@
-"""A DataFrame as the CSV file that pandas would write, but several times sooner if it is wide."""
+"""A wide DataFrame as the CellGrid that its CSV file would give, without spelling out its numbers."""
 
-import secrets
-from itertools import groupby
-from pathlib import Path
+import csv
+import io
 
-import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-LEAST_RUN = 500  # neighbouring columns of one type of number
+from fslib.dataset.limits import check_shape
+from fslib.reading.grid.cells import NARROW, Block, CellGrid, build_grid, edge_of
 
-
-def write_csv(frame: pd.DataFrame, path: Path, index: bool) -> None:
-    """The longest run of numbers is spelled by the JSON encoder, and pandas writes what is around it."""
-    run = _longest_run(list(frame.dtypes))
-    numbers = frame.iloc[:, run].to_numpy()
-    if len(run) < LEAST_RUN or np.isinf(numbers).any():  # JSON would take an infinite value for a gap.
-        frame.to_csv(path, index=index)
-        return
-    marker = secrets.token_hex()
-    others = frame.iloc[:, np.delete(np.arange(frame.shape[1]), run[1:])].copy()
-    others.isetitem(run[0], marker)
-    start, *ends = others.to_csv(index=index, header=False).encode().split(marker.encode())
-    header = pd.DataFrame(np.empty((0, frame.shape[1])), frame.index[:0], frame.columns).to_csv(index=index)
-    with path.open("wb") as file:
-        file.write(header.encode() + start)
-        for row, end in zip(numbers, ends, strict=True):
-            file.write(msgspec.json.encode(row.tolist())[1:-1].replace(b"null", b"") + end)
+_EXACT = (np.dtype(float), np.dtype(np.int64))  # the types whose text reads back as the same number
 
 
-def _longest_run(types: list[object]) -> list[int]:
-    runs = groupby(range(len(types)), lambda j: str(types[j]))
-    return max((list(run) for name, run in runs if name in ("float64", "int64")), key=len, default=[])
+def wide_grid(name: str, frame: pd.DataFrame, index: bool) -> CellGrid | None:
+    """The grid, or None unless the frame is wide and all but its sides hold finite numbers or gaps."""
+    lead = frame.index.nlevels if index else 0
+    height = len(frame)
+    width = lead + frame.shape[1]
+    others = lead + np.flatnonzero([dtype not in _EXACT for dtype in frame.dtypes])
+    edge = max(edge_of(height, width), lead, np.minimum(others + 1, width - others).max(initial=0))
+    if width <= max(NARROW, 2 * edge):
+        return None
+    check_shape(name, height, width)
+    inner = frame.iloc[:, edge - lead : -edge].to_numpy(float)
+    if np.isinf(inner).any():
+        return None
+    sides = frame.iloc[:, np.r_[: edge - lead, -edge:0]]
+    header, *rows = csv.reader(io.StringIO(sides.to_csv(index=index)))
+    header[edge:edge] = map(str, frame.columns[edge - lead : -edge])
+    block = Block([pa.array([cell for row in rows for cell in row], pa.string())], "C", inner)
+    names = [heading.strip() for heading in header]
+    return build_grid(name, names, [block], height=height, decimal=".", verbatim=False)

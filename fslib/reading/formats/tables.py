@@ -69,7 +69,7 @@ def _parquet(path: Path, hints: Hints) -> Table | None:
     table = platforms.from_long(stored, hints.opening)
     if table is None and stored.height > MAX_SIDE:
         table = platforms.from_plainly_long(stored, hints)
-    return table or _from_grid(stored.grid(), hints)
+    return table or from_grid(stored.grid(), hints)
 
 
 def _excel(path: Path, hints: Hints) -> Table | None:
@@ -81,7 +81,7 @@ def _excel(path: Path, hints: Hints) -> Table | None:
     if table := platforms.from_pages(pages, hints.opening):
         return replace(table, sheets=book.names) if table.sheet else table
     grid = book.cells(sheet)
-    table = replace(_from_grid(grid, hints), sheets=grid.sheets, sheet=grid.sheet)
+    table = replace(from_grid(grid, hints), sheets=grid.sheets, sheet=grid.sheet)
     if sheet is None and (question := continued_on_other_sheets(table, pages)):
         table = replace(table, questions=(*table.questions, question))
     if len(grid.sheets) <= 1:
@@ -94,7 +94,7 @@ def _statistical(path: Path, hints: Hints) -> Table | None:
         return None
     grid = read_statistical(path, program, hints.opening.sheet)
     # SPSS and Stata have a row for each case.
-    table = _from_grid(grid, hints, usual=None if program == "R" else "rows")
+    table = from_grid(grid, hints, usual=None if program == "R" else "rows")
     table = replace(table, orders=grid.orders, sheets=grid.sheets, sheet=grid.sheet)
     if not grid.sheets:
         return table
@@ -139,11 +139,11 @@ def _from_text(path: Path, hints: Hints) -> Table:
         if table := platforms.from_pages([page], opening) or platforms.from_lone_file(path, page, opening):
             return table
         if text.lines > MAX_SIDE and platforms.may_be_long(page, opening):
-            return _from_grid(read_delimited(text, head, most_rows=MAX_LONG_ROWS), hints)
-        return _from_grid(read_delimited(text, head), hints)
+            return from_grid(read_delimited(text, head, most_rows=MAX_LONG_ROWS), hints)
+        return from_grid(read_delimited(text, head), hints)
 
 
-def _from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
+def from_grid(grid: CellGrid, hints: Hints, usual: str | None = None) -> Table:
     """The Table of a grid.
 
     `usual` is where the format has its samples, unless the table is long or the user says otherwise.

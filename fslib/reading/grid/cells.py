@@ -31,7 +31,7 @@ class Block:
 
     pieces: Sequence[pa.Array]
     order: Literal["C", "F"]
-    inner: Floats | None = None  # the columns between the edges, if they held only numbers and are no pieces
+    inner: Floats | None = None  # the middle columns, if they held only numbers and are no pieces
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +154,8 @@ def build_grid(
     for block in blocks:
         places = np.arange(width, dtype=np.int32)
         if block.inner is not None:
-            places = np.delete(places, slice(edge, -edge))
+            side = (width - block.inner.shape[1]) // 2
+            places = np.delete(places, slice(side, -side))
         pieces = [parse_numbers(piece, decimal) for piece in block.pieces]
         for cells, piece in zip(block.pieces, pieces, strict=True):
             for finding in doubtful_numbers(name, cells, piece, decimal):
@@ -168,7 +169,7 @@ def build_grid(
             numbers[top:bottom] = parsed
         else:
             numbers[top:bottom, places] = parsed
-            numbers[top:bottom, edge:-edge] = block.inner
+            numbers[top:bottom, side:-side] = block.inner
         i, j, text = _kept_text(block, parsed, top, edge)
         kept.append((i.astype(np.int32) + top, places[j], text))
         top = bottom
