@@ -10,7 +10,6 @@ from fslib.errors import InputError, listed
 from fslib.evaluation.comparison import Comparison, same_folds
 from fslib.evaluation.several import across_datasets
 from fslib.report.comparison import best_of_several, compare_runs, comparison_section, require_comparable
-from fslib.report.figures import search
 from fslib.report.sentences.names import column_title
 from fslib.report.tables import to_csv
 from fslib.serial import to_json
@@ -44,9 +43,7 @@ def show(comparisons: dict[str, Comparison], key: str) -> None:
         if len(comparisons) > 1:
             st.subheader(literal(name), anchor=False)
         st.info(literal(best_of_several(found)))
-        section = comparison_section(found)
-        section.extras.append(search.overlap(found.overlap))
-        sections.show([section], f"{key}-{number}")
+        sections.show([comparison_section(found)], f"{key}-{number}")
     download("Download the comparison (CSV)", f"comparison-{key}.csv", lambda: to_csv(rows))
     if tests is not None:
         st.write("t-tests, not corrected for their number:")

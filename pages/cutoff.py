@@ -12,7 +12,7 @@ from fslib.errors import counted
 from fslib.evaluation.duration import curve_seconds, in_words
 from fslib.evaluation.several import average_curves
 from fslib.report.figures import ranking as figures
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
 from fslib.report.tables import to_csv
 from fslib.selection.curve import Curve
 from fslib.selection.cutoffs import FEWEST_RETAINED, PAPER_PERCENT, share_of
@@ -73,8 +73,7 @@ def retained_count(curve: Curve | None) -> int | None:
 def show_curve(curve: Curve) -> None:
     each_model, ranked_once, training = (st.session_state.get(name, False) for name in FURTHER_CURVES)
     figure = figures.curve(curve, data, retained_count(curve) or 0, ranked_once, training, each_model)
-    figure.update_layout(height=HEIGHT, legend={"orientation": "h", "y": -0.22})
-    chart(figure, f"curve-{study.id}", lambda point: keep(round(point["x"])))
+    chart(replace(figure, height=HEIGHT), f"curve-{study.id}", lambda point: keep(round(point["x"])))
 
 
 def show_retained(count: int) -> None:

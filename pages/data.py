@@ -10,9 +10,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.findings import Finding
 from fslib.report.figures import samples
-from fslib.report.figures.cohorts import before_and_after
-from fslib.report.figures.totals import totals_figures
-from fslib.report.sentences.cohorts import mix_table
+from fslib.report.sections.cohorts import mix_table
 from fslib.report.tables import corner
 from fslib.study.cohorts import each_cohort
 from fslib.study.study import Study
@@ -105,7 +103,10 @@ def show_details(study: Study, data: Dataset, notes: Sequence[Finding]) -> None:
 def pictures(study: Study, data: Dataset) -> None:
     steps = session.preparation_of(study, data)
     if data.cohorts:
-        charts(cached.kept(lambda: before_and_after(data, steps), "alignment", data.digest, steps), "cohorts")
+        charts(
+            cached.kept(lambda: samples.before_and_after(data, steps), "alignment", data.digest, steps),
+            "cohorts",
+        )
         return
     by_batch = bool(data.batches) and st.toggle("Colour the samples by batch")
     figures = (
@@ -114,7 +115,7 @@ def pictures(study: Study, data: Dataset) -> None:
     pca = cached.kept(
         lambda: samples.principal_components(data, steps, by_batch), "pca", data.digest, steps, by_batch
     )
-    totals = cached.kept(lambda: totals_figures(data, steps), "totals", data.digest, steps)
+    totals = cached.kept(lambda: samples.totals_figures(data, steps), "totals", data.digest, steps)
     charts([*figures, pca, *totals], "data")
 
 

@@ -6,7 +6,6 @@ from textwrap import shorten
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -15,10 +14,10 @@ from fslib.dataset.feature_kinds import noun
 from fslib.errors import InputError, listed
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.samples import one_feature
-from fslib.report.render.screen import to_plotly
+from fslib.report.plots import Plot
 from fslib.report.sections.features import volcano
 from fslib.report.sentences.moves import moves, what_moved
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
 from fslib.report.tables import matching, named, to_csv
 from pages.common import cached, session, steps
 from pages.common.widgets import (
@@ -102,8 +101,8 @@ def with_moves(ranked: pd.DataFrame) -> pd.DataFrame:
 
 
 def show_values(position: int, place: DeltaGenerator, key: str) -> None:
-    def draw() -> go.Figure:
-        return one_feature(data, position, recipe.preparation).update_layout(height=HEIGHT + 40)
+    def draw() -> Plot:
+        return replace(one_feature(data, position, recipe.preparation), height=HEIGHT + 40)
 
     with place:
         chart(cached.kept(draw, "strip", position, data.digest, recipe.preparation), key)
@@ -140,7 +139,7 @@ def show_volcano() -> None:
     """Beside it stand the values of the point that was clicked, or else of the best-ranked."""
     preparation = recipe.preparation
     statistics = cached.kept(guide.statistics, "statistics", data.digest, preparation)
-    figure = cached.kept(lambda: to_plotly(volcano(data, statistics)), "volcano", data.digest, preparation)
+    figure = cached.kept(lambda: volcano(data, statistics), "volcano", data.digest, preparation)
     key = f"volcano-point-{study.id}-{data.digest}"
     left, right = st.columns([2, 1])
     with left:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fslib.report.result import Result
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
 from fslib.study.remedies import review_key
 from pages.common import cached, runs, session
 from pages.common.widgets import heading, next_step, tabs

@@ -11,8 +11,9 @@ from fslib.findings import Finding
 from fslib.options import PATH
 from fslib.progress import SILENT, Progress
 from fslib.report import result as tables
-from fslib.report.files.document import notebook_html, report_figures
+from fslib.report.files.document import notebook_html, report_plots
 from fslib.report.files.exports import exports
+from fslib.report.render.screen import to_plotly
 from fslib.report.sentences.verdict import concern, lead, verdict
 from fslib.study.run import JobRequest, Run
 from fslib.study.saving.out_folder import keep_result, open_result, run_in
@@ -70,7 +71,7 @@ class Result(tables.Result):
 
     @property
     def figures(self) -> "list[go.Figure]":
-        return report_figures(self)
+        return list(map(to_plotly, report_plots(self)))
 
     def predict(self, new: Any, **options: Any) -> pd.DataFrame:
         """The DataFrame of predictions.csv. Its warnings become Python's; `fslib.predict` has more."""

@@ -76,6 +76,11 @@ def calls_behind(performance: Performance, metric: str) -> str:
     return f"{what}, {mean_count(right)} of {mean_count(right + wrong)}"
 
 
+def with_calls(estimate: Estimate, performance: Performance) -> str:
+    """A table's cell, such as ``0.85 (0.58 to 0.96): active found, 11 of 13``."""
+    return ": ".join(filter(None, [with_ends(estimate), calls_behind(performance, estimate.metric)]))
+
+
 def calibration_fault(found: Calibration) -> str:
     """What is clearly wrong with the predictions, if anything is."""
     faults = {

@@ -1,13 +1,10 @@
 """A topic as data: paragraphs, tables and figures. The modules of `render` and the pages draw them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from fslib.report.plots import Flow, Plot
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 # A step is numbered by its text. A note is to the author of a manuscript, and stands nowhere else.
 Style = Literal["body", "bullet", "step", "code", "note", "help"]
@@ -30,12 +27,24 @@ class TextTable:
     rows: Sequence[Sequence[str | Gap]]
     note: str = ""
 
+    @classmethod
+    def of(cls, caption: str, columns: Mapping[str, Iterable[str] | None], note: str = "") -> Self:
+        """A table of the cells under each heading, as of a DataFrame. A column that is None is left out."""
+        kept = {heading: cells for heading, cells in columns.items() if cells is not None}
+        return cls(caption, list(kept), [list(row) for row in zip(*kept.values(), strict=True)], note)
+
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     name: str  # for its files
     legend: str
     plot: Plot | Sequence[Plot] | Flow  # a screen draws only a single Plot
+
+    @property
+    def single(self) -> Plot:
+        """The plot of a figure that is on a screen."""
+        assert isinstance(self.plot, Plot)
+        return self.plot
 
 
 @dataclass(frozen=True)
@@ -70,7 +79,6 @@ class Paragraph:
 
 
 Block: TypeAlias = Paragraph | TextTable | Figure
-Extra: TypeAlias = "Block | go.Figure"
 
 
 @dataclass
@@ -79,7 +87,7 @@ class Section:
     level: int = 2  # of its heading in a paper
     is_appendix: bool = False
     blocks: list[Block] = field(default_factory=list)
-    extras: list[Extra] = field(default_factory=list)  # what a screen has room for, and a paper has not
+    extras: list[Block] = field(default_factory=list)  # what a screen has room for, and a paper has not
 
     def say(self, *parts: Text, style: Style = "body") -> "Section":
         """Add a paragraph, and after it the tables and figures that it cites. Empty parts are dropped."""
@@ -90,16 +98,22 @@ class Section:
                 self.blocks += filter(None, part.exhibits)
         return self
 
+    def number(self, steps: Iterable[str]) -> "Section":
+        """Add a numbered list."""
+        for number, step in enumerate(steps, 1):
+            self.say(f"{number}. {step}", style="step")
+        return self
+
     def explain(self, *sentences: str) -> None:
         """Add help for the reader of a screen."""
         self.extras.append(Paragraph(sentences, "help"))
 
     @property
-    def on_screen(self) -> list[Extra]:
+    def on_screen(self) -> list[Block]:
         return [block for block in (*self.blocks, *self.extras) if _suits_a_screen(block)]
 
 
-def _suits_a_screen(block: Extra) -> bool:
+def _suits_a_screen(block: Block) -> bool:
     if isinstance(block, Paragraph):
         return bool(block.text)
     return not isinstance(block, Figure) or isinstance(block.plot, Plot)

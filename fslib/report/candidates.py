@@ -1,4 +1,4 @@
-"""The panels that a search found, as a table for the screen."""
+"""The panels that a search found, as a table and as plots for the screen."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,19 @@ import numpy as np
 import pandas as pd
 
 from fslib.catalogue import METRICS, MODELS
+from fslib.catalogue.tradeoff import CRITERIA
 from fslib.dataset.dataset import Dataset
-from fslib.report.result import candidates_table
+from fslib.errors import counted
+from fslib.report.plots import BLUE, GREY, ORANGE, PERCENTAGES, Axis, Plot, Series, bars, colour
+from fslib.report.result import Result, candidates_table
 from fslib.report.sentences.names import criterion_title, mode_title
+from fslib.report.sentences.prose import capitalised
+from fslib.report.tables import with_first
 from fslib.search.problem import Candidate
 
 CHOSEN = "✔ Chosen"
 BEST_TRADE_OFF = "★ Best trade-off"
-COSTS = ("cost", "deflate_bytes")
+COSTS = {"cost": "Cost", "deflate_bytes": "Bytes, compressed"}
 
 
 def cost_column(table: pd.DataFrame) -> str:
@@ -55,6 +60,46 @@ def readable_candidates(candidates: Sequence[Candidate], data: Dataset, metric: 
 
     table = table.drop(columns=["features", "evaluations"], errors="ignore")
     table = table.rename(columns={"score": "search_score", "search": "mode"})
-    wanted_first = ["note", "size", cost, "search_score", f"test_{metric}", "model", "criterion", "panel"]
-    first = [name for name in dict.fromkeys(wanted_first) if name in table]
-    return table[[*first, *table.columns.drop(first)]]
+    first = ["note", "size", cost, "search_score", f"test_{metric}", "model", "criterion", "panel"]
+    return with_first(table, first)
+
+
+def candidates_plot(result: Result) -> Plot:
+    """Performance against cost if that was measured, and otherwise against size. A point carries its row."""
+    table = result.candidates
+    cost = cost_column(table)
+    if cost in COSTS:
+        against, kind, across = "cost", "criterion", Axis(COSTS[cost])
+    else:
+        largest = table["size"].max()
+        ticks = {size: str(size) for size in range(largest + 1)} if largest <= 20 else None
+        against, kind, across = (
+            "size",
+            "model",
+            Axis(f"{capitalised(result.noun)}s in the panel", None, ticks),
+        )
+    series = []
+    for number, (name, rows) in enumerate(table.sort_values(cost).groupby(kind)):
+        title = (CRITERIA if cost in COSTS else MODELS)[name].title
+        hover = [counted(size, result.noun) for size in rows["size"]]
+        keys = rows.index.tolist()
+        series.append(
+            Series(title, rows[cost], rows["score"], "dots", colour(number), hover=hover, keys=keys)
+        )
+    front = table.loc[best_trade_offs(table, result.data, result.recipe.metric)]
+    series += [
+        Series("Best trade-offs", front[cost], front["score"], "steps", GREY, keys=front.index.tolist()),
+        Series("Chosen", table[cost][:1], table["score"][:1], "rings", ORANGE, keys=[0], size=18),
+    ]
+    metric = METRICS[result.recipe.metric]
+    is_perfect = metric.ideal == 1 and table["score"].min() == 1
+    up = Axis(f"Search score ({metric.title})", (0.5, 1.05) if is_perfect else None)
+    return Plot(f"Performance against {against}", across, up, series, is_wide=True)
+
+
+def appearances_plot(result: Result) -> Plot:
+    found = result.analysis.selection.candidates
+    counts = pd.Series([result.data.labels[j] for one in found for j in one.features]).value_counts()
+    rows = [(name, count / len(found), BLUE) for name, count in counts.head(20).items()]
+    across = Axis("Share of the panels", (0, 1.03), PERCENTAGES)
+    return bars("How often each appears in the search's panels", rows, across, capitalised(result.noun))

@@ -13,7 +13,7 @@ from fslib.evaluation.comparison import Comparison, compare
 from fslib.evaluation.wording import figure, with_ends, with_interval
 from fslib.outcomes.records import Estimate
 from fslib.report.blocks import Cited, Figure, Section, TextTable
-from fslib.report.plots import Axis, Plot, Series, colour
+from fslib.report.plots import Axis, Plot, Series, colour, overlaps
 from fslib.report.result import Result
 from fslib.report.sentences.prose import INTERVALS, NO_VALUE
 from fslib.report.sentences.review import WHY_WITHHELD
@@ -68,46 +68,32 @@ def comparison_section(comparison: Comparison) -> Section:
     table = comparison.table
     metric = comparison.winner.metric
     expected = f"Expected {METRICS[metric].title}"
-    cells = pd.DataFrame(
-        {
-            "Run": table["method"],
-            "Size": table["size"].map("{:,}".format),
-            expected: [_expected(row, metric) for _, row in table.iterrows()],
-            "In cross-validation": [figure(metric, value) for value in table["cross_validated"]],
-            "Less the best": [
-                with_ends(Estimate(metric, *gap)) for gap in table.filter(like="difference").to_numpy()
-            ],
-            "Stability": table["stability"].map("{:z.2f}".format, na_action="ignore").fillna(NO_VALUE),
-        }
-    )
-    cells.loc[0, "Less the best"] = NO_VALUE
-    if not table["in_test_set"].any():
-        cells = cells.drop(columns="In cross-validation")
+    cross_validated = [figure(metric, value) for value in table["cross_validated"]]
+    gaps = [with_ends(Estimate(metric, *gap)) for gap in table.filter(like="difference").to_numpy()]
+    columns = {
+        "Run": table["method"],
+        "Size": table["size"].map("{:,}".format),
+        expected: [_expected(row, metric) for _, row in table.iterrows()],
+        "In cross-validation": cross_validated if table["in_test_set"].any() else None,
+        "Less the best": [NO_VALUE, *gaps[1:]],
+        "Stability": table["stability"].map("{:z.2f}".format, na_action="ignore").fillna(NO_VALUE),
+    }
     note = (
         f"{INTERVALS} Differences are fold by fold. Where one's interval holds 0, the two cannot be told "
         "apart."
     )
     series = [
-        Series(
-            row["method"],
-            [row["size"]],
-            [row["estimate"]],
-            "dots",
-            colour(number),
-            [row["low"]],
-            [row["high"]],
-        )
-        for number, row in table.iterrows()
+        Series(row.method, [row.size], [row.estimate], "dots", colour(number), [row.low], [row.high])
+        for number, row in enumerate(table.itertuples())
     ]
-    sizes = Axis(
-        "Features in the panel (log scale)", None, {size: f"{size:,}" for size in table["size"]}, True
-    )
+    sizes = Axis("Size of the panel (log scale)", None, {n: f"{n:,}" for n in table["size"]}, True)
     plot = Plot("Estimate against panel size", sizes, Axis(expected), series)
-    exhibits: list[TextTable | Figure] = [
-        TextTable("The runs", list(cells), cells.to_numpy().tolist(), note),
-        Figure("sizes", "Bars are 95% intervals.", plot),
-    ]
-    return Section("").say(Cited("The best comes first", exhibits))
+    shared = overlaps("Members that the panels share", "Run", list(comparison.overlap), comparison.overlap)
+    section = Section("", extras=[Figure("overlap", "", shared)])
+    runs = TextTable.of("The runs", columns, note)
+    return section.say(
+        Cited("The best comes first", [runs, Figure("sizes", "Bars are 95% intervals.", plot)])
+    )
 
 
 def _expected(row: pd.Series, metric: str) -> str:

@@ -1,7 +1,7 @@
 """A panel as a file, and as something to read."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,8 @@ from fslib.errors import spoken
 from fslib.models.registry import make_model
 from fslib.models.saved import Linear, Refitted
 from fslib.report.kinds import wording_for
-from fslib.report.sentences.preparation import detection_notes, formula_notes
 from fslib.selection.panels.model_file import ModelFile, read_model_file
-from fslib.selection.panels.panel import Member, Panel
+from fslib.selection.panels.panel import Panel
 from fslib.serial import FORMAT, plain
 
 PATIENT_DATA = "This kind of model is saved as its training samples, so model.json holds patient data."
@@ -30,40 +29,24 @@ class Range:
 
 
 @dataclass(frozen=True)
-class Input:
+class Term:
     """One number that a model takes, after any normalisation and transform but before any scaling."""
 
     name: str
     if_missing: float
-    usual: Range | None  # if outliers are winsorised
-
-
-@dataclass(frozen=True)
-class Term:
-    input: Input
-    limits: Range | None  # to which the value is clipped
-    weights: tuple[float, ...]  # one for each score
+    usual: Range | None = None  # if outliers are winsorised
+    limits: Range | None = None  # to which a linear model clips the value
+    weights: tuple[float, ...] = ()  # a linear model's, one for each score
 
 
 @dataclass(frozen=True)
 class Formula:
     """A linear or Cox model, for a reader with a calculator."""
 
-    scores: tuple[str, ...]  # the name of each weighted sum
-    intercepts: tuple[float, ...]
-    terms: tuple[Term, ...]
-    ending: tuple[str, ...]  # the steps from the scores to a prediction
-
-    def equation(self, score: int) -> list[str]:
-        """The lines of one weighted sum."""
-        lines = [f"{self.scores[score]} = {self.intercepts[score]:.6g}"]
-        for term in self.terms:
-            weight = term.weights[score]
-            line = f"    {'-' if weight < 0 else '+'} {abs(weight):.6g} × {term.input.name}"
-            if term.limits:
-                line += f", held within {term.limits.low:.6g} and {term.limits.high:.6g}"
-            lines.append(line)
-        return lines
+    scores: list[str]  # the name of each weighted sum
+    intercepts: list[float]
+    terms: list[Term]
+    ending: list[str]  # the steps from the scores to a prediction
 
 
 def write_panel(panel: Panel) -> bytes:
@@ -78,36 +61,6 @@ def holds_patient_data(panel: Panel) -> bool:
     return any(isinstance(member.model, Refitted) for member in panel.members)
 
 
-def describe(panel: Panel, *, undetected: bool = False) -> str | None:
-    """A linear model as a formula, or a tree or rules as text. None for one that cannot be read.
-
-    Args:
-        panel: A fitted panel.
-        undetected: Whether to say what a value beyond the limits of detection counts as.
-    """
-    if formula := formula_of(panel):
-        lines = [line for score in range(len(formula.scores)) for line in formula.equation(score)]
-        lines += formula.ending
-    elif rules := rules_of(panel):
-        lines = [rules]
-    else:
-        return None
-    inputs = inputs_of(panel, panel.members[0])
-    lines.append("Before that, a missing value counts as:")
-    lines += [f"    {one.name}: {one.if_missing:.6g}" for one in inputs]
-    if winsorised := [one for one in inputs if one.usual]:
-        lines.append(f"{OUTLIER_RULE}:")
-        lines += [f"    {one.name}: {one.usual}" for one in winsorised]
-    return "\n".join([*lines, *preparation_steps(panel, undetected=undetected)])
-
-
-def preparation_steps(panel: Panel, *, undetected: bool) -> list[str]:
-    """The steps from a measurement to an `Input`, in order."""
-    if undetected:
-        return [*detection_notes(panel), *formula_notes(panel)]
-    return formula_notes(panel)
-
-
 def formula_of(panel: Panel) -> Formula | None:
     """The panel's formula, with the scaling folded into the weights; None unless it has one linear model."""
     member = panel.members[0]
@@ -119,44 +72,39 @@ def formula_of(panel: Panel) -> Formula | None:
     weights = model.weights / spread
     intercepts = model.intercepts - weights @ centre
     terms = []
-    for place, one in enumerate(inputs_of(panel, member)):
+    for place, column in enumerate(member.columns):
         limits = None
         if model.limits is not None:
             limits = Range(*(model.limits[:, place] * spread[place] + centre[place]).tolist())
-        if (
-            limits and panel.encoder.indicates[member.columns[place]] >= 0
-        ):  # Clipping 0 or 1 only rescales it.
+        if limits and panel.encoder.indicates[column] >= 0:  # Clipping 0 or 1 only rescales it.
             no, yes = np.clip([0, 1], limits.low, limits.high)
             intercepts += no * weights[:, place]
             weights[:, place] *= yes - no
             limits = None
-        terms.append(Term(one, limits, tuple(weights[:, place].tolist())))
+        terms.append(replace(_term(panel, column), limits=limits, weights=tuple(weights[:, place].tolist())))
     wording = wording_for(panel.kind.task)
-    return Formula(
-        scores=tuple(wording.score_names(panel)),
-        intercepts=tuple(intercepts.tolist()),
-        terms=tuple(terms),
-        ending=tuple(wording.formula_ending(panel)),
-    )
+    return Formula(wording.score_names(panel), intercepts.tolist(), terms, wording.formula_ending(panel))
 
 
-def rules_of(panel: Panel) -> str | None:
+def rules_of(panel: Panel) -> list[str]:
     """A tree or rules as text. They do not depend on scale, so they are refitted without the scaling."""
     member = panel.members[0]
     model = member.model
     if len(panel.members) > 1 or not isinstance(model, Refitted) or model.model not in _READABLE:
-        return None
+        return []
     columns = list(member.columns)
     unscaled = np.round(model.X * panel.encoder.spread[columns] + panel.encoder.centre[columns], 10)
     fitted = make_model(model.model, seed=model.seed).fit(unscaled, model.y)
-    return fitted.describe([one.name for one in inputs_of(panel, member)], panel.classes)
+    terms = [_term(panel, column) for column in columns]
+    lines = fitted.describe([term.name for term in terms], panel.classes).splitlines()
+    lines.append("Before that, a missing value counts as:")
+    lines += [f"    {term.name}: {term.if_missing:.6g}" for term in terms]
+    if winsorised := [f"    {term.name}: {term.usual}" for term in terms if term.usual]:
+        lines += [f"{OUTLIER_RULE}:", *winsorised]
+    return lines
 
 
-def inputs_of(panel: Panel, member: Member) -> list[Input]:
-    return [_input(panel, column) for column in member.columns]
-
-
-def _input(panel: Panel, column: int) -> Input:
+def _term(panel: Panel, column: int) -> Term:
     encoder = panel.encoder
     owner = int(encoder.owners[column])
     name = (*panel.features, *panel.covariates)[owner]
@@ -168,10 +116,10 @@ def _input(panel: Panel, column: int) -> Input:
 
     category = int(encoder.indicates[column])
     if category >= 0:
-        return Input(f"[{name} is {encoder.categories[owner][category]}]", float(fill == category), None)
+        return Term(f"[{name} is {encoder.categories[owner][category]}]", float(fill == category))
     if owner in encoder.categories:
         codes = ", ".join(f"{level} = {code}" for code, level in enumerate(encoder.categories[owner]))
         name += f" ({codes})"
     if encoder.usual is None or np.ptp(encoder.usual[:, column]) <= LEAST_RANGE:
-        return Input(name, fill, None)
-    return Input(name, fill, Range(*encoder.usual[:, column].tolist()))
+        return Term(name, fill)
+    return Term(name, fill, Range(*encoder.usual[:, column].tolist()))

@@ -9,14 +9,12 @@ from fslib.report.sections.estimate import where_tested
 from fslib.report.sections.features import features_section, gene_sets_section
 from fslib.report.sections.layers import layers_section
 from fslib.report.sections.model import model_section
-from fslib.report.sections.next_study import next_study_section
 from fslib.report.sections.panel import panel_section
 from fslib.report.sections.participants import participants_section
-from fslib.report.sections.performance import performance_section
-from fslib.report.sections.performance.baselines import baselines_section
+from fslib.report.sections.performance import baselines_section, performance_section
 from fslib.report.sections.performance.calibration import calibration_section
 from fslib.report.sections.sizes import sizes_section
-from fslib.report.sections.validations import validations_section
+from fslib.report.sections.validations import next_study_section, validations_section
 
 
 def results(result: Result) -> list[Section]:

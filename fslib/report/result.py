@@ -31,9 +31,9 @@ from fslib.execution.cores import steady_numerics
 from fslib.genes.sets import GeneSet
 from fslib.outcomes.records import Calibration, Estimate
 from fslib.reading.origin import Origin
-from fslib.report.kinds import wording_for
+from fslib.report.kinds import Wording, wording_for
 from fslib.report.model import formula_of
-from fslib.report.tables import named
+from fslib.report.tables import named, with_first
 from fslib.search.problem import Candidate
 from fslib.selection.panels.panel import Panel
 from fslib.selection.preflight import hold_out
@@ -42,9 +42,8 @@ from fslib.selection.stages import Prepared, prepare
 
 FIRM = 0.1  # a false discovery rate
 LEAST_ON_PLATFORM = 20  # features
-LEAST_UNRELATED = (
-    0.15  # their share with p > 0.5. Chance gives a half, and a list picked by the outcome none.
-)
+# Their share with p > 0.5. Chance gives a half, and a list picked by the outcome none.
+LEAST_UNRELATED = 0.15
 ONLY_AMONG_ALL = ["statistic", "moderated_t", "moderated_f", "moderated_p"]
 
 
@@ -67,7 +66,7 @@ class Result:
     validations: tuple[Validation, ...] = ()  # every further cohort that the finished panel was tried in
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "data", with_findings_under(self.data, self.analysis.recipe.preparation))
+        object.__setattr__(self, "data", with_findings_under(self.data, self.recipe.preparation))
 
     @property
     def recipe(self) -> Recipe:
@@ -81,6 +80,10 @@ class Result:
     @cached_property
     def noun(self) -> str:
         return noun(self.data)
+
+    @property
+    def wording(self) -> Wording:
+        return wording_for(self.data.task)
 
     @property
     def prepared(self) -> Prepared:
@@ -179,7 +182,7 @@ class Result:
     @cached_property
     def genes(self) -> pd.DataFrame:
         """Every feature, each on its own."""
-        table = gene_statistics(self.prepared, self.analysis.recipe.preparation)
+        table = gene_statistics(self.prepared, self.recipe.preparation)
         frequency = self.analysis.frequency
         chosen = pd.Series(frequency, dtype=float).reindex(table.index, fill_value=0) if frequency else np.nan
         table.insert(2, "selection_frequency", chosen)
@@ -229,7 +232,7 @@ class Result:
     @cached_property
     def measured(self) -> Mask:
         """The features that vary and were detected, even if the search was restricted to a list."""
-        return usable_features(self.data, self.analysis.recipe.preparation)
+        return usable_features(self.data, self.recipe.preparation)
 
     @cached_property
     def gene_layer(self) -> str:
@@ -255,18 +258,12 @@ class Result:
 
     @property
     def candidates_name(self) -> str:
-        return SEARCHES[self.analysis.recipe.search].table
+        return SEARCHES[self.recipe.search].table
 
     @cached_property
     def candidates(self) -> pd.DataFrame:
         """All that the search found, its choice first. Only the test columns are free of optimism."""
         return candidates_table(self.analysis.selection.candidates, self.data)
-
-    @cached_property
-    def appearances(self) -> pd.Series:
-        """The share of the search's candidates that hold each feature, by label."""
-        found = self.analysis.selection.candidates
-        return pd.Series([self.data.labels[j] for c in found for j in c.features]).value_counts() / len(found)
 
     @cached_property
     def held_out(self) -> pd.DataFrame | None:
@@ -286,7 +283,7 @@ class Result:
             columns.append(column)
         design = {"group": data.groups, data.batch_noun: data.batches}
         columns += [pd.Series(cells, name=name) for name, cells in design.items() if cells]
-        outcome = pd.DataFrame(wording_for(data.task).file_columns(data))
+        outcome = pd.DataFrame(self.wording.file_columns(data))
         return pd.concat([*columns, data.covariates, outcome], axis=1)
 
 
@@ -296,12 +293,7 @@ def candidates_table(candidates: Sequence[Candidate], data: Dataset) -> pd.DataF
         | {"features": ";".join(data.features[j] for j in found.features)}
         for found in candidates
     )
-    first = [
-        name
-        for name in ("model", "criterion", "search", "omega", "size", "score", "features")
-        if name in table
-    ]
-    return table[[*first, *table.columns.drop(first)]]
+    return with_first(table, ["model", "criterion", "search", "omega", "size", "score", "features"])
 
 
 def _predictions(cohort: HeldOutPredictions) -> pd.DataFrame:

@@ -1,10 +1,10 @@
-"""Tables of features and of performance, and spreadsheets that keep text as text."""
+"""Tables of features and of performance, and CSV files that keep text as text."""
 
-import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -15,8 +15,8 @@ from fslib.dataset.layers import layer_of
 from fslib.evaluation.scoring.performance import Performance
 from fslib.evaluation.wording import calls_behind
 from fslib.genes.finding import look_up
+from fslib.outcomes.records import Estimate
 from fslib.rank.ranking import Ranking
-from fslib.report.sentences.text import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@](?!\d*\.?\d*\Z)")
 
@@ -28,6 +28,16 @@ def named(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
     about = {"layer": tuple(map(layer_of, data.features if data.layers else ()))} | about
     names = {"feature": data.own_names} | {name: cells for name, cells in about.items() if any(cells)}
     return pd.concat([pd.DataFrame(names), table], axis=1)
+
+
+def with_first(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """The table with those of these columns that it has at its front."""
+    return table[list(dict.fromkeys([*(name for name in names if name in table), *table]))]
+
+
+def estimates_table(heading: str, estimates: Mapping[Any, Estimate]) -> pd.DataFrame:
+    rows = [(name, one.value, one.low, one.high) for name, one in estimates.items()]
+    return pd.DataFrame(rows, columns=[heading, "value", "low", "high"])
 
 
 def ranking_table(data: Dataset, ranking: Ranking) -> pd.DataFrame:
@@ -73,36 +83,19 @@ def metrics_table(performance: Performance) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["metric", "value", "95% from", "to", "calls"])
 
 
-def inert(cell: str) -> str:
+def inert(cell: Any) -> Any:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    return _with_text(table, inert).to_csv(index=False, lineterminator="\n").encode()
-
-
-def to_xlsx(sheets: Mapping[str, pd.DataFrame], finish: Callable[[Any], None]) -> bytes:
-    """Every text cell is typed as text, so that neither SEPT2 nor =1+1 is interpreted.
-
-    `finish` is then given the openpyxl workbook.
-    """
-    with pd.ExcelWriter(buffer := io.BytesIO(), engine="openpyxl") as book:
-        for name, table in sheets.items():
-            _with_text(table, printable).to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
-            for column in book.sheets[name].columns:
-                book.sheets[name].column_dimensions[column[0].column_letter].width = 20
-                for cell in [cell for cell in column if isinstance(cell.value, str)]:
-                    cell.data_type, cell.number_format = "s", "@"
-        finish(book.book)
-    return buffer.getvalue()
-
-
-def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
-    def changed(cell: object) -> object:
-        return change(cell) if isinstance(cell, str) else cell
-
-    table = table.rename(columns=changed)
-    for j in [j for j, dtype in enumerate(table.dtypes) if not pd.api.types.is_numeric_dtype(dtype)]:
-        table.isetitem(j, table.iloc[:, j].map(changed))
-    return table
+    table = table.rename(columns=inert)
+    for j, dtype in enumerate(table.dtypes):
+        column = table.iloc[:, j]
+        if dtype == np.float64:
+            # msgspec gives the same digits as Python does, several times as fast.
+            digits = np.array(msgspec.json.encode(column.tolist())[1:-1].decode().split(","), object)
+            table.isetitem(j, pd.Series(np.where(np.isfinite(column), digits, column), table.index, object))
+        elif not pd.api.types.is_numeric_dtype(dtype):
+            table.isetitem(j, column.map(inert))
+    return table.to_csv(index=False, lineterminator="\n").encode()

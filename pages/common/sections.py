@@ -6,9 +6,8 @@ from itertools import groupby
 
 import streamlit as st
 
-from fslib.report.blocks import Extra, Figure, Paragraph, Section, TextTable
-from fslib.report.render.screen import on_screen
-from fslib.report.sentences.text import printable
+from fslib.report.blocks import Block, Figure, Paragraph, Section, TextTable
+from fslib.report.sentences.prose import printable
 from pages.common.widgets import charts, literal
 
 LONGEST_UNBROKEN = 22  # letters, so that a number or an interval stays on one line
@@ -24,11 +23,10 @@ def show(sections: Sequence[Section], key: str, without: TextTable | None = None
             block for block in section.on_screen if not (isinstance(block, TextTable) and block == without)
         ]
         # The figures stand together after the first paragraph, so that two fit in a row.
-        figures = [block for block in blocks if not isinstance(block, Paragraph | TextTable)]
-        others = [block for block in blocks if isinstance(block, Paragraph | TextTable)]
+        figures = [block for block in blocks if isinstance(block, Figure)]
+        others = [block for block in blocks if not isinstance(block, Figure)]
         _show_text(others[:1])
-        legends = [block.legend if isinstance(block, Figure) else "" for block in figures]
-        charts(list(map(on_screen, figures)), f"{key}-{number}", legends)
+        charts([one.single for one in figures], f"{key}-{number}", [one.legend for one in figures])
         _show_text(others[1:])
 
 
@@ -50,7 +48,7 @@ def show_table(table: TextTable, height: int = TALLEST_TABLE) -> None:
     st.html(f'<div class="cells" style="max-height: {height}px"><table>{rows}</table></div>')
 
 
-def _show_text(blocks: Sequence[Extra]) -> None:
+def _show_text(blocks: Sequence[Block]) -> None:
     for style, alike in groupby(blocks, lambda block: getattr(block, "style", "")):
         run = list(alike)
         lines = [block.text for block in run if isinstance(block, Paragraph)]

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from fslib.catalogue.entry import Entry
 from fslib.errors import InputError
 from fslib.findings import OpenQuestions
-from fslib.report.render.screen import CONFIG, in_rows
+from fslib.report.plots import Plot
+from fslib.report.render.screen import CONFIG, in_rows, to_plotly
 from fslib.report.sentences.names import column_title
 from pages.common import internals
 
@@ -139,8 +139,9 @@ def drop_box(label: str, key: str, take: Callable[[list[Dropped]], Any], **setti
     st.file_uploader(label, accept_multiple_files=True, key=own_key, on_change=guarded(dropped), **settings)
 
 
-def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any] | None = None) -> None:
+def chart(plot: Plot, key: str, on_click: Callable[[dict[str, Any]], Any] | None = None) -> None:
     """Show a figure. `on_click` is given the point that was clicked."""
+    figure = to_plotly(plot)
     if on_click is None:
         st.plotly_chart(figure, key=key, config=CONFIG)
         return
@@ -149,10 +150,11 @@ def chart(figure: go.Figure, key: str, on_click: Callable[[dict[str, Any]], Any]
         if points := st.session_state[key].selection.points:
             on_click(points[0])
 
+    figure.update_layout(hoverdistance=40, dragmode=False)
     st.plotly_chart(figure, key=key, config=CONFIG, on_select=guarded(clicked), selection_mode="points")
 
 
-def charts(figures: Sequence[go.Figure], key: str, legends: Sequence[str] = ()) -> None:
+def charts(figures: Sequence[Plot], key: str, legends: Sequence[str] = ()) -> None:
     """Two to a row. A wide one has a row to itself, and so has one that would stand beside nothing."""
     for row in in_rows(figures):
         for number, column in zip(row, st.columns(len(row)), strict=True):

@@ -11,7 +11,7 @@ from fslib.dataset.preparing.preparation import ENCODINGS, IMPUTATIONS, SCALINGS
 from fslib.genes.identifiers import KINDS, STATED_KINDS
 from fslib.reading.choices import NONE
 from fslib.reading.read import Table
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
 from fslib.study.study import Study
 from pages.common import cached, session
 from pages.common.widgets import bound, guarded, literal, titled

@@ -8,7 +8,7 @@ import streamlit as st
 from fslib.reading.features.gene_lists import read_gene_sets
 from fslib.report.sections.features import gene_sets_section
 from fslib.report.sentences import biology
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
 from pages.common import sections, undo
 from pages.common.widgets import Dropped, drop_box, literal, without_repeated_symbols
 from pages.result_tabs.view import View

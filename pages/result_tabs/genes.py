@@ -5,7 +5,6 @@ import streamlit as st
 from fslib.errors import counted
 from fslib.report.blocks import Figure, Paragraph
 from fslib.report.figures.panel import heat_map
-from fslib.report.render.screen import on_screen
 from fslib.report.sections.features import features_section
 from fslib.report.sections.panel import panel_section
 from fslib.report.sections.ratios import pairs_table
@@ -39,7 +38,7 @@ def show_sizes(view: View) -> None:
     assert isinstance(figure, Figure)
     st.subheader(section.title, anchor=False)
     st.write(literal(f"{sentence.text} Click a point to take that panel."))
-    chart(on_screen(figure), view.key("sizes"), lambda point: take(view, round(point["x"])))
+    chart(figure.single, view.key("sizes"), lambda point: take(view, round(point["x"])))
     st.caption(literal(figure.legend))
     if size := enough(result):
         label = f"Take the panel of {counted(size, result.noun)}"

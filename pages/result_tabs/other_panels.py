@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from fslib.report.candidates import cost_column, readable_candidates
-from fslib.report.figures import search
+from fslib.report.candidates import appearances_plot, candidates_plot, cost_column, readable_candidates
 from fslib.report.result import Result
 from fslib.selection.recipe import settings_of
 from pages.common.widgets import chart, charts, ticked_row
@@ -40,9 +39,9 @@ def show(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         view.download("Download this table (CSV)", f"{result.candidates_name}.csv")
         st.toggle("Show every column", key=view.key("every-column"))
-    figure = view.kept("candidates", lambda: search.candidates(result))
+    figure = view.kept("candidates", lambda: candidates_plot(result))
     chart(figure, view.key("candidates"), lambda point: select_point(view, rows, point))
-    charts([view.kept("appearances", lambda: search.appearances(result))], "appearances")
+    charts([view.kept("appearances", lambda: appearances_plot(result))], "appearances")
 
 
 def brief(rows: pd.DataFrame) -> pd.DataFrame:

@@ -11,8 +11,8 @@ from fslib.report.result import Result
 from fslib.report.sections.cohorts import cohorts_section
 from fslib.report.sections.estimate import MOST_COHORTS_NAMED, where_tested
 from fslib.report.sections.layers import layers_section
-from fslib.report.sections.next_study import next_study_section
 from fslib.report.sections.performance.calibration import use_at_prevalence
+from fslib.report.sections.validations import next_study_section
 from pages.common import sections
 from pages.common.glossary import GLOSSARY
 from pages.common.widgets import guarded, literal

@@ -16,7 +16,7 @@ from benchmarks.synthetic.writing import write
 from fslib.report.files.exports import exports
 from fslib.report.files.manuscript import write_draft
 from fslib.report.render.printing import draw
-from fslib.report.render.screen import on_screen
+from fslib.report.render.screen import to_plotly
 from fslib.report.render.word import figures_of, to_docx
 from fslib.study.study import Study
 from tests.report.reading import read_html, read_word
@@ -123,7 +123,7 @@ def assert_areas_are_the_aucs(figure):
     printed = draw(figure)
     key = [text.get_text() for text in printed.legends[0].get_texts()]
     lines = [line for line in printed.axes[0].lines if len(line.get_xdata()) > 2]
-    traces = [trace for trace in on_screen(figure).data if trace.name]
+    traces = [trace for trace in to_plotly(figure.plot).data if trace.name]
     assert any("AUC" in name for name in key)
     for line, trace in zip(lines, traces, strict=True):
         if auc := re.search(r"AUC ([\d.]+)", trace.name):

@@ -28,7 +28,7 @@ def test_a_second_cohort_is_added_matched_aligned_and_removed(open_page, cohort,
 
 def test_the_lesson_shows_that_aligning_a_cohort_needs_a_like_mix():
     alike, mostly_cases = (
-        [pd.Series(points.y).mean() for points in travel(4.0, cases).figures[0].data[:3]]
+        [pd.Series(points.y).mean() for points in travel(4.0, cases).figures[0].series[:3]]
         for cases in (50, 90)
     )
     assert alike[0] < 0.8 < 0.9 < alike[1]

@@ -38,6 +38,12 @@ def test_the_names_on_a_volcano_lie_a_line_apart_and_clear_of_the_points(table):
     assert min(label.ax for label in layout.annotations) > statistics["effect_size"].max()
 
 
+def test_a_volcano_without_a_panel_names_the_strongest_genes(table):
+    data = table(genes=500, planted=3, effect=3.0)
+    figure = to_plotly(volcano(data, gene_statistics(prepare(make_recipe(data), data), Preparation())))
+    assert set(data.features[:3]) < {label.text for label in figure.layout.annotations}
+
+
 def test_a_large_volcano_keeps_the_strongest_genes_and_each_point_knows_its_gene(table):
     data = table(genes=10_000)
     figure = to_plotly(volcano(data, gene_statistics(prepare(make_recipe(data), data), Preparation())))

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from fslib.errors import InputError
-from fslib.report.blocks import Section
-from fslib.report.figures.style import canvas
+from fslib.report.blocks import Figure, Section
+from fslib.report.plots import Axis, Plot
 from fslib.report.render.html import to_html
 from fslib.report.render.screen import in_rows
 from fslib.report.sentences.names import column_title
@@ -39,10 +39,10 @@ def test_a_column_has_a_plain_heading(name, title):
 
 
 def test_no_narrow_figure_stands_beside_nothing():
-    figures = [canvas("", "", "", wide=wide) for wide in (False, True, False, False)]
-    assert in_rows(figures) == [[0, 2], [1], [3]]
-    page = to_html("Title", [], [Section("Figures", extras=figures)])
-    assert re.findall(r"height:360px; width:(\d+)px", page) == ["1000", "1000", "500", "500"]
+    plots = [Plot("", Axis(), Axis(), [], is_wide=wide) for wide in (False, True, False, False)]
+    assert in_rows(plots) == [[0, 2], [1], [3]]
+    page = to_html("Title", ["Lead"], [Section("Figures", extras=[Figure("", "", plot) for plot in plots])])
+    assert re.findall(r"; width:(\d+)px", page) == ["500", "500", "1000", "1000"]
 
 
 def test_a_message_loses_its_flags_and_nothing_else():

@@ -39,7 +39,7 @@ def test_an_earlier_cycle_is_higher_in_the_panel_the_ranking_and_the_figures(sha
     assert row["log2_fold_change"] == pytest.approx(4, abs=0.5)
     result.save(tmp_path / "out")
     assert (tmp_path / "out/ranking.rnk").read_text().startswith("MKI67")
-    shades = heat_map(result).data[0].z[list(result.panel["feature"]).index("MKI67")]
+    shades = heat_map(result).series[0].shades[list(result.panel["feature"]).index("MKI67")]
     assert shades[0] < 0 < shades[-1]  # The tumours are drawn last.
 
 

@@ -12,7 +12,7 @@ import fslib
 from fslib.evaluation.analysis import analyse
 from fslib.report.candidates import best_trade_offs
 from fslib.report.files.exports import exports
-from fslib.report.model import describe, holds_patient_data, read_panel
+from fslib.report.model import formula_of, holds_patient_data, read_panel, rules_of
 from fslib.report.result import Result
 from fslib.selection.recipe import make_recipe, own_panel
 from tests.report.reading import methods
@@ -74,12 +74,10 @@ def test_the_formula_gives_the_models_probabilities(saved, cohort):
     result = result_of(
         data := fslib.read_dataset(saved(table)), **own_panel(["G0", "G1"]), model="cautious_logistic"
     )
-    text = describe(result.analysis.selection.panel)
-    score = float(re.match(r"score = (\S+)", text)[1])
-    for sign, weight, name, low, high in re.findall(
-        r"([+-]) (\S+) × (\w+), held within (\S+) and (\S+)", text
-    ):
-        score = score + float(sign + weight) * table[name].clip(float(low), float(high))
+    formula = formula_of(result.model)
+    score = formula.intercepts[0]
+    for term in formula.terms:
+        score = score + term.weights[0] * table[term.name].clip(term.limits.low, term.limits.high)
     assert 1 / (1 + np.exp(-score.to_numpy())) == pytest.approx(
         result.analysis.selection.panel.predict(data)[:, 1], abs=1e-4
     )
@@ -90,7 +88,7 @@ def test_a_tree_or_rules_can_be_read_in_the_files_units(saved, cohort, model):
     panel = result_of(
         fslib.read_dataset(saved(cohort(shift=8))), **own_panel(["G0"]), model=model
     ).analysis.selection.panel
-    assert 9 < float(re.search(r"G0 \S+ ([\d.]+)", describe(panel))[1]) < 15
+    assert 9 < float(re.search(r"G0 \S+ ([\d.]+)", "\n".join(rules_of(panel)))[1]) < 15
 
 
 @pytest.mark.parametrize(("model", "private"), [("logistic", False), ("xgboost", False), ("forest", True)])

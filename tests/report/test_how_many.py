@@ -1,10 +1,14 @@
 """Which genes are firm, how many are enough, and how many patients would confirm them."""
 
+import io
+
+import pandas as pd
 import pytest
 
 import fslib
 from fslib.evaluation.scoring.assessment import needed
-from fslib.report.sections.sizes import enough, fewer_sentence, sizes_table
+from fslib.report.files.exports import exports
+from fslib.report.sections.sizes import enough, fewer_sentence
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -28,7 +32,7 @@ def test_a_listed_gene_is_firm_only_as_one_of_all_that_were_measured(cohort):
 
 
 def test_each_size_has_the_estimate_of_a_run_that_is_held_to_it(result, cohort):
-    sizes = sizes_table(result).set_index("size")
+    sizes = pd.read_csv(io.BytesIO(exports(result)["sizes.csv"]()), index_col="size")
     one = fslib.select(cohort(n=60, d=200, shift=1.6), target="class", max_features=1, repeats=1).estimate
     assert sizes.loc[1].tolist() == pytest.approx([one.value, one.low, one.high])
     assert list(sizes.index) == [1, 2, 3, 4, 5, 6]

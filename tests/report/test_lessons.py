@@ -12,26 +12,26 @@ from fslib.report.lessons import demo, pitfalls, steps
 )
 @pytest.mark.slow
 def test_each_trap_finds_a_signal_in_noise_and_honest_validation_does_not(lesson, settings):
-    wrong, right = (np.mean(trace.y) for trace in lesson(*settings).figures[0].data[:2])
+    wrong, right = (np.mean(trace.y) for trace in lesson(*settings).figures[0].series[:2])
     assert wrong > 0.75
     assert right == pytest.approx(0.5, abs=0.13)
 
 
 @pytest.mark.slow
 def test_unrelated_replicates_are_no_trap():
-    assert np.mean(pitfalls.replicates(0.0).figures[0].data[0].y) == pytest.approx(0.5, abs=0.1)
+    assert np.mean(pitfalls.replicates(0.0).figures[0].series[0].y) == pytest.approx(0.5, abs=0.1)
 
 
 def test_larger_cohorts_agree_more():
-    steady = pitfalls.stability(0.75, 40).figures[0].data[0].y
+    steady = pitfalls.stability(0.75, 40).figures[0].series[0].y
     assert list(steady) == sorted(steady)
     assert steady[0] < 0.1 < 0.9 < steady[-1]
 
 
 def test_the_ensemble_bar_is_the_mean_of_the_five():
     strip, scores = steps.filters(50).figures
-    assert scores.data[0].x[-1] == pytest.approx(np.mean(scores.data[0].x[:5]))
-    assert strip.layout.shapes
+    assert scores.series[-1].x[0] == pytest.approx(np.mean([bar.x for bar in scores.series[:5]]))
+    assert strip.series[-1].mark == "dashes"
     assert "every filter gives it 0" in steps.filters(len(demo("golub").features)).sentence
 
 

@@ -11,7 +11,7 @@ import pytest
 from plotly.offline import get_plotlyjs
 
 from fslib import InputError, read_dataset
-from fslib.report.sentences.text import printable
+from fslib.report.sentences.prose import printable
 
 # The production "Char" of XML 1.0, section 2.2.
 ALLOWED = [(0x9, 0xA), (0xD, 0xD), (0x20, 0xD7FF), (0xE000, 0xFFFD), (0x10000, 0x10FFFF)]

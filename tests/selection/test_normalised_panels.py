@@ -12,9 +12,10 @@ from fslib.dataset.preparing.normalisation import Normaliser
 from fslib.dataset.preparing.preparation import Preparation, suggest_preparation
 from fslib.errors import InputError
 from fslib.reading.read import read_dataset
-from fslib.report.figures.totals import totals_figures
-from fslib.report.model import describe, read_panel, write_panel
+from fslib.report.figures.samples import totals_figures
+from fslib.report.model import read_panel, write_panel
 from fslib.report.result import Result
+from fslib.report.sentences.preparation import formula_notes
 from fslib.report.sentences.verdict import verdict
 from fslib.selection.curve import compute_curve
 from fslib.selection.fit import fit
@@ -84,8 +85,8 @@ def test_totals_that_follow_a_number_or_a_survival_time_are_found(task):
 
 def test_the_figures_show_the_totals_apart_before_and_level_after():
     before, after = totals_figures(intensities(dilution=3), Preparation("log2", normalise="total"))
-    assert np.median(before.data[1].y) > 2 * np.median(before.data[0].y)
-    np.testing.assert_allclose([after.data[0].y, after.data[1].y], 1)
+    assert np.median(before.series[1].y) > 2 * np.median(before.series[0].y)
+    np.testing.assert_allclose([after.series[0].y, after.series[1].y], 1)
 
 
 @pytest.mark.parametrize("method", ["total", "median", "pqn", "tmm", "clr", "reference:x0"])
@@ -99,7 +100,7 @@ def test_a_panel_says_what_it_needs_and_refuses_less():
     data = intensities()
     for method, need in {"total": "whole profile of 60 features", "reference:x0": "x0"}.items():
         panel = saved_panel(data, Preparation("log2", normalise=method))
-        assert need in describe(panel).splitlines()[-1]
+        assert need in formula_notes(panel)[-1]
         with pytest.raises(InputError, match=need):
             panel.predict(data.select(np.flatnonzero(np.isin(data.features, panel.features))))
     enough = data.select(np.flatnonzero(np.isin(data.features, panel.needed)))

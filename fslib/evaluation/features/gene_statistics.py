@@ -23,7 +23,7 @@ MOST_STAND_INS = 5
 MOST_WITH_STAND_INS = 100
 MOST_WITH_RATIOS = 200
 DISCOVERY_RATE = 0.05
-_CELLS = 2_000_000  # worked on at a time
+_CELLS = 800_000  # worked on at a time, so that the intermediate tables fit the processor's cache
 _COLUMNS = ["direction", "effect_size", "difference", "statistic", "p_value"]
 
 

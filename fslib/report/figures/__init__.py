@@ -1,1 +1,1 @@
-"""Plotly figures, for the pages and the report."""
+"""The plots that belong to no section: of the samples, the ranking and the cutoff."""

@@ -2,8 +2,9 @@
 
 import json
 import platform
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -12,21 +13,21 @@ import pandas as pd
 
 from fslib import __version__
 from fslib.dataset.layers import layer_of, own_name
+from fslib.evaluation.baselines import Baseline
+from fslib.evaluation.cohorts.effects import CohortEffects
+from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.report.files.document import html_report
 from fslib.report.findings import without_names
 from fslib.report.methods import route
 from fslib.report.model import write_panel
 from fslib.report.result import Result
-from fslib.report.sections.layers import layers_table
 from fslib.report.sections.panel import panel_remarks
 from fslib.report.sections.performance import further_evidence
-from fslib.report.sections.sizes import sizes_table
 from fslib.report.sentences.biology import every_set
 from fslib.report.sentences.choices import choice_caveats
-from fslib.report.sentences.cohorts import cohorts_table, effects_table
-from fslib.report.sentences.review import alignment_sentences, baselines_table, before_and_after
+from fslib.report.sentences.review import alignment_sentences, before_and_after
 from fslib.report.sentences.verdict import concern, verdict
-from fslib.report.tables import inert, to_csv
+from fslib.report.tables import estimates_table, inert, to_csv
 from fslib.selection.recipe_file import recipe_record
 from fslib.serial import plain
 
@@ -39,37 +40,39 @@ OPTIMISTIC = (
 
 def exports(result: Result) -> dict[str, Callable[[], bytes]]:
     """Each file's name, and how to make it."""
+    names = cache(lambda: _identifiers(result))
     files: dict[str, Callable[[], bytes]] = {
         "panel.csv": lambda: to_csv(result.panel),
         "report.html": lambda: html_report(result).encode(),
         "panel.xlsx": lambda: _workbook(result),
-        "panel.txt": lambda: _lines(_identifiers(result)[result.columns].unique()),
-        "background.txt": lambda: _lines(_identifiers(result)[result.prepared.usable].unique()),
-        "panel.gmt": lambda: _gmt(result),
+        "panel.txt": lambda: _lines(names()[result.columns].unique().tolist()),
+        "background.txt": lambda: _lines(names()[result.prepared.usable].unique().tolist()),
+        "panel.gmt": lambda: _gmt(names()[result.columns].drop_duplicates(), bool(result.data.layers)),
         "all_features.csv": lambda: to_csv(result.genes),
         f"{result.candidates_name}.csv": lambda: to_csv(result.candidates.assign(note=OPTIMISTIC)),
         "panel_data.csv": lambda: to_csv(result.reduced),
-        "model.json": lambda: write_panel(result.analysis.selection.panel),
+        "model.json": lambda: write_panel(result.model),
         "recipe.json": lambda: _json(_provenance(result)),
         "result.json": lambda: _json(_summary(result)),
     }
     # GSEA reads the sign of each score, and among several classes a gene has no one direction.
     if len(result.data.model_classes) <= 2:
-        files["ranking.rnk"] = lambda: _rnk(result)
+        files["ranking.rnk"] = lambda: _rnk(names(), result.genes["statistic"])
     if result.has_gene_sets:
         files["enrichment.csv"] = lambda: to_csv(every_set(result.enrichment))
     if result.analysis.evidence:
         files["held_out_predictions.csv"] = lambda: to_csv(result.held_out)
     if across := result.reported.cohorts:
-        files["cohorts.csv"] = lambda: to_csv(cohorts_table(across))
+        files["cohorts.csv"] = lambda: to_csv(_cohorts(across))
     if effects := result.cohort_effects:
-        files["cohort_effects.csv"] = lambda: to_csv(effects_table(effects))
-    if result.reported.sizes:
-        files["sizes.csv"] = lambda: to_csv(sizes_table(result))
+        files["cohort_effects.csv"] = lambda: to_csv(_effects(effects))
+    if sizes := result.reported.sizes:
+        files["sizes.csv"] = lambda: to_csv(estimates_table("size", sizes))
     if compared := result.reported.layers:
-        files["layers.csv"] = lambda: to_csv(layers_table(compared))
+        layers = compared.alone | {"+".join(compared.searched): compared.together}
+        files["layers.csv"] = lambda: to_csv(estimates_table("layers", layers))
     if result.baselines:
-        files["baselines.csv"] = lambda: to_csv(baselines_table(result.baselines))
+        files["baselines.csv"] = lambda: to_csv(_baselines(result.baselines))
     return files
 
 
@@ -77,6 +80,28 @@ def _workbook(result: Result) -> bytes:
     from fslib.report.workbook import workbook  # Late, since openpyxl is slow to import.
 
     return workbook(result)
+
+
+def _cohorts(across: AcrossCohorts) -> pd.DataFrame:
+    table = estimates_table("cohort", {one.cohort: one.estimate for one in across.each})
+    table.insert(1, "samples", [one.samples for one in across.each])
+    return table
+
+
+def _effects(effects: CohortEffects) -> pd.DataFrame:
+    """A row for each feature, with its effect size in each cohort."""
+    table = pd.DataFrame(effects.effects, columns=[f"effect in {name}" for name in effects.cohorts])
+    table.insert(0, "feature", effects.features)
+    table.insert(1, "direction", effects.directions)
+    table["opposite_in"] = ["; ".join(cohorts) for cohorts in effects.opposite]
+    return table
+
+
+def _baselines(baselines: Sequence[Baseline]) -> pd.DataFrame:
+    """The difference is the panel's score less the baseline's."""
+    table = estimates_table("baseline", {one.name: one.estimate for one in baselines})
+    gaps = [(one.difference.value, one.difference.low, one.difference.high) for one in baselines]
+    return table.join(pd.DataFrame(gaps, columns=["difference", "difference_low", "difference_high"]))
 
 
 def shared_recipe(result: Result) -> bytes:
@@ -139,7 +164,7 @@ def _unnamed(recipe: dict[str, Any], result: Result) -> dict[str, Any]:
 def _provenance(result: Result) -> dict[str, Any]:
     versions = {"python": platform.python_version(), "fslib": __version__}
     versions |= {name: version(package) for name, package in _LIBRARIES.items()}
-    return recipe_record(result.analysis.recipe, result.data, result.origin) | {"versions": versions}
+    return recipe_record(result.recipe, result.data, result.origin) | {"versions": versions}
 
 
 def _identifiers(result: Result) -> pd.Series:
@@ -153,25 +178,21 @@ def _identifiers(result: Result) -> pd.Series:
     return names.str.replace(r"[\t\r\n]", " ", regex=True).str.replace('^"', "'\"", regex=True).map(inert)
 
 
-def _gmt(result: Result) -> bytes:
+def _gmt(members: pd.Series, by_layer: bool) -> bytes:
     """One set, or one for each layer."""
-    members = _identifiers(result)[result.columns].drop_duplicates()
     sets = {"fslib_panel": members}
-    if result.data.layers:
-        by_layer = members.groupby(members.map(layer_of))
-        sets = {f"fslib_panel_{name}": own.map(own_name).map(inert) for name, own in by_layer}
+    if by_layer:
+        layers = members.groupby(members.map(layer_of))
+        sets = {f"fslib_panel_{name}": own.map(own_name).map(inert) for name, own in layers}
     return _lines("\t".join([name, "na", *own]) for name, own in sets.items())
 
 
-def _rnk(result: Result) -> bytes:
+def _rnk(names: pd.Series, statistics: pd.Series) -> bytes:
     """Every gene once: of several probes, the one with the strongest statistic."""
-    table = pd.DataFrame(
-        {"name": _identifiers(result), "statistic": np.nan_to_num(result.genes["statistic"])}
-    )
+    table = pd.DataFrame({"name": names, "statistic": np.nan_to_num(statistics)})
     table = table.sort_values("statistic", key=abs, ascending=False, kind="stable").drop_duplicates("name")
-    return _lines(
-        f"{name}\t{value:.6g}" for name, value in table.sort_values("statistic", ascending=False).to_numpy()
-    )
+    rows = table.sort_values("statistic", ascending=False).to_numpy().tolist()
+    return _lines(f"{name}\t{value:.6g}" for name, value in rows)
 
 
 def _lines(lines: Iterable[str]) -> bytes:

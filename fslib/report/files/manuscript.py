@@ -9,7 +9,6 @@ from fslib.errors import counted, spoken
 from fslib.evaluation.review.use import each_validation
 from fslib.report import outline
 from fslib.report.blocks import Gap, Section
-from fslib.report.kinds import wording_for
 from fslib.report.methods import appendices, methods_sections, references_section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.methods.checklists import checklists_section, guidelines_sentence
@@ -73,7 +72,7 @@ def _title(result: Result) -> str:
     noun = result.noun
     if result.is_too_small:
         return f"Single {noun}s associated with {spoken(result.data.target)}: an exploratory study"
-    purpose = wording_for(result.data.task).purpose(result.model)
+    purpose = result.wording.purpose(result.model)
     panel = f"{with_article(f'{len(result.columns):,}-{noun}')} panel {purpose}"
     if result.is_unconfirmed:
         return f"Development of {panel}, which a test set did not confirm"

@@ -2,7 +2,6 @@
 
 from fslib.errors import listed, spoken
 from fslib.evaluation.new_samples.prediction import Prediction
-from fslib.report.blocks import Paragraph
 from fslib.report.render.html import to_html
 from fslib.report.sections.prediction import (
     RESEARCH_ONLY,
@@ -15,6 +14,6 @@ from fslib.selection.panels.panel import Panel
 
 def prediction_report(panel: Panel, found: Prediction) -> str:
     inputs = f"The panel uses {listed([*panel.features, *panel.covariates], 100)}."
-    lead = [Paragraph([text]) for text in (prediction_verdict(found), inputs, RESEARCH_ONLY)]
+    lead = [prediction_verdict(found), inputs, RESEARCH_ONLY]
     sections = [predictions_section(found), *assessment_sections(found)]
     return to_html(f"The panel for {spoken(panel.target)} in new samples", lead, sections)

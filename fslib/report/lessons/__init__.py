@@ -5,17 +5,16 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
 from fslib.dataset.dataset import Dataset
 from fslib.reading.demos import DEMOS
 from fslib.reading.read import read_dataset
-from fslib.report.figures.style import BLUE, GREY, ORANGE, canvas, guide
+from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Plot, Series, guide
 
 
 class Answer(NamedTuple):
     sentence: str
-    figures: list[go.Figure]
+    figures: list[Plot]
 
 
 @cache
@@ -24,15 +23,11 @@ def demo(key: str) -> Dataset:
     return read_dataset(entry.path, entry.target, positive=entry.positive).in_order()
 
 
-def cohort_dots(title: str, x: str, y: str, scores: Mapping[str, Sequence[float]], chance: str) -> go.Figure:
+def cohort_dots(title: str, x: str, up: Axis, scores: Mapping[str, Sequence[float]], chance: str) -> Plot:
     """A column of points for each way of working, the wrong one first. `chance` names the line at a half."""
-    figure = canvas(title, x, y, wide=True)
+    series = []
     for place, (values, shade) in enumerate(zip(scores.values(), (ORANGE, BLUE, GREY), strict=False)):
         spread = place + np.linspace(-0.15, 0.15, len(values))
-        look = {"color": shade, "size": 11}
-        figure.add_scatter(x=spread, y=values, mode="markers", marker=look, showlegend=False, hoverinfo="y")
-    guide(figure, [-0.5, len(scores) - 0.5], [0.5, 0.5], chance)
-    figure.update_xaxes(
-        tickvals=list(range(len(scores))), ticktext=list(scores), zeroline=False, showgrid=False
-    )
-    return figure.update_yaxes(range=[0, 1.05])
+        series.append(Series("", spread, values, "dots", shade, size=11))
+    series.append(guide(chance, [-0.5, len(scores) - 0.5], [0.5, 0.5]))
+    return Plot(title, Axis(x, ticks=dict(enumerate(scores))), up, series, is_wide=True)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import plotly.graph_objects as go
 from scipy import stats
 
 from fslib.arrays import Floats, Ints
@@ -14,9 +13,9 @@ from fslib.evaluation.scoring.performance import nogueira_stability
 from fslib.models.scorer import score_subsets
 from fslib.outcomes.survival.cox import RiskSets
 from fslib.rank.filters import f_statistic
-from fslib.report.figures.kinds.times import survival_curves
-from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas
+from fslib.report.kinds.times import survival_plot
 from fslib.report.lessons import Answer, cohort_dots
+from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Plot, Series, bars
 from fslib.selection.recipe import make_recipe
 
 PANEL = 10
@@ -57,24 +56,24 @@ def stability(effect: float, samples: int) -> Answer:
             _top(Dataset.from_arrays(rng.normal(size=(n, GENES)) + signal, y)) for _ in range(COHORTS)
         ]
     steady = {n: nogueira_stability(found, GENES) for n, found in panels.items()}
-    trend = canvas("Agreement between cohorts", "Samples in each cohort (log scale)", "Stability")
-    trend.add_scatter(x=SIZES, y=list(steady.values()), mode="lines+markers", line_color=BLUE, name="")
-    trend.add_vline(samples, line_color=ORANGE, line_dash="dash")
-    trend.update_xaxes(type="log", tickvals=SIZES).update_yaxes(range=[-0.05, 1.05])
+    series = [
+        Series("", SIZES, list(steady.values()), "path"),
+        Series("", [samples, samples], [-0.05, 1.05], "dashes", ORANGE),
+    ]
+    sizes = Axis("Samples in each cohort (log scale)", None, {n: str(n) for n in SIZES}, is_log=True)
+    trend = Plot("Agreement between cohorts", sizes, Axis("Stability", (-0.05, 1.05)), series)
     counts = np.bincount(np.ravel(panels[samples]), minlength=GENES)
     shown = np.argsort(-counts, kind="stable")[:12]
-    chosen = bars(
-        "The genes chosen most often (grey: a fluke)",
-        f"Cohorts that chose it, of {COHORTS}",
-        "Gene",
-        [f"{'true' if j < TRUE_GENES else 'noise'} {j + 1}" for j in shown],
-        counts[shown],
-        [BLUE if j < TRUE_GENES else GREY for j in shown],
-    )
+    rows = [
+        (f"true {j + 1}", counts[j], BLUE) if j < TRUE_GENES else (f"noise {j + 1}", counts[j], GREY)
+        for j in shown
+    ]
+    across = Axis(f"Cohorts that chose it, of {COHORTS}", (0, COHORTS))
+    chosen = bars("The genes chosen most often (grey: a fluke)", rows, across, "Gene")
     return Answer(
         f"With {samples} samples, a cohort's top {PANEL} holds {counts[:TRUE_GENES].sum() / COHORTS:.1f} of "
         f"the {TRUE_GENES} true genes on average, and the stability is {steady[samples]:z.2f}.",
-        [trend, chosen.update_xaxes(range=[0, COHORTS])],
+        [trend, chosen],
     )
 
 
@@ -128,11 +127,10 @@ def _validated(data: Dataset) -> float:
     return estimate.value
 
 
-def _contrast(wrong: str, flattered: list[float], right: str, honest: list[float]) -> go.Figure:
+def _contrast(wrong: str, flattered: list[float], right: str, honest: list[float]) -> Plot:
     scores = {wrong: flattered, right: honest}
-    return cohort_dots(
-        "Each point is one simulated cohort", "How it was validated", "AUC", scores, "the truth"
-    )
+    up = Axis("AUC", (0, 1.05))
+    return cohort_dots("Each point is one simulated cohort", "How it was validated", up, scores, "the truth")
 
 
 def best_split(genes: int, cuts: int) -> Answer:
@@ -154,8 +152,8 @@ def best_split(genes: int, cuts: int) -> Answer:
         f"No gene here has any bearing on survival. The best of {counted(len(splits), 'split')} has a "
         f"log-rank p of {p:.2g}. In new patients, the same gene at the same cut has {new_p:.2g}.",
         [
-            survival_curves("The best-looking split", y, {"low": ~high, "high": high}, YEARS),
-            survival_curves(
+            survival_plot("The best-looking split", y, {"low": ~high, "high": high}, YEARS),
+            survival_plot(
                 "The same split in new patients", new_y, {"low": ~new_high, "high": new_high}, YEARS
             ),
         ],

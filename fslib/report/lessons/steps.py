@@ -1,10 +1,10 @@
 """Lessons that follow the ranking, the cutoff and a search on the demos."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
 from fslib.catalogue import MEASURES
 from fslib.dataset.preparing.preparation import Preparation
@@ -14,8 +14,8 @@ from fslib.models.splitter import inner_splits
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.samples import one_feature
-from fslib.report.figures.style import BLUE, GREY, ORANGE, bars, canvas, colour, texts
 from fslib.report.lessons import Answer, demo
+from fslib.report.plots import GREY, ORANGE, Axis, Plot, Series, bars, colour
 from fslib.search.problem import Scored
 from fslib.search.tribrid import lcm_fitness, tribrid_steps
 from fslib.selection.curve import WIDE, Curve, compute_curve
@@ -44,21 +44,17 @@ def filters(place: int) -> Answer:
     rows = data.values[:, j].argsort()
     cuts = cut_points(data.values[rows, j], data.y[rows].astype(np.int64), len(data.classes))
     strip = one_feature(data, j, Preparation())
-    for cut in cuts:
-        strip.add_hline(cut, line_color=GREY, line_dash="dash")
+    lines = [Series("", [-0.5, len(data.classes) - 0.5], [cut, cut], "dashes", GREY) for cut in cuts]
     places = {name: 1 + int((scores > scores[j] + 1e-12).sum()) for name, scores in ranking.measures.items()}
-    names = [f"{MEASURES[name].title}: {scores[j]:.2f}" for name, scores in ranking.measures.items()]
-    shares = [*(scaled(scores)[j] for scores in ranking.measures.values()), ranking.score[j]]
-    scores = bars(
-        "Five scores on one scale, and their mean",
-        "Scaled: 0 is the worst gene, 1 the best",
-        "Measure and raw score",
-        [*names, "Ensemble"],
-        shares,
-        [*map(colour, range(len(names))), GREY],
-    )
+    shares = [
+        (f"{MEASURES[name].title}: {scores[j]:.2f}", scaled(scores)[j], colour(number))
+        for number, (name, scores) in enumerate(ranking.measures.items())
+    ]
+    shares.append(("Ensemble", ranking.score[j], GREY))
+    across = Axis("Scaled: 0 is the worst gene, 1 the best", (0, 1))
+    five = bars("Five scores on one scale, and their mean", shares, across, "Measure and raw score")
     sentence = _levels_and_places(len(cuts), list(places.values()), place)
-    return Answer(sentence, [strip, scores.update_xaxes(range=[0, 1]).update_layout(height=360)])
+    return Answer(sentence, [replace(strip, series=[*strip.series, *lines]), replace(five, height=380)])
 
 
 def _levels_and_places(cuts: int, places: list[int], in_ensemble: int) -> str:
@@ -99,7 +95,7 @@ def cutoff(kept: int) -> Answer:
         f"but a search is given at least {WIDE}, so that it has a choice."
     )
     figure = figures.curve(curve, demo("golub"), kept)
-    return Answer(sentence, [figure.update_layout(title_text="Accuracy against genes retained")])
+    return Answer(sentence, [replace(figure, title="Accuracy against genes retained")])
 
 
 @cache
@@ -138,25 +134,19 @@ def search(price: float, step: int) -> Answer:
     return Answer(sentence, [_path_figure(path, step)])
 
 
-def _path_figure(path: list[Step], step: int) -> go.Figure:
+def _path_figure(path: list[Step], step: int) -> Plot:
     """The axes fit the whole path, so that they stay still from step to step."""
     taken = path[:step]
     x = list(range(1, step + 1))
-    figure = canvas("The search so far", "Step", "Score", wide=True)
-    figure.add_scatter(
-        x=x,
-        y=[one.auc for one in taken],
-        name="AUC",
-        text=texts(f"{one.move} ({len(one.reached.features)})" for one in taken),
-        textposition="top center",
-        mode="lines+markers+text",
-        line_color=BLUE,
-    )
-    lcms = [one.reached.score for one in taken]
-    figure.add_scatter(x=x, y=lcms, name="LCM", mode="lines+markers", line_color=ORANGE)
+    moves = [f"{one.move} ({len(one.reached.features)})" for one in taken]
+    series = [
+        Series("AUC", x, [one.auc for one in taken], "path", labels=moves),
+        Series("LCM", x, [one.reached.score for one in taken], "path", ORANGE),
+    ]
     every_score = [one.auc for one in path] + [one.reached.score for one in path]
-    figure.update_xaxes(range=[0.5, len(path) + 0.5], dtick=1)
-    return figure.update_yaxes(range=[min(every_score) - 0.01, max(every_score) + 0.02])
+    across = Axis("Step", (0.5, len(path) + 0.5), {n: str(n) for n in range(1, len(path) + 1)})
+    up = Axis("Score", (min(every_score) - 0.01, max(every_score) + 0.02))
+    return Plot("The search so far", across, up, series, is_wide=True)
 
 
 def _candidates() -> list[int]:

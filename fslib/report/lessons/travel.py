@@ -9,8 +9,7 @@ from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import predict
 from fslib.report.lessons import Answer, cohort_dots
-from fslib.report.plots import Axis, Plot, Series, colour, guide
-from fslib.report.render.screen import to_plotly
+from fslib.report.plots import PERCENTAGES, Axis, Plot, Series, colour, guide
 from fslib.selection.recipe import make_recipe, own_panel
 
 SAMPLES = 100
@@ -44,13 +43,12 @@ def travel(shift: float, percent_cases: int) -> Answer:
             called = predict(panel, unlabelled, adaptation).table["prediction"].astype(int)
             right[way].append(float(np.mean(called == new.y)))
 
-    title = "Each point is one new cohort"
-    figure = cohort_dots(title, "", "Share of patients called correctly", right, "a coin")
+    up = Axis("Share of patients called correctly", (0, 1.05), PERCENTAGES)
     measured, as_cohort, on_controls = (np.mean(scores) for scores in right.values())
     return Answer(
         f"As measured, the panel calls {measured:.0%} of the new patients correctly. Aligned as a cohort it "
         f"calls {as_cohort:.0%}, and aligned on {CONTROLS} known controls {on_controls:.0%}.",
-        [figure.update_yaxes(tickformat=".0%")],
+        [cohort_dots("Each point is one new cohort", "", up, right, "a coin")],
     )
 
 
@@ -80,9 +78,7 @@ def ratios(level: float, offset: float) -> Answer:
         f"In the new laboratory, gene A alone calls {np.mean((a > 8) == case):.0%} of the patients "
         f"correctly. Its ratio to gene B calls {np.mean((a > b) == case):.0%}.",
         [
-            to_plotly(
-                Plot(title, Axis("Gene B (log2)"), Axis("Gene A (log2)"), [*dots, guide("", span, line)])
-            )
+            Plot(title, Axis("Gene B (log2)"), Axis("Gene A (log2)"), [*dots, guide("", span, line)])
             for title, line in rules.items()
         ],
     )

@@ -34,15 +34,12 @@ def appendices(result: Result, bibliography: Bibliography) -> list[Section]:
 
 
 def references_section(bibliography: Bibliography) -> Section:
-    section = Section("References", 1)
-    for number, reference in enumerate(bibliography.references, 1):
-        section.say(f"{number}. {reference}", style="step")
-    return section
+    return Section("References", 1).number(bibliography.references)
 
 
 def route(result: Result) -> str:
     """Where the search started from."""
-    recipe = result.analysis.recipe
+    recipe = result.recipe
     if recipe.own_panel:
         return "Your own panel, with no search."
     count = result.analysis.selection.retained

@@ -3,10 +3,8 @@
 from fslib.catalogue import SEARCHES, references
 from fslib.evaluation.scoring import batches, paired
 from fslib.models.ridge_logistic import CLIP, RARITY
-from fslib.outcomes.classes import LEAST_PROBABILITY
-from fslib.outcomes.intervals import DRAWS, NESTED
+from fslib.outcomes.intervals import NESTED
 from fslib.outcomes.recalibration import LEAST_SLOPE
-from fslib.outcomes.survival.cox import SLIGHT_PENALTY
 from fslib.report.blocks import Section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
@@ -15,40 +13,13 @@ from fslib.search.paths.stable import LARGEST
 from fslib.search.problem import INNER_FOLDS
 from fslib.selection.panels.rescaling import LIGHTER, OVER_SHRUNK, SLOPE_DEVIATION, STRONG
 
-_TARGETS = {
-    "classification": "y is 1 for the positive class and 0 for the other",
-    "regression": "y is the outcome",
-    "survival": "y holds the martingale residuals of a Cox model of the covariates, or of none",
-}
-_LOSSES = {
-    "classification": f"its log loss, with no probability taken as less than {LEAST_PROBABILITY:g}",
-    "regression": "its squared error",
-    "survival": "its jackknife pseudo-value of 1 − C in its fold, to first order",
-}
-_CLIPPED = (
-    "Each input is clipped and standardised again. A ridge penalty λ takes λ / 2 times the sum of the "
-    "squared weights from the log likelihood"
-)
-_PENALTIES = {
-    "classification": f"{_CLIPPED}. The intercept is not penalised.",
-    "regression": (
-        "A ridge penalty λ adds λ times the sum of the squared weights to the sum of squared errors."
-    ),
-    "survival": f"{_CLIPPED}, which is Cox's partial one. For a covariate, λ is {SLIGHT_PENALTY:g}.",
-}
-_SCORE_INTERVAL = (
-    "The interval of an AUC A, from a cases and b controls, holds every θ for which |A − θ| ≤ 1.96 f √V. "
-    "Here V = θ(1 − θ) / (ab) × [1 + ((a + b) / 2 − 1) × ((1 − θ) / (2 − θ) + θ / (1 + θ))], and a and b "
-    "count patients."
-)
-
 
 def search_appendix(result: Result, bibliography: Bibliography) -> Section:
     section = Section("Appendix: the selection", 1, is_appendix=True)
     recipe = result.recipe
     if recipe.search != "stable" or recipe.own_panel:
         return section
-    target = _TARGETS[result.data.task]
+    target = result.wording.PATH_TARGET
     if len(result.model.classes) > 2:
         target = "each class has its own y, which is 1 for that class and 0 for the others"
     steps = [
@@ -82,12 +53,9 @@ def search_appendix(result: Result, bibliography: Bibliography) -> Section:
     section.say(
         "These steps were applied to all the samples for the final panel, and to each training part alone."
     )
-    steps += [path, _size(result), *(_last_steps(result) if is_rescaled else ())]
-    for number, step in enumerate(steps, 1):
-        section.say(f"{number}. {step}", style="step")
-    return section.say(
-        _PENALTIES[result.data.task] if recipe.model == SEARCHES["stable"].models[result.data.task] else ""
-    )
+    section.number([*steps, path, _size(result), *(_last_steps(result) if is_rescaled else ())])
+    has_usual_model = recipe.model == SEARCHES["stable"].models[result.data.task]
+    return section.say(result.wording.PENALTY if has_usual_model else "")
 
 
 def _last_steps(result: Result) -> list[str]:
@@ -132,7 +100,7 @@ def _size(result: Result) -> str:
     return (
         f"Repeat the steps above in up to {INNER_FOLDS} inner folds, on the same candidates, and fit the "
         f"model of Methods to the first 1, 2, … {recipe.max_features or LARGEST} columns. A held-out "
-        f"sample's loss is {_LOSSES[result.data.task]}. {rule}"
+        f"sample's loss is {result.wording.LOSS}. {rule}"
     )
 
 
@@ -147,9 +115,8 @@ def intervals_appendix(result: Result) -> Section:
         f"{NESTED.better:g} towards better ones. These factors were set by simulation. In a test set or in "
         "one left-out cohort, f is 1."
     )
-    {"classification": _add_classes, "regression": _add_numbers, "survival": _add_times}[result.data.task](
-        section, result
-    )
+    for paragraph in result.wording.intervals(result.model):
+        section.say(paragraph)
     if analysis.nested and "dependence" not in analysis.not_computed:
         _add_dependence(section, result)
     if result.baselines:
@@ -162,55 +129,6 @@ def intervals_appendix(result: Result) -> Section:
             "freedom, within what the two models' own intervals allow."
         )
     return section
-
-
-def _score_interval() -> list[str]:
-    return [
-        _SCORE_INTERVAL,
-        f"In cross-validation f is {NESTED.auc_better:g}, not {NESTED.better:g}, for θ above A. The upper "
-        "limit u is then raised to Φ(g Φ⁻¹(u)), where Φ is the normal distribution function and g = 1 + "
-        f"{NESTED.auc_growth - 1:.1f} × min(1, 200 / (a + b)).",
-    ]
-
-
-def _add_classes(section: Section, result: Result) -> None:
-    several = (
-        "With K classes, V is the mean over each against the rest, times 2 / K."
-        if len(result.model.classes) > 2
-        else ""
-    )
-    section.say(*_score_interval(), several)
-    section.say(
-        f"The limits of a measure of calls are quantiles of {DRAWS:,} draws of the table of calls. Each of "
-        "its K rows is drawn from a Dirichlet distribution, whose parameters are its counts of patients "
-        "divided by f², plus 1 / K on the diagonal and 1 / (K(K − 1)) elsewhere."
-    )
-
-
-def _add_numbers(section: Section, result: Result) -> None:
-    section.say(
-        "Let e be each sample's squared error, averaged over the repeats, and d its squared distance from "
-        "the mean outcome, so that R² = 1 − mean(e) / mean(d). Sum e / mean(e) − d / mean(d) within each "
-        "of the n patients. The root of the sum of their squares, divided by the number of samples, is s, "
-        "or 1 / √n if that is more. The limits are 1 − (1 − R²) exp(± f t s), for Student's t on n − 2 "
-        "degrees of freedom. The mean errors are treated alike, on a logarithmic scale, and the "
-        "correlation by Fisher's z."
-    )
-
-
-def _add_times(section: Section, result: Result) -> None:
-    section.say(*_score_interval())
-    section.say(
-        "A C-index or a time-dependent AUC takes that interval with a = b = 1 / (6W), rounded. W is its "
-        "variance under random risks, (Σ dᵢ² + Σ w²) / (12 (Σ w)²), where w is the weight of each "
-        "comparable pair and dᵢ is the weight of the pairs in which patient i failed first, less that of "
-        "the others that hold i."
-    )
-    section.say(
-        "A hazard ratio of held-out scores has a Wald interval, whose standard error is multiplied by f "
-        "and by the root of the samples per patient. Curves have the delta method's interval, which is "
-        "Greenwood's without competing events, on the log-log scale."
-    )
 
 
 def _add_dependence(section: Section, result: Result) -> None:

@@ -6,7 +6,6 @@ from typing import Literal
 from fslib.catalogue import references
 from fslib.errors import listed
 from fslib.report.blocks import Gap, Section, TextTable
-from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
 
@@ -20,12 +19,6 @@ class ChecklistItem:
     where: str = ""  # the section that fslib wrote
     rest: str = ""  # what the author must still add
     needs: Need = "nothing"  # without which that section does not answer it
-
-
-@dataclass(frozen=True)
-class Guideline:
-    reference: str
-    items: tuple[ChecklistItem, ...]
 
 
 _TRIPOD = (
@@ -118,16 +111,13 @@ _REMARK = (
         "19, 20", "Interpretation, limitations and implications", "Discussion: Limitations", "the rest"
     ),
 )
-GUIDELINES = {
-    "TRIPOD+AI": Guideline(references.TRIPOD_AI, _TRIPOD),
-    "STARD": Guideline(references.STARD, _STARD),
-    "REMARK": Guideline(references.REMARK, _REMARK),
-}
+_ITEMS = {"TRIPOD+AI": _TRIPOD, "STARD": _STARD, "REMARK": _REMARK}
+_REFERENCES = {"TRIPOD+AI": references.TRIPOD_AI, "STARD": references.STARD, "REMARK": references.REMARK}
 
 
 def guidelines_sentence(result: Result, bibliography: Bibliography) -> str:
-    names = wording_for(result.data.task).GUIDELINES
-    cited = listed(name + bibliography.cite(GUIDELINES[name].reference) for name in names)
+    names = result.wording.GUIDELINES
+    cited = listed(name + bibliography.cite(_REFERENCES[name]) for name in names)
     return f"The appendix relates this report to the items of {cited}."
 
 
@@ -140,8 +130,8 @@ def checklists_section(result: Result) -> Section:
         "batches": bool(result.data.batches) and result.analysis.nested is not None,
     }
     section = Section("Appendix: reporting checklists", 1, is_appendix=True)
-    for name in wording_for(result.data.task).GUIDELINES:
-        rows = [_row(item, met[item.needs]) for item in GUIDELINES[name].items]
+    for name in result.wording.GUIDELINES:
+        rows = [_row(item, met[item.needs]) for item in _ITEMS[name]]
         section.blocks.append(TextTable(name, ["Item", "Topic", "Where", "Still needed"], rows))
     return section
 

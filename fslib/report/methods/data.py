@@ -1,16 +1,16 @@
 """The methods' sentences on the samples, the measurements and their preparation."""
 
+from fslib.catalogue import references
 from fslib.dataset.dataset import Cohorts, Dataset
 from fslib.dataset.feature_kinds import layer_noun
-from fslib.dataset.preparing.preparation import DETECTED_READS, IMPUTATIONS, Preparation
+from fslib.dataset.preparing.normalisation import describe_normalisation, method_of
+from fslib.dataset.preparing.preparation import DETECTED_READS, IMPUTATIONS, TRANSFORMS, Preparation
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.wording import quoted
 from fslib.reading.choices import StudyDesign
-from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
-from fslib.report.sentences import cohorts
-from fslib.report.sentences.preparation import about_layer, methods_sentences, normalisation_citation
+from fslib.report.sentences.preparation import about_layer
 from fslib.report.sentences.prose import samples_of
 
 TERMS = (
@@ -25,6 +25,7 @@ OUTLIERS = (
     "A value further from a feature's other training values than their whole range counted as the nearest "
     "of them."
 )
+_CITATIONS = {"pqn": references.DIETERLE, "tmm": references.ROBINSON, "clr": references.AITCHISON}
 _ENCODED = {
     "one_hot": "Categories were coded by indicators.",
     "ordinal": "Categories were numbered in order, from 0.",
@@ -36,14 +37,14 @@ def samples_and_features(result: Result, bibliography: Bibliography) -> list[str
     sentences = [
         f"The data comprised {counted(len(data.features), result.noun)} in {samples_of(data)}, and were "
         f"analysed with fslib {result.analysis.version} (random seed {result.recipe.seed}).",
-        wording_for(result.model.kind.task).outcome(result.model),
+        result.wording.outcome(result.model),
     ]
     if not (data.patients or data.ordered or data.text):
         sentences.append("Each sample was taken to be from a different patient.")
     if data.ordered:
         sentences.append("The samples formed a time series.")
     if data.cohorts:
-        sentences += cohorts.methods_sentences(data)
+        sentences += _pooling(data)
     sentences += _layers(data)
     for name, layer in data.each_layer():
         sentences += [about_layer(name, sentence) for sentence in _measurements(layer)]
@@ -59,13 +60,11 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
     sentences = []
     for name, layer in data.each_layer():
         own = steps.of(name)
-        citation = bibliography.cite(normalisation_citation(own))
-        said = methods_sentences(own, citation, undetected=bool(layer.limits))
+        said = _one_table(own, bool(layer.limits), bibliography)
         if name:
-            said = [
-                *(said or ["Values were taken as measured."]),
-                *_filters(own, result, layer_noun(name, layer)),
-            ]
+            said = (said or ["Values were taken as measured."]) + _filters(
+                own, result, layer_noun(name, layer)
+            )
             said[0] = about_layer(name, said[0])
         sentences += said
     if not (sentences or (data.cohorts and (data.cohorts.prepared or data.cohorts.aligned))):
@@ -76,7 +75,7 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
         sentences = [*_within_cohorts(result.data.cohorts, bibliography), *sentences]
     if not data.layers:
         sentences += _filters(steps, result, result.noun)
-    if data.missing or _has_missing_covariates(data):
+    if data.missing or (data.covariates is not None and data.covariates.isna().any(axis=None)):
         fill = f"{IMPUTATIONS[steps.impute]} in training"
         if panel.encoder.categories:
             fill += ", or the commonest category"
@@ -96,14 +95,50 @@ def preparation(result: Result, bibliography: Bibliography) -> list[str]:
     return sentences
 
 
+def _one_table(preparation: Preparation, undetected: bool, bibliography: Bibliography) -> list[str]:
+    citation = _cite_normalisation(preparation.normalise, bibliography)
+    sentences = []
+    if undetected:
+        sentences.append(
+            "Values below detection were set to half the feature's lowest measured value, and those above to "
+            "a tenth more than its highest (for a highest value of 5 to 50, as of Ct, to 40 or one more than "
+            "it), as learnt in each training set."
+        )
+    if preparation.normalise != "none":
+        sentences.append(
+            f"Samples were normalised by {describe_normalisation(preparation.normalise)}{citation}, with all "
+            "that this learns taken from each training set alone."
+        )
+    if undetected and method_of(preparation.normalise) not in ("none", "reference"):
+        sentences.append(
+            "Any normalised value below the detection limit of a dilute sample (the 10th percentile) was "
+            "raised to it."
+        )
+    if preparation.normalise != "clr" and preparation.transform != "none":
+        sentences.append(f"Values were taken as {TRANSFORMS[preparation.transform]}.")
+    return sentences
+
+
+def _cite_normalisation(name: str, bibliography: Bibliography) -> str:
+    return bibliography.cite(_CITATIONS.get(method_of(name), ""))
+
+
+def _pooling(data: Dataset) -> list[str]:
+    assert data.cohorts is not None
+    sizes = listed((f'{scale.samples:,} from "{scale.name}"' for scale in data.cohorts.scales), 50)
+    kinds = ("outcome_names", "event_codings", "shared_features", "alignment")
+    notes = [
+        finding.shared_message
+        for finding in data.findings
+        if finding.kind in kinds or (finding.kind == "time_unit" and not finding.warning)
+    ]
+    return [f"The samples came from {len(data.cohorts.scales)} cohorts: {sizes}.", *notes]
+
+
 def _within_cohorts(pooled: Cohorts, bibliography: Bibliography) -> list[str]:
     normalisations = dict.fromkeys(scale.normalise for scale in pooled.scales)
-    marks = [
-        bibliography.cite(normalisation_citation(Preparation(normalise=name))) for name in normalisations
-    ]
-    sentences = [
-        f"Each cohort was prepared once, as described, from its own measurements alone{''.join(marks)}."
-    ]
+    marks = "".join(_cite_normalisation(name, bibliography) for name in normalisations)
+    sentences = [f"Each cohort was prepared once, as described, from its own measurements alone{marks}."]
     if any(scale.min_detected for scale in pooled.scales):
         sentences.append("Features that were seldom detected in every cohort were set aside.")
     return sentences
@@ -169,7 +204,3 @@ def _filters(steps: Preparation, result: Result, noun: str) -> list[str]:
     if steps.max_missing < 1:
         reasons.append(f"were missing in over {100 * steps.max_missing:g}% of the samples")
     return [f"We set aside any {noun}s that {', or that '.join(reasons)}."]
-
-
-def _has_missing_covariates(data: Dataset) -> bool:
-    return data.covariates is not None and bool(data.covariates.isna().any(axis=None))

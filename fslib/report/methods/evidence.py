@@ -7,13 +7,11 @@ from fslib.evaluation.baselines import LONGEST_LASSO
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.scoring.performance import HeldOutPredictions
 from fslib.models.splitter import one_outcome_per_unit
-from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
 from fslib.report.sections.panel import one_at_a_time
 from fslib.report.sentences import biology
 from fslib.report.sentences.choices import PICKED_IN_METHODS, is_untouched
-from fslib.report.sentences.cohorts import summary_sentence
 from fslib.report.sentences.preparation import about_layer
 from fslib.report.sentences.review import alignment_sentences
 
@@ -55,7 +53,7 @@ def measures(result: Result, bibliography: Bibliography) -> list[str]:
     analysis = result.analysis
     if analysis.evidence is None:
         return []
-    sentences = wording_for(result.model.kind.task).measures(analysis, bibliography.cite)
+    sentences = result.wording.measures(analysis, bibliography.cite)
     if result.assessment is None:
         return sentences
     sentences.append("Calibration was summarised by its slope and intercept, from held-out predictions.")
@@ -73,7 +71,8 @@ def baselines_and_checks(result: Result, bibliography: Bibliography) -> list[str
         names = listed((column.label for column in clinic.columns), len(clinic.columns))
         sentences.append(f"A clinical model of {names} was validated on the panel's folds.")
         if not all(column.known.all() for column in clinic.columns):
-            sentences.append(_clinical_gaps(result))
+            fill = "median" if result.recipe.preparation.impute == "median" else "minimum"
+            sentences.append(f"Its missing values took the training {fill}, or the commonest category.")
     if result.analysis.baselines:
         sentences.append("Intervals of paired differences were based on a Bayesian bootstrap.")
     done = {item.id for item in result.review if item.status != "not_checked"}
@@ -85,7 +84,7 @@ def baselines_and_checks(result: Result, bibliography: Bibliography) -> list[str
 def single_features(result: Result, bibliography: Bibliography) -> list[str]:
     data = result.data
     noun = result.noun
-    test = wording_for(data.task).feature_test(result.analysis, bibliography.cite)
+    test = result.wording.feature_test(result.analysis, bibliography.cite)
     sentences = [f"We also tested {one_at_a_time(result, 'each')}, by {test}."]
     if data.groups and one_outcome_per_unit(data):
         sentences.append("A patient's samples were averaged first.")
@@ -155,10 +154,16 @@ def _cross_validation(result: Result, nested: HeldOutPredictions, bibliography: 
 
 
 def _across_cohorts(across: AcrossCohorts, bibliography: Bibliography) -> list[str]:
-    citation = bibliography.cite(references.KNAPP) if across.summary else ""
+    pooling = "With two cohorts, each one's estimate is given, and no random-effects summary."
+    if across.summary:
+        pooling = (
+            f"The cohorts' estimates were pooled on {across.summary.scale}, by a random-effects model "
+            f"(REML), with a Hartung-Knapp interval{bibliography.cite(references.KNAPP)} that is never "
+            "narrower than the ordinary one."
+        )
     return [
         "Each cohort has its own 95% interval.",
-        summary_sentence(across, citation),
+        pooling,
         "For other figures over all cohorts, each weighed by its number of samples, and the interval was "
         "widened for the overlap of the training parts and by a jackknife over the cohorts.",
     ]
@@ -216,8 +221,3 @@ def _baselines(result: Result, bibliography: Bibliography) -> str:
         f"single {noun}, a lasso selection{bibliography.cite(references.TIBSHIRANI)} of {size}, and ridge "
         f"regression on {candidates}{covariates}."
     )
-
-
-def _clinical_gaps(result: Result) -> str:
-    fill = "median" if result.recipe.preparation.impute == "median" else "minimum"
-    return f"Its missing values took the training {fill}, or the commonest category."

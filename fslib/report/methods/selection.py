@@ -10,7 +10,6 @@ from fslib.errors import counted, listed, spoken
 from fslib.evaluation.layers import searched_layers
 from fslib.genes.sets import set_named
 from fslib.models.ridge_logistic import CLIP
-from fslib.report.kinds import wording_for
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
 from fslib.report.sentences.names import column_title
@@ -62,7 +61,7 @@ def selection(result: Result, bibliography: Bibliography) -> list[str]:
         sentences.append(_grid(recipe.grid))
     if recipe.tradeoff:
         sentences += _tradeoff(recipe.tradeoff)
-    sentences += wording_for(result.model.kind.task).selection(result.analysis)
+    sentences += result.wording.selection(result.analysis)
     return [*sentences, "The appendix gives every step."] if recipe.search == "stable" else sentences
 
 
@@ -99,7 +98,7 @@ def model(result: Result, bibliography: Bibliography) -> list[str]:
         )
     else:
         sentences.append(f"It was fitted to all {len(result.evidence.data.samples):,} samples.")
-    sentences += wording_for(panel.kind.task).methods(result.analysis)
+    sentences += result.wording.methods(result.analysis)
     if needs := prediction_needs(panel):
         sentences.append(needs)
     return sentences

@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import NullLocator
 
-from fslib.report.plots import GREY, Axis, Plot, Series, spread
-from fslib.report.sentences.text import shortened
+from fslib.arrays import Floats
+from fslib.report.plots import GREY, MOST_IN_A_BOX, Axis, Plot, Series, in_margins
+from fslib.report.sentences.prose import shortened
 
 ONE_COLUMN = 85 / 25.4  # inches
 TWO_COLUMNS = 170 / 25.4
@@ -30,12 +31,11 @@ def canvas(width: float, height: float) -> Canvas:
 
 
 def draw_plot(plot: Plot) -> Canvas:
-    names = [series.name for series in plot.series if series.name]
-    columns = max(1, (90 if plot.is_wide else 44) // (8 + max(map(len, names), default=0)))
+    rows, columns = plot.key
     height = 3.1
     if plot.has_rows:
         height = 0.7 + (0.36 if plot.is_wide else 0.22) * len(plot.y.ticks or ())
-    height += KEY_ROW * (math.ceil(len(names) / columns) + 2 * len(plot.at_risk))
+    height += KEY_ROW * (rows + 2 * len(plot.at_risk))
     drawn = canvas(TWO_COLUMNS if plot.is_wide else ONE_COLUMN, height)
     if plot.at_risk:
         axes, below = drawn.subplots(2, sharex=True, height_ratios=[7, 1])
@@ -44,7 +44,7 @@ def draw_plot(plot: Plot) -> Canvas:
     else:
         axes = drawn.add_subplot()
     if keyed := _draw(axes, plot):
-        labels = [shortened(name, 42) for name in names]
+        labels = [shortened(series.name, 42) for series in plot.series if series.name]
         drawn.legend(keyed, labels, loc="outside upper center", ncols=columns, columnspacing=1)
     return drawn
 
@@ -59,17 +59,12 @@ def draw_grid(plots: Sequence[Plot]) -> Canvas:
     for place, plot in enumerate(plots):
         axes = drawn.add_subplot(down, across, place + 1, title=shortened(plot.title, 84 // max(across, 3)))
         _draw(axes, plot)
-        axes.set_ylabel("")
+        axes.set(xlabel="" if names else axes.get_xlabel(), ylabel="")
         if is_crowded:
             axes.set_xticks(list(names), [shortened(name, 14) for name in names.values()], rotation=90)
         elif names:
-            axes.set_xticks(
-                list(names),
-                [
-                    textwrap.fill(shortened(name), 22 // len(names), break_long_words=len(names) > 4)
-                    for name in names.values()
-                ],
-            )
+            wrapper = textwrap.TextWrapper(22 // len(names), break_long_words=len(names) > 4)
+            axes.set_xticks(list(names), [wrapper.fill(shortened(name)) for name in names.values()])
     drawn.supylabel(plots[0].y.title)
     return drawn
 
@@ -98,14 +93,7 @@ def _series(axes: Axes, series: Series, has_rows: bool) -> Artist:
     x, y = np.asarray(series.x, float), np.asarray(series.y, float)
     colour = series.colour
     if series.mark == "box":
-        return axes.boxplot(
-            y,
-            positions=x[:1],
-            widths=0.6,
-            showfliers=False,
-            medianprops={"color": "black"},
-            manage_ticks=False,
-        )["boxes"][0]
+        return _box(axes, x[0], y[~np.isnan(y)], colour)
     if series.low is not None and series.high is not None:
         if series.mark == "steps":
             axes.fill_between(x, series.low, series.high, step="post", color=colour, alpha=0.15, linewidth=0)
@@ -130,6 +118,14 @@ def _series(axes: Axes, series: Series, has_rows: bool) -> Artist:
     return axes.plot(x, y, f"|{line}", color=colour, markersize=4, markeredgewidth=0.6, linewidth=0.8)[0]
 
 
+def _box(axes: Axes, place: float, values: Floats, colour: str) -> Artist:
+    rng = np.random.default_rng(0)
+    dots = rng.permutation(values)[:MOST_IN_A_BOX]
+    _series(axes, Series("", place + rng.uniform(-0.2, 0.2, len(dots)), dots, "dots", colour), False)
+    look: dict[str, Any] = {"showfliers": False, "medianprops": {"color": "black"}, "manage_ticks": False}
+    return axes.boxplot(values, positions=[place], widths=0.6, **look)["boxes"][0]
+
+
 def _at_risk(axes: Axes, plot: Plot) -> None:
     for row, counts in enumerate(plot.at_risk.values()):
         for tick, count in zip(plot.x.ticks or (), counts, strict=True):
@@ -144,23 +140,17 @@ def _at_risk(axes: Axes, plot: Plot) -> None:
 def _label_in_margins(axes: Axes, series: Series, across: Axis) -> None:
     """Names stand in a column beyond each end of the axis, with a line to their points."""
     assert across.limits
-    labels = np.array([shortened(label) for label in series.labels])
+    labels = [shortened(label) for label in series.labels]
     x, y = np.asarray(series.x), np.asarray(series.y)
     left, right = across.limits
     share = 0.02 + LETTER_WIDTH * max(map(len, labels))
     margin = (right - left) * share / (1 - 2 * share)
     axes.set_xlim(left - margin, right + margin)
     axes.spines["bottom"].set_bounds(left, right)
-    bottom, top = axes.get_ylim()
-    highest_first = np.argsort(-y)
-    for is_left, edge, align in ((True, share, "right"), (False, 1 - share, "left")):
-        points = highest_first[(x[highest_first] < 0) == is_left]
+    for i, is_left, height in in_margins(series, *axes.get_ylim()):
         line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.4, "relpos": (is_left, 0.5)}
-        for i, height in zip(points, spread((y[points] - bottom) / (top - bottom)), strict=True):
-            place: dict[str, Any] = {
-                "xytext": (edge, height),
-                "textcoords": "axes fraction",
-                "ha": align,
-                "va": "center",
-            }
-            axes.annotate(labels[i], (x[i], y[i]), arrowprops=line, **place)
+        edge, align = (share, "right") if is_left else (1 - share, "left")
+        place = (edge, height)
+        axes.annotate(
+            labels[i], (x[i], y[i]), place, textcoords="axes fraction", arrowprops=line, ha=align, va="center"
+        )

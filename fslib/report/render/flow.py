@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 from fslib.report.plots import Flow
 from fslib.report.render.drawing import ONE_COLUMN, canvas
-from fslib.report.sentences.text import on_one_line
+from fslib.report.sentences.prose import on_one_line
 
 LINE_HEIGHT = 0.135  # inches, the unit of all heights here being one line of text
 ARROW = 1.8

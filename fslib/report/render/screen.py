@@ -1,15 +1,22 @@
-"""A Plot as a Plotly figure, for the pages and the report."""
+"""A Plot in Plotly's JSON schema, for the pages and the report.
 
-from collections.abc import Sequence
-from typing import Any
+The report needs only that JSON, and so does not wait for the Python package to load and to validate it.
+"""
+
+import html
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
-from fslib.report.blocks import Figure
-from fslib.report.figures.style import canvas, text, texts, ticks
-from fslib.report.plots import GREY, Axis, Plot, Series, spread
-from fslib.report.sentences.text import shortened
+from fslib.report.plots import BLACK, BLUE, GREY, ORANGE, Axis, Plot, Series, in_margins
+from fslib.report.sentences.prose import printable, shortened
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+Json = dict[str, Any]
 
 CONFIG = {
     "displaylogo": False,
@@ -20,31 +27,41 @@ ROW_HEIGHT = 18  # pixels, of a line of the key or of the numbers at risk
 BELOW_AXIS = 70
 LABELLED = 500  # pixels, of a plot with names in its margins
 LETTER_WIDTH = 0.008  # of a wide plot's width
+MOST_ABOVE = 5  # rows of the key. A longer one stands beside the plot, where it can scroll.
+PALE = "#F4F4F4"
 
-_LOOKS: dict[str, dict[str, Any]] = {
+_LOOKS: dict[str, Json] = {
     "line": {"mode": "lines"},
-    "dashes": {"mode": "lines", "line_dash": "dash"},
-    "steps": {"mode": "lines", "line_shape": "hv"},
-    "guide": {"mode": "lines", "line_dash": "dot", "hoverinfo": "skip"},
+    "path": {"mode": "lines+markers"},
+    "dashes": {"mode": "lines", "line": {"dash": "dash"}},
+    "dash-dots": {"mode": "lines", "line": {"dash": "dashdot"}},
+    "steps": {"mode": "lines", "line": {"shape": "hv"}},
+    "guide": {"mode": "lines", "line": {"dash": "dot"}, "hoverinfo": "skip"},
     "dots": {"mode": "markers"},
-    "ticks": {"mode": "markers", "marker_symbol": "line-ns-open"},
-    "scale": {"mode": "lines+markers", "marker_symbol": "line-ns-open", "line_width": 1, "hoverinfo": "skip"},
+    "rings": {"mode": "markers", "marker": {"symbol": "circle-open", "line": {"width": 2}}},
+    "ticks": {"mode": "markers", "marker": {"symbol": "line-ns-open"}},
+    "scale": {"mode": "lines+markers", "marker": {"symbol": "line-ns-open"}, "line": {"width": 1}},
+    "box": {"type": "box", "boxpoints": "all", "pointpos": 0, "jitter": 0.6, "fillcolor": "rgba(0,0,0,0)"},
+    "bars": {"type": "bar", "orientation": "h"},
+    "histogram": {"type": "histogram", "orientation": "v"},
+    "counts": {"colorscale": [[0, PALE], [1, "#8CC4E8"]], "zmin": 0, "texttemplate": "%{z}"},
+    "heat": {"colorscale": [[0, BLUE], [0.5, PALE], [1, ORANGE]], "zmin": -2.5, "zmax": 2.5},
 }
 
 
-def on_screen(block: Figure | go.Figure) -> go.Figure:
-    if not isinstance(block, Figure):
-        return block
-    assert isinstance(block.plot, Plot)
-    return to_plotly(block.plot)
+def to_plotly(plot: Plot) -> "go.Figure":
+    import plotly.graph_objects as go
+
+    figure = to_json(plot)
+    return go.Figure(figure["data"], figure["layout"] | {"template": "none"})
 
 
-def in_rows(figures: Sequence[go.Figure]) -> list[list[int]]:
+def in_rows(plots: Sequence[Plot]) -> list[list[int]]:
     """Their positions, row by row. Narrow ones go in pairs, each where the first of them stood."""
     rows: list[list[int]] = []
     unpaired: list[int] = []
-    for number, figure in enumerate(figures):
-        if figure.layout.meta == "wide":
+    for number, plot in enumerate(plots):
+        if plot.is_wide:
             rows.append([number])
         elif len(unpaired) == 1:
             unpaired.append(number)
@@ -53,91 +70,134 @@ def in_rows(figures: Sequence[go.Figure]) -> list[list[int]]:
     return rows
 
 
-def to_plotly(plot: Plot) -> go.Figure:
-    keyed = [series for series in plot.series if series.name]
+def to_json(plot: Plot) -> Json:
+    traces = [trace for series in plot.series for trace in _traces(series, plot.has_rows)]
+    key: Json = {"itemsizing": "constant", "traceorder": "normal"}
+    key_rows, _ = plot.key
+    key_height = 0
+    if key_rows <= MOST_ABOVE:
+        key |= {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+        key_height = ROW_HEIGHT * key_rows
     row_height = 45 if plot.is_wide else 24
     height = max(260, 130 + row_height * len(plot.y.ticks or ())) if plot.has_rows else 380
-    height += ROW_HEIGHT * (len(plot.at_risk) + len(keyed) // 2)
-    figure = canvas(plot.title, plot.x.title, plot.y.title, height=height, wide=plot.is_wide)
-    for series in plot.series:
-        _add_series(figure, series, plot.has_rows)
-    figure.update_xaxes(zeroline=False, title_standoff=5, **_axis(plot.x))
-    figure.update_yaxes(zeroline=False, showgrid=not plot.has_rows, **_axis(plot.y))
-    _add_at_risk(figure, plot)
+    layout: Json = {
+        "title": {
+            "text": _text(plot.title),
+            "font": {"size": 15},
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 12},
+        },
+        "height": plot.height or height + key_height + ROW_HEIGHT * len(plot.at_risk),
+        "margin": {"t": 60 + key_height, "r": 10, "b": 50, "l": 60},
+        "xaxis": _axis(plot.x),
+        "yaxis": _axis(plot.y) | {"showgrid": not plot.has_rows},
+        "showlegend": bool(key_rows),
+        "legend": key,
+        "barmode": "stack",
+        "annotations": list(_numbers_at_risk(plot)),
+    }
+    if plot.at_risk:
+        layout["margin"] |= {"b": BELOW_AXIS + ROW_HEIGHT * len(plot.at_risk), "l": 80}
     for series in plot.series:
         if series.labels and series.mark == "dots":
-            _label_in_margins(figure, plot, series)
-    key = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
-    return figure.update_layout(
-        showlegend=bool(keyed),
-        legend={"traceorder": "normal", **key},
-        title={"y": 1, "pad_t": 12, "yanchor": "top"},
-        margin_t=60 + ROW_HEIGHT * ((len(keyed) + 1) // 2),
-    )
+            _label_in_margins(layout, plot, series)
+    return {"data": traces, "layout": layout}
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
-    settings: dict[str, Any] = {"type": "log" if axis.is_log else "linear", "range": axis.limits}
+def _text(name: str) -> str:
+    """Plotly reads tags and entities in every label."""
+    return html.escape(printable(name), quote=False)
+
+
+def _numbers(values: ArrayLike | None) -> Any:
+    return np.asarray(values, float).tolist()
+
+
+def _axis(axis: Axis) -> Json:
+    settings: Json = {"title": {"text": _text(axis.title), "standoff": 5}, "automargin": True}
+    settings |= {"type": "log" if axis.is_log else "linear", "zeroline": False}
+    if axis.limits:
+        settings["range"] = _numbers(np.log10(axis.limits) if axis.is_log else axis.limits)
     if axis.ticks is not None:
-        settings |= {"tickvals": list(axis.ticks), "ticktext": ticks(axis.ticks.values())}
+        names = [_text(shortened(name, 70)) for name in axis.ticks.values()]
+        settings |= {"tickvals": _numbers(list(axis.ticks)), "ticktext": names}
+    elif axis.is_log:
+        settings |= {"dtick": "D2", "tickformat": ",~g"}
     return settings
 
 
-def _add_series(figure: go.Figure, series: Series, has_rows: bool) -> None:
-    x, y = np.asarray(series.x), np.asarray(series.y)
-    look = _LOOKS[series.mark] | {"line_color": series.colour, "marker_color": series.colour}
-    look |= {"marker_size": 8 if len(x) < 200 else 5, "unselected_marker_opacity": 0.5}
-    if series.low is not None and series.mark == "steps":
-        edge = {"x": x, "mode": "lines", "line": {"width": 0, "shape": "hv"}, "showlegend": False}
-        figure.add_scatter(y=series.low, hoverinfo="skip", **edge)
-        figure.add_scatter(
-            y=series.high, hoverinfo="skip", fill="tonexty", fillcolor=_pale(series.colour), **edge
-        )
-    elif series.low is not None:
-        values = x if has_rows else y
-        bars = {"array": series.high - values, "arrayminus": values - series.low, "color": series.colour}
-        look["error_x" if has_rows else "error_y"] = bars
-    if series.labels and series.mark != "dots":
-        look |= {"mode": f"{look['mode']}+text", "text": texts(series.labels), "textposition": "top center"}
+def _traces(series: Series, has_rows: bool) -> Iterator[Json]:
+    trace = {"type": "scatter", "x": _numbers(series.x), "y": _numbers(series.y), **_LOOKS[series.mark]}
+    trace |= {"name": _text(series.name), "showlegend": bool(series.name) and series.shades is None}
     if series.hover:
-        look |= {
-            "customdata": list(series.hover),
-            "hovertext": texts(series.hover.values()),
-            "hoverinfo": "text",
-        }
-    figure.add_scatter(x=x, y=y, name=text(series.name), showlegend=bool(series.name), **look)
+        trace["hovertext"] = [_text(name).replace("\n", "<br>") for name in series.hover]
+    if series.keys:
+        trace["customdata"] = list(series.keys)
+    bar = {"title": {"text": trace["name"], "side": "right"}, "thickness": 12}
+    if series.mark in ("counts", "heat"):
+        trace |= {"type": "heatmap", "z": _numbers(series.shades), "textfont": {"color": BLACK}}
+        trace["hovertext"] = [trace.get("hovertext", [])] * len(trace["y"])
+        yield trace | {"showscale": bool(series.name), "colorbar": bar}
+        return
+
+    marker = trace["marker"] = trace.get("marker", {}) | {"color": series.colour}
+    if series.mark not in ("bars", "histogram"):
+        line = trace["line"] = trace.get("line", {}) | {"color": series.colour}
+        marker["size"] = 8 if len(trace["x"]) < 200 else 5
+        trace["unselected"] = {"marker": {"opacity": 0.5}}
+    if series.size is not None and trace["mode"] == "markers":
+        marker["size"] = _numbers(series.size)
+    elif series.size is not None:
+        line["width"] = series.size
+        marker["size"] = 3 * line["width"]
+    if series.shades is not None:
+        marker |= {"color": _numbers(series.shades), "colorscale": "Viridis", "colorbar": bar}
+    if series.labels and series.mark != "dots":
+        trace |= {"text": list(map(_text, series.labels)), "textposition": "top center"}
+        trace["mode"] += "+text"
+    if series.low is not None and series.mark == "dots":
+        values = np.asarray(series.x if has_rows else series.y)
+        ends = {"array": _numbers(series.high - values), "arrayminus": _numbers(values - series.low)}
+        trace["error_x" if has_rows else "error_y"] = ends | {"color": series.colour}
+    elif series.low is not None:
+        yield from _band(series)
+    yield trace
 
 
-def _label_in_margins(figure: go.Figure, plot: Plot, series: Series) -> None:
+def _band(series: Series) -> Iterator[Json]:
+    line = _LOOKS[series.mark].get("line", {}) | {"width": 0}
+    edge = {"x": _numbers(series.x), "mode": "lines", "line": line, "showlegend": False, "hoverinfo": "skip"}
+    red, green, blue = bytes.fromhex(series.colour.removeprefix("#"))
+    yield edge | {"y": _numbers(series.low)}
+    yield edge | {
+        "y": _numbers(series.high),
+        "fill": "tonexty",
+        "fillcolor": f"rgba({red},{green},{blue},0.15)",
+    }
+
+
+def _label_in_margins(layout: Json, plot: Plot, series: Series) -> None:
     """Names stand in a column beyond each end of the axis, with a line to their points."""
-    assert plot.x.limits
-    left, right = plot.x.limits
+    left, right = layout["xaxis"]["range"]
     labels = [shortened(label) for label in series.labels]
     share = 0.01 + LETTER_WIDTH * max(map(len, labels))
     margin = (right - left) * share / (1 - 2 * share)
-    top = 1.05 * max(np.asarray(other.y).max(initial=1) for other in plot.series)
-    figure.update_layout(xaxis_range=(left - margin, right + margin), yaxis_range=(0, top), height=LABELLED)
-    x, y = np.asarray(series.x), np.asarray(series.y)
-    highest_first = np.argsort(-y)
-    for is_left, edge, anchor in ((True, left, "right"), (False, right, "left")):
-        points = highest_first[(x[highest_first] < 0) == is_left]
-        line = {"axref": "x", "ayref": "y", "arrowwidth": 0.6, "arrowcolor": GREY, "xanchor": anchor}
-        for i, height in zip(points, spread(y[points] / top), strict=True):
-            figure.add_annotation(
-                text=text(labels[i]), x=x[i], y=y[i], ax=edge, ay=height * top, font_size=12, **line
-            )
+    top = 1.05 * float(max(np.asarray(other.y).max(initial=1) for other in plot.series))
+    layout["xaxis"]["range"] = [left - margin, right + margin]
+    layout["yaxis"]["range"] = [0, top]
+    layout["height"] = plot.height or LABELLED
+    x, y = _numbers(series.x), _numbers(series.y)
+    look = {"axref": "x", "ayref": "y", "arrowwidth": 0.6, "arrowcolor": GREY, "font": {"size": 12}}
+    for i, is_left, height in in_margins(series, 0, top):
+        edge, anchor = (left, "right") if is_left else (right, "left")
+        place = {"x": x[i], "y": y[i], "ax": edge, "ay": height * top, "xanchor": anchor}
+        layout["annotations"].append({"text": _text(labels[i]), **place, **look})
 
 
-def _pale(colour: str) -> str:
-    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
-    return f"rgba({red},{green},{blue},0.15)"
-
-
-def _add_at_risk(figure: go.Figure, plot: Plot) -> None:
+def _numbers_at_risk(plot: Plot) -> Iterator[Json]:
     for row, (name, counts) in enumerate(plot.at_risk.items()):
         below = {"y": 0, "yref": "paper", "yshift": -BELOW_AXIS - ROW_HEIGHT * row, "showarrow": False}
-        figure.add_annotation(text=text(name), x=0, xref="paper", xanchor="right", xshift=-14, **below)
+        yield {"text": _text(name), "x": 0, "xref": "paper", "xanchor": "right", "xshift": -14, **below}
         for tick, count in zip(plot.x.ticks or (), counts, strict=True):
-            figure.add_annotation(text=f"{count:,}", x=tick, **below)
-    if plot.at_risk:
-        figure.update_layout(margin_b=BELOW_AXIS + ROW_HEIGHT * len(plot.at_risk), margin_l=80)
+            yield {"text": f"{count:,}", "x": tick, **below}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fslib.report.blocks import Paragraph, Section, TextTable
-from fslib.report.sentences.text import on_one_line
+from fslib.report.sentences.prose import on_one_line
 
 MOST_ROWS = 30
 

@@ -17,7 +17,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 
 from fslib.report.blocks import Cited, Figure, Gap, Paragraph, Section, Text, TextTable
 from fslib.report.render.printing import Printed
-from fslib.report.sentences.text import on_one_line
+from fslib.report.sentences.prose import on_one_line
 
 TEXT_WIDTH_MM = 170
 SHORT_TABLE = 14  # rows, which are kept on one page

@@ -1,19 +1,19 @@
 """A study of several cohorts: each one left out, their summary, and each member's effects."""
 
 import numpy as np
+import pandas as pd
 
+from fslib.dataset.dataset import Dataset
+from fslib.dataset.feature_kinds import noun
 from fslib.errors import counted, listed
 from fslib.evaluation.cohorts.effects import CohortEffects
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.wording import metric_title, p_value, with_ends
-from fslib.outcomes.records import Estimate
 from fslib.report.blocks import Cited, Figure, Section, TextTable
 from fslib.report.kinds import wording_for
-from fslib.report.plots import BLUE, ORANGE, Axis, Row, forest
+from fslib.report.plots import BLUE, ORANGE, Axis, forest
 from fslib.report.result import Result
-from fslib.report.sentences.cohorts import mix_table
-from fslib.report.sentences.names import capitalised
-from fslib.report.sentences.prose import INTERVALS, NO_VALUE
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE, capitalised
 
 MOST_COLUMNS = 8  # cohorts that a paper's table can set side by side
 
@@ -33,7 +33,7 @@ def cohorts_section(result: Result) -> Section:
             f"{p_value(summary.heterogeneity_p)})."
         )
     opening = Cited(f"The study had {len(effects.cohorts)} cohorts", [_cohorts_table(result), figure])
-    section.say(opening, heterogeneity, *wording_for(result.data.task).POOLING_NOTES)
+    section.say(opening, heterogeneity, *result.wording.POOLING_NOTES)
     if effects.features:
         table = _effects_table(effects, result)
         fits = len(effects.cohorts) <= MOST_COLUMNS
@@ -42,15 +42,26 @@ def cohorts_section(result: Result) -> Section:
     return section
 
 
-def _changes_of_direction(effects: CohortEffects, noun: str) -> str:
+def _changes_of_direction(effects: CohortEffects, word: str) -> str:
     changing = [
         f"{feature} (in {listed(cohorts)})"
         for feature, cohorts in zip(effects.features, effects.opposite, strict=True)
         if cohorts
     ]
     if not changing:
-        return f"No {noun} of the panel changed direction between cohorts"
-    return f"A change of direction was seen for {counted(len(changing), noun)}: {listed(changing, 10)}"
+        return f"No {word} of the panel changed direction between cohorts"
+    return f"A change of direction was seen for {counted(len(changing), word)}: {listed(changing, 10)}"
+
+
+def mix_table(data: Dataset) -> pd.DataFrame:
+    """Each cohort's size, its own number of features, and its outcomes."""
+    assert data.cohorts is not None
+    outcomes_alone = data.select(np.arange(0))
+    rows = []
+    for scale in data.cohorts.scales:
+        own = outcomes_alone.take(np.flatnonzero(np.array(data.batches) == scale.name))
+        rows.append([scale.name, len(own.samples), scale.own_features, wording_for(data.task).summary(own)])
+    return pd.DataFrame(rows, columns=["cohort", "samples", f"{noun(data)}s", "outcome"])
 
 
 def _cohorts_table(result: Result) -> TextTable:
@@ -83,17 +94,11 @@ def _effects_table(effects: CohortEffects, result: Result) -> TextTable:
 
 
 def _forest_figure(across: AcrossCohorts, chance: float) -> Figure:
-    def row(name: str, estimate: Estimate, colour: str) -> Row:
-        return Row(name, estimate.value, estimate.low, estimate.high, colour)
-
-    rows = [row(one.cohort, one.estimate, BLUE) for one in across.each]
+    rows = [(one.cohort, one.estimate, BLUE) for one in across.each]
     title = metric_title(across.each[0].estimate)
     legend = f"The {title} in each cohort when it was left out, with its 95% interval."
     if summary := across.summary:
-        rows += [
-            row("Average cohort", summary.average, ORANGE),
-            row("Next cohort", summary.next_cohort, ORANGE),
-        ]
+        rows += [("Average cohort", summary.average, ORANGE), ("Next cohort", summary.next_cohort, ORANGE)]
         legend += (
             " “Average cohort” is the random-effects summary with its 95% interval, and “Next cohort” has "
             "the 95% prediction interval."

@@ -3,7 +3,6 @@
 from fslib.errors import listed, spoken
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
 from fslib.evaluation.wording import ends, metric_title, with_interval
-from fslib.report.kinds import wording_for
 from fslib.report.result import Result
 from fslib.report.sentences.prose import samples_of
 from fslib.report.sentences.review import WHY_WITHHELD, alignment_sentences, explanations
@@ -59,7 +58,7 @@ def _in_test_set(result: Result) -> list[str]:
     assert result.estimate
     assert result.evidence.assessment
     test = result.evidence.assessment.data
-    who = f"{samples_of(test)}; {wording_for(test.task).summary(test)}"
+    who = f"{samples_of(test)}; {result.wording.summary(test)}"
     score = f"the {metric_title(result.estimate)} was {with_interval(result.estimate)}"
     return [f"In {where_tested(result)} ({who}), {score}.", *alignment_sentences(result)]
 

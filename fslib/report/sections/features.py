@@ -8,9 +8,9 @@ import pandas as pd
 from fslib.dataset.dataset import Dataset
 from fslib.errors import counted
 from fslib.evaluation.features.gene_statistics import differing
+from fslib.genes.enrichment import LEVEL
 from fslib.report.blocks import Cited, Figure, Section, TextTable
-from fslib.report.figures.biology import dot_plot
-from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Plot, Series, round_ticks
+from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Mark, Plot, Series, round_ticks, rows_axis
 from fslib.report.result import Result
 from fslib.report.sections.panel import described, one_at_a_time
 from fslib.report.sentences import biology
@@ -19,7 +19,9 @@ from fslib.report.sentences.prose import number, verb
 STRONGEST = 15
 MOST_POINTS = 4000
 MOST_LABELS = 20
+STRONGEST_LABELLED = 6
 SMALLEST_P = 1e-300
+LARGEST_DOT = 22  # pixels
 
 
 def features_section(result: Result) -> Section:
@@ -45,7 +47,7 @@ def volcano(data: Dataset, statistics: pd.DataFrame, named: Mapping[int, str] = 
     Args:
         data: For the features' labels.
         statistics: What `gene_statistics` gave.
-        named: What to write beside some features, such as the panel's, by their positions.
+        named: What to write beside the panel's features, by their positions. Or else the strongest are named.
     """
     effect, title = "effect_size", data.kind.effect_name
     if "log2_fold_change" in statistics and "mean_difference" not in statistics:
@@ -59,15 +61,18 @@ def volcano(data: Dataset, statistics: pd.DataFrame, named: Mapping[int, str] = 
     passes = differing(statistics)
 
     def dots(name: str, part: pd.DataFrame, shade: str, labels: list[str]) -> Series:
-        hover = {j: data.labels[j] for j in part.index}
-        return Series(name, part["x"], part["y"], "dots", shade, labels=labels, hover=hover)
+        keys = part.index.tolist()
+        hover = [data.labels[j] for j in keys]
+        return Series(name, part["x"], part["y"], "dots", shade, labels=labels, hover=hover, keys=keys)
 
     series = [
         dots("FDR over 5%", drawn[~passes[drawn.index]], GREY, []),
         dots("FDR 5% or less", drawn[passes[drawn.index]], BLUE, []),
     ]
+    group = "Panel" if named else "Strongest"
+    named = named or {j: data.genes.symbols[j] or data.labels[j] for j in points.index[:STRONGEST_LABELLED]}
     if len(members := points[points.index.isin(named)]):
-        series.append(dots("Panel", members, ORANGE, [named[j] for j in members.index]))
+        series.append(dots(group, members, ORANGE, [named[j] for j in members.index]))
     reach = 1.05 * (points["x"].abs().to_numpy().max(initial=0) or 1)
     across = Axis(title, (-reach, reach), round_ticks(-reach, reach))
     heading = f"Volcano plot: {passes.sum():,} of {statistics['fdr'].count():,} at 5% FDR"
@@ -83,22 +88,39 @@ def gene_sets_section(result: Result) -> Section:
     section.say(where, biology.what_was_tested(found, result.data), biology.conclusion(found))
     sets = biology.leading_sets(found)
     if not sets.empty:
-        cells = sets[list(biology.SET_HEADINGS)].assign(
-            fdr=sets["fdr"].map(number), shuffled_p=sets["shuffled_p"].map(number)
-        )
+        cells = sets.assign(fdr=sets["fdr"].map(number), shuffled_p=sets["shuffled_p"].map(number))
+        columns = {heading: cells[name].astype("str") for name, heading in biology.SET_HEADINGS.items()}
         note = (
             "The list is the genes that were tested. A set that mostly repeats a stronger one is folded into "
             "it. The p-value against shuffles allows for genes that move together and for the number of "
             "sets: trust it over the FDR."
         )
-        table = TextTable(
-            "The leading sets",
-            list(biology.SET_HEADINGS.values()),
-            cells.astype("str").to_numpy().tolist(),
-            note,
-        )
-        section.extras += [dot_plot(found), table]
+        table = TextTable.of("The leading sets", columns, note)
+        section.extras += [Figure("sets", "", _dot_plot(sets)), table]
     return section
+
+
+def _dot_plot(sets: pd.DataFrame) -> Plot:
+    sets = sets.reset_index(drop=True)
+
+    def dots(name: str, rows: pd.DataFrame, mark: Mark, shade: str) -> Series:
+        hover = [
+            f"{row.set}\n{row.overlap} of its {row.set_size} genes; FDR {row.fdr:.1e}\n"
+            f"In the panel: {row.panel_genes or 'none'}"
+            for row in rows.itertuples()
+        ]
+        sizes = np.maximum(6, LARGEST_DOT * np.sqrt(rows["overlap"] / sets["overlap"].max()))
+        return Series(name, rows["fold_enrichment"], rows.index, mark, shade, hover=hover, size=sizes)
+
+    firm = sets["shuffled_p"] <= LEVEL
+    series = [
+        dots("Beyond shuffled outcomes", sets[firm], "dots", BLUE),
+        dots("By the usual test only", sets[~firm], "rings", GREY),
+    ]
+    title = "Over-represented gene sets; a larger dot holds more of the listed genes"
+    across = Axis("Times as many genes as chance would give", (0, 1.1 * sets["fold_enrichment"].max()))
+    down = rows_axis(list(sets["title"]), "Gene set")
+    return Plot(title, across, down, series, has_rows=True, is_wide=True, height=170 + 24 * len(sets))
 
 
 def _strongest(result: Result) -> TextTable:
@@ -108,4 +130,4 @@ def _strongest(result: Result) -> TextTable:
         f"The p-values are those of the {result.data.kind.feature_test}. The full table is all_features.csv."
     )
     caption = f"The {result.noun}s most strongly associated with the outcome"
-    return TextTable(caption, list(cells.columns), cells.to_numpy().tolist(), note)
+    return TextTable.of(caption, cells, note)

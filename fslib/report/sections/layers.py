@@ -2,24 +2,16 @@
 
 from collections import Counter
 
-import pandas as pd
-
 from fslib.dataset.layers import layer_of
 from fslib.errors import listed
-from fslib.evaluation.layers import LayerComparison
 from fslib.evaluation.wording import figure, metric_title, with_interval
 from fslib.outcomes.records import Estimate
 from fslib.report.blocks import Cited, Figure, Section, TextTable
-from fslib.report.plots import BLUE, GREY, Axis, Row, forest
+from fslib.report.plots import BLUE, GREY, Axis, forest
 from fslib.report.result import Result
+from fslib.report.sentences.prose import capitalised
 
 TOGETHER = "All together"
-
-
-def layers_table(compared: LayerComparison) -> pd.DataFrame:
-    estimates = compared.alone | {"+".join(compared.searched): compared.together}
-    rows = [(name, one.value, one.low, one.high) for name, one in estimates.items()]
-    return pd.DataFrame(rows, columns=["layers", "value", "low", "high"])
 
 
 def members_by_layer(result: Result) -> Counter[str]:
@@ -84,10 +76,9 @@ def layers_section(result: Result) -> Section:
         "The whole selection was redone within each layer, on the same folds. The best layer was picked by "
         "these scores, so its own is a little optimistic, and the gain over it cautious."
     )
-    headings = ["Layer", "Features", "In the panel", f"Cross-validated {title}"]
+    headings = ["Layer", f"{capitalised(result.noun)}s", "In the panel", f"Cross-validated {title}"]
     table = TextTable("Each layer alone, and all together", headings, rows, note)
-    dots = [Row(name, one.value, one.low, one.high, GREY) for name, one in compared.alone.items()]
-    dots.append(Row(TOGETHER, compared.together.value, compared.together.low, compared.together.high, BLUE))
-    plot = forest("Each layer alone, and all together", dots, Axis(f"Held-out {title}"))
+    dots = [(name, one, GREY) for name, one in compared.alone.items()] + [(TOGETHER, compared.together, BLUE)]
+    plot = forest("Each layer alone, and all together", dots, Axis(f"Held-out {title}"), None)
     section.extras.append(Figure("layers", "Lines are 95% intervals.", plot))
     return section.say(Cited("Each layer was also validated alone", [table]), worth_sentence(result))

@@ -2,11 +2,9 @@
 
 from fslib.evaluation.review.checks import is_reviewed
 from fslib.report.blocks import Gap, Section, TextTable
-from fslib.report.kinds import wording_for
 from fslib.report.result import Result
 from fslib.report.sentences.choices import choice_caveats
-from fslib.report.sentences.names import capitalised
-from fslib.report.sentences.prose import with_article
+from fslib.report.sentences.prose import capitalised, with_article
 from fslib.report.sentences.review import MEANINGS, STATUS_WORDS, mistakes
 
 
@@ -55,7 +53,7 @@ def data_checks_section(result: Result, *, named: bool = False) -> Section:
 
 def _general(result: Result) -> list[str]:
     cohorts = result.data.cohorts
-    sentences = [wording_for(result.data.task).LIMITATION]
+    sentences = [result.wording.LIMITATION]
     if (cohorts and cohorts.aligned and not result.model.ratios) or result.analysis.alignment:
         sentences.append(
             "Standardising a cohort assumes a mix of patients like that in training. With another mix, "

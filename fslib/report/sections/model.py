@@ -3,22 +3,18 @@
 import numpy as np
 
 from fslib.report.blocks import Gap, Pointer, Section, TextTable
-from fslib.report.model import (
-    OUTLIER_RULE,
-    PATIENT_DATA,
-    Formula,
-    Term,
-    describe,
-    formula_of,
-    holds_patient_data,
-    preparation_steps,
-)
+from fslib.report.model import OUTLIER_RULE, PATIENT_DATA, Formula, formula_of, holds_patient_data, rules_of
 from fslib.report.result import Result
 from fslib.report.sections.nomogram import nomogram
 from fslib.report.sections.ratios import add_steps
-from fslib.report.sentences.names import capitalised
-from fslib.report.sentences.preparation import AS_MEASURED, describe_preparation, prediction_needs
-from fslib.report.sentences.prose import NO_VALUE
+from fslib.report.sentences.preparation import (
+    AS_MEASURED,
+    describe_preparation,
+    detection_notes,
+    formula_notes,
+    prediction_needs,
+)
+from fslib.report.sentences.prose import NO_VALUE, capitalised
 
 MOST_TERMS = 200
 SCORES_ACROSS = 5
@@ -28,7 +24,7 @@ IN_THE_FILE = "The file model.json holds the fitted model, and the command “fs
 
 def model_section(result: Result) -> Section:
     panel = result.model
-    undetected = bool(result.data.limits)
+    preparing = [*(detection_notes(panel) if result.data.limits else ()), *formula_notes(panel)]
     section = Section("The final model")
     if panel.ratios:
         add_steps(section, result)
@@ -40,18 +36,12 @@ def model_section(result: Result) -> Section:
         exhibits = [*_tables(formula), *_rescaling_table(result), nomogram(result)]
         section.say(Pointer("The model is given in full", exhibits))
         section.say("The model is applied to a new sample by these steps.")
-        steps = [step for step in preparation_steps(panel, undetected=undetected) if step not in needs]
-        steps = [
-            *(steps or [AS_MEASURED]),
-            *_rescaling_step(result),
-            *_steps(formula),
-        ]
-        for number, step in enumerate(steps, 1):
-            section.say(f"{number}. {step}", style="step")
+        steps = [step for step in preparing if step not in needs] or [AS_MEASURED]
+        section.number([*steps, *_rescaling_step(result), *_steps(formula)])
         section.say(_worked_example(formula), needs, IN_THE_FILE)
-    elif rules := describe(panel, undetected=undetected):
+    elif rules := rules_of(panel):
         section.say(IN_THE_FILE, "It reads:")
-        for line in rules.splitlines():
+        for line in [*rules, *preparing]:
             section.say(line, style="code")
     else:
         section.say("This kind of model has no short formula.", IN_THE_FILE)
@@ -97,10 +87,10 @@ def _rescaling_table(result: Result) -> list[TextTable]:
 
 def _steps(formula: Formula) -> list[str]:
     steps = []
-    if any(term.input.name.startswith("[") for term in formula.terms):
+    if any(term.name.startswith("[") for term in formula.terms):
         steps.append("An input in square brackets is 1 if it is true, and otherwise 0.")
     steps.append("Replace a missing value by the one under “If missing”.")
-    if any(term.input.usual for term in formula.terms):
+    if any(term.usual for term in formula.terms):
         steps.append(f"{OUTLIER_RULE} of that range.")
     if any(term.limits for term in formula.terms):
         steps.append("Then move any value outside “Clipped to” to the nearer of those limits.")
@@ -114,7 +104,7 @@ def _sum_step(formula: Formula) -> str:
     if len(formula.terms) > LONGEST_EQUATION:
         return f"{step}. The sum is “{formula.scores[0]}”."
     products = [
-        f"{'-' if term.weights[0] < 0 else '+'} {abs(term.weights[0]):.6g} × {term.input.name}"
+        f"{'-' if term.weights[0] < 0 else '+'} {abs(term.weights[0]):.6g} × {term.name}"
         for term in formula.terms
     ]
     return f"{step}: {formula.scores[0]} = {formula.intercepts[0]:.6g} {' '.join(products)}."
@@ -122,28 +112,29 @@ def _sum_step(formula: Formula) -> str:
 
 def _tables(formula: Formula) -> list[TextTable]:
     """One score's weights fit beside the inputs. Those of several get tables of their own."""
-    inputs = _input_columns(formula.terms)
+    inputs = _input_columns(formula)
     note = "All figures are on the scale that the inputs have after any normalisation and transform."
     if len(formula.scores) == 1:
-        return [_table("The full model", inputs | {"Weight": _weights(formula, 0)}, note)]
+        return [TextTable.of("The full model", inputs | {"Weight": _weights(formula, 0)}, note)]
     without_intercept = {heading: cells[:-1] for heading, cells in inputs.items()}
-    tables = [_table("The full model: its inputs", without_intercept, note)]
+    tables = [TextTable.of("The full model: its inputs", without_intercept, note)]
     for start in range(0, len(formula.scores), SCORES_ACROSS):
         scores = formula.scores[start : start + SCORES_ACROSS]
         weights = {f"Weight in {name}": _weights(formula, place) for place, name in enumerate(scores, start)}
         caption = f"The full model: its weights{', continued' if start else ''}"
-        tables.append(_table(caption, {"Input": inputs["Input"]} | weights))
+        tables.append(TextTable.of(caption, {"Input": inputs["Input"]} | weights))
     return tables
 
 
-def _input_columns(terms: tuple[Term, ...]) -> dict[str, list[str]]:
+def _input_columns(formula: Formula) -> dict[str, list[str]]:
     """Each ends with the intercept's row."""
+    terms = formula.terms
     columns = {
-        "Input": [*(term.input.name for term in terms), "Intercept"],
-        "If missing": [*(f"{term.input.if_missing:.6g}" for term in terms), ""],
+        "Input": [*(term.name for term in terms), "Intercept"],
+        "If missing": [*(f"{term.if_missing:.6g}" for term in terms), ""],
     }
-    if any(term.input.usual for term in terms):
-        columns["Usual range"] = [*(str(term.input.usual or NO_VALUE) for term in terms), ""]
+    if any(term.usual for term in terms):
+        columns["Usual range"] = [*(str(term.usual or NO_VALUE) for term in terms), ""]
     if any(term.limits for term in terms):
         columns["Clipped to"] = [*(str(term.limits or NO_VALUE) for term in terms), ""]
     return columns
@@ -154,15 +145,11 @@ def _weights(formula: Formula, score: int) -> list[str]:
     return [f"{weight:.6g}" for weight in weights]
 
 
-def _table(caption: str, columns: dict[str, list[str]], note: str = "") -> TextTable:
-    return TextTable(caption, list(columns), list(zip(*columns.values(), strict=True)), note)
-
-
 def _worked_example(formula: Formula) -> str:
     """An example by which a reader can check their arithmetic. It shows no patient's values."""
     total = formula.intercepts[0]
     for term in formula.terms:
-        value = term.input.if_missing
+        value = term.if_missing
         if term.limits:
             value = min(max(value, term.limits.low), term.limits.high)
         total += term.weights[0] * value

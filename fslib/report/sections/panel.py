@@ -7,22 +7,20 @@ from fslib.errors import counted, listed, spoken
 from fslib.evaluation.review.probes import probes_of_unknown_genes
 from fslib.evaluation.signal import what_limits
 from fslib.models.splitter import one_outcome_per_unit
+from fslib.outcomes.records import Estimate
 from fslib.report.blocks import Cited, Figure, Section, TextTable
-from fslib.report.kinds import wording_for
-from fslib.report.plots import BLUE, GREY, Axis, Plot, Row, Series, colour, forest
+from fslib.report.plots import BLUE, GREY, MOST_IN_A_BOX, PERCENTAGES, Axis, bars, forest
 from fslib.report.result import FIRM, Result
 from fslib.report.sections.ratios import pairs_table
 from fslib.report.sentences.biology import repeated_genes
-from fslib.report.sentences.names import capitalised
 from fslib.report.sentences.preparation import describe_preparation
-from fslib.report.sentences.prose import NO_VALUE, number, verb, with_article
+from fslib.report.sentences.prose import NO_VALUE, capitalised, number, verb, with_article
 
 MOST_NAMED = 12
 MOST_ROWS = 200
 MOST_RATIOS = 30
 MOST_SHARES = 16
 MOST_PLOTS = 12
-MOST_DOTS = 150  # of one class in a small plot
 
 _EFFECTS = {
     "log2_fold_change": "log2 fold change",
@@ -63,7 +61,7 @@ def firmness(result: Result) -> str:
 
 
 def too_small(result: Result) -> str:
-    model = with_article(wording_for(result.data.task).MODEL)
+    model = with_article(result.wording.MODEL)
     return f"With {what_limits(result.data)}, the study was too small to validate {model}."
 
 
@@ -109,7 +107,7 @@ def panel_table(result: Result, *, brief: bool = False) -> TextTable:
         )
     if len(cells) > MOST_ROWS:
         notes.append(f"Only the first {MOST_ROWS} are shown here, and all are in panel.csv.")
-    return TextTable(caption, list(cells.columns), cells.head(MOST_ROWS).to_numpy().tolist(), " ".join(notes))
+    return TextTable.of(caption, cells.head(MOST_ROWS), " ".join(notes))
 
 
 def one_at_a_time(result: Result, which: str = "one") -> str:
@@ -149,27 +147,23 @@ def _details(result: Result) -> TextTable:
         "FDR": panel["fdr"].map(number),
         "Stand-ins": panel["stand_ins"],
     }
-    cells = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
     note = (
         f"Each figure is that of {one_at_a_time(result)}. The false discovery rate (FDR) is the share of "
         f"false findings among {result.noun}s that do as well. Stand-ins follow a member closely, and could "
         "replace it."
     )
-    return TextTable("More about each member", list(cells.columns), cells.to_numpy().tolist(), note)
+    return TextTable.of("More about each member", columns, note)
 
 
 def _frequencies(result: Result, shares: dict[int, float]) -> Figure:
     panel = result.columns
     shown = [*panel[: MOST_SHARES - 2], *(j for j in shares if j not in panel)][:MOST_SHARES]
     shown.sort(key=lambda j: -shares.get(j, 0))
-    rows = [
-        Row(result.data.labels[j], shares.get(j, 0), 0, shares.get(j, 0), BLUE if j in panel else GREY)
-        for j in shown
-    ]
-    across = Axis("Share of the validation's panels", (0, 1.02), {0: "0%", 0.5: "50%", 1: "100%"})
-    return Figure(
-        "frequency", "Those in grey are not in the panel.", forest("How often each was chosen", rows, across)
+    rows = [(result.data.labels[j], shares.get(j, 0), BLUE if j in panel else GREY) for j in shown]
+    plot = bars(
+        "How often each was chosen", rows, Axis("Share of the validation's panels", (0, 1.03), PERCENTAGES)
     )
+    return Figure("frequency", "Those in grey are not in the panel.", plot)
 
 
 def _hazard_ratios(result: Result) -> Figure | None:
@@ -177,7 +171,7 @@ def _hazard_ratios(result: Result) -> Figure | None:
     shown = ratios[(np.isfinite(ratios) & (ratios > 0)).all(axis=1)].head(MOST_RATIOS)
     if shown.empty:
         return None
-    rows = [Row(result.brief_names[j], *ends) for j, *ends in shown.itertuples()]
+    rows = [(result.brief_names[j], Estimate("hazard_ratio", *ends), BLUE) for j, *ends in shown.itertuples()]
     powers = np.arange(np.floor(np.log2(shown.min(axis=None))), np.log2(shown.max(axis=None)) + 1)
     ticks = {2**power: f"{2**power:.3g}" for power in powers[:: 1 + len(powers) // 7]}
     legend = (
@@ -196,40 +190,24 @@ def _members(result: Result) -> Figure | None:
     shown = [j for j in result.columns if j not in data.categories][:MOST_PLOTS]
     if not shown:
         return None
-    across = Axis(spoken(data.target))
-    against = "against the outcome. Dots are samples"
-    if classes := data.shown_classes:
-        across = Axis("", (-0.5, len(classes) - 0.5), dict(enumerate(classes)))
-        against = (
-            f"by class. Boxes give the median and quartiles, and dots are samples, at most {MOST_DOTS} of a "
-            "class"
-        )
-    plots = []
     members = data.select(np.array(shown))
-    for j, column, sign in zip(shown, members.values.T, members.abundance_signs, strict=True):
-        values = column * sign
-        series = (
-            _by_class(values, data.coded(classes), len(classes))
-            if classes
-            else [Series("", data.y, values, "dots")]
+    plots = [
+        result.wording.values_plot(
+            members, column * sign, result.brief_names[j], Axis("Value" if sign > 0 else "−Ct")
         )
-        plots.append(Plot(result.brief_names[j], across, Axis("Value" if sign > 0 else "−Ct"), series))
+        for j, column, sign in zip(shown, members.values.T, members.abundance_signs, strict=True)
+    ]
+    against = "against the outcome. Dots are samples"
+    if data.classes:
+        against = (
+            "by class. Boxes give the median and quartiles, and dots are samples, at most "
+            f"{MOST_IN_A_BOX} of a class"
+        )
     legend = (
         f"Values of {_some(len(shown), result)}, {against}. They are {_scale(result)}, in the samples that "
         "the model was fitted to."
     )
     return Figure("panel", legend, plots)
-
-
-def _by_class(values: np.ndarray, y: np.ndarray, classes: int) -> list[Series]:
-    rng = np.random.default_rng(0)
-    series = []
-    for c in range(classes):
-        own = values[(y == c) & ~np.isnan(values)]
-        dots = rng.permutation(own)[:MOST_DOTS]
-        series.append(Series("", c + rng.uniform(-0.2, 0.2, len(dots)), dots, "dots", colour(c)))
-        series.append(Series("", [c], own, "box"))
-    return series
 
 
 def _some(shown: int, result: Result) -> str:

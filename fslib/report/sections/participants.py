@@ -14,8 +14,7 @@ from fslib.report.kinds import wording_for
 from fslib.report.plots import Flow
 from fslib.report.result import Result
 from fslib.report.sections.estimate import where_validated
-from fslib.report.sentences.names import capitalised
-from fslib.report.sentences.prose import NO_VALUE, number, samples_of, verb
+from fslib.report.sentences.prose import NO_VALUE, capitalised, number, samples_of, verb
 
 MOST_CHARACTERISTICS = 25
 MOST_CLASSES = 6  # that the table can set side by side

@@ -7,7 +7,7 @@ from fslib.evaluation.wording import class_name
 from fslib.report.blocks import Section, TextTable
 from fslib.report.model import formula_of
 from fslib.report.result import Result
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
 
 
 def pairs_table(result: Result) -> TextTable | None:
@@ -50,12 +50,11 @@ def add_steps(section: Section, result: Result) -> None:
         terms = [f"{formula.terms[firsts[0]].weights[s] * len(firsts):.6g} × [{ratios}] / {len(firsts)}"]
         for term in formula.terms[width:]:
             held = f" (held within {term.limits})" if term.limits else ""
-            terms.append(f"{term.weights[s]:.6g} × {term.input.name}{held}")
+            terms.append(f"{term.weights[s]:.6g} × {term.name}{held}")
         steps.append(f"Take {score} = {formula.intercepts[s]:.6g} + {' + '.join(terms)}.")
     steps += [f"{capitalised(line)}." for line in formula.ending]
     section.say("The model is applied to one sample by these steps. It needs no other feature or sample.")
-    for number, step in enumerate(steps, 1):
-        section.say(f"{number}. {step}", style="step")
+    section.number(steps)
     if panel.covariates or result.recipe.sensitivity is not None:
         return
     if len(panel.classes) == 2:

@@ -1,20 +1,14 @@
 """Held-out performance against the panel's size."""
 
-import pandas as pd
-
 from fslib.errors import counted
 from fslib.evaluation.wording import figure, metric_title
 from fslib.report.blocks import Cited, Figure, Section
 from fslib.report.plots import Axis, Plot, Series
 from fslib.report.result import Result
-from fslib.report.sentences.names import capitalised
+from fslib.report.sentences.prose import capitalised
+from fslib.report.tables import estimates_table
 
 AS_GOOD = 0.01
-
-
-def sizes_table(result: Result) -> pd.DataFrame:
-    rows = [(size, one.value, one.low, one.high) for size, one in result.reported.sizes.items()]
-    return pd.DataFrame(rows, columns=["size", "value", "low", "high"])
 
 
 def enough(result: Result) -> int | None:
@@ -41,7 +35,7 @@ def fewer_sentence(result: Result) -> str:
 
 def sizes_section(result: Result) -> Section:
     section = Section(f"How many {result.noun}s are enough")
-    table = sizes_table(result)
+    table = estimates_table("size", result.reported.sizes)
     if len(table) < 2 or result.is_too_small:
         return section
     title = metric_title(next(iter(result.reported.sizes.values())))

@@ -5,6 +5,7 @@ from fslib.catalogue.metrics import CURVE_METRICS
 from fslib.catalogue.tradeoff import CRITERIA
 from fslib.dataset.layers import WHOLE_LAYER, layer_of, own_name
 from fslib.errors import listed
+from fslib.report.sentences.prose import capitalised
 from fslib.selection.panels.panel import Panel
 from fslib.selection.recipe import Recipe
 
@@ -42,11 +43,6 @@ HEADINGS = {
     "p": "p-value",
     "t": "t",
 }
-
-
-def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters alone."""
-    return text[:1].upper() + text[1:]
 
 
 def column_title(name: str) -> str:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from fslib.catalogue import references
-from fslib.dataset.preparing.normalisation import Normaliser, describe_normalisation, method_of
+from fslib.dataset.preparing.normalisation import Normaliser, describe_normalisation
 from fslib.dataset.preparing.preparation import TRANSFORMS, Preparation
 from fslib.dataset.preparing.scales import LEAST_TO_ALIGN
 from fslib.errors import counted, listed
@@ -12,7 +11,6 @@ from fslib.selection.panels.panel_layers import each_layer
 from fslib.selection.panels.training_scale import TrainingScale
 
 AS_MEASURED = "Take each value as it was measured."
-CITATIONS = {"pqn": references.DIETERLE, "tmm": references.ROBINSON, "clr": references.AITCHISON}
 _SIZES = {
     "total": "the sample's total",
     "median": "the median of the sample's values above zero",
@@ -114,37 +112,6 @@ def _alignment_steps(scale: TrainingScale) -> list[str]:
         "there (with n, not n - 1)."
     )
     return steps
-
-
-def methods_sentences(preparation: Preparation, citation: str, *, undetected: bool) -> list[str]:
-    """The Methods' sentences on one table's preparation.
-
-    `citation` is the mark of the normalisation's reference. `undetected` says if any value was.
-    """
-    sentences = []
-    if undetected:
-        sentences.append(
-            "Values below detection were set to half the feature's lowest measured value, and those above to "
-            "a tenth more than its highest (for a highest value of 5 to 50, as of Ct, to 40 or one more than "
-            "it), as learnt in each training set."
-        )
-    if preparation.normalise != "none":
-        sentences.append(
-            f"Samples were normalised by {describe_normalisation(preparation.normalise)}{citation}, with all "
-            "that this learns taken from each training set alone."
-        )
-    if undetected and method_of(preparation.normalise) not in ("none", "reference"):
-        sentences.append(
-            "Any normalised value below the detection limit of a dilute sample (the 10th percentile) was "
-            "raised to it."
-        )
-    if preparation.normalise != "clr" and preparation.transform != "none":
-        sentences.append(f"Values were taken as {TRANSFORMS[preparation.transform]}.")
-    return sentences
-
-
-def normalisation_citation(preparation: Preparation) -> str:
-    return CITATIONS.get(method_of(preparation.normalise), "")
 
 
 def _replaces_transform(normaliser: Normaliser, transform: str) -> bool:

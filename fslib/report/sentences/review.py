@@ -1,14 +1,11 @@
 """What the review and the run's circumstances mean for a result, in the words that every form of it uses."""
 
-from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
-import pandas as pd
 
 from fslib.dataset.layers import layer_of
 from fslib.errors import listed
-from fslib.evaluation.baselines import Baseline
 from fslib.evaluation.wording import metric_title, with_interval
 from fslib.findings import Finding
 from fslib.report.result import Result
@@ -57,7 +54,6 @@ _PARTS = {
     "dependence": "the allowance for unequal batches and drift, without which the interval is too narrow",
 }
 _MISTAKES = ("other_labels", "mistyped_cell", "mistyped_outcome", "missing_code", "censored", "time_unit")
-_BASELINE_COLUMNS = ["baseline", "value", "low", "high", "difference", "difference_low", "difference_high"]
 
 
 def not_computed(result: Result) -> str:
@@ -118,13 +114,3 @@ def before_and_after(result: Result) -> str:
         f"The panel kept {len(earlier & later)} of its {len(earlier)}, and now has {len(later)}."
     )
     return " ".join(sentences)
-
-
-def baselines_table(baselines: Sequence[Baseline]) -> pd.DataFrame:
-    """The table of ``baselines.csv``. The difference is the panel's score less the baseline's."""
-    rows = []
-    for baseline in baselines:
-        own = baseline.estimate
-        gap = baseline.difference
-        rows.append([baseline.name, own.value, own.low, own.high, gap.value, gap.low, gap.high])
-    return pd.DataFrame(rows, columns=_BASELINE_COLUMNS)

@@ -8,7 +8,6 @@ from fslib.evaluation.features.gene_statistics import differing
 from fslib.evaluation.review.answers import Item
 from fslib.evaluation.signal import what_limits
 from fslib.evaluation.wording import figure, metric_title, with_ends, with_interval
-from fslib.report.kinds import wording_for
 from fslib.report.result import Result
 from fslib.report.sections.estimate import MOST_COHORTS_NAMED
 from fslib.report.sections.layers import from_layers, needless_layers
@@ -130,7 +129,7 @@ def _signal(result: Result, detail: _Detail) -> list[str]:
             "The settings were picked after seeing scores on these same samples, so only new samples can "
             "confirm it.",
         ]
-    wording = wording_for(result.data.task)
+    wording = result.wording
     claim = f"{verb(wording.VERB, size)} {wording.predicted(result.data)}"
     if not detail.names:
         claim = f"{verb('predict', size)} the outcome"
@@ -172,7 +171,7 @@ def _not_validated(result: Result, detail: _Detail) -> list[str]:
 
 
 def _too_small(result: Result, detail: _Detail) -> list[str]:
-    model = with_article(wording_for(result.data.task).MODEL)
+    model = with_article(result.wording.MODEL)
     limit = f"With {what_limits(result.data)}, this" if detail.names else "This"
     opening = f"{limit} study is too small to validate {model}."
     count = int(differing(result.genes).sum())

@@ -1,24 +1,45 @@
 """panel.xlsx: what a laboratory needs to run the panel on one patient."""
 
+import io
+
 import numpy as np
 import pandas as pd
+from openpyxl import Workbook
 
 from fslib.dataset.preparing.detection import undetected
 from fslib.errors import listed, spoken
 from fslib.report.result import Result
-from fslib.report.sentences.names import capitalised
 from fslib.report.sentences.preparation import prediction_needs
-from fslib.report.sentences.prose import number
-from fslib.report.tables import metrics_table, to_xlsx
+from fslib.report.sentences.prose import capitalised, number, printable
+from fslib.report.tables import metrics_table
 from fslib.report.workbook.calculator import add_calculator
 from fslib.selection.panels.ranges import USUAL
 
 
 def workbook(result: Result) -> bytes:
-    sheets = {"panel": result.panel, "markers": _markers(result)}
+    book = Workbook()
+    book.remove(book.active)
+    _add_sheet(book, "panel", result.panel)
+    _add_sheet(book, "markers", _markers(result))
     if evidence := result.reported.evidence:
-        sheets["performance"] = metrics_table(evidence.performance)
-    return to_xlsx(sheets, lambda book: add_calculator(book, result))
+        _add_sheet(book, "performance", metrics_table(evidence.performance))
+    add_calculator(book, result)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def _add_sheet(book: Workbook, name: str, table: pd.DataFrame) -> None:
+    """Every text cell is typed as text, so that neither SEPT2 nor =1+1 is interpreted."""
+    sheet = book.create_sheet(name)
+    sheet.freeze_panes = "A2"
+    cells = table.astype(object).fillna("").replace({np.inf: "inf", -np.inf: "-inf"})
+    for row in [list(table), *cells.to_numpy().tolist()]:
+        sheet.append([printable(value) if isinstance(value, str) else value for value in row])
+    for column in sheet.columns:
+        sheet.column_dimensions[column[0].column_letter].width = 20
+        for cell in column:
+            if isinstance(cell.value, str):
+                cell.data_type, cell.number_format = "s", "@"
 
 
 def _markers(result: Result) -> pd.DataFrame:

@@ -22,7 +22,7 @@ from fslib.report.model import formula_of
 from fslib.report.result import Result
 from fslib.report.sections.prediction import RESEARCH_ONLY
 from fslib.report.sentences.preparation import prediction_needs
-from fslib.report.sentences.text import printable
+from fslib.report.sentences.prose import printable
 from fslib.selection.panels.panel import Panel
 from fslib.selection.panels.panel_layers import each_layer
 from fslib.selection.panels.ranges import FAR_OUTSIDE, OUTSIDE, believable_halves

@@ -1,4 +1,4 @@
-"""How a panel did on held-out samples. Each kind of outcome adds its own paragraphs, from its own module."""
+"""How a panel did on held-out samples, and beside simpler models. Each kind adds its own paragraphs."""
 
 from importlib import import_module
 
@@ -7,16 +7,16 @@ import numpy as np
 from fslib.catalogue import METRICS
 from fslib.errors import counted, spoken
 from fslib.evaluation.analysis import Analysis, ByChance
+from fslib.evaluation.baselines import standings
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.performance import Performance
-from fslib.evaluation.wording import calls_behind, class_name, figure, metric_title, with_ends, with_interval
-from fslib.report.blocks import Figure, Pointer, Section, TextTable
+from fslib.evaluation.wording import class_name, figure, metric_title, with_calls, with_ends, with_interval
+from fslib.report.blocks import Cited, Figure, Gap, Pointer, Section, TextTable
 from fslib.report.kinds import module_name
 from fslib.report.plots import BLUE, GREY, Axis, Plot, Series
 from fslib.report.result import Result
 from fslib.report.sections.estimate import estimate_sentences, where_tested, where_validated
-from fslib.report.sentences.names import capitalised
-from fslib.report.sentences.prose import INTERVALS, NO_VALUE
+from fslib.report.sentences.prose import INTERVALS, NO_VALUE, capitalised
 from fslib.report.tables import meaning_of
 
 _IN_FULL = {
@@ -40,12 +40,8 @@ def performance_section(result: Result) -> Section:
         columns["Test set"] = analysis.test.performance
     section.say(*estimate_sentences(result), *further_evidence(analysis))
     add_measures(section, assessment, where_tested(result), columns)
-    for name, found in {
-        "Shuffled outcomes": analysis.permutations,
-        "Random panels": analysis.random_panels,
-    }.items():
-        if found:
-            section.extras.append(_against_chance(name, found, result))
+    by_chance = {"Shuffled outcomes": analysis.permutations, "Random panels": analysis.random_panels}
+    section.extras += [_against_chance(name, found, result) for name, found in by_chance.items() if found]
     return section
 
 
@@ -107,9 +103,7 @@ def _measure(name: str, performance: Performance) -> str:
 
 
 def _cell(name: str, performance: Performance) -> str:
-    if name not in performance.metrics:
-        return NO_VALUE
-    return ": ".join(filter(None, [with_ends(performance.metrics[name]), calls_behind(performance, name)]))
+    return with_calls(performance.metrics[name], performance) if name in performance.metrics else NO_VALUE
 
 
 def _against_chance(name: str, found: ByChance, result: Result) -> Figure:
@@ -121,3 +115,30 @@ def _against_chance(name: str, found: ByChance, result: Result) -> Figure:
     ]
     plot = Plot(name, Axis(f"Cross-validated {metric_title(real)}"), Axis("Runs"), series)
     return Figure("chance", "What chance alone gave, beside the real result.", plot)
+
+
+def baselines_section(result: Result) -> Section:
+    section = Section("Comparison with simpler models")
+    if result.reported.nested is None or result.is_too_small:
+        return section
+    if result.baselines:
+        opening = Cited("Simpler models were validated on the panel's own folds", [_baselines_table(result)])
+        section.say(opening, *standings(result.baselines, result.noun))
+    if clinic := result.evidence.clinic:
+        section.say(*clinic.sentences)
+    if not result.analysis.baselines:
+        section.say(Gap("the comparison with one marker, the lasso and all features was not computed"))
+    return section
+
+
+def _baselines_table(result: Result) -> TextTable:
+    own = result.evidence.estimate
+    rows = [["The panel", with_ends(own), NO_VALUE]]
+    for baseline in result.baselines:
+        title = capitalised(baseline.title(result.noun))
+        rows.append([title, with_ends(baseline.estimate), with_ends(baseline.difference)])
+    note = f"{INTERVALS} The lead is the panel's score less the model's, paired by sample."
+    if result.model.covariates:
+        note += " Every model holds the covariates."
+    headings = ["Model", capitalised(metric_title(own)), "The panel's lead"]
+    return TextTable(f"The panel and simpler models, in {where_validated(result)}", headings, rows, note)

@@ -8,8 +8,8 @@ from fslib.evaluation.wording import calibration_sentences, class_name
 from fslib.outcomes.intervals import predictive_values
 from fslib.report.blocks import Cited, Figure, Pointer, Section
 from fslib.report.kinds import wording_for
+from fslib.report.kinds.times import curve_name
 from fslib.report.plots import BLUE, GREEN, ORANGE, ZERO_TO_ONE, Axis, Plot, Series, guide
-from fslib.report.survival_plot import curve_name
 from fslib.selection.panels.panel import Panel
 
 

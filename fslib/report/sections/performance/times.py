@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fslib.arrays import Floats
+from fslib.arrays import Floats, Mask
 from fslib.errors import counted, listed, spoken
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.risk_groups import HeldOutRisks, adjusting_columns, auc_at_times, hazard_ratio
@@ -10,9 +10,8 @@ from fslib.evaluation.wording import p_value, with_ends, with_interval
 from fslib.outcomes.survival.follow_up import competing, events, is_known_at, times
 from fslib.outcomes.survival.incidence import cumulative_incidence
 from fslib.report.blocks import Cited, Figure, Section, TextTable
-from fslib.report.kinds.times import horizon_of, moment
+from fslib.report.kinds.times import curve_name, horizon_of, moment, survival_plot
 from fslib.report.sentences.prose import INTERVALS, NO_VALUE
-from fslib.report.survival_plot import curve_name, survival_plot
 
 
 def add_to(section: Section, assessment: Assessment, where: str) -> None:
@@ -50,11 +49,7 @@ def _add_groups(section: Section, assessment: Assessment, held_out: HeldOutRisks
     if assessment.repeats > 1:
         legend += ", in the first repeat"
     plot = survival_plot("Held-out risk groups", held_out.y, groups, prognosis.follow_up)
-    tallies = [
-        _group(name, held_out.y[members], assessment)
-        for name, members in {"low": ~held_out.high, "high": held_out.high}.items()
-        if members.any()
-    ]
+    tallies = [_group(name, held_out.y[rows], assessment) for name, rows in groups.items() if rows.any()]
     figure = Figure("survival", f"{legend}. Ticks mark censoring.", plot)
     log_rank = ""
     if len(tallies) == 2 and events(held_out.y).any() and not assessment.is_cross_validated:
@@ -74,7 +69,7 @@ def _group(name: str, y: Floats, assessment: Assessment) -> str:
     seen = counted(int(events(y).sum()), "event")
     if has_competing:
         seen += f" and {counted(int(competing(y).sum()), 'competing event')}"
-    tally = f"{name}-risk group had {seen} in {counted(len(y), 'sample')}"
+    tally = f"{name.lower().replace(' ', '-')} group had {seen} in {counted(len(y), 'sample')}"
     chance = cumulative_incidence(y).at(horizon)[0]
     when = horizon_of(assessment.panel)
     if not is_known_at(y, horizon):
@@ -128,21 +123,19 @@ def _add_times(section: Section, assessment: Assessment, where: str) -> None:
     found = auc_at_times(assessment, prognosis.horizon)
     if not found:
         return
-    others = ["Competing events"] if competing(y).any() else []
     moments = {time: moment(time, prognosis.follow_up) for time in found}
-    rows = [
-        [
-            moments[time],
-            f"{(events(y) & (times(y) <= time)).sum():,}",
-            *([f"{(competing(y) & (times(y) <= time)).sum():,}"] if others else []),
-            f"{(times(y) > time).sum():,}",
-            with_ends(auc),
-        ]
-        for time, auc in found.items()
-    ]
+
+    def by_then(had: Mask) -> list[str]:
+        return [f"{(had & (times(y) <= time)).sum():,}" for time in found]
+
+    columns = {
+        "By": moments.values(),
+        "Events": by_then(events(y)),
+        "Competing events": by_then(competing(y)) if competing(y).any() else None,
+        "Followed beyond": [f"{(times(y) > time).sum():,}" for time in found],
+        "AUC": map(with_ends, found.values()),
+    }
     note = f"{INTERVALS} The horizon of the other measures is {horizon_of(assessment.panel)}."
-    table = TextTable(
-        f"The time-dependent AUC in {where}", ["By", "Events", *others, "Followed beyond", "AUC"], rows, note
-    )
+    table = TextTable.of(f"The time-dependent AUC in {where}", columns, note)
     each = listed(f"{auc.value:.2f} at {moments[time]}" for time, auc in found.items())
     section.say(Cited(f"The time-dependent AUC was {each}", [table]))
