@@ -36,3 +36,7 @@ CACHE = _cache_folder()
 
 kernel: Callable[[Callable[..., Any]], Any] = njit(nogil=True, cache=CACHE is not None, error_model="numpy")
 inlined: Callable[[Callable[..., Any]], Any] = njit(inline="always", error_model="numpy")
+# A kernel that makes no array of its own need not count references to arrays, which is slow in a tight loop.
+borrowing: Callable[[Callable[..., Any]], Any] = njit(  # type: ignore[call-overload]
+    _nrt=False, cache=CACHE is not None, error_model="numpy"
+)

@@ -3,12 +3,13 @@
 Values are replaced by ranks once. A node then sets one bit for each rank that it holds and walks the
 set bits, so nothing is sorted while trees grow. With two classes and few samples, vector instructions
 first score every threshold of every candidate roughly, and only the best candidates are walked.
+A small tree classifies its out-of-bag rows a word at a time, and a large one sends them down one by one.
 
 The file runs from the forest down to a tree, a node and a feature, and ends with the vector code. These
 call one another, so numba's cache needs them in one file.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -17,10 +18,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.kernels import Unsigned, inlined, kernel
+from fslib.kernels import Unsigned, borrowing, inlined, kernel
 
 # The columns of `nodes`. CHILD is the left child, which the right one follows; in a leaf it is the class.
-FEATURE, CHILD, START, END = range(4)
+# The ranks up to THRESHOLD go left. NEXT is the least rank of the in-bag rows that go right.
+FEATURE, THRESHOLD, NEXT, CHILD, START, END = range(6)
 LEAF = -1  # stands in for the feature of a node that is not split
 
 # A row's weight is the number of times that it was drawn. With two classes it is packed into the low half
@@ -29,10 +31,13 @@ HALF_BITS = 32
 LOW_HALF = 2**HALF_BITS - 1
 WORD_BITS = 64
 
+FEW_NODES = 128  # A tree of up to this many is quicker to try on whole words of rows at once.
+
 LARGEST_BYTE = 255  # screening keeps ranks and weights in bytes, so it needs at most this many samples
-LANES = 32  # features that are screened side by side
-MEMBERS_PER_PASS = 2  # each gives two thresholds
-RANK, WEIGHT = range(2)  # the middle axis of `block`, the screening's members × 2 × LANES bytes
+LANES = 16  # features that are screened side by side
+MEMBERS_PER_PASS = 4  # each gives two thresholds
+VECTOR = LANES * MEMBERS_PER_PASS  # the bytes that one instruction works on
+RANK, WEIGHT = range(2)  # the first axis of `block`, the screening's 2 × samples × LANES bytes
 PICK, STATE_BEFORE = range(2)  # the columns of `draws`, which has a row for each feature that is screened
 FEW_ROWS = 4  # are soon split perfectly, which ends the search, so screening would not pay
 ROUGH_ERROR = 1e-3  # more than float32 can be wrong by in a score of at most LARGEST_BYTE
@@ -42,36 +47,58 @@ MULTIPLIER = 6364136223846793005
 INCREMENT = 1442695040888963407
 
 
+class _Scan(NamedTuple):
+    """What scanning a feature works with. `words` and `buckets` are empty between scans."""
+
+    packed: Ints  # each row's weights
+    words: Ints  # a bit for each rank
+    buckets: Ints  # the weights at each rank
+    counts: Ints  # each class's weight in the node
+    left: Ints  # and to the left of a threshold
+    reciprocal: Floats
+
+
 @kernel
-def dense_ranks(columns: Floats, order: Ints) -> Ints:
-    """Each value's rank within its row, equal values sharing one."""
-    ranks = np.zeros(columns.shape, np.uint32)
-    for j in range(columns.shape[0]):
-        for i in range(1, columns.shape[1]):
-            here = order[j, i]
-            before = order[j, i - 1]
-            ranks[j, here] = ranks[j, before] + (columns[j, here] > columns[j, before])
-    return ranks
+def to_ranks(columns: Floats, order: Ints, ranks: Ints) -> None:
+    """Write each value's rank within its row, equal values sharing one. A row becomes each rank's value."""
+    for j in range(len(columns)):
+        ordered = columns[j][order[j]]
+        rank = 0
+        for i in range(len(ordered)):
+            rank += i and ordered[i] > ordered[i - 1]
+            ranks[j, order[j, i]] = rank
+            columns[j, rank] = ordered[i]
 
 
 @kernel
 def importance(
-    columns: Floats, ranks: Ints, levels: int, pool: Ints, y: Ints, trees: int, seed: int
+    values: Floats, ranks: Ints, levels: int, pool: Ints, y: Ints, trees: int, seed: int
 ) -> Floats:
     """The mean over trees of the out-of-bag error that shuffling each feature adds.
 
-    Every rank is below `levels`. Only the features in `pool` are used, and it is left shuffled.
+    `values` has the value of each rank. Every rank is below `levels`, and their rows are padded to whole
+    vectors. Only the features in `pool` are used, and it is left shuffled.
     """
-    d, n = columns.shape
+    d, n = values.shape
     classes = y.max() + 1
+    tries = max(1, int(np.sqrt(len(pool))))
     state = np.full(1, seed, np.uint64)
     result = np.zeros(d)
-    reciprocal = 1 / np.maximum(np.arange(n + 1), 1)
     weight = np.empty(n, np.int64)
     in_bag = np.empty(n, np.uint32)
-    out_of_bag = np.empty(n, np.int64)
-    nodes = np.empty((2 * n, 4), np.int64)
-    threshold = np.empty(2 * n)
+    out_of_bag = np.empty(n, np.uint32)
+    nodes = np.empty((2 * n, 6), np.int64)
+    scan = _Scan(
+        packed=np.empty(n, np.int64),
+        words=np.zeros(-(-levels // WORD_BITS), np.uint64),
+        buckets=np.zeros(levels * (1 if classes == 2 else classes), np.int64),
+        counts=np.empty(classes, np.int64),
+        left=np.empty(classes, np.int64),
+        reciprocal=1 / np.maximum(np.arange(n + 1), 1),
+    )
+    block = np.zeros((2, ranks.shape[1] if classes == 2 and n <= LARGEST_BYTE else 0, LANES), np.uint8)
+    draws = np.empty((tries, 2), np.uint64)
+    rough = np.zeros(tries + LANES, np.float32)
     for _ in range(trees):
         weight[:] = 0
         for _ in range(n):
@@ -82,24 +109,115 @@ def importance(
             out_of_bag[left_out] = i
             drawn += weight[i] > 0
             left_out += weight[i] == 0
-        rows = in_bag[:drawn]
-        size = _grow(
-            columns, ranks, levels, y, classes, weight, rows, pool, reciprocal, state, nodes, threshold
-        )
-        if left_out:
-            _add_errors(columns, y, nodes[:size], threshold, out_of_bag[:left_out], state, result)
+        tree = nodes[: _grow(ranks, y, weight, in_bag[:drawn], pool, state, nodes, scan, block, draws, rough)]
+        splits = _centre_thresholds(values, tree)
+        if left_out and len(tree) <= FEW_NODES:
+            _add_errors_by_words(ranks, y, classes, tree, splits, out_of_bag[:left_out], state, result)
+        elif left_out:
+            _add_errors(ranks, y, tree, out_of_bag[:left_out], state, result)
     return result / trees
 
 
+@inlined
+def _centre_thresholds(values: Floats, nodes: Ints) -> Ints:
+    """Raise each threshold to the last rank up to the middle of its gap. Gives the nodes that are split."""
+    splits = np.empty(len(nodes) // 2 + 1, np.uint32)
+    count = 0
+    for node in range(len(nodes)):
+        splits[count] = node
+        count += nodes[node, FEATURE] != LEAF
+    middles = np.empty(count)
+    for k in range(count):  # In a loop of their own, these slow reads overlap.
+        j = nodes[splits[k], FEATURE]
+        middles[k] = (values[j, nodes[splits[k], THRESHOLD]] + values[j, nodes[splits[k], NEXT]]) / 2
+    for k in range(count):
+        j = Unsigned(nodes[splits[k], FEATURE])
+        low = nodes[splits[k], THRESHOLD]
+        span = nodes[splits[k], NEXT] + 1 - low
+        while span > 1:
+            half = span // 2
+            low += half * (values[j, Unsigned(low + half)] <= middles[k])
+            span -= half
+        nodes[splits[k], THRESHOLD] = low
+    return splits[:count]
+
+
 @kernel
-def _add_errors(
-    columns: Floats, y: Ints, nodes: Ints, threshold: Floats, rows: Ints, state: Ints, result: Floats
+def _add_errors_by_words(
+    ranks: Ints, y: Ints, classes: int, nodes: Ints, splits: Ints, rows: Ints, state: Ints, result: Floats
 ) -> None:
+    """Do as `_add_errors` does, with a bit for each row, so that a word of rows is classified at once."""
+    words = -(-len(rows) // WORD_BITS)
+    of_class = np.zeros((words, classes), np.uint64)
+    for i in range(len(rows)):
+        of_class[i // WORD_BITS, Unsigned(y[rows[i]])] |= Unsigned(1) << Unsigned(i % WORD_BITS)
+    correct = np.empty((words, len(nodes)), np.uint64)  # the rows that each node would get right
+    for w in range(words):
+        for node in range(len(nodes)):  # This is right for the leaves, and the rest are overwritten.
+            correct[w, node] = of_class[w, min(nodes[node, CHILD], classes - 1)]
+    right = np.empty((words, len(splits)), np.uint64)  # the rows that each split sends right
+    waiting = np.empty(len(splits), np.int64)
+    for k, node in enumerate(splits):
+        waiting[k] = nodes[node, FEATURE]
+        _send_right(ranks, nodes, node, rows, right, k)
+    before = _count_correct(splits, right, correct)
+    donors = rows.copy()
+    shuffled = np.empty_like(right)
+    for feature in waiting:
+        if feature == LEAF:
+            continue
+        _shuffle(donors, state)
+        for k in range(len(splits)):
+            for w in range(words):
+                shuffled[w, k] = right[w, k]
+            if waiting[k] == feature:
+                waiting[k] = LEAF
+                _send_right(ranks, nodes, splits[k], donors, shuffled, k)
+        result[feature] += (before - _count_correct(splits, shuffled, correct)) / len(rows)
+
+
+@inlined
+def _send_right(ranks: Ints, nodes: Ints, node: int, rows: Ints, right: Ints, k: int) -> None:
+    """Put a bit in `right[:, k]` for each row that the node sends right."""
+    feature = Unsigned(nodes[node, FEATURE])
+    threshold = nodes[node, THRESHOLD]
+    for w in range(len(right)):
+        word = Unsigned(0)
+        for i in range(min(len(rows), (w + 1) * WORD_BITS) - 1, w * WORD_BITS - 1, -1):
+            word += word + Unsigned(ranks[feature, rows[Unsigned(i)]] > threshold)
+        right[w, k] = word
+
+
+@inlined
+def _count_correct(splits: Ints, right: Ints, correct: Ints) -> int:
+    """How many rows the root gets right, worked out from the leaves up. Split k's left child is 2k + 1."""
+    count = 0
+    for w in range(len(right)):
+        for k in range(len(splits) - 1, -1, -1):
+            on_left = correct[w, Unsigned(2 * k + 1)] & ~right[w, Unsigned(k)]
+            on_right = correct[w, Unsigned(2 * k + 2)] & right[w, Unsigned(k)]
+            correct[w, Unsigned(splits[Unsigned(k)])] = on_left | on_right
+        word = correct[w, 0]
+        while word:  # The compiler makes one instruction of this.
+            word &= word - Unsigned(1)
+            count += 1
+    return count
+
+
+@inlined
+def _shuffle(rows: Ints, state: Ints) -> None:
+    for i in range(len(rows) - 1, 0, -1):
+        j = Unsigned(_below(state, i + 1))
+        rows[Unsigned(i)], rows[j] = rows[j], rows[Unsigned(i)]
+
+
+@kernel
+def _add_errors(ranks: Ints, y: Ints, nodes: Ints, rows: Ints, state: Ints, result: Floats) -> None:
     """Shuffle each of the tree's features among the out-of-bag rows, and add the error that this causes.
 
     Only the rows that reach one of the feature's nodes can change, so only they are sent down again.
     """
-    places, wrong = _send_down(columns, y, nodes, threshold, rows)
+    places, wrong = _send_down(ranks, y, nodes, rows)
     donors = rows.copy()  # whose value of the shuffled feature each row takes
     waiting = nodes[:, FEATURE].copy()
     last_shuffled = np.full(len(rows), LEAF)
@@ -107,9 +225,7 @@ def _add_errors(
         feature = waiting[first]
         if feature == LEAF:
             continue
-        for i in range(len(rows) - 1, 0, -1):
-            j = Unsigned(_below(state, i + 1))
-            donors[Unsigned(i)], donors[j] = donors[j], donors[Unsigned(i)]
+        _shuffle(donors, state)
         added = 0
         for top in range(Unsigned(first), Unsigned(len(nodes))):
             if waiting[top] != feature:
@@ -123,14 +239,14 @@ def _add_errors(
                 at = Unsigned(top)
                 while nodes[at, FEATURE] != LEAF:
                     row = donors[place] if nodes[at, FEATURE] == feature else rows[place]
-                    goes_right = columns[Unsigned(nodes[at, FEATURE]), Unsigned(row)] > threshold[at]
+                    goes_right = ranks[Unsigned(nodes[at, FEATURE]), row] > nodes[at, THRESHOLD]
                     at = Unsigned(nodes[at, CHILD] + goes_right)
-                added += int(nodes[at, CHILD] != y[Unsigned(rows[place])]) - int(wrong[place])
+                added += int(nodes[at, CHILD] != y[rows[place]]) - int(wrong[place])
         result[feature] += added / len(rows)
 
 
 @inlined
-def _send_down(columns: Floats, y: Ints, nodes: Ints, threshold: Floats, rows: Ints) -> tuple[Ints, Mask]:
+def _send_down(ranks: Ints, y: Ints, nodes: Ints, rows: Ints) -> tuple[Ints, Mask]:
     """The places in `rows`, sorted so that each node's lie from its START to its END; and the mistakes."""
     places = np.arange(len(rows))
     wrong = np.empty(len(rows), np.bool_)
@@ -144,11 +260,11 @@ def _send_down(columns: Floats, y: Ints, nodes: Ints, threshold: Floats, rows: I
         for i in range(Unsigned(start), Unsigned(end)):
             place = Unsigned(places[i])
             if feature == LEAF:
-                wrong[place] = child != y[Unsigned(rows[place])]
+                wrong[place] = child != y[rows[place]]
             else:
                 places[i] = places[Unsigned(middle)]
                 places[Unsigned(middle)] = place
-                middle += columns[Unsigned(feature), Unsigned(rows[place])] <= threshold[node]
+                middle += ranks[Unsigned(feature), rows[place]] <= nodes[node, THRESHOLD]
         if feature != LEAF:
             _set_rows(nodes, child, start, middle)
             _set_rows(nodes, child + 1, middle, end)
@@ -161,35 +277,32 @@ def _set_rows(nodes: Ints, node: int, start: int, end: int) -> None:
     nodes[node, END] = end
 
 
-@kernel
+@borrowing
 def _grow(
-    columns: Floats,
     ranks: Ints,
-    levels: int,
     y: Ints,
-    classes: int,
     weight: Ints,
     rows: Ints,
     pool: Ints,
-    reciprocal: Floats,
     state: Ints,
     nodes: Ints,
-    threshold: Floats,
+    scan: _Scan,
+    block: Ints,
+    draws: Ints,
+    rough: Floats,
 ) -> int:
     """Grow one tree until its leaves are pure, and return its number of nodes."""
-    n = len(y)
-    tries = max(1, int(np.sqrt(len(pool))))
-    words = np.zeros((levels + WORD_BITS - 1) // WORD_BITS, np.uint64)  # a bit for each rank
-    buckets_per_rank = 1 if classes == 2 else classes
-    buckets = np.zeros(levels * buckets_per_rank, np.int64)
-    counts = np.empty(classes, np.int64)
-    left = np.empty(classes, np.int64)
-    packed = weight + ((weight * y) << HALF_BITS)
-    screened = classes == 2 and n <= LARGEST_BYTE
-    screened_rows = n if screened else 0
-    block = np.zeros((screened_rows + MEMBERS_PER_PASS, 2, LANES), np.uint8)
-    draws = np.empty((tries, 2), np.uint64)
-    rough = np.zeros(tries + LANES, np.float32)
+    packed = scan.packed
+    counts = scan.counts
+    classes = len(counts)
+    tries = len(draws)
+    screened = block.size > 0
+    for row in rows:
+        own = weight[row]
+        packed[row] = own + ((own * (y[row] == 1)) << HALF_BITS)
+        if screened:
+            for lane in range(LANES):
+                block[WEIGHT, row, lane] = own
     _set_rows(nodes, 0, 0, len(rows))
     size = 1
     node = -1
@@ -198,12 +311,20 @@ def _grow(
         start = nodes[node, START]
         end = nodes[node, END]
         members = rows[start:end]
-        counts[:] = 0
-        for row in members:
-            counts[y[row]] += weight[row]
-        total = counts.sum()
-        if counts.max() == total:
-            _make_leaf(nodes, node, counts, state)
+        both = 0
+        for i in range(len(members)):
+            both += packed[members[i]]
+        total = both & LOW_HALF
+        if classes == 2:
+            counts[1] = both >> HALF_BITS
+            counts[0] = total - counts[1]
+        else:
+            counts[:] = 0
+            for row in members:
+                counts[Unsigned(y[row])] += weight[row]
+        if counts[y[members[0]]] == total:
+            nodes[node, FEATURE] = LEAF
+            nodes[node, CHILD] = y[members[0]]
             continue
         perfect = (counts[1] if classes == 2 else total) - 1e-9
         roughly_best = -1.0
@@ -222,9 +343,9 @@ def _grow(
                 continue
             j = Unsigned(pool[attempt])
             if classes == 2:
-                score, at = _scan_two(ranks, j, members, packed, total, counts[1], words, buckets, reciprocal)
+                score, at = _scan_two(ranks, j, members, total, scan)
             else:
-                score, at = _scan_many(ranks, j, members, y, weight, counts, left, words, buckets, reciprocal)
+                score, at = _scan_many(ranks, j, members, y, total, scan)
             if score > best:
                 best = score
                 feature = pool[attempt]
@@ -233,9 +354,11 @@ def _grow(
                     _undo(draws, attempt + 1, drawn, pool, state)
                     break
         if feature == LEAF:
-            _make_leaf(nodes, node, counts, state)
+            nodes[node, FEATURE] = LEAF
+            nodes[node, CHILD] = _commonest(counts, state)
             continue
-        on_left, threshold[node] = _partition(members, columns, ranks, feature, rank)
+        on_left, nodes[node, NEXT] = _partition(members, ranks, Unsigned(feature), np.int64(rank))
+        nodes[node, THRESHOLD] = rank
         nodes[node, FEATURE] = feature
         nodes[node, CHILD] = size
         _set_rows(nodes, size, start, start + on_left)
@@ -269,7 +392,7 @@ def _below(state: Ints, bound: int) -> int:
     return np.int64((upper_half * Unsigned(bound)) >> Unsigned(HALF_BITS))  # type: ignore[return-value]
 
 
-@kernel
+@borrowing
 def _screen(
     ranks: Ints,
     members: Ints,
@@ -287,45 +410,27 @@ def _screen(
     for i in range(len(members)):
         members[i], members[zeros] = members[zeros], members[i]
         zeros += packed[members[zeros]] <= LARGEST_BYTE
-    for i in range(len(members)):
-        weight = packed[members[i]]
-        for lane in range(LANES):
-            block[i, WEIGHT, lane] = weight
     drawn = 0
     top = 0.0
     while drawn < len(draws) and top < ones - ROUGH_ERROR:
-        lanes = min(LANES, len(draws) - drawn)
-        for place in range(drawn, drawn + lanes):
+        end = min(drawn + LANES, len(draws))
+        for place in range(Unsigned(drawn), Unsigned(end)):
             draws[place, STATE_BEFORE] = state[0]
             draws[place, PICK] = _draw(pool, place, state)
-        for lane in range(lanes):
-            j = Unsigned(pool[drawn + lane])
-            for i in range(len(members)):
-                block[i, RANK, lane] = ranks[j, members[i]]
-        _rough_scores(block, zeros, len(members), total, ones, rough[drawn:])
-        for lane in range(lanes):
-            top = max(top, rough[drawn + lane])
-        drawn += lanes
+        _into_lanes(ranks, pool[drawn:end], block)
+        top = max(top, _rough_scores(block, members, zeros, total, ones, rough[drawn:]))
+        drawn = end
     return top, drawn
 
 
 @inlined
-def _scan_two(
-    ranks: Ints,
-    j: Any,
-    members: Ints,
-    packed: Ints,
-    total: int,
-    ones: int,
-    words: Ints,
-    buckets: Ints,
-    reciprocal: Floats,
-) -> tuple[float, Any]:
+def _scan_two(ranks: Ints, j: Any, members: Ints, total: int, scan: _Scan) -> tuple[float, Any]:
     """A feature's best Gini score for two classes, and the last rank on its left.
 
-    The score adds, for each side, the square of its weight in class 1 over its whole weight. `ones` is the
-    node's weight in class 1. `words` and `buckets` come empty, and are left so.
+    The score adds, for each side, the square of its weight in class 1 over its whole weight.
     """
+    packed, words, buckets, counts, _, reciprocal = scan
+    ones = counts[1]
     for i in range(len(members)):
         rank = Unsigned(ranks[j, members[i]])
         buckets[rank] += packed[members[i]]
@@ -355,26 +460,14 @@ def _scan_two(
 
 
 @inlined
-def _scan_many(
-    ranks: Ints,
-    j: Any,
-    members: Ints,
-    y: Ints,
-    weight: Ints,
-    counts: Ints,
-    left: Ints,
-    words: Ints,
-    buckets: Ints,
-    reciprocal: Floats,
-) -> tuple[float, Any]:
+def _scan_many(ranks: Ints, j: Any, members: Ints, y: Ints, total: int, scan: _Scan) -> tuple[float, Any]:
     """The best cut, found as in `_scan_two` but with a bucket for each rank and class."""
+    packed, words, buckets, counts, left, reciprocal = scan
     classes = len(counts)
-    total = 0
     for i in range(len(members)):
         row = members[i]
         rank = Unsigned(ranks[j, row])
-        total += weight[row]
-        buckets[rank * Unsigned(classes) + Unsigned(y[row])] += weight[row]
+        buckets[rank * Unsigned(classes) + Unsigned(y[row])] += packed[row] & LOW_HALF
         words[rank // Unsigned(WORD_BITS)] |= Unsigned(1) << (rank % Unsigned(WORD_BITS))
     for c in range(classes):
         left[c] = 0
@@ -402,34 +495,29 @@ def _scan_many(
 
 
 @inlined
-def _partition(members: Ints, columns: Floats, ranks: Ints, feature: int, rank: Any) -> tuple[int, float]:
-    """Move the rows up to `rank` to the front; return their number and the midpoint of the gap."""
-    on_left = 0
-    low = -np.inf
-    high = np.inf
+def _partition(members: Ints, ranks: Ints, j: Any, last: Any) -> tuple[Any, int]:
+    """Move the rows up to the `last` rank to the front; return their number, and the others' least rank."""
+    on_left = Unsigned(0)
+    least = LOW_HALF
     for i in range(len(members)):
-        row = members[i]
-        if ranks[feature, row] <= rank:
-            members[i] = members[on_left]
-            members[on_left] = row
-            on_left += 1
-            low = max(low, columns[feature, row])
-        else:
-            high = min(high, columns[feature, row])
-    return on_left, (low + high) / 2
+        rank = np.int64(ranks[j, members[i]])
+        members[i], members[on_left] = members[on_left], members[i]
+        on_left += Unsigned(rank <= last)
+        least = min(least, rank if rank > last else LOW_HALF)
+    return np.int64(on_left), least
 
 
 @inlined
-def _make_leaf(nodes: Ints, node: int, counts: Ints, state: Ints) -> None:
-    """Make the node a leaf that predicts the commonest class, drawn at random from any that tie."""
-    nodes[node, FEATURE] = LEAF
+def _commonest(counts: Ints, state: Ints) -> int:
+    """The commonest class, drawn at random from any that tie."""
     most = counts.max()
-    tied = 0
+    tied = chosen = 0
     for c in range(len(counts)):
         if counts[c] == most:
             tied += 1
             if tied == 1 or _below(state, tied) == 0:
-                nodes[node, CHILD] = c
+                chosen = c
+    return chosen
 
 
 # The rest is written in LLVM's instructions, which numba compiles for any processor. A numba "intrinsic" is
@@ -437,7 +525,8 @@ def _make_leaf(nodes: Ints, node: int, counts: Ints, state: Ints) -> None:
 # while the caller is being compiled. So a line like `builder.add(a, b)` adds nothing: it writes an addition.
 
 _INDEX = ir.IntType(64)
-_BYTES = ir.VectorType(ir.IntType(8), LANES)
+_LANE_BYTES = ir.VectorType(ir.IntType(8), LANES)
+_BYTES = ir.VectorType(ir.IntType(8), VECTOR)
 _REALS = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -450,56 +539,87 @@ def _count_trailing_zeros(_typing: Any, word: Any) -> Any:
     return word(word), write
 
 
-def _score_lanes(_typing: Any, block: Any, zeros: Any, count: Any, total: Any, ones: Any, scores: Any) -> Any:
-    """Put the best score of `_scan_two` for each of LANES features into `scores`, in float32.
+def _transpose(_typing: Any, ranks: Any, features: Any, block: Any) -> Any:
+    """Set `block[RANK] = ranks[features].T`, with the last feature again in any spare lanes."""
+    return types.void(ranks, features, block), _write_transposing
 
-    `block` holds `count` members, of which the first `zeros` are in class 0. The best split lies beside a
-    member of each class, so only those of the `fewer` class give thresholds. In NumPy this would be:
 
-        for threshold in [*block[fewer, RANK], *block[fewer, RANK] - 1]:
-            on_left = (block[:count, RANK] <= threshold) * block[:count, WEIGHT]
+def _write_transposing(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    ranks, features, block = _arrays(context, builder, signature, arguments)
+    samples = builder.extract_value(ranks.shape, 1)
+    rows = [builder.mul(_item(builder, features, _INDEX(k), features.nitems), samples) for k in range(LANES)]
+    interleaved = [place + side for place in range(VECTOR) for side in (0, VECTOR)]
+    with cgutils.for_range_slice(builder, _INDEX(0), samples, _INDEX(VECTOR)) as (start, _):
+        vectors = [
+            builder.load(_at(builder, ranks, builder.add(row, start), _BYTES), align=1) for row in rows
+        ]
+        for _ in range(LANES.bit_length() - 1):  # So many perfect riffles of a table's cells transpose it.
+            pairs = zip(vectors[: LANES // 2], vectors[LANES // 2 :], strict=True)
+            halves = interleaved[:VECTOR], interleaved[VECTOR:]
+            vectors = [_picked(builder, a, half, b) for a, b in pairs for half in halves]
+        for k, vector in enumerate(vectors):
+            offset = builder.add(builder.mul(start, _INDEX(LANES)), _INDEX(k * VECTOR))
+            builder.store(vector, _at(builder, block, offset, _BYTES), align=1)
+
+
+def _score_lanes(
+    _typing: Any, block: Any, members: Any, zeros: Any, total: Any, ones: Any, scores: Any
+) -> Any:
+    """Put the best score of `_scan_two` for each lane into `scores`, in float32, and give the best of all.
+
+    The first `zeros` of the members are in class 0. The best split lies beside a member of each class, so
+    only those of the `fewer` class give thresholds. In NumPy this would be:
+
+        for threshold in [*block[RANK, fewer], *block[RANK, fewer] - 1]:
+            on_left = (block[RANK, members] <= threshold) * block[WEIGHT, members]
             size = on_left.sum(axis=0)
             ones_left = on_left[zeros:].sum(axis=0)
             scores = np.fmax(scores, ones_left**2 / size + (ones - ones_left) ** 2 / (total - size))
 
     Given that loop, numba keeps the sums in memory; written out, they stay in vector registers.
     """
-    return types.void(block, types.int64, types.int64, types.int64, types.int64, scores), _write_scoring
+    return types.float32(block, members, types.int64, types.int64, types.int64, scores), _write_scoring
 
 
-def _write_scoring(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    block, zeros, count, total, ones, scores = arguments
-    block = _as_vectors(context, builder, signature.args[0], block, _BYTES)
-    scores = _as_vectors(context, builder, signature.args[-1], scores, _REALS)
-    total = _in_every_lane(builder, total)
-    ones = _in_every_lane(builder, ones)
+def _write_scoring(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    block, members, scores = _arrays(context, builder, signature, arguments)
+    zeros = arguments[2]
+    total, ones = (_in_every_lane(builder, integer) for integer in arguments[3:5])
     best = cgutils.alloca_once_value(builder, _REALS(None))  # a variable, starting at 0
-    is_class_0_fewer = builder.icmp_signed("<", builder.add(zeros, zeros), count)
+    is_class_0_fewer = builder.icmp_signed("<", builder.add(zeros, zeros), members.nitems)
     start = builder.select(is_class_0_fewer, _INDEX(0), zeros)
-    end = builder.select(is_class_0_fewer, zeros, count)
-    # The last pass may take a stale rank from beyond `end` as a threshold. It can score no better.
+    end = builder.select(is_class_0_fewer, zeros, members.nitems)
     with cgutils.for_range_slice(builder, start, end, _INDEX(MEMBERS_PER_PASS)) as (first, _):
-        members = [builder.add(first, _INDEX(k)) for k in range(MEMBERS_PER_PASS)]
-        thresholds = [_load(builder, block, member, RANK) for member in members]
-        thresholds += [builder.sub(rank, _BYTES([1] * LANES)) for rank in thresholds]
-        of_class_0 = _weights_on_left(builder, block, thresholds, _INDEX(0), zeros)
-        of_class_1 = _weights_on_left(builder, block, thresholds, zeros, count)
+        rows = [_item(builder, members, builder.add(first, _INDEX(k)), end) for k in range(MEMBERS_PER_PASS)]
+        a, b, c, d = (_lanes(builder, block, RANK, row) for row in rows)
+        thresholds = _joined(builder, _joined(builder, a, b), _joined(builder, c, d))
+        of_class_0 = _weights_on_left(builder, block, members, thresholds, _INDEX(0), zeros)
+        of_class_1 = _weights_on_left(builder, block, members, thresholds, zeros, members.nitems)
         for zeros_left, ones_left in zip(of_class_0, of_class_1, strict=True):
             score = _gini_score(builder, zeros_left, ones_left, total, ones)
-            better = builder.fcmp_ordered(">", score, builder.load(best))
-            builder.store(builder.select(better, score, builder.load(best)), best)
-    builder.store(builder.load(best), scores, align=1)
+            builder.store(_greater(builder, score, builder.load(best)), best)
+    top = builder.load(best)
+    builder.store(top, _at(builder, scores, _INDEX(0), _REALS), align=1)
+    for step in range(LANES.bit_length() - 1):
+        top = _greater(builder, top, _picked(builder, top, [lane ^ 2**step for lane in range(LANES)]))
+    return builder.extract_element(top, _INDEX(0))
 
 
-def _weights_on_left(builder: Any, block: Any, thresholds: list[Any], start: Any, end: Any) -> list[Any]:
-    """For each threshold, the weight of the members from `start` to `end` whose rank is at most that."""
-    sums = [cgutils.alloca_once_value(builder, _BYTES(None)) for _ in thresholds]
-    with cgutils.for_range_slice(builder, start, end, _INDEX(1)) as (member, _):
-        for threshold, running in zip(thresholds, sums, strict=True):
-            on_left = builder.icmp_unsigned("<=", _load(builder, block, member, RANK), threshold)
-            weight = builder.select(on_left, _load(builder, block, member, WEIGHT), _BYTES(None))
-            builder.store(builder.add(builder.load(running), weight), running)
-    return [builder.uitofp(builder.load(running), _REALS) for running in sums]
+def _weights_on_left(builder: Any, block: Any, members: Any, thresholds: Any, start: Any, end: Any) -> Any:
+    """The weight of the members from `start` to `end` that lie below each threshold, and up to it."""
+    sums = {sign: cgutils.alloca_once_value(builder, _BYTES(None)) for sign in ("<", "<=")}
+    repeated = [*range(LANES)] * MEMBERS_PER_PASS
+    with cgutils.for_range_slice(builder, start, end, _INDEX(1)) as (i, _):
+        row = _item(builder, members, i)
+        rank = _picked(builder, _lanes(builder, block, RANK, row), repeated)
+        weight = _picked(builder, _lanes(builder, block, WEIGHT, row), repeated)
+        for sign, running in sums.items():
+            on_left = builder.icmp_unsigned(sign, rank, thresholds)
+            before = builder.load(running)
+            builder.store(builder.select(on_left, builder.add(before, weight), before), running)
+    parts = [range(first, first + LANES) for first in range(0, VECTOR, LANES)]
+    found = [builder.load(running) for running in sums.values()]
+    return [builder.uitofp(_picked(builder, weights, part), _REALS) for weights in found for part in parts]
 
 
 def _gini_score(builder: Any, zeros_left: Any, ones_left: Any, total: Any, ones: Any) -> Any:
@@ -512,23 +632,49 @@ def _gini_score(builder: Any, zeros_left: Any, ones_left: Any, total: Any, ones:
     return builder.fdiv(builder.fadd(left, right), builder.fmul(size_left, size_right))
 
 
-def _load(builder: Any, block: Any, member: Any, part: int) -> Any:
-    """Load `block[member, part]`, a byte for each lane."""
-    offset = builder.add(builder.mul(member, _INDEX(2)), _INDEX(part))
-    return builder.load(builder.gep(block, [offset]), align=1)
+def _greater(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
-def _as_vectors(context: Any, builder: Any, array_type: Any, array: Any, vector_type: Any) -> Any:
-    """A pointer that reads a NumPy array's memory as a run of vectors."""
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(data, vector_type.as_pointer())
+def _arrays(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """Those of the arguments that are arrays, each with its `data`, `shape` and `nitems`."""
+    typed = zip(signature.args, arguments, strict=True)
+    return [context.make_array(of)(context, builder, one) for of, one in typed if isinstance(of, types.Array)]
+
+
+def _at(builder: Any, array: Any, offset: Any, vector_type: Any) -> Any:
+    """A pointer that takes an array's memory from `offset` on as a vector."""
+    return builder.bitcast(builder.gep(array.data, [offset]), vector_type.as_pointer())
+
+
+def _item(builder: Any, array: Any, place: Any, end: Any = None) -> Any:
+    """Load `array[:end][place]`, or the last of those if `place` lies beyond them."""
+    if end:
+        place = builder.select(builder.icmp_signed("<", place, end), place, builder.sub(end, _INDEX(1)))
+    return builder.zext(builder.load(builder.gep(array.data, [place])), _INDEX)
+
+
+def _lanes(builder: Any, block: Any, part: int, row: Any) -> Any:
+    """Load `block[part, row]`, a byte for each lane."""
+    row = builder.add(row, builder.mul(builder.extract_value(block.shape, 1), _INDEX(part)))
+    return builder.load(_at(builder, block, builder.mul(row, _INDEX(LANES)), _LANE_BYTES), align=1)
+
+
+def _picked(builder: Any, vector: Any, places: Any, more: Any = None) -> Any:
+    """The elements at these places of a vector, or of two end to end."""
+    mask = ir.VectorType(ir.IntType(32), len(places))(list(places))
+    return builder.shuffle_vector(vector, more or vector, mask)
+
+
+def _joined(builder: Any, a: Any, b: Any) -> Any:
+    return _picked(builder, a, range(2 * a.type.count), b)
 
 
 def _in_every_lane(builder: Any, integer: Any) -> Any:
     in_first_lane = builder.insert_element(_REALS(None), builder.sitofp(integer, ir.FloatType()), _INDEX(0))
-    always_first_lane = ir.VectorType(ir.IntType(32), LANES)(None)
-    return builder.shuffle_vector(in_first_lane, in_first_lane, always_first_lane)
+    return _picked(builder, in_first_lane, [0] * LANES)
 
 
 _lowest_bit: Any = intrinsic(_count_trailing_zeros)
+_into_lanes: Any = intrinsic(_transpose)
 _rough_scores: Any = intrinsic(_score_lanes)

@@ -79,10 +79,12 @@ class _Forests:
     """A table sorted once, for growing many forests on."""
 
     def __init__(self, data: Dataset) -> None:
-        self.columns = data.values.T.copy()
-        if (gaps := np.isnan(self.columns)).any():
-            np.copyto(self.columns, fill_values(data)[:, None], where=gaps)
-        ranks = forest.dense_ranks(self.columns, self.columns.argsort())
+        self.values = data.values.T.copy()
+        if (gaps := np.isnan(self.values)).any():
+            np.copyto(self.values, fill_values(data)[:, None], where=gaps)
+        d, n = self.values.shape
+        ranks = np.zeros((d, n + -n % forest.VECTOR), np.uint32)
+        forest.to_ranks(self.values, self.values.argsort(), ranks)
         self.levels = int(ranks.max()) + 1
         if self.levels <= forest.LARGEST_BYTE:
             ranks = ranks.astype(np.uint8)
@@ -91,6 +93,6 @@ class _Forests:
 
     def importance(self, features: np.ndarray, trees: int, seed: int | tuple[int, int]) -> Floats:
         start = int(np.random.default_rng(seed).integers(2**63))
-        pool = features.astype(np.int64)  # a copy, since the kernel shuffles it
-        of_all = forest.importance(self.columns, self.ranks, self.levels, pool, self.y, int(trees), start)
+        pool = features.astype(np.uint32)  # a copy, since the kernel shuffles it
+        of_all = forest.importance(self.values, self.ranks, self.levels, pool, self.y, int(trees), start)
         return of_all[features]
