@@ -2,12 +2,15 @@
 
 Equal answers need XGBoost's rounding and tie rules: float32 values, gradients and gains; each feature
 scanned from its largest value down; the first strictly best split kept.
+
+Most nodes hold few rows, and a short loop costs more to leave than to run. So a node keeps the sorted rows
+of all its features end to end, and each step is one loop over them all.
 """
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.kernels import Unsigned, inlined, kernel
+from fslib.kernels import Unsigned, borrowing, inlined, kernel
 
 ROUNDS = 5
 
@@ -19,124 +22,143 @@ LEAST_GAIN = 1e-6
 LEAST_HESSIAN = 1e-16
 
 NO_FEATURE = -1
-JUST_UNDER = 1 - 1e-6  # leaves room for float32's rounding
+HALF_BITS = 32  # A key has a float32 in its upper half, and a row or a place in its lower.
+STRIDE = 32  # A loop of a multiple of this length runs wholly in vector instructions.
 
-# The columns of `derivatives`, which has a row for each training sample.
+# The rows of `derivatives` and of `sums`.
 GRADIENT, HESSIAN = range(2)
 # The columns of `stack`, which has a row for each node that is still to be grown.
 START, END, TEST_START, TEST_END, DEPTH = range(5)
 
 
 @kernel
-def boost_subsets(columns: Floats, order: Ints, y: Ints, classes: int, subsets: Ints) -> Floats:
+def boost_subsets(columns: Floats, keys: Ints, y: Ints, classes: int, subsets: Ints) -> Floats:
     """Class probabilities of the test rows under each subset: subsets × test rows × classes.
 
     `columns` is float32, a row for each feature, with the training rows first and the test rows after.
-    `order` sorts each feature's training rows from the largest value down.
+    `keys` has each feature's training rows from the largest value down, each joined to its value's bits.
     """
     n = len(y)
     everyone = columns.shape[1]
     width = subsets.shape[1]
     result = np.empty((len(subsets), everyone - n, classes))
-    margin = np.empty((everyone, classes), np.float32)
-    chance = np.empty((everyone, classes), np.float32)
-    derivatives = np.empty((n, 2))
+    margin = np.empty((classes, everyone), np.float32)
+    chance = np.empty((classes, everyone), np.float32)
+    derivatives = np.empty((2, n))
     step = np.empty(everyone, np.float32)
-    x = np.empty((width, everyone), np.float32)
-    sorted_rows = np.empty((width, n), np.uint32)
+    lists = np.zeros((2, width * n + STRIDE), np.int64)
+    sums = np.zeros((2, width * n + STRIDE))
     tested = np.arange(n, everyone).astype(np.uint32)
-    spare = np.empty(everyone, np.uint32)
+    is_low = np.empty(n, np.uint64)
     stack = np.empty((MOST_DEPTH + 2, 5), np.int64)
     first_class = 1 if classes == 2 else 0  # with two classes, one tree mirrors the other
-    for s in range(len(subsets)):
-        for j in range(width):
-            for i in range(everyone):
-                x[j, i] = columns[subsets[s, j], i]
+    for s, subset in enumerate(subsets):
         margin[:] = BASE_SCORE
         chance[:] = np.float32(1) / np.float32(classes)
         for done in range(1, ROUNDS + 1):
             for c in range(first_class, classes):
                 for i in range(n):
-                    p = chance[i, c]
-                    derivatives[i, GRADIENT] = p - np.float32(y[i] == c)
-                    derivatives[i, HESSIAN] = max(
+                    p = chance[c, i]
+                    derivatives[GRADIENT, i] = p - np.float32(y[i] == c)
+                    derivatives[HESSIAN, i] = max(
                         np.float32(2) * p * (np.float32(1) - p), np.float32(LEAST_HESSIAN)
                     )
-                for j in range(width):
+                for j, feature in enumerate(subset):
                     for i in range(n):
-                        sorted_rows[j, i] = order[subsets[s, j], i]
-                _grow(x, sorted_rows, tested, derivatives, step, spare, stack)
+                        lists[0, Unsigned(j * n + i)] = keys[Unsigned(feature), i]
+                _grow(columns, subset, lists, tested, derivatives, step, sums, is_low, stack)
                 for i in range(everyone):
-                    margin[i, c] += step[i]
+                    margin[c, i] += step[i]
                     if classes == 2:
-                        margin[i, 0] -= step[i]
+                        margin[0, i] -= step[i]
             if done < ROUNDS:
                 _softmax(margin, chance, 0, n)
         _softmax(margin, chance, n, everyone)
         for i in range(everyone - n):
             for c in range(classes):
-                result[s, i, c] = chance[n + i, c]
+                result[s, i, c] = chance[c, n + i]
     return result
 
 
 @inlined
 def _softmax(margin: Floats, chance: Floats, start: int, end: int) -> None:
     for i in range(Unsigned(start), Unsigned(end)):
-        top = margin[i, 0]
+        if len(margin) == 2:  # The likelier class's odds are 1, which saves an exponential and a branch.
+            lead = margin[1, i] - margin[0, i]
+            odds = np.exp(-abs(lead))
+            chance[1, i] = (odds if lead < 0 else np.float32(1)) / (odds + np.float32(1))
+            chance[0, i] = (np.float32(1) if lead < 0 else odds) / (odds + np.float32(1))
+            continue
+        top = margin[0, i]
         total = 0.0
-        for c in range(1, margin.shape[1]):
-            top = max(top, margin[i, c])
-        for c in range(margin.shape[1]):
-            chance[i, c] = np.exp(margin[i, c] - top)
-            total += chance[i, c]
-        for c in range(margin.shape[1]):
-            chance[i, c] /= np.float32(total)
+        for c in range(1, len(margin)):
+            top = max(top, margin[c, i])
+        for c in range(len(margin)):
+            chance[c, i] = np.exp(margin[c, i] - top)
+            total += chance[c, i]
+        for c in range(len(margin)):
+            chance[c, i] /= np.float32(total)
 
 
-@inlined
+@borrowing
 def _grow(
-    x: Floats, sorted_rows: Ints, tested: Ints, derivatives: Floats, step: Floats, spare: Ints, stack: Ints
+    columns: Floats,
+    subset: Ints,
+    lists: Ints,
+    tested: Ints,
+    derivatives: Floats,
+    step: Floats,
+    sums: Floats,
+    is_low: Ints,
+    stack: Ints,
 ) -> None:
     """Grow one tree and write each row's leaf value into `step`.
 
-    A node is one stretch of each feature's sorted rows, and one stretch of `tested`.
+    A node is one stretch of keys and one stretch of `tested`. Its children's keys go in the other of `lists`.
     """
+    width = len(subset)
     top = 0
-    _set_node(stack, top, 0, sorted_rows.shape[1], 0, len(tested), 0)
+    _set_node(stack, top, 0, derivatives.shape[1], 0, len(tested), 0)
     while top >= 0:
         start = stack[top, START]
         end = stack[top, END]
         test_start = stack[top, TEST_START]
         test_end = stack[top, TEST_END]
         depth = stack[top, DEPTH]
+        size = end - start
+        keys = lists[depth % 2, start * width :]
         g = h = 0.0  # the sums of gradients and of Hessians
-        lowest = np.inf
-        highest = -np.inf
-        for i in range(Unsigned(start), Unsigned(end)):
-            row = sorted_rows[0, i]
-            g += derivatives[row, GRADIENT]
-            h += derivatives[row, HESSIAN]
-            lowest = min(lowest, derivatives[row, GRADIENT])
-            highest = max(highest, derivatives[row, GRADIENT])
-        feature = NO_FEATURE
-        threshold = np.float32(0)
-        if depth < MOST_DEPTH and h >= 2 and lowest < highest:
-            feature, threshold = _best_split(x, sorted_rows, derivatives, start, end, g, h)
-        if feature == NO_FEATURE:
+        differs = False
+        for i in range(size):
+            g += derivatives[GRADIENT, _place(keys[i])]
+            h += derivatives[HESSIAN, _place(keys[i])]
+            differs |= derivatives[GRADIENT, _place(keys[i])] != derivatives[GRADIENT, _place(keys[0])]
+        cut = 0
+        if depth < MOST_DEPTH and h >= 2 and differs:
+            cut = _best_cut(keys, size, width, derivatives, g, h, sums)
+        if not cut:
             value = np.float32(-g / (h + 1)) * np.float32(LEARNING_RATE) if h >= 1 else np.float32(0)
-            for i in range(Unsigned(start), Unsigned(end)):
-                step[sorted_rows[0, i]] = value
+            for i in range(size):
+                step[_place(keys[i])] = value
             for i in range(Unsigned(test_start), Unsigned(test_end)):
                 step[tested[i]] = value
             top -= 1
             continue
-        middle = start
-        for j in range(len(sorted_rows)):
-            middle = _partition(sorted_rows[j], start, end, x, feature, threshold, spare)
-        test_middle = _partition(tested, test_start, test_end, x, feature, threshold, spare)
-        _set_node(stack, top, start, middle, test_start, test_middle, depth + 1)
+        x = columns[subset[cut // size]]
+        threshold = _between(x[_place(keys[cut])], x[_place(keys[cut - 1])])
+        highs = cut % size
+        lows = size - highs
+        for i in range(size):
+            is_low[_place(keys[Unsigned(cut - highs + i)])] = i >= highs
+        needed = width if depth + 1 < MOST_DEPTH else 1  # A leaf needs its rows in no particular order.
+        _partition(keys, size * needed, is_low, lows * width, lists[1 - depth % 2, start * width :])
+        test_middle = Unsigned(test_start)
+        for i in range(Unsigned(test_start), Unsigned(test_end)):
+            tested[i], tested[test_middle] = tested[test_middle], tested[i]
+            test_middle += Unsigned(x[tested[test_middle]] < threshold)
+        _set_node(stack, top, start, start + lows, test_start, test_middle, depth + 1)
         top += 1
-        _set_node(stack, top, middle, end, test_middle, test_end, depth + 1)
+        _set_node(stack, top, start + lows, end, test_middle, test_end, depth + 1)
 
 
 @inlined
@@ -149,38 +171,29 @@ def _set_node(stack: Ints, at: int, start: int, end: int, test_start: int, test_
 
 
 @inlined
-def _best_split(
-    x: Floats, sorted_rows: Ints, derivatives: Floats, start: int, end: int, g: float, h: float
-) -> tuple[int, np.float32]:
-    """The feature, or NO_FEATURE, and its threshold."""
+def _best_cut(
+    keys: Ints, size: int, width: int, derivatives: Floats, g: float, h: float, sums: Floats
+) -> int:
+    """The place in `keys` of the first row below the best threshold, or 0 if no split gains."""
+    count = size * width
+    g_high = h_high = 0.0
+    for k in range(count):
+        g_high += derivatives[GRADIENT, _place(keys[k])]
+        h_high += derivatives[HESSIAN, _place(keys[k])]
+        sums[GRADIENT, k] = g_high
+        sums[HESSIAN, k] = h_high
     parent = _gain(g, h)
-    best = np.float32(LEAST_GAIN)
-    to_beat = float(parent) * JUST_UNDER
-    feature = NO_FEATURE
-    threshold = np.float32(0)
-    for j in range(len(sorted_rows)):
-        g_high = h_high = 0.0
-        above = np.float32(0)
-        for i in range(Unsigned(start), Unsigned(end)):
-            row = sorted_rows[j, i]
-            value = x[j, row]
-            g_low = g - g_high
-            h_low = h - h_high
-            # Cross-multiplied, so that only a split that may win pays for the divisions.
-            numerator = g_low * g_low * (h_high + 1) + g_high * g_high * (h_low + 1)
-            if numerator > to_beat * (h_low + 1) * (h_high + 1):
-                gain = _gain(g_low, h_low) + _gain(g_high, h_high) - parent
-                if (gain > best) & (value != above) & (h_low >= 1) & (h_high >= 1):
-                    best = gain
-                    feature = j
-                    threshold = (value + above) * np.float32(0.5)
-                    if threshold == value:
-                        threshold = above
-                    to_beat = (float(parent) + float(best)) * JUST_UNDER
-            g_high += derivatives[row, GRADIENT]
-            h_high += derivatives[row, HESSIAN]
-            above = value
-    return feature, threshold
+    share = 1 / size
+    least = best = _key(np.float32(LEAST_GAIN), 2**HALF_BITS - 1)
+    for k in range(-(-count // STRIDE) * STRIDE):
+        earlier = np.floor((k + 0.5) * share)  # The sums ran on through this many whole features.
+        g_high = sums[GRADIENT, k] - earlier * g
+        h_high = sums[HESSIAN, k] - earlier * h
+        gain = _gain(g - g_high, h - h_high) + _gain(g_high, h_high) - parent
+        is_new = keys[k] >> HALF_BITS != keys[k + 1] >> HALF_BITS
+        is_allowed = (k < count) & is_new & (h - h_high >= 1) & (h_high >= 1)
+        best = max(best, _key(gain, count - k) if is_allowed else 0)  # so the first wins a tie
+    return count - best % 2**HALF_BITS + 1 if best > least else 0
 
 
 @inlined
@@ -189,18 +202,28 @@ def _gain(g: float, h: float) -> np.float32:
 
 
 @inlined
-def _partition(
-    rows: Ints, start: int, end: int, x: Floats, feature: int, threshold: np.float32, spare: Ints
-) -> int:
-    """Move the rows below the threshold to the front, keeping their order; return where the rest start."""
-    low = Unsigned(start)
-    high = Unsigned(0)
-    for i in range(Unsigned(start), Unsigned(end)):
-        row = rows[i]
-        below = x[Unsigned(feature), row] < threshold
-        rows[low] = spare[high] = row
-        low += Unsigned(below)
-        high += Unsigned(not below)
-    for i in range(high):
-        rows[low + Unsigned(i)] = spare[i]
-    return np.int64(low)  # type: ignore[return-value]
+def _key(gain: np.float32, place: int) -> int:
+    """A whole number that is greater for a greater positive gain, or else for a greater place."""
+    return np.int64(np.float32(gain).view(np.int32)) << HALF_BITS | place  # type: ignore[return-value]
+
+
+@inlined
+def _place(key: int) -> np.uint32:
+    return np.uint32(key)
+
+
+@inlined
+def _between(low: np.float32, high: np.float32) -> np.float32:
+    middle = (low + high) * np.float32(0.5)
+    return high if middle == low else middle
+
+
+@inlined
+def _partition(keys: Ints, count: int, is_low: Ints, lows: int, children: Ints) -> None:
+    """Copy the keys to `children`, the low rows' first, keeping their order."""
+    low = Unsigned(0)
+    for k in range(count):
+        key = keys[k]
+        goes_low = is_low[_place(key)]
+        children[low if goes_low else Unsigned(lows + k) - low] = key
+        low += goes_low

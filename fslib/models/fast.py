@@ -13,6 +13,7 @@ import numpy as np
 from fslib.arrays import Floats, Ints
 from fslib.kernels import subsets as kernels
 from fslib.kernels.boosting import ROUNDS, boost_subsets
+from fslib.kernels.curve import sorting_keys
 from fslib.models.registry import fitted, predictions
 from fslib.outcomes import kind_of
 
@@ -54,8 +55,9 @@ def boosting(fold: Fold, model: Any) -> Predictor | None:
     if fold.outputs == 1 or model.rounds != ROUNDS:
         return None
     columns = np.ascontiguousarray(np.vstack([fold.train, fold.test]).T, np.float32)
-    order = (-columns[:, : len(fold.y)]).argsort(kind="stable").astype(np.uint32)
-    return lambda subsets: boost_subsets(columns, order, fold.y, fold.outputs, subsets)
+    # Subtracting from 0 puts the largest first, and leaves no negative zeros to differ from the others.
+    keys = np.sort(sorting_keys(0 - columns[:, : len(fold.y)]))
+    return lambda subsets: boost_subsets(columns, keys, fold.y, fold.outputs, subsets)
 
 
 def naive_bayes(fold: Fold, model: Any) -> Predictor:
