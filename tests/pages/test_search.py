@@ -94,6 +94,17 @@ def test_runs_of_one_search_are_told_apart(study, finish, open_page):
     ]
 
 
+def test_a_run_without_a_search_keeps_that_name_and_says_how_it_was_ranked(study, open_page):
+    tab = open_page("search", study).set("What do you need", "none")
+    assert "No search (default cutoff" in tab.text
+    tab.click("Start the search").go("search")
+    study.choose(measures=["f_statistic"])
+    assert tab.run().click("Start the search").control("Run").options == [
+        "Run 2: No search (default cutoff, ranked by F statistic, no cross-validation)",
+        "Run 1: No search (out of date, default cutoff, no cross-validation)",
+    ]
+
+
 def test_a_cancelled_run_is_at_the_top_even_after_a_reload(study, finish, open_page, monkeypatch):
     finish(study, validate=False)
     monkeypatch.setattr(Run, "start", lambda run: (run.work / "cancel").touch())

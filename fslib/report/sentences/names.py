@@ -78,8 +78,6 @@ def run_name(recipe: Recipe) -> str:
         return "Your own panel"
     if recipe.method != "custom":
         return METHODS[recipe.method].title
-    if recipe.search == "none":
-        return f"Top of {RANKERS[recipe.ranker].title}"
     return SEARCHES[recipe.search].title
 
 
@@ -109,7 +107,7 @@ def _selection_settings(recipe: Recipe) -> list[str]:
     phrases = []
     if recipe.method == "custom":
         phrases.append(_start(recipe))
-    if recipe.search != "none" and recipe.method in ("custom", "auto"):
+    if recipe.method in ("custom", "auto"):
         phrases += _filters(recipe)
     if recipe.max_features:
         phrases.append(f"at most {recipe.max_features}")
