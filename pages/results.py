@@ -14,7 +14,7 @@ from pages.result_tabs.view import View
 
 
 def tabs_of(result: Result) -> dict[str, Callable[[View], None]]:
-    """Those that apply. A paper's search leads with its table of panels."""
+    """Those that apply. A paper's search leads with all the panels that it found."""
     shown: dict[str, Callable[[View], None]] = {}
     if other_panels.come_first(result):
         shown["Panels found"] = other_panels.show

@@ -1,5 +1,6 @@
 """All that the search found, any of which can be validated in its turn."""
 
+from dataclasses import replace
 from functools import partial
 from textwrap import shorten
 from typing import Any
@@ -13,9 +14,11 @@ from fslib.selection.recipe import settings_of
 from pages.common.widgets import chart, charts, ticked_row
 from pages.result_tabs.view import View
 
+CHART_HEIGHT = 280  # pixels, so that on a laptop's screen it fits beneath the verdict
+
 
 def come_first(result: Result) -> bool:
-    """A paper's search is run for its table of panels."""
+    """A paper's search is run for all its panels."""
     return result.recipe.search not in ("stable", "ratios") and len(result.candidates) > 1
 
 
@@ -24,23 +27,23 @@ def show(view: View) -> None:
     candidates = result.analysis.selection.candidates
     metric = result.analysis.recipe.metric
     rows = view.kept("candidate rows", lambda: readable_candidates(candidates, result.data, metric))
-    every_column = st.session_state.get(view.key("every-column"), False)
-    ticked = ticked_row(
-        rows if every_column else brief(rows), view.key("rows"), height=min(280, 38 + 28 * len(rows))
-    )
+    left, right = st.columns([2, 1], gap="medium")
+    figure = view.kept("candidates", lambda: replace(candidates_plot(result), height=CHART_HEIGHT))
+    with left:
+        chart(figure, view.key("candidates"), lambda point: select_point(view, rows, point))
+    shown = rows if st.session_state.get(view.key("every-column")) else brief(rows)
+    ticked = ticked_row(shown, view.key("rows"), height=min(280, 38 + 28 * len(rows)))
     lesser = "smaller" if cost_column(result.candidates) == "size" else "cheaper"
-    st.caption(
-        "Tick a row, or click a point, to look at another panel. A best trade-off scores better than "
-        f"every {lesser} one, and than a guess. These scores are for choosing, not for reporting."
-    )
-    with st.container():
+    with right:
+        st.caption(
+            "Click a point, or tick a row below, to look at another panel. A best trade-off scores better "
+            f"than every {lesser} one, and than a guess. These scores are for choosing, not for reporting."
+        )
         if ticked is not None:
             offer_to_validate(view, int(rows.index[ticked]))
     with st.container(horizontal=True, vertical_alignment="center"):
         view.download("Download this table (CSV)", f"{result.candidates_name}.csv")
         st.toggle("Show every column", key=view.key("every-column"))
-    figure = view.kept("candidates", lambda: candidates_plot(result))
-    chart(figure, view.key("candidates"), lambda point: select_point(view, rows, point))
     charts([view.kept("appearances", lambda: appearances_plot(result))], "appearances")
 
 

@@ -143,6 +143,7 @@ def test_a_point_on_the_cost_plot_becomes_a_validated_panel(user):
     user.click("Start the search")
     user.results()
     user.sees("Best trade-offs")
+    expect(user.main.get_by_test_id("stPlotlyChart").first).to_be_in_viewport(ratio=0.9)
     user.click_point(0, 0, chart="Performance against cost")
     selected = user.main.get_by_text("Selected: ").inner_text().removeprefix("Selected: ").split(", ")
     user.click("Validate this row")
