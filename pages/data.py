@@ -10,17 +10,18 @@ from fslib.dataset.dataset import Dataset
 from fslib.errors import InputError
 from fslib.findings import Finding
 from fslib.report.figures import samples
+from fslib.report.plots import Plot
 from fslib.report.sections.cohorts import mix_table
 from fslib.report.tables import corner
 from fslib.study.cohorts import each_cohort
 from fslib.study.study import Study
 from pages.common import cached, findings, opening, session
 from pages.common.widgets import charts, heading, literal, next_step, table
-from pages.data_page import files, lines, state
+from pages.data_page import files, lines
 from pages.data_page.controls import apply_answer
 from pages.data_page.how_to_open import ask
 from pages.data_page.marking import marking
-from pages.data_page.state import State
+from pages.data_page.state import State, state_of
 
 IN_THE_LINES = {"outcome", "positive"}
 IN_A_PROBLEM = {"no_outcome", "tiny_class", "one_class"}
@@ -33,10 +34,10 @@ def show(study: Study) -> None:
         st.info("There is no table of measurements now. Drop one above.")
         return
     if study.record.other_cohorts:
-        parts = [state.of_one(cohort) for cohort in each_cohort(study)]
+        parts = [state_of(cohort) for cohort in each_cohort(study)]
         names = study.cohort_names
     else:
-        parts, names = [state.of_one(study)], [""]
+        parts, names = [state_of(study)], [""]
     for part, name in zip(parts, names, strict=True):
         if part.table is None or part.is_in_doubt:
             settle_table(part, name)
@@ -44,7 +45,7 @@ def show(study: Study) -> None:
     with st.container():
         for part, name in zip(parts, names, strict=True):
             show_obstacles(part, name)
-        whole = parts[0] if len(parts) == 1 else state.of_all(study)
+        whole = parts[0] if len(parts) == 1 else state_of(study)
         if len(parts) > 1 and all(part.is_ready for part in parts):
             show_obstacles(whole, "")
     said = IN_THE_LINES | (set() if whole.is_ready else IN_A_PROBLEM)
@@ -102,21 +103,16 @@ def show_details(study: Study, data: Dataset, notes: Sequence[Finding]) -> None:
 
 def pictures(study: Study, data: Dataset) -> None:
     steps = session.preparation_of(study, data)
-    if data.cohorts:
-        charts(
-            cached.kept(lambda: samples.before_and_after(data, steps), "alignment", data.digest, steps),
-            "cohorts",
-        )
-        return
-    by_batch = bool(data.batches) and st.toggle("Colour the samples by batch")
-    figures = (
-        [] if data.outcome is None else [cached.kept(lambda: samples.balance(data), "balance", data.digest)]
-    )
-    pca = cached.kept(
-        lambda: samples.principal_components(data, steps, by_batch), "pca", data.digest, steps, by_batch
-    )
-    totals = cached.kept(lambda: samples.totals_figures(data, steps), "totals", data.digest, steps)
-    charts([*figures, pca, *totals], "data")
+    by_batch = bool(data.batches) and not data.cohorts and st.toggle("Colour the samples by batch")
+
+    def draw() -> list[Plot]:
+        if data.cohorts:
+            return samples.before_and_after(data, steps)
+        balance = [] if data.outcome is None else [samples.balance(data)]
+        components = samples.principal_components(data, steps, by_batch)
+        return [*balance, components, *samples.totals_figures(data, steps)]
+
+    charts(cached.kept(draw, "pictures", data.digest, steps, by_batch), "data")
 
 
 privacy = "Your data stays on this server." if session.shared() else "Your data stays on this computer."

@@ -18,13 +18,12 @@ from fslib.findings import Finding, OpenQuestions, note, question
 from fslib.progress import Progress
 from fslib.reading.choices import NONE
 from fslib.reading.cohorts.pooling import OwnCohort, in_cohort, pool_cohorts
-from fslib.reading.features.genes import columns_meant
 from fslib.reading.in_memory import Input
 from fslib.reading.origin import CohortOrigin, FileNames, Origin
 from fslib.reading.read import StudyDesign, Table, assemble
 from fslib.selection.recipe_file import RecipeFile
 from fslib.spec import Companions, Spec
-from fslib.study.choices import COLUMN_LISTS, COLUMNS, with_outcome
+from fslib.study.choices import absent_names, with_outcome
 from fslib.study.inputs import for_analysis, origin_of, table_of
 
 
@@ -107,24 +106,12 @@ def _absent_files(spec: Spec, files: FileNames) -> Iterator[Finding]:
 
 def _absent_names(spec: Spec, whole: Spec, table: Table) -> Iterator[Finding]:
     """The recipe's columns and samples that this table lacks. The user's own are refused on assembling."""
-    samples = set(table.samples)
-    finders = dict.fromkeys([*COLUMNS, *COLUMN_LISTS], table.find) | {
-        "exclude": lambda name: columns_meant(name, table, whole.identifiers),
-        "drop_samples": lambda name: name in samples,
-    }
-    for option, is_there in finders.items():
-        value = getattr(whole, option)
-        if option in spec.given or not value or value == NONE:
-            continue
-        names = (value,) if isinstance(value, str) else value
-        if lacking := [name for name in names if not is_there(name)]:
-            rest = [name for name in names if name not in lacking]
+    for option, absent, rest in absent_names(whole, table):
+        if option not in spec.given:
             answers = [] if option in ("target", "time", "start", "text") else [{option: rest or NONE}]
             noun = "sample" if option == "drop_samples" else "column"
-            where = whole.data[0].name
-            yield question(
-                "recipe.lacks_name", *answers, names=lacking, option=option, table=where, noun=noun
-            )
+            facts: dict[str, Any] = {"names": absent, "option": option, "table": whole.data[0].name}
+            yield question("recipe.lacks_name", *answers, noun=noun, **facts)
 
 
 def _lost_design(whole: Spec, saved: RecipeFile, data: Dataset) -> Iterator[Finding]:

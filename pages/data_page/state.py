@@ -29,40 +29,24 @@ class State:
         return not (self.problem or self.questions)
 
 
-def of_one(study: Study) -> State:
-    """The state of a study of one cohort, or of one cohort alone."""
+def state_of(study: Study) -> State:
+    """The state of a whole study, or of one of its cohorts alone. It keeps all that came before a refusal."""
     state = State(study)
     try:
-        table = cached.table(study, study.record.source)
-        state = State(study, table, is_in_doubt=bool(open_questions(table, study.reading)))
-        data = cached.best_guess(study, study.record.source, study.reading)
-    except InputError as error:
-        return _stopped(state, error)
-    if questions := [finding for finding in data.findings if finding.level == "question"]:
-        return replace(state, data=data, questions=questions)
-    return _checked(state, data)
-
-
-def of_all(study: Study) -> State:
-    """The state of several cohorts together."""
-    try:
-        return _checked(State(study), session.data_of(study))
-    except InputError as error:
-        return _stopped(State(study), error)
-
-
-def _checked(state: State, data: Dataset) -> State:
-    state = replace(state, data=data)
-    try:
-        guide = Guide(data, session.preparation_of(state.study, data))
+        if study.record.other_cohorts:
+            data = session.data_of(study)
+        else:
+            source, reading = study.record.source, study.reading
+            table = cached.table(study, source)
+            state = replace(state, table=table, is_in_doubt=bool(open_questions(table, reading)))
+            state = replace(state, data=cached.best_guess(study, source, reading))
+            data = cached.assembled(study, source, reading)
+        state = replace(state, data=data)
+        guide = Guide(data, session.preparation_of(study, data))
         state = replace(state, findings=guide.findings)
         cached.kept(guide.check, "ready", data.digest, guide.preparation)
-    except InputError as error:
-        return _stopped(state, error)
-    return state
-
-
-def _stopped(state: State, error: InputError) -> State:
-    if isinstance(error, OpenQuestions):
+    except OpenQuestions as error:
         return replace(state, questions=error.questions)
-    return replace(state, problem=said(error))
+    except InputError as error:
+        return replace(state, problem=said(error))
+    return state

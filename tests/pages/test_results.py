@@ -2,10 +2,12 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from fslib.errors import listed
+from fslib.report.files.exports import exports
 from fslib.serial import to_json
 from fslib.study.run import Run
 from tests.report.reading import read_word
@@ -28,6 +30,21 @@ def test_only_the_open_tab_is_drawn_and_the_address_names_it(study, finish, open
     assert "were analysed with fslib" in tab.text
     assert "Validation" in tab.said("subheader")
     assert "Download the manuscript (zip)" in tab.downloads
+
+
+def test_no_file_is_made_until_its_download_is_asked_for(study, finish, open_page, monkeypatch):
+    made = []
+    monkeypatch.setattr(
+        "pages.result_tabs.view.exports",
+        lambda result: {name: partial(made.append, name) for name in exports(result)},
+    )
+    for maker in ("headline.everything", "manuscript.everything", "manuscript.to_zip"):
+        monkeypatch.setattr(f"pages.result_tabs.{maker}", lambda *_, maker=maker, **__: made.append(maker))
+    finish(study)
+    tab = open_page("results", study)
+    offered = {name for one in tab.app.tabs for name in tab.open_tab(one.label).downloads}
+    assert {"Report (HTML)", "Everything (zip)", "Download the manuscript (zip)"} <= offered
+    assert not made
 
 
 def test_results_without_a_run_lead_to_the_search(study, open_page):
