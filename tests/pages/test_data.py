@@ -169,3 +169,10 @@ def test_every_question_is_shown_with_its_own_answers_before_the_guess(dropped, 
     answers = [label for label in tab.buttons if label != "Remove"]
     assert answers[:8:2] == [f'Leave out "{name}"' for name in ("G3", "G4", "G5", "G6")]
     assert answers[8].startswith("The guess is right")
+
+
+def test_the_samples_are_pictured_only_once_that_is_asked_for(open_page, study):
+    tab = open_page("data", study)
+    assert not tab.app.get("plotly_chart")
+    tab.app.session_state["read"] = True
+    assert len(tab.run().app.get("plotly_chart")) >= 2
