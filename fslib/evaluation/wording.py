@@ -14,6 +14,11 @@ def with_interval(estimate: Estimate) -> str:
     return f"{figure(estimate.metric, estimate.value)} (95% interval {ends(estimate)})"
 
 
+def stated(estimate: Estimate) -> str:
+    """A clause such as ``the AUC was 0.81 (95% interval 0.62 to 0.94)``."""
+    return f"the {metric_title(estimate)} was {with_interval(estimate)}"
+
+
 def with_ends(estimate: Estimate) -> str:
     """An estimate such as ``0.81 (0.62 to 0.94)``, for a table whose note names the interval."""
     return f"{figure(estimate.metric, estimate.value)} ({ends(estimate)})"

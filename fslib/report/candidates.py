@@ -88,8 +88,8 @@ def candidates_plot(result: Result) -> Plot:
         )
     front = table.loc[best_trade_offs(table, result.data, result.recipe.metric)]
     series += [
-        Series("Best trade-offs", front[cost], front["score"], "steps", GREY, keys=front.index.tolist()),
-        Series("Chosen", table[cost][:1], table["score"][:1], "rings", ORANGE, keys=[0], size=18),
+        Series("Best trade-offs", front[cost], front["score"], "steps", GREY),
+        Series("Chosen", table[cost][:1], table["score"][:1], "rings", ORANGE, size=18),
     ]
     metric = METRICS[result.recipe.metric]
     is_perfect = metric.ideal == 1 and table["score"].min() == 1

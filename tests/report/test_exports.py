@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import re
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -14,6 +16,7 @@ from fslib.report.candidates import best_trade_offs
 from fslib.report.files.exports import exports
 from fslib.report.model import formula_of, holds_patient_data, read_panel, rules_of
 from fslib.report.result import Result
+from fslib.report.tables import to_csv
 from fslib.selection.recipe import make_recipe, own_panel
 from tests.report.reading import methods
 
@@ -127,3 +130,18 @@ def test_a_best_trade_off_beats_a_guess_and_everything_as_cheap(table):
     rows = pd.DataFrame({"size": [5, 1, 3, 3, 9, 2], "score": [0.7, -0.2, 0.6, 0.7, 0.9, 0.1]})
     assert best_trade_offs(rows, table(30), "r2").tolist() == [5, 3, 4]
     assert best_trade_offs(rows, table(), "auc").tolist() == [3, 4]
+
+
+def test_a_csv_file_keeps_every_digit_and_tells_a_gap_from_infinity():
+    table = pd.DataFrame({"name": ["a,b", "=1+1", None, "d"], "p": [0.1 + 0.2, 1e-300, np.nan, -np.inf]})
+    assert to_csv(table) == b'name,p\n"a,b",0.30000000000000004\n\'=1+1,1e-300\n,\nd,-inf\n'
+    assert to_csv(table[:0]) == b"name,p\n"
+
+
+@pytest.mark.slow
+def test_the_exports_wait_for_no_plotting_library(saved, cohort, tmp_path):
+    code = "import sys, fslib.cli; assert fslib.cli.main(sys.argv[1:]) == 0; print(*sys.modules)"
+    command = ["select", saved(cohort()), "--repeats", "1", "--out", tmp_path / "out"]
+    printed = subprocess.check_output([sys.executable, "-c", code, *command], text=True, encoding="utf-8")
+    assert not {"plotly", "matplotlib"} & set(printed.split())
+    assert "Plotly.newPlot" in (tmp_path / "out" / "report.html").read_text("utf-8")

@@ -43,11 +43,11 @@ def curve(
     training: bool = False,
     each_model: bool = True,
 ) -> Plot:
-    x = found.sizes
+    x = found.sizes.tolist()
     series = []
     if each_model:
         for number, (name, scores) in enumerate(zip(found.models, found.scores.mean(axis=0), strict=True), 1):
-            series.append(Series(MODELS[name].title, x, scores, "path", colour(number), size=1))
+            series.append(Series(MODELS[name].title, x, scores, "path", colour(number), keys=x, size=1))
     if overlays and found.ranked_once is not None:
         series.append(Series("ranked once (optimistic)", x, found.ranked_once.mean(axis=0), "dashes", GREY))
     if training and found.training is not None:
@@ -55,12 +55,12 @@ def curve(
     guessing = "always guess the majority" if found.metric == "accuracy" else "guessing"
     series.append(guide(guessing, [x[-1], x[0]], [found.chance, found.chance]))
     low, high = found.average - found.error, found.average + found.error
-    name = f"average of {counted(len(found.models), 'model')} ± 1 SE"
-    hover = [f"{size:,} retained" for size in x]
-    series.insert(0, Series(name, x, found.average, "path", BLUE, low, high, hover=hover, size=3))
     if kept:
         heights = np.concatenate([low, high, *(one.y for one in series)])
         series.append(Series("", [kept, kept], [np.nanmin(heights), np.nanmax(heights)]))
+    name = f"average of {counted(len(found.models), 'model')} ± 1 SE"
+    hover = [f"{size:,} retained" for size in x]
+    series.append(Series(name, x, found.average, "path", BLUE, low, high, hover=hover, keys=x, size=3))
     across = f"{capitalised(noun(data))}s retained{' (log scale)' if found.wide else ''}"
     up = Axis(capitalised(METRICS[found.metric].title))
     return Plot("Click a point to set the cutoff", Axis(across, is_log=found.wide), up, series, is_wide=True)

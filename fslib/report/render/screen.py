@@ -72,6 +72,8 @@ def in_rows(plots: Sequence[Plot]) -> list[list[int]]:
 
 def to_json(plot: Plot) -> Json:
     traces = [trace for series in plot.series for trace in _traces(series, plot.has_rows)]
+    if any(series.keys for series in plot.series):  # Nothing else may catch a click.
+        traces = [trace if "customdata" in trace else trace | {"hoverinfo": "skip"} for trace in traces]
     key: Json = {"itemsizing": "constant", "traceorder": "normal"}
     key_rows, _ = plot.key
     key_height = 0

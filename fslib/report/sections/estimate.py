@@ -2,7 +2,7 @@
 
 from fslib.errors import listed, spoken
 from fslib.evaluation.cohorts.left_out import AcrossCohorts
-from fslib.evaluation.wording import ends, metric_title, with_interval
+from fslib.evaluation.wording import ends, metric_title, stated, with_interval
 from fslib.report.result import Result
 from fslib.report.sentences.prose import samples_of
 from fslib.report.sentences.review import WHY_WITHHELD, alignment_sentences, explanations
@@ -25,9 +25,7 @@ def estimate_sentences(result: Result) -> list[str]:
         sentences += _across_cohorts(analysis.cohorts)
     elif analysis.nested:
         nested = analysis.nested.performance.metrics[result.recipe.metric]
-        sentences.append(
-            f"In {where_validated(result)}, the {metric_title(nested)} was {with_interval(nested)}."
-        )
+        sentences.append(f"In {where_validated(result)}, {stated(nested)}.")
     if analysis.test:
         sentences += _in_test_set(result)
     if result.is_too_small:
@@ -59,8 +57,7 @@ def _in_test_set(result: Result) -> list[str]:
     assert result.evidence.assessment
     test = result.evidence.assessment.data
     who = f"{samples_of(test)}; {result.wording.summary(test)}"
-    score = f"the {metric_title(result.estimate)} was {with_interval(result.estimate)}"
-    return [f"In {where_tested(result)} ({who}), {score}.", *alignment_sentences(result)]
+    return [f"In {where_tested(result)} ({who}), {stated(result.estimate)}.", *alignment_sentences(result)]
 
 
 def _across_cohorts(across: AcrossCohorts) -> list[str]:

@@ -92,11 +92,15 @@ def table_one(columns: dict[str, Dataset]) -> TextTable:
     return TextTable("Participants", ["Characteristic", *columns], rows, " ".join(notes))
 
 
+def _test_set(result: Result) -> Dataset | None:
+    return result.evidence.assessment.data if result.analysis.test and result.evidence.assessment else None
+
+
 def _columns(result: Result) -> dict[str, Dataset]:
     """A test set stands beside the development set. Without one, each class does."""
     development = result.evidence.data.select(np.empty(0, int))
-    if result.analysis.test and result.evidence.assessment:
-        return {"Development": development, "Test set": result.evidence.assessment.data}
+    if tested := _test_set(result):
+        return {"Development": development, "Test set": tested}
     columns = {"All": development}
     if len(development.model_classes) <= MOST_CLASSES:
         for name in development.shown_classes:
@@ -202,12 +206,8 @@ def _exclusions(data: Dataset) -> str | Gap:
 
 
 def _test_exclusions(result: Result) -> str:
-    tested = result.evidence.assessment
-    counts = (
-        samples_left_out(tested.data)
-        if tested and result.analysis.test and not result.recipe.test_share
-        else {}
-    )
+    tested = _test_set(result)
+    counts = samples_left_out(tested) if tested and not result.recipe.test_share else {}
     reasons = listed(f"{counted(count, 'sample')} {reason}" for reason, count in counts.items())
     return reasons and f"The test file had {reasons}, which did not count."
 
@@ -239,8 +239,7 @@ def _flow(result: Result) -> Flow:
     if not result.recipe.own_panel:
         panel.append(f"from {counted(analysis.selection.retained, 'candidate')}")
     test = []
-    if analysis.test and result.evidence.assessment:
-        tested = result.evidence.assessment.data
+    if tested := _test_set(result):
         test = [f"Test set: {samples_of(tested)}", outcomes_of(tested)]
         test.append("Held out beforehand" if result.recipe.test_share else "From a separate file")
         if not result.recipe.test_share:

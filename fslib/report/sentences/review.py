@@ -6,7 +6,7 @@ import numpy as np
 
 from fslib.dataset.layers import layer_of
 from fslib.errors import listed
-from fslib.evaluation.wording import metric_title, with_interval
+from fslib.evaluation.wording import metric_title, stated, with_interval
 from fslib.findings import Finding
 from fslib.report.result import Result
 
@@ -90,9 +90,7 @@ def alignment_sentences(result: Result) -> list[str]:
         "its outcomes, and given the training mean and deviation."
     ]
     if unaligned := alignment.unaligned:
-        sentences.append(
-            f"On the values as measured, the {metric_title(unaligned)} was {with_interval(unaligned)}."
-        )
+        sentences.append(f"On the values as measured, {stated(unaligned)}.")
     return sentences
 
 

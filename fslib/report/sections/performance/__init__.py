@@ -10,7 +10,7 @@ from fslib.evaluation.analysis import Analysis, ByChance
 from fslib.evaluation.baselines import standings
 from fslib.evaluation.scoring.assessment import Assessment
 from fslib.evaluation.scoring.performance import Performance
-from fslib.evaluation.wording import class_name, figure, metric_title, with_calls, with_ends, with_interval
+from fslib.evaluation.wording import class_name, figure, metric_title, stated, with_calls, with_ends
 from fslib.report.blocks import Cited, Figure, Gap, Pointer, Section, TextTable
 from fslib.report.kinds import module_name
 from fslib.report.plots import BLUE, GREY, Axis, Plot, Series
@@ -64,10 +64,8 @@ def further_evidence(analysis: Analysis) -> list[str]:
     """The tests against chance that were asked for, and any second validation."""
     sentences = []
     if across := analysis.across_batches:
-        sentences.append(
-            f'When the samples were split by "{spoken(across.column)}" instead, the '
-            f"{metric_title(across.estimate)} was {with_interval(across.estimate)}."
-        )
+        column = spoken(across.column)
+        sentences.append(f'When the samples were split by "{column}" instead, {stated(across.estimate)}.')
     if permuted := analysis.permutations:
         runs = counted(len(permuted.scores), "permutation")
         sentences.append(f"Against {runs} of the outcome, cross-validation gave p = {permuted.p:.3g}.")
