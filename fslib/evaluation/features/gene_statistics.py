@@ -146,7 +146,7 @@ def stand_ins(prepared: Prepared, columns: Ints) -> list[list[tuple[int, float]]
     data = prepared.data
     first = columns[:MOST_WITH_STAND_INS]
     chosen = unit(data.select(first)).T
-    correlations = np.hstack([chosen @ unit(block) for block in data.blocks()])
+    correlations = np.hstack([chosen @ unit(block) for block in data.blocks(cells=_CELLS // 2)])
     found = []
     for j, r in zip(first, correlations, strict=True):
         r *= prepared.usable
