@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import eigh
 
 from fslib.arrays import Floats, Ints
 from fslib.catalogue import SEARCHES
@@ -195,9 +196,9 @@ class _Residuals:
         """The training and the test samples' principal components, and each one's sum of squares."""
         is_wide = self.train.shape[1] > len(self.train)
         gram = self.train @ self.train.T if is_wide else self.train.T @ self.train
-        variances, axes = np.linalg.eigh(gram.astype(float))
+        variances, axes = eigh(gram, driver="evd", check_finite=False)
         real = variances > 10 * np.finfo(gram.dtype).eps * variances[-1]
-        variances, axes = variances[real], axes[:, real]
+        variances, axes = variances[real].astype(float), axes[:, real].astype(float)
         if not is_wide:
             return self.train @ axes, self.test @ axes, variances
         return axes * np.sqrt(variances), self.test @ self.train.T @ (axes / np.sqrt(variances)), variances

@@ -22,7 +22,6 @@ from multiprocessing.connection import Connection, wait
 from types import ModuleType
 from typing import Any
 
-from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from fslib.progress import Progress
@@ -38,6 +37,8 @@ VALUES_IN_HAND = 50_000_000
 
 def default_jobs(value_count: int) -> int:
     """Fewer for very many values, since each process holds copies of them. One within a user's own pool."""
+    from joblib import cpu_count  # Late, since it is slow to import. It heeds a container's limit.
+
     if multiprocessing.current_process().name != "MainProcess":
         return 1
     return max(1, min(cpu_count(), MOST_BY_DEFAULT, VALUES_IN_HAND // value_count))
