@@ -97,8 +97,11 @@ def _size(result: Result) -> str:
             "Take the largest size, unless a smaller one's loss is lower by more than two standard errors of "
             "their paired differences. In that case, take the size with the least mean loss."
         )
+    candidates = "the same candidates"
+    if recipe.shares_scaling:
+        candidates += " as step 1 scaled them, centred again"
     return (
-        f"Repeat the steps above in up to {INNER_FOLDS} inner folds, on the same candidates, and fit the "
+        f"Repeat the steps above in up to {INNER_FOLDS} inner folds, on {candidates}, and fit the "
         f"model of Methods to the first 1, 2, … {recipe.max_features or LARGEST} columns. A held-out "
         f"sample's loss is {result.wording.LOSS}. {rule}"
     )

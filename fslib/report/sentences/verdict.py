@@ -111,7 +111,7 @@ def _grave_concerns(result: Result, named: bool = False) -> list[str]:
     found += [_worded(item) for item in items if item.id not in FLAWS]
     if has_signal and analysis.is_as_unstable_as_chance and not analysis.is_always_rechosen:
         found.append(
-            f"The {result.noun}s were chosen again no more steadily than by chance: do not rely on this list."
+            f"The {result.noun}s recurred little or no more often than by chance: do not rely on this list."
         )
     return list(filter(None, found))
 
