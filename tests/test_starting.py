@@ -45,6 +45,18 @@ def test_the_default_job_runs_without_xgboost(without_openmp, saved, cohort, tmp
     assert {"G0", "G1"} <= set(pd.read_csv(tmp_path / "run" / "panel.csv")["feature"])
 
 
+@pytest.mark.slow
+def test_the_default_job_imports_none_of_the_slow_libraries(saved, cohort, tmp_path):
+    settings = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = command("fslib", "select", saved(cohort()), "--jobs", 1, "--out", tmp_path / "run", env=settings)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0
+    assert "numba" in imported
+    assert not [
+        name for name in imported if name.startswith(("sklearn", "scipy.stats", "plotly", "matplotlib"))
+    ]
+
+
 @pytest.mark.parametrize(
     "options",
     [{"method": "gpf-hts"}, {"model": "xgboost_30"}, {"method": "biodiscml", "thorough": True}],
