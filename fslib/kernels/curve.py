@@ -1,14 +1,43 @@
-"""Models fitted to every prefix of a ranking at once."""
+"""Models fitted to every prefix of a ranking at once, and the folds that they are fitted to."""
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.kernels import Unsigned, inlined, kernel
+from fslib.kernels import Unsigned, borrowing, inlined, kernel
 
 NO_FEATURE = -1
+HALF_BITS = 32  # A sum is packed into the upper half of an integer, and a count into the lower.
 MOST_STEPS = 100
 MOST_HALVINGS = 40
 SETTLED = 1e-3  # a step that moves no decision by this much is the last, and leaves about its square
+
+
+@kernel
+def pick(values: Floats, rows: Ints, columns: Ints, picked: Floats) -> Floats:
+    """Fill `picked` with these rows and columns. NumPy should make it, since it asks for large pages."""
+    for i in range(len(rows)):
+        row = values[rows[i]].copy()  # The copy is in the processor's cache, where picking is quick.
+        own = picked[i]
+        for j in range(len(columns)):
+            own[j] = row[Unsigned(columns[j])]
+    return picked
+
+
+@kernel
+def pick_order(order: Ints, rows: Ints, columns: Ints, picked: Ints) -> Ints:
+    """Fill `picked` with the order of what `pick` gives, from that of the whole. No row may be repeated."""
+    place = np.full(order.shape[1], len(rows), np.uint32)
+    place[rows] = np.arange(len(rows))
+    kept = np.empty(len(rows) + 1, picked.dtype)
+    for j in range(len(columns)):
+        whole = order[columns[j]]
+        count = Unsigned(0)
+        for i in range(len(whole)):
+            kept[count] = own = place[whole[i]]
+            count += Unsigned(own < len(rows))
+        for i in range(len(rows)):
+            picked[j, i] = kept[i]
+    return picked
 
 
 @kernel
@@ -27,14 +56,24 @@ def sorting_keys(columns: Floats) -> Ints:
 
 
 @kernel
+def count_lowest(values: Floats, order: Ints) -> Ints:
+    """How many rows share each column's least value."""
+    counts = np.ones(len(order), np.int64)
+    for j in range(len(order)):
+        while counts[j] < len(values) and values[order[j, counts[j]], j] == values[order[j, 0], j]:
+            counts[j] += 1
+    return counts
+
+
+@kernel
 def best_splits(
-    columns: Floats, order: Ints, lowest: Ints, targets: Floats, member: Mask, widths: Ints
+    values: Floats, order: Ints, lowest: Ints, targets: Floats, member: Mask, widths: Ints
 ) -> tuple[Ints, Floats]:
     """A tree node's best feature (or -1) and threshold among the first `widths[i]` features, for each i.
 
     The split lowers the squared error of the rows of `targets` most, which for class indicators is the Gini
-    rule. The earlier feature wins a tie. `lowest` counts the samples that share each feature's least value.
-    They are never visited, and in a table of documents they are nearly all.
+    rule. The earlier feature wins a tie, and values count in single precision, as in scikit-learn. The
+    `lowest` samples of each feature are never visited, and in a table of documents they are nearly all.
     """
     outputs, n = targets.shape
     size = 0
@@ -51,12 +90,21 @@ def best_splits(
     thresholds = np.empty(len(widths))
     rows = np.empty(n + 1, np.uint32)  # the node's members, in the order of feature j
     scores = np.empty(n + 1)  # of the split before each of them
-    best = -1.0
+    packed, scale = _pack(targets, total / size, member)
+    limits = np.zeros(size + 1, np.int64)
+    unsplit = (total**2).sum() / size
+    best = limited = -1.0
     feature = NO_FEATURE
     threshold = 0.0
     j = 0
     for w in range(len(widths)):
         while j < widths[w] and best < perfect:
+            if best > limited:
+                _set_limits(limits, (best - unsplit) / outputs, scale)
+                limited = best
+            j = _next_hopeful(order, lowest, packed, limits, j, widths[w]) if best > unsplit else j
+            if j == widths[w]:
+                break
             # The first of `rows` stands for all the members at the least value.
             rows[0] = order[j, 0]
             count = Unsigned(1)
@@ -75,14 +123,69 @@ def best_splits(
                     score += right * right * reciprocal[Unsigned(size - on_left)]
                     scores[Unsigned(i)] = score + scores[Unsigned(i)] if c else score
             for i in range(1 if at_least else 2, np.int64(count)):
-                if scores[Unsigned(i)] > best + 1e-10 and columns[j, rows[i - 1]] < columns[j, rows[i]]:
-                    best = scores[i]
-                    feature = j
-                    threshold = (np.float64(columns[j, rows[i - 1]]) + np.float64(columns[j, rows[i]])) / 2
+                if scores[Unsigned(i)] > best + 1e-10:
+                    low = np.float32(values[rows[i - 1], j])
+                    high = np.float32(values[rows[i], j])
+                    if low < high:
+                        best = scores[i]
+                        feature = j
+                        threshold = (np.float64(low) + np.float64(high)) / 2
             j += 1
         features[w] = feature
         thresholds[w] = threshold
     return features, thresholds
+
+
+@inlined
+def _pack(targets: Floats, means: Floats, member: Mask) -> tuple[Ints, float]:
+    """The members' centred targets as whole numbers, each with a count of 1; and the scale that they took."""
+    centred = (targets - means.reshape(-1, 1)) * member
+    scale = 2 ** (HALF_BITS - 2) / (np.abs(centred).sum() + 1)
+    return ((centred * scale).astype(np.int64) << HALF_BITS) + member, scale
+
+
+@inlined
+def _set_limits(limits: Ints, gain: float, scale: float) -> None:
+    """For each number of rows on one side of a split, the least packed sum of theirs that gains this much."""
+    size = len(limits) - 1
+    for count in range(size + 1):
+        least = np.sqrt(max(gain, 0) * count * (size - count) / size) * scale
+        limits[count] = np.int64(least - size - 1) << HALF_BITS  # Each row may have lost 1 to rounding.
+    limits[0] = limits[size] = np.iinfo(np.int64).max
+
+
+@borrowing
+def _next_hopeful(order: Ints, lowest: Ints, packed: Ints, limits: Ints, start: int, end: int) -> int:
+    """The first feature from `start` that reaches a limit, or `end`. Nearly all fail this quick test."""
+    for j in range(Unsigned(start), Unsigned(end)):
+        for c in range(len(packed)):
+            running = reached = 0
+            for i in range(order.shape[1] - 1, lowest[j] - 1, -1):
+                running += packed[c, order[j, Unsigned(i)]]
+                reached += abs(running) > limits[np.uint32(running)]
+            if reached:
+                return np.int64(j)  # type: ignore[return-value]
+    return end
+
+
+@kernel
+def class_moments(values: Floats, y: Ints, sizes: Ints) -> tuple[Floats, Floats]:
+    """The means and the variances, classes × features, for classes of these sizes."""
+    means = np.zeros((len(sizes), values.shape[1]))
+    variances = np.zeros_like(means)
+    for i in range(len(y)):
+        row = values[i]
+        mean = means[y[i]]
+        for j in range(len(row)):
+            mean[j] += row[j]
+    means /= sizes.reshape(-1, 1)
+    for i in range(len(y)):
+        row = values[i]
+        mean = means[y[i]]
+        variance = variances[y[i]]
+        for j in range(len(row)):
+            variance[j] += (row[j] - mean[j]) ** 2
+    return means, variances / sizes.reshape(-1, 1)
 
 
 @kernel

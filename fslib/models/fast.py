@@ -6,14 +6,14 @@ function from subsets × size to subsets × test rows × outputs, or None if it 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from fslib.arrays import Floats, Ints
 from fslib.kernels import subsets as kernels
 from fslib.kernels.boosting import ROUNDS, boost_subsets
-from fslib.kernels.curve import sorting_keys
+from fslib.kernels.curve import class_moments, sorting_keys
 from fslib.models.registry import fitted, predictions
 from fslib.outcomes import kind_of
 
@@ -31,11 +31,11 @@ class Fold:
     def targets(self) -> Floats:
         return kind_of(self.y).targets(self.y, self.outputs)
 
-
-class ClassMoments(NamedTuple):
-    means: Floats  # classes × features, like the variances
-    variances: Floats
-    shares: Floats
+    def class_moments(self) -> tuple[Floats, Floats, Floats]:
+        """The means and the variances, classes × features; and the classes' shares."""
+        sizes = np.bincount(self.y, minlength=self.outputs)
+        means, variances = class_moments(self.train, self.y, sizes)
+        return means, variances, sizes / len(self.y)
 
 
 def refitting(fold: Fold, model: Any) -> Predictor:
@@ -61,7 +61,7 @@ def boosting(fold: Fold, model: Any) -> Predictor | None:
 
 
 def naive_bayes(fold: Fold, model: Any) -> Predictor:
-    means, variances, prior = class_moments(fold)
+    means, variances, prior = fold.class_moments()
     test = fold.test.T.copy()
     spread = fold.train.var(axis=0) * model.var_smoothing
     return lambda subsets: _softmax(kernels.naive_bayes(test, means, variances, spread, prior, subsets))
@@ -78,7 +78,7 @@ def nearest(fold: Fold, model: Any) -> Predictor:
 def discriminant(fold: Fold, model: Any) -> Predictor | None:
     if model.shrinkage:
         return None
-    means, _, prior = class_moments(fold)
+    means, _, prior = fold.class_moments()
     n = len(fold.y)
     freedom = _distinct_rows(fold) - fold.outputs
     centre = prior @ means
@@ -123,14 +123,6 @@ def least_squares(fold: Fold, model: Any) -> Predictor:
         return test[subsets].mT @ weights + level
 
     return predict
-
-
-def class_moments(fold: Fold) -> ClassMoments:
-    member = fold.targets.T
-    sizes = member.sum(axis=1, keepdims=True)
-    means = member @ fold.train / sizes
-    variances = member @ (fold.train - means[fold.y]) ** 2 / sizes
-    return ClassMoments(means, variances, sizes[:, 0] / len(fold.y))
 
 
 def _distinct_rows(fold: Fold) -> int:

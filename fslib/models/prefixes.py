@@ -4,8 +4,8 @@ Likelihoods and inner products are sums over features, and trees on nested sets 
 share their nodes. Where samples are many and features few, scikit-learn is quicker and is used instead.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,10 +15,10 @@ from sklearn.base import BaseEstimator
 from sklearn.multiclass import OneVsRestClassifier
 
 from fslib.arrays import Floats, Ints, Mask
-from fslib.kernels.curve import NO_FEATURE, best_splits, fit_dual, sorting_keys
+from fslib.kernels.curve import NO_FEATURE, best_splits, count_lowest, fit_dual, sorting_keys
 from fslib.models.estimators import cox
 from fslib.models.estimators.readable import ReadableClassifier
-from fslib.models.fast import Fold, class_moments, refitting
+from fslib.models.fast import Fold, refitting
 from fslib.models.registry import from_margins, model_for
 
 GRAM_ROWS = 250  # up to this many samples, their inner products are the quicker way at any width
@@ -40,10 +40,13 @@ class _Products(NamedTuple):
     columns: Floats  # the training rows themselves, while they are much the smaller table; then no columns
 
 
-def predict_prefixes(fold: Fold, widths: Ints, models: Sequence[str], seed: int) -> dict[str, Floats]:
+def predict_prefixes(
+    fold: Fold, widths: Ints, models: Sequence[str], seed: int, order: Ints | None = None
+) -> dict[str, Floats]:
     """For each model, widths × test rows × outputs. The widths ascend.
 
     With several classes, logistic regression sets each against the rest, as the SVM does.
+    `order` has each column's training rows from the least value up, if the caller has sorted them already.
     """
     rows = len(fold.y)
     has_every_class = len(np.unique(fold.y)) >= fold.outputs
@@ -57,7 +60,7 @@ def predict_prefixes(fold: Fold, widths: Ints, models: Sequence[str], seed: int)
         if name == "naive_bayes" and has_every_class:
             results[name] = _naive_bayes(fold, widths)
         elif name == "tree" and rows <= max(4 * GRAM_ROWS, widths[-1]):
-            results[name] = _tree(fold, widths)
+            results[name] = _tree(fold, widths, order)
         elif name not in results:
             model = model_for(name, fold.y, seed)
             if name == "logistic":
@@ -81,13 +84,13 @@ def _steps(widths: Ints) -> Iterator[slice]:
 
 def _naive_bayes(fold: Fold, widths: Ints) -> Floats:
     smoothing = max(1e-9 * fold.train[:, : widths[0]].var(axis=0).max(), 1e-300)
+    means, variances, prior = fold.class_moments()
+    variances += smoothing
     terms = np.empty((len(widths), fold.outputs, len(fold.test)))
     for i, step in enumerate(_steps(widths)):
-        means, variances, prior = class_moments(replace(fold, train=fold.train[:, step]))
-        variances += smoothing
         for c in range(fold.outputs):
-            squared_distance = (fold.test[:, step] - means[c]) ** 2 @ (1 / variances[c])
-            terms[i, c] = squared_distance + np.log(variances[c]).sum()
+            squared_distance = (fold.test[:, step] - means[c, step]) ** 2 @ (1 / variances[c, step])
+            terms[i, c] = squared_distance + np.log(variances[c, step]).sum()
     return softmax(np.log(prior) - np.cumsum(terms, axis=0).mT / 2, axis=2)
 
 
@@ -106,12 +109,16 @@ def _dual_models(fold: Fold, widths: Ints, names: Sequence[str]) -> dict[str, Fl
         products = _Products(gram, cross, fold.train[:, : step.stop if 2 * step.stop < n else 0].copy())
         for name in names:
             results[name].append(_DUAL[name](products, targets, warm[name]))
-    return {name: np.array(found) for name, found in results.items()}
+    return {name: _finished(name, np.array(found)) for name, found in results.items()}
 
 
 def _nearest(products: _Products, targets: Floats, warm: Floats) -> Floats:
     distances = (products.gram.diagonal() - 2 * products.cross).round(9)
-    return targets[distances.argsort(kind="stable")[:, :NEIGHBOURS]].mean(axis=1)
+    neighbours = np.empty((len(distances), min(NEIGHBOURS, len(targets))), int)
+    for nearest in neighbours.T:  # So few are quicker to pick than to sort. The earlier row wins a tie.
+        nearest[:] = distances.argmin(axis=1)
+        distances[np.arange(len(distances)), nearest] = np.inf
+    return targets[neighbours].mean(axis=1)
 
 
 def _ridge(products: _Products, targets: Floats, warm: Floats) -> Floats:
@@ -129,26 +136,34 @@ def _margins(products: _Products, targets: Floats, warm: Floats, logistic: bool)
     return np.column_stack(margins)
 
 
-def _svm(products: _Products, targets: Floats, warm: Floats) -> Floats:
-    return from_margins(_margins(products, targets, warm, logistic=False))
+_DUAL: dict[str, Callable[[_Products, Floats, Floats], Floats]] = {
+    "knn": _nearest,
+    "ridge": _ridge,
+    "svm": partial(_margins, logistic=False),
+    "logistic": partial(_margins, logistic=True),
+}
 
 
-def _logistic(products: _Products, targets: Floats, warm: Floats) -> Floats:
-    margins = _margins(products, targets, warm, logistic=True)
-    if len(warm) > 2:  # Each class's probability against the rest is then scaled so that they sum to 1.
-        margins = np.log(expit(margins) + 1e-300)
-    return from_margins(margins)
+def _finished(name: str, found: Floats) -> Floats:
+    """The predictions from what one of `_DUAL` gave at each width."""
+    if name not in ("svm", "logistic"):
+        return found
+    if name == "logistic" and found.shape[2] > 1:
+        found = np.log(expit(found) + 1e-300)  # Each class's probability against the rest is then scaled.
+    return from_margins(np.concatenate(found)).reshape(*found.shape[:2], -1)
 
 
-_DUAL = {"knn": _nearest, "ridge": _ridge, "svm": _svm, "logistic": _logistic}
-
-
-def _tree(fold: Fold, widths: Ints) -> Floats:
-    columns = np.ascontiguousarray(fold.train[:, : widths[-1]].T, np.float32)
-    keys = sorting_keys(columns)
+def _sort(values: Floats) -> Ints:
+    """Each column's rows from the least value up. A short integer keeps only the key's place."""
+    keys = sorting_keys(np.ascontiguousarray(values.T, np.float32))
     keys.sort()
-    order = keys.astype(np.uint32)
-    lowest = np.count_nonzero(columns == np.take_along_axis(columns, order[:, :1], axis=1), axis=1)
+    return keys.astype(np.uint16 if len(values) <= 2**16 else np.uint32)
+
+
+def _tree(fold: Fold, widths: Ints, order: Ints | None) -> Floats:
+    if order is None:
+        order = _sort(fold.train[:, : widths[-1]])
+    lowest = count_lowest(fold.train, order)
     targets = fold.targets
     if fold.outputs == 1:
         split_on = (targets.T - targets.mean()) / (targets.std() or 1)
@@ -165,10 +180,10 @@ def _tree(fold: Fold, widths: Ints) -> Floats:
         result[places[:, None], tested] = targets[member].sum(axis=0) / len(y)
         if depth == deepest or (y == y[0]).all():
             continue
-        features, thresholds = best_splits(columns, order, lowest, split_on, member, widths[places])
+        features, thresholds = best_splits(fold.train, order, lowest, split_on, member, widths[places])
         for feature, threshold in dict(zip(features.tolist(), thresholds, strict=True)).items():
             if feature != NO_FEATURE:
-                left = columns[feature] <= threshold
+                left = fold.train[:, feature].astype(np.float32) <= threshold
                 goes_left = fold.test[tested, feature] <= threshold
                 sharing = places[features == feature]
                 nodes.append(_Node(member & left, tested[goes_left], sharing, depth + 1))

@@ -8,8 +8,10 @@ import pandas as pd
 from fslib.arrays import Floats, Ints
 from fslib.dataset.dataset import Dataset
 from fslib.dataset.preparing.encoder import Encoder
-from fslib.dataset.preparing.preparation import Preparation, check_preparation
+from fslib.dataset.preparing.preparation import LEAST_RANGE, Preparation, check_preparation
 from fslib.dataset.preparing.scales import within_cohorts
+from fslib.kernels.curve import pick, pick_order
+from fslib.kernels.sums import extremes, standardise
 from fslib.models.fast import Fold
 from fslib.models.splitter import Split, inner_splits, lowered_folds, require_outcome
 from fslib.progress import SILENT, Progress
@@ -109,21 +111,25 @@ def compute_curve(
     whole = prepare(recipe, data)
     sizes, percents = curve_sizes(whole.total)
     overall = _ranked(recipe, whole) if overlays else None
+    order = _order(recipe, whole.data)
     scores = []
     once = []
     for number, split in enumerate(splits):
         progress(number / (len(splits) + overlays), f"Curve, fold {number + 1} of {len(splits)}")
         part = prepare(recipe, data.take(split.train))
-        values = whole.data if part.learnt == whole.learnt else part.learnt.apply(data)
-        scores.append(_scores(recipe, values, split, _ranked(recipe, part), sizes))
+        features = _ranked(recipe, part)
+        if part.learnt == whole.learnt:
+            scores.append(_scores(recipe, whole.data, split, features, sizes, order))
+        else:
+            scores.append(_scores(recipe, part.learnt.apply(data), split, features, sizes))
         if overall is not None:
-            once.append(_scores(recipe, whole.data, split, overall, sizes))
+            once.append(_scores(recipe, whole.data, split, overall, sizes, order))
     judged = ~np.isnan(scores).any(axis=(1, 2))
     ranked_once = training = None
     if overall is not None:
         everyone = np.arange(len(data.samples))
         ranked_once = np.array(once)[judged].mean(axis=0)
-        training = _scores(recipe, whole.data, Split(everyone, everyone), overall, sizes)
+        training = _scores(recipe, whole.data, Split(everyone, everyone), overall, sizes, order)
     return Curve(
         recipe.curve_metric,
         recipe.curve_models,
@@ -146,20 +152,50 @@ def _ranked(recipe: Recipe, prepared: Prepared) -> Ints:
     return prepared.ranking(recipe).order[: prepared.usable.sum()]
 
 
-def _scores(recipe: Recipe, data: Dataset, split: Split, order: Ints, sizes: Ints) -> Floats:
-    """models × sizes on one split. The curve's models always see standardised features."""
+def _scores(
+    recipe: Recipe, data: Dataset, split: Split, features: Ints, sizes: Ints, order: Ints | None = None
+) -> Floats:
+    """models × sizes on one split. `order` is that of `_order`. The models see standardised features."""
     from fslib.models.prefixes import predict_prefixes  # Late, since it imports scikit-learn.
 
-    ranked = within_cohorts(data.select(order))
-    y = ranked.truth
-    preparation = Preparation(impute=recipe.preparation.impute, encode=recipe.preparation.encode)
-    encoder, train = Encoder.learn(ranked.take(split.train), preparation, only_for=ranked)
-    fold = Fold(train, y[split.train], encoder.apply(ranked.take(split.test)), data.kind.outputs(y))
-    widths, places = np.unique(np.searchsorted(encoder.owners, sizes), return_inverse=True)
-    found = predict_prefixes(fold, widths, recipe.curve_models, recipe.seed)
+    if order is not None or _is_plain(data):
+        train, test = _standardised(data.values, split, features)
+        owners = np.arange(len(features))
+    else:
+        data = within_cohorts(data.select(features))
+        preparation = Preparation(impute=recipe.preparation.impute, encode=recipe.preparation.encode)
+        encoder, train = Encoder.learn(data.take(split.train), preparation, only_for=data)
+        test = encoder.apply(data.take(split.test))
+        owners = encoder.owners
+    if order is not None:
+        order = pick_order(order, split.train, features, np.empty(train.T.shape, order.dtype))
+    y = data.truth
+    fold = Fold(train, y[split.train], test, data.kind.outputs(y))
+    widths, places = np.unique(np.searchsorted(owners, sizes), return_inverse=True)
+    found = predict_prefixes(fold, widths, recipe.curve_models, recipe.seed, order)
     batch = np.concatenate([found[name] for name in recipe.curve_models])
     scores = data.kind.fold_scores(recipe.curve_metric, y, split.test, batch)
     return scores.reshape(len(found), -1)[:, places]
+
+
+def _is_plain(data: Dataset) -> bool:
+    """Whether the values need only standardising, which keeps them in their order."""
+    return not (data.text or data.categories or data.cohorts or np.isnan(data.values.min()))
+
+
+def _order(recipe: Recipe, data: Dataset) -> Ints | None:
+    """Each feature's samples from the least value up, if the trees of every fold can share that."""
+    if "tree" not in recipe.curve_models or not _is_plain(data) or len(data.samples) > 2**16:
+        return None
+    return data.values.T.copy().argsort().astype(np.uint16)
+
+
+def _standardised(values: Floats, split: Split, features: Ints) -> tuple[Floats, Floats]:
+    """The training and the test rows as an `Encoder` gives them, without its copies of a wide table."""
+    train, test = (pick(values, rows, features, np.empty((len(rows), len(features)))) for rows in split)
+    lowest, highest = extremes(train)
+    centre, spread = standardise(train, highest - lowest > LEAST_RANGE)
+    return train, (test - centre) / spread
 
 
 def _standard_error(by_fold: Floats) -> Floats:

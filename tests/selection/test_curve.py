@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from fslib.dataset.dataset import Dataset
 from fslib.models.splitter import inner_splits
 from fslib.selection.curve import Curve, compute_curve, curve_sizes
 from fslib.selection.recipe import make_recipe
@@ -77,3 +78,17 @@ def test_the_table_has_each_model_and_their_average_despite_constants_categories
     assert scores.shape == (20, 6)
     assert scores.pop("average").to_numpy() == pytest.approx(scores.mean(axis=1).to_numpy())
     assert scores.min(axis=None) > 0.6
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("decimals", [0, 6])
+def test_a_plain_table_sorted_once_has_the_curve_of_one_encoded_in_each_fold(monkeypatch, classes, decimals):
+    rng = np.random.default_rng(classes)
+    y = np.arange(45) % classes if classes else rng.normal(size=45)
+    X = (rng.normal(size=(45, 150)) + y[:, None] / 4).round(decimals)
+    data = Dataset.from_arrays(X, y, task="classification" if classes else "regression").in_order()
+    plain = curve_of(data, overlays=True)
+    monkeypatch.setattr("fslib.selection.curve._is_plain", lambda data: False)
+    encoded = curve_of(data, overlays=True)
+    for name in ("scores", "ranked_once", "training"):
+        np.testing.assert_allclose(getattr(plain, name), getattr(encoded, name), atol=1e-9)
