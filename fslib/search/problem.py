@@ -76,7 +76,7 @@ class Problem:
     progress: Progress
     # A cut favours the genes of the outcome's own factor, so a factor is judged against the table before it.
     retained_share: float = 1.0
-    shares_scaling: bool = True  # whether the paths of all the inner folds use one scaling of X
+    shares_scaling: bool = True  # whether the paths of all the inner folds may use one scaling of X
     notes: list[str] = field(default_factory=list)  # for the search to add to
     tried: dict[str, int] = field(default_factory=dict)  # each layer's number of features before ranking
 

@@ -70,7 +70,7 @@ class Recipe:
     random_panels: int = 0
     seed: int = OPTIONS["seed"].default
     damps_as_uncut: bool = True  # a shared factor is judged against all the features, not only the retained
-    shares_scaling: bool = True  # the paths of the inner folds use the scaling of their whole training part
+    shares_scaling: bool = True  # in a large table, the inner folds use their whole training part's scaling
     picked: bool = False  # these settings were a row of an earlier run on the same samples
     picked_size: int | None = None  # that row's size, which is taken in place of the search's own choice
 

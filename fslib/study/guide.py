@@ -3,7 +3,7 @@
 With no choice made, it is the recommended method. A choice on one page changes only that step.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -46,7 +46,12 @@ LISTS = {
     "panel": "Or test exactly this panel",
 }
 
-_FOR_ANY_SEARCH = ("metric", "sensitivity", "horizon", "validate", "seed", "permutations", "random_panels")
+# The guide works these out from several choices. Any other option of a Recipe is passed on as it is.
+_WORKED_OUT = {
+    *("method", "ranker", "measures", "keep", "curve_metric", "curve_models"),
+    *("search", "model", "max_features", "force", "never", "only", "test_share"),
+}
+_PASSED_ON = {one.name for one in fields(Recipe)} - _WORKED_OUT
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +199,7 @@ class Guide:
         else:
             choices = self._stages() | self._lists() | self._settings(prices)
             choices |= {"search": self.search, "max_features": spec.max_features}
-        choices |= spec.given_of(ValidationOptions) | {name: getattr(spec, name) for name in _FOR_ANY_SEARCH}
+        choices |= {name: value for name, value in spec.given.items() if name in _PASSED_ON}
         choices["test_share"] = self.usual_test_share if spec.test_share is None else spec.test_share
         if self.takes_one_model:
             choices["model"] = spec.model

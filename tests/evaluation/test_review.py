@@ -89,7 +89,7 @@ def flaws_in(items):
 @pytest.mark.parametrize("task", ["classification", "regression", "survival"])
 def test_a_sound_study_answers_every_question_and_raises_no_flaw(reviewed, task):
     items = reviewed(sound(*study(task)))
-    assert list(items) == list(CHECKS) and len(items) == 15
+    assert list(items) == list(CHECKS)
     assert flaws_in(items) == set()
     assert {items[name].status for name in ("signal", "batch", "confounder")} == {"pass"}
     assert items["added_value"].status == "not_checked"

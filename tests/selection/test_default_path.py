@@ -70,3 +70,15 @@ def test_a_cut_does_not_make_the_outcomes_own_factor_look_stronger(monkeypatch):
     fit(recipe, data)
     fit(replace(recipe, damps_as_uncut=False), data)
     assert list(dict.fromkeys(shares)) == [0.1, 0.05]
+
+
+@pytest.mark.parametrize("shared_from", [0, 10**9])
+def test_the_panel_and_nearly_its_score_are_the_same_if_the_inner_folds_share_a_scaling(
+    monkeypatch, shared_from
+):
+    data = study()
+    apart = fit(make_recipe(data, max_features=2, shares_scaling=False), data)
+    monkeypatch.setattr("fslib.search.paths.stable.SHARED_FROM", shared_from)
+    found = fit(make_recipe(data, max_features=2), data)
+    assert found.columns == apart.columns
+    assert found.search_score == pytest.approx(apart.search_score, abs=0 if shared_from else 0.05)

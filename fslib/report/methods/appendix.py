@@ -9,7 +9,7 @@ from fslib.report.blocks import Section
 from fslib.report.methods.bibliography import Bibliography
 from fslib.report.result import Result
 from fslib.search.paths.least_angle import FACTOR_SHARE, NEAR_COPY, RIDGE
-from fslib.search.paths.stable import LARGEST
+from fslib.search.paths.stable import LARGEST, SHARED_FROM
 from fslib.search.problem import INNER_FOLDS
 from fslib.selection.panels.rescaling import LIGHTER, OVER_SHRUNK, SLOPE_DEVIATION, STRONG
 
@@ -99,7 +99,7 @@ def _size(result: Result) -> str:
         )
     candidates = "the same candidates"
     if recipe.shares_scaling:
-        candidates += " as step 1 scaled them, centred again"
+        candidates += f" (which keep their scaling if they hold over {SHARED_FROM:,} values)"
     return (
         f"Repeat the steps above in up to {INNER_FOLDS} inner folds, on {candidates}, and fit the "
         f"model of Methods to the first 1, 2, … {recipe.max_features or LARGEST} columns. A held-out "

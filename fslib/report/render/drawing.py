@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -12,7 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import NullLocator
 
 from fslib.arrays import Floats
-from fslib.report.plots import GREY, MOST_IN_A_BOX, Axis, Plot, Series, in_margins
+from fslib.report.plots import GREY, MOST_IN_A_BOX, Axis, Plot, PrintedMark, Series, in_margins
 from fslib.report.sentences.prose import shortened
 
 ONE_COLUMN = 85 / 25.4  # inches
@@ -90,6 +90,8 @@ def _draw(axes: Axes, plot: Plot) -> list[Artist]:
 
 
 def _series(axes: Axes, series: Series, has_rows: bool) -> Artist:
+    if series.mark not in get_args(PrintedMark):
+        raise ValueError(f'Only a screen draws the mark "{series.mark}", so put its figure among the extras.')
     x, y = np.asarray(series.x, float), np.asarray(series.y, float)
     colour = series.colour
     if series.mark == "box":

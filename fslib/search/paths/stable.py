@@ -18,6 +18,8 @@ from fslib.search.problem import Candidate, Problem, is_flattered
 
 LARGEST = 20
 SPARE = 3  # times the panel's size: how far down the path a replacement is looked for
+# Values. In a larger table the inner folds share one scaling and Gram matrix, which is most of their work.
+SHARED_FROM = 1_000_000
 
 Path = Callable[[Floats, Ints, Ints, float], Any]  # a class with the interface of LeastAngle
 
@@ -132,5 +134,5 @@ def entry_orders(problem: Problem, path: Path) -> Callable[[Ints, int], Subset]:
 
     if len(problem.data.members) > 1:
         return through_layers
-    shared = paths_of(problem.X) if problem.shares_scaling else None
+    shared = paths_of(problem.X) if problem.shares_scaling and problem.X.size > SHARED_FROM else None
     return through_table

@@ -7,7 +7,9 @@ import pytest
 
 from fslib import Dataset
 from fslib.report.files.manuscript import write_draft
+from fslib.report.plots import overlaps
 from fslib.report.render import word
+from fslib.report.render.drawing import draw_plot
 from fslib.report.render.printing import draw, print_figure
 from fslib.report.result import Result
 from tests.report.reading import read_word
@@ -64,3 +66,8 @@ def test_a_number_is_drawn_against_its_held_out_prediction(table, run):
     data = table(30)
     dots = draw(figures_of(run(data, folds=2), data)["predictions"]).axes[0].lines[1]
     assert sorted(dots.get_ydata()) == sorted(data.y)
+
+
+def test_a_mark_that_only_a_screen_draws_is_not_printed_as_another():
+    with pytest.raises(ValueError, match="Only a screen"):
+        draw_plot(overlaps("Shared", "Run", ["a", "b"], [[2, 1], [1, 2]]))
