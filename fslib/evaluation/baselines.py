@@ -144,9 +144,7 @@ class _Residuals:
     def __init__(self, pool: Dataset, split: Split, preparation: Preparation) -> None:
         inputs = with_covariates(pool)
         standardised = Preparation(impute=preparation.impute)
-        encoder, train = Encoder.learn(
-            inputs.take(split.train), standardised, winsorised=True, only_for=inputs
-        )
+        encoder, train = Encoder.learn(inputs, standardised, winsorised=True, train=split.train)
         test = encoder.apply(inputs.take(split.test))
         width = int((encoder.owners < len(pool.features)).sum())
         self.owners = encoder.owners[:width]

@@ -214,6 +214,7 @@ def _without_models(recipe: Recipe, data: Dataset, rng: np.random.Generator, pro
             found.append(tuple(entry_order_in(recipe, train, forced, recipe.max_features or LARGEST)))
         else:
             found.append(chosen_features(recipe, train, step))
+        del train  # so that it is not held beside the next
     if has_path:
         return Shuffled(None, None, orders=tuple(found))
     return Shuffled(None, _stability_by_chance(recipe, data, found))

@@ -164,7 +164,7 @@ def _scores(
     else:
         data = within_cohorts(data.select(features))
         preparation = Preparation(impute=recipe.preparation.impute, encode=recipe.preparation.encode)
-        encoder, train = Encoder.learn(data.take(split.train), preparation, only_for=data)
+        encoder, train = Encoder.learn(data, preparation, train=split.train)
         test = encoder.apply(data.take(split.test))
         owners = encoder.owners
     if order is not None:

@@ -160,7 +160,7 @@ def _problem(
     columns = np.array([*kept, *forced], int)
     data = within_cohorts(cut.learnt.apply(raw, columns))
     inputs = with_covariates(data)
-    encoder, X = learn_encoder(recipe, inputs, only_for=inputs)
+    encoder, X = learn_encoder(recipe, inputs, train=np.arange(len(data.samples)))
     return Problem(
         data=data,
         X=X,

@@ -22,6 +22,6 @@ def test_judging_only_the_doubted_columns_finds_every_wild_value(samples):
 def test_a_gap_that_only_a_test_sample_has_takes_the_training_median():
     values = np.array([[1, 5], [2, np.nan], [9, 7], [np.nan, 8]])
     data = Dataset.from_arrays(values, [0, 1, 0, 1])
-    encoder, train = Encoder.learn(data.take(np.arange(3)), Preparation(scale="none"), only_for=data)
+    encoder, train = Encoder.learn(data, Preparation(scale="none"), train=np.arange(3))
     assert train.tolist() == [[1, 5], [2, 6], [9, 7]]
     assert encoder.apply(data.take(np.array([3]))).tolist() == [[2, 8]]

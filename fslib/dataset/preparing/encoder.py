@@ -1,11 +1,11 @@
 """Features as a model takes them: no gaps, categories as numbers, one scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from fslib.arrays import Floats, Mask
+from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.dataset import Dataset, encode_frame
 from fslib.dataset.preparing.outliers import winsorise, winsorise_own
 from fslib.dataset.preparing.preparation import LEAST_RANGE, Preparation
@@ -33,17 +33,19 @@ class Encoder:
         data: Dataset,
         preparation: Preparation,
         winsorised: bool = False,
-        only_for: Dataset | None = None,
+        train: Ints | None = None,
     ) -> tuple[Self, Floats]:
         """The encoder, and the training samples as it encodes them.
 
         If `winsorised`, an outlier counts as the nearest usual one, in these samples and in new ones.
-        `only_for` holds all the samples that will ever be encoded, if they are known. A feature without a gap
-        among them then needs no median, and medians are slow.
+        If the rows to `train` on are named, `data` holds all the samples that will ever be encoded. A feature
+        without a gap among them then needs no median, and medians are slow.
         """
         from fslib.kernels.sums import standardise  # Late, so that reading a table needs no numba.
 
-        gaps = None if only_for is None else np.isnan(only_for.values.min(axis=0))
+        gaps = None if train is None else np.isnan(data.values.min(axis=0))
+        columns = data.values.copy() if train is None else data.values[train]
+        data = replace(data, values=columns)
         fill = fill_values(data, preparation.impute, gaps)
         marked = {
             j: np.unique(np.nan_to_num(data.values[:, j], nan=fill[j])).astype(int)
@@ -56,7 +58,6 @@ class Encoder:
         indicates = np.full(len(owners), -1)
         for j, present in marked.items():
             indicates[owners == j] = present
-        columns = data.values.copy()
         if marked or gaps is None or gaps.any():
             columns = _expand(columns, fill, owners, indicates)
         usual = winsorise_own(columns) if winsorised else None

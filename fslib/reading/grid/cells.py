@@ -175,6 +175,7 @@ def build_grid(
         top = bottom
     if not top:
         raise _no_rows(name)
+    pa.default_memory_pool().release_unused()  # Arrow would keep the room that the blocks took.
     rows, columns, texts = zip(*kept, strict=True)
     cells = np.concatenate(rows), np.concatenate(columns), pa.concat_arrays(texts)
     findings = tuple(first_of_kind.values())

@@ -95,7 +95,8 @@ def follow_lasso(Z: Floats, target: Floats, steps: int) -> Walk:
 
         active = Z[:, is_active]
         growth = np.zeros(len(weights))
-        growth[is_active] = np.linalg.lstsq(active.T @ active, np.sign(products[is_active]))[0]
+        gram = active.T @ active + NOTHING**2 * np.eye(active.shape[1])  # so that it is never singular
+        growth[is_active] = np.linalg.solve(gram, np.sign(products[is_active]))
         direction = active @ growth[is_active]
         slopes = direction @ Z
         to_enter = np.minimum(_time(level - products, 1 - slopes), _time(level + products, 1 + slopes))

@@ -88,8 +88,8 @@ def features_of(chosen: Sequence[Candidate]) -> Subset:
     return tuple(dict.fromkeys(j for candidate in chosen for j in candidate.features))
 
 
-def learn_encoder(recipe: Recipe, inputs: Dataset, only_for: Dataset | None = None) -> tuple[Encoder, Floats]:
-    return Encoder.learn(inputs, recipe.preparation, SEARCHES[recipe.search].winsorises, only_for)
+def learn_encoder(recipe: Recipe, inputs: Dataset, train: Ints | None = None) -> tuple[Encoder, Floats]:
+    return Encoder.learn(inputs, recipe.preparation, SEARCHES[recipe.search].winsorises, train)
 
 
 def encoded_columns(encoder: Encoder, encoded: Subset, features: Subset) -> Ints:
