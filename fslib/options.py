@@ -16,7 +16,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Kind:
+class OptionType:
     """What sort of value an option takes.
 
     Attributes
@@ -51,7 +51,7 @@ class Option:
     """An option's declaration. `default` is what holds if nothing is said, where that needs no data."""
 
     help: str
-    kind: Kind
+    kind: OptionType
     placeholder: str
     choices: Names
     default: Any
@@ -125,21 +125,21 @@ def one_file(text: str) -> Names:
     return (text,)
 
 
-TEXT = Kind("one name", _text, str, "NAME")
-NAMES = Kind("a list of names", several(_text), names, "A,B", ())
-PAIRS = Kind("a dict of names", _pairs, pairs, "OLD=NEW,OLD=NEW", ())
-COUNT = Kind("a whole number", whole_number, int, "N")
-NUMBER = Kind("a number", _number, float, "X")
+TEXT = OptionType("one name", _text, str, "NAME")
+NAMES = OptionType("a list of names", several(_text), names, "A,B", ())
+PAIRS = OptionType("a dict of names", _pairs, pairs, "OLD=NEW,OLD=NEW", ())
+COUNT = OptionType("a whole number", whole_number, int, "N")
+NUMBER = OptionType("a number", _number, float, "X")
 SHARE = replace(NUMBER, placeholder="SHARE")
-NUMBERS = Kind("a list of numbers", several(_number), numbers, "X,Y", ())
-SWITCH = Kind("True or False", _truth, None, unsaid=False)
+NUMBERS = OptionType("a list of numbers", several(_number), numbers, "X,Y", ())
+SWITCH = OptionType("True or False", _truth, None, unsaid=False)
 SWITCH_OFF = replace(SWITCH, unsaid=None)
-PATH = Kind("a path", Path, str, "FILE")
-PATHS = Kind("a list of paths", several(Path), one_file, "FILE", ())
+PATH = OptionType("a path", Path, str, "FILE")
+PATHS = OptionType("a list of paths", several(Path), one_file, "FILE", ())
 
 
 def option(
-    help: str, kind: Kind = TEXT, placeholder: str = "", *, choices: Names = (), default: Any = None
+    help: str, kind: OptionType = TEXT, placeholder: str = "", *, choices: Names = (), default: Any = None
 ) -> Any:
     """Declare a field of an `Options` record as an option."""
     declared = Option(help, kind, placeholder or kind.placeholder, choices, default)

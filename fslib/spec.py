@@ -24,9 +24,9 @@ from fslib.options import (
     SWITCH,
     SWITCH_OFF,
     TEXT,
-    Kind,
     Names,
     Options,
+    OptionType,
     option,
     options_of,
     refuse_unknown,
@@ -47,7 +47,7 @@ def _limit(value: Any) -> int | str:
     return value if value == NO_LIMIT else whole_number(value)
 
 
-_LIMIT = Kind(f'a whole number or "{NO_LIMIT}"', _limit, size, "K")
+_LIMIT = OptionType(f'a whole number or "{NO_LIMIT}"', _limit, size, "K")
 _OTHER_RANKERS = [name for name in RANKERS if name not in MEASURES]
 _REPORTED_METRICS = [name for name, metric in METRICS.items() if metric.reported]
 

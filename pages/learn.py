@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fslib.execution.cores import steady_numerics
 from fslib.reading.demos import DEMOS
-from fslib.report.lessons import Answer, pitfalls, steps
+from fslib.report.lessons import LessonAnswer, pitfalls, steps
 from fslib.report.lessons.travel import ratios, travel
 from pages.common import cached, session
 from pages.common.glossary import GLOSSARY
@@ -17,7 +17,7 @@ from pages.common.widgets import charts, heading, literal, next_step
 T = TypeVar("T")
 
 
-def answer(lesson: Callable[..., Answer], *settings: Any) -> None:
+def answer(lesson: Callable[..., LessonAnswer], *settings: Any) -> None:
     with st.spinner("Computing…"), steady_numerics():
         found = cached.kept(lambda: lesson(*settings), "lesson", lesson.__name__, settings)
     st.info(literal(found.sentence))

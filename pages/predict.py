@@ -24,7 +24,7 @@ from fslib.selection.panels.panel import Panel
 from fslib.study.files import source_of
 from fslib.study.remedies import among_measured
 from fslib.study.run import Run
-from fslib.study.sorting import Role
+from fslib.study.sorting import FileRole
 from fslib.study.study import Study
 from pages.common import cached, findings, runs, sections, session
 from pages.common.widgets import (
@@ -64,22 +64,26 @@ def trained(study: Study | None) -> Trained | None:
     return Trained(replace(result, origin=result.origin or study.origin), str(run.folder), run)
 
 
-class Predicted(NamedTuple):
+class NewPredictions(NamedTuple):
     found: Prediction
     name: str  # of the first table
     files: str  # what each file was taken for
 
 
-def predict_files(model: Panel | Result, spec: fslib.Spec, files: Collection[Dropped]) -> Predicted:
+def predict_files(model: Panel | Result, spec: fslib.Spec, files: Collection[Dropped]) -> NewPredictions:
     with Study.passing() as place:
         source = source_of(place, files)
         if not source.tables:
             raise InputError("A layout needs its table. Drop that too.")
         found = fslib.predict(model, place.spec_of(source, **spec.given))
-    roles = {Role.TABLE: source.tables, Role.SHEET: source.sheets, Role.ANNOTATION: [source.annotation]}
+    roles = {
+        FileRole.TABLE: source.tables,
+        FileRole.SHEET: source.sheets,
+        FileRole.ANNOTATION: [source.annotation],
+    }
     named = {role: [place.path(upload).name for upload in own if upload] for role, own in roles.items()}
     taken = [f"{role}: {listed(own)}." for role, own in named.items() if own]
-    return Predicted(found, named[Role.TABLE][0], " ".join(taken) if len(files) > 1 else "")
+    return NewPredictions(found, named[FileRole.TABLE][0], " ".join(taken) if len(files) > 1 else "")
 
 
 def ask_prevalence(label: str, key: str, **settings: Any) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from fslib.outcomes.records import Estimate, FoldPredictions
 from fslib.progress import Progress
 from fslib.rank.measures import raw_scores
 from fslib.search.paths.lasso import lasso_order, unit_columns
-from fslib.search.paths.screening import Columns, lengths_of
+from fslib.search.paths.screening import ScaledColumns, lengths_of
 from fslib.search.problem import Candidate
 from fslib.selection.cutoffs import most_searched
 from fslib.selection.panels.panel import Panel
@@ -166,7 +166,7 @@ class _Residuals:
             slopes = explain @ self.train
             self.train -= given @ slopes
             self.test -= given_in_test @ slopes
-        self.columns = Columns(self.train, lengths_of(self.train))
+        self.columns = ScaledColumns(self.train, lengths_of(self.train))
 
     def best_single(self) -> Ints:
         products = self.targets.T.astype(self.train.dtype) @ self.train / self.columns.lengths

@@ -8,7 +8,7 @@ from fslib.genes.reference import lookup, lookup_all
 
 
 @dataclass(frozen=True)
-class Kind:
+class IdentifierType:
     title: str
     pattern: re.Pattern[str]  # matched at the start of a name; its first group is the identifier
 
@@ -18,15 +18,19 @@ _UNIPROT = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
 # The most reliable come first. Each comment gives the spellings that the pattern takes.
 KINDS = {
     # ENSG00000141510.17, TP53_ENSG00000141510
-    "ensembl": Kind("Ensembl identifiers", re.compile(r".*?(ENS(?:MUS)?G\d{11})(?!\d)")),
+    "ensembl": IdentifierType("Ensembl identifiers", re.compile(r".*?(ENS(?:MUS)?G\d{11})(?!\d)")),
     # 7157, TP53|7157, TP53 (7157)
-    "entrez": Kind("Entrez identifiers", re.compile(r"(?:[^|]*\||\S+ \()?([1-9]\d{0,9})(?:\)|\.0)?$")),
+    "entrez": IdentifierType(
+        "Entrez identifiers", re.compile(r"(?:[^|]*\||\S+ \()?([1-9]\d{0,9})(?:\)|\.0)?$")
+    ),
     # P04637, P04637-2, sp|P04637|P53_HUMAN
-    "uniprot": Kind("UniProt accessions", re.compile(rf"(?:(?:sp|tr)\|)?({_UNIPROT})(?:-\d+)?(?:$|\|)")),
+    "uniprot": IdentifierType(
+        "UniProt accessions", re.compile(rf"(?:(?:sp|tr)\|)?({_UNIPROT})(?:-\d+)?(?:$|\|)")
+    ),
     # TP53, TP53|7157, TP53 (7157)
-    "symbol": Kind("gene symbols", re.compile(r"([A-Za-z\d][\w.@-]*)(?:$|\|\d+$| \(\d+\)$)")),
+    "symbol": IdentifierType("gene symbols", re.compile(r"([A-Za-z\d][\w.@-]*)(?:$|\|\d+$| \(\d+\)$)")),
     # NM_000546.6, and M27891_at on the first Affymetrix arrays
-    "accession": Kind(
+    "accession": IdentifierType(
         "GenBank or RefSeq accessions",
         re.compile(r"([A-Z]\d{5}|[A-Z]{2}\d{6}|N[MR]_\d+)(?:\.\d+|[-_.](?:[\w.-]+[-_.])?at)?$"),
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fslib.options import NAMES, NUMBER, PAIRS, SWITCH, TEXT, Kind, Names, Options, Pairs, option
+from fslib.options import NAMES, NUMBER, PAIRS, SWITCH, TEXT, Names, Options, OptionType, Pairs, option
 
 NONE = "none"  # as an option's value, it undoes what would be done unasked
 
@@ -16,7 +16,7 @@ def _code(value: object) -> float | str:
     return NONE if value == NONE else NUMBER.convert(value)
 
 
-_CODE = Kind(f'a number or "{NONE}"', _code, missing_code, "X")
+_CODE = OptionType(f'a number or "{NONE}"', _code, missing_code, "X")
 
 
 @dataclass(frozen=True, kw_only=True)

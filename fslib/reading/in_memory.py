@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from fslib.errors import InputError
-from fslib.options import Kind, one_file
+from fslib.options import OptionType, one_file
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +78,8 @@ def _is_a(given: Any, library: str, kind: str) -> bool:
     return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))
 
 
-TABLE = Kind("a path, a pandas DataFrame or an AnnData", as_input, str, "FILE")
-TABLES = Kind(f"{TABLE.wanted}, or a list of those", as_inputs, one_file, "FILE", ())
+TABLE = OptionType("a path, a pandas DataFrame or an AnnData", as_input, str, "FILE")
+TABLES = OptionType(f"{TABLE.wanted}, or a list of those", as_inputs, one_file, "FILE", ())
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from fslib.dataset.limits import MAX_LINES
 from fslib.errors import InputError
-from fslib.options import Kind, Names, Options, names, option, options_of
+from fslib.options import Names, Options, OptionType, names, option, options_of
 from fslib.serial import from_json, to_json
 
 GUESS = "guess"  # given in place of a layout file, it confirms the reader's own guess
@@ -110,9 +110,9 @@ def _as_encoding(encoding: str) -> str:
     return encoding
 
 
-LAYOUT = Kind(f'the path of a layout, or "{GUESS}"', _as_layout, str, "FILE")
-_LONG_COLUMNS = Kind("three columns", _as_long_columns, str, "SAMPLE,FEATURE,VALUE")
-_ENCODING = Kind("the name of an encoding", _as_encoding, str, "NAME")
+LAYOUT = OptionType(f'the path of a layout, or "{GUESS}"', _as_layout, str, "FILE")
+_LONG_COLUMNS = OptionType("three columns", _as_long_columns, str, "SAMPLE,FEATURE,VALUE")
+_ENCODING = OptionType("the name of an encoding", _as_encoding, str, "NAME")
 
 
 @dataclass(frozen=True, kw_only=True)

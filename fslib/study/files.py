@@ -17,7 +17,7 @@ from fslib.reading.sample_sheets.sheets import read_sheet
 from fslib.serial import plain
 from fslib.study.choices import still_valid
 from fslib.study.cohorts import holding
-from fslib.study.sorting import Role, likely_roles
+from fslib.study.sorting import FileRole, likely_roles
 from fslib.study.study import Source, Study, StudyCohort, Upload
 
 _SHARED_CHOICES = ("target", "time", "task", "group", "covariates")  # A new cohort takes the first one's.
@@ -27,7 +27,7 @@ class File(NamedTuple):
     """A workbook may be both a table and its own sample sheet, and is then two of these."""
 
     upload: Upload
-    role: Role
+    role: FileRole
 
 
 class Files:
@@ -43,11 +43,13 @@ class Files:
         """Cohort by cohort. A layout is not among them, since the study keeps only what it says."""
         files = []
         for place, source in enumerate(self._sources):
-            further = Role.TABLE if self._are_sample_files(source.tables) else Role.LAYER
-            files += [File(upload, Role.COHORT if place else Role.TABLE) for upload in source.tables[:1]]
+            further = FileRole.TABLE if self._are_sample_files(source.tables) else FileRole.LAYER
+            files += [
+                File(upload, FileRole.COHORT if place else FileRole.TABLE) for upload in source.tables[:1]
+            ]
             files += [File(upload, further) for upload in source.tables[1:]]
-            files += [File(upload, Role.SHEET) for upload in source.sheets]
-            files += [File(upload, Role.ANNOTATION) for upload in filter(None, [source.annotation])]
+            files += [File(upload, FileRole.SHEET) for upload in source.sheets]
+            files += [File(upload, FileRole.ANNOTATION) for upload in filter(None, [source.annotation])]
         return list(dict.fromkeys(files))
 
     def add(self, uploads: Sequence[Upload]) -> None:
@@ -55,7 +57,7 @@ class Files:
         tables = [self.study.path(upload) for source in self._sources for upload in source.tables]
         likely = _likely_roles(self.study, uploads, [path for path in tables if path.is_file()])
         self._take_sample_files(likely)
-        order = [Role.LAYOUT, Role.TABLE, Role.ANNOTATION, Role.SHEET]
+        order = [FileRole.LAYOUT, FileRole.TABLE, FileRole.ANNOTATION, FileRole.SHEET]
         refused = self._take_each(sorted(likely, key=lambda upload: order.index(likely[upload])), likely)
         if 0 < len(refused) < len(likely):  # One sheet may bring the key by which another is joined.
             refused = self._take_each(list(refused), likely)
@@ -69,7 +71,7 @@ class Files:
             self._take_out(file)
         self._save()
 
-    def change_role(self, file: File, role: Role) -> None:
+    def change_role(self, file: File, role: FileRole) -> None:
         """Give a file another role. Raises InputError, and changes nothing, if it cannot play that role."""
         self._take_out(file)
         self._put(file.upload, role)
@@ -107,10 +109,10 @@ class Files:
     def _are_sample_files(self, uploads: Sequence[Upload]) -> bool:
         return len(uploads) > 1 and all(is_sample_file(self.study.path(upload)) for upload in uploads)
 
-    def _take_sample_files(self, likely: dict[Upload, Role]) -> None:
+    def _take_sample_files(self, likely: dict[Upload, FileRole]) -> None:
         """Take the files of single samples as one table. Those that are taken leave `likely`."""
         source = self._sources[0]
-        tables = [upload for upload, role in likely.items() if role == Role.TABLE]
+        tables = [upload for upload, role in likely.items() if role == FileRole.TABLE]
         added = [upload for upload in tables if is_sample_file(self.study.path(upload))]
         by_name = {self.study.path(upload).name: upload for upload in [*source.tables, *added]}
         if added and self._are_sample_files(list(by_name.values())):
@@ -120,7 +122,7 @@ class Files:
             for upload in added:
                 del likely[upload]
 
-    def _take_each(self, uploads: Sequence[Upload], likely: dict[Upload, Role]) -> dict[Upload, str]:
+    def _take_each(self, uploads: Sequence[Upload], likely: dict[Upload, FileRole]) -> dict[Upload, str]:
         """Take each file, and give the reason for each refusal."""
         refused = {}
         for upload in uploads:
@@ -130,21 +132,21 @@ class Files:
                 refused[upload] = str(error)
         return refused
 
-    def _take(self, upload: Upload, likely: Role) -> None:
+    def _take(self, upload: Upload, likely: FileRole) -> None:
         """Take a file in its likely role, or else as a sheet or an annotation.
 
         A refusal is that of the likely role.
         """
-        if likely != Role.LAYOUT and self._took_namesake(upload):
+        if likely != FileRole.LAYOUT and self._took_namesake(upload):
             return None
         role = likely
         try:
-            if likely == Role.TABLE:
+            if likely == FileRole.TABLE:
                 role = self._role_of_table(upload)
             self._put(upload, role)
         except InputError:
             if role == likely and all(map(self._table, self._sources)):
-                for other in (Role.ANNOTATION, Role.SHEET):
+                for other in (FileRole.ANNOTATION, FileRole.SHEET):
                     with suppress(InputError):
                         return self._put(upload, other)
             raise
@@ -170,11 +172,11 @@ class Files:
         table = self._table(source)
         return table is not None and len(table.sheets) > 1
 
-    def _role_of_table(self, upload: Upload) -> Role:
+    def _role_of_table(self, upload: Upload) -> FileRole:
         """A layer has a cohort's samples and other features. Cohorts may number their samples alike."""
         first = self._sources[0]
         if not first.tables or (len(self.cohorts) == 1 and self._gives_way(first, upload)):
-            return Role.TABLE
+            return FileRole.TABLE
         table = self.read(self._alone(upload))
         if len(table.data.categories) == len(table.data.features) and not table.document_columns:
             raise InputError(f"{self.study.path(upload).name} holds no measurements.")
@@ -182,8 +184,8 @@ class Files:
             shared = set(table.data.own_names).intersection(other.data.own_names)
             is_same_assay = 2 * len(shared) > max(len(table.data.features), len(other.data.features))
             if table.ids and _shared_samples(table, other) and not is_same_assay:
-                return Role.LAYER
-        return Role.COHORT
+                return FileRole.LAYER
+        return FileRole.COHORT
 
     def _gives_way(self, source: Source, upload: Upload) -> bool:
         """Whether the study's table is damaged, or turns out to be the sample sheet of this one."""
@@ -191,27 +193,31 @@ class Files:
             return not self._are_sample_files(source.tables)
         paths = [self.study.path(one) for one in (source.tables[0], upload)]
         is_smaller = paths[0].stat().st_size < paths[1].stat().st_size
-        is_sheet = len(source.tables) == 1 and is_smaller and likely_roles(paths)[paths[0]] == Role.SHEET
+        is_sheet = len(source.tables) == 1 and is_smaller and likely_roles(paths)[paths[0]] == FileRole.SHEET
         if is_sheet:
             self._set(0, Source((), (*source.sheets, *source.tables), source.annotation))
         return is_sheet
 
-    def _put(self, upload: Upload, role: Role) -> None:
+    def _put(self, upload: Upload, role: FileRole) -> None:
         put = {
-            Role.TABLE: self._put_table,
-            Role.COHORT: self._put_cohort,
-            Role.LAYER: self._put_layer,
-            Role.SHEET: self._put_sheet,
-            Role.ANNOTATION: self._put_annotation,
-            Role.LAYOUT: self._put_layout,
+            FileRole.TABLE: self._put_table,
+            FileRole.COHORT: self._put_cohort,
+            FileRole.LAYER: self._put_layer,
+            FileRole.SHEET: self._put_sheet,
+            FileRole.ANNOTATION: self._put_annotation,
+            FileRole.LAYOUT: self._put_layout,
         }
-        put[role if self._sources[0].tables or role not in (Role.COHORT, Role.LAYER) else Role.TABLE](upload)
+        put[
+            role
+            if self._sources[0].tables or role not in (FileRole.COHORT, FileRole.LAYER)
+            else FileRole.TABLE
+        ](upload)
 
     def _put_table(self, upload: Upload) -> None:
         """A sheet of numbers that cannot be read is kept, so that the user can point at its table."""
         source = self._sources[0]
         if source.tables:
-            source = _without(source, File(source.tables[0], Role.TABLE))
+            source = _without(source, File(source.tables[0], FileRole.TABLE))
         source = replace(source, tables=(upload, *source.tables))
         if not self._table(source) and not could_be_marked(self.study.path(upload), source):
             self.read(replace(source, sheets=(), annotation=None))
@@ -222,7 +228,7 @@ class Files:
         source = self._alone(upload)
         self.read(source)
         choices = {name: first.reading[name] for name in _SHARED_CHOICES if name in first.reading}
-        sheets = [file.upload for file in self.listed() if file.role == Role.SHEET]
+        sheets = [file.upload for file in self.listed() if file.role == FileRole.SHEET]
         self.cohorts.append(StudyCohort(source, choices))
         for sheet in sheets:  # It may describe the new samples too.
             with suppress(InputError):
@@ -276,16 +282,18 @@ def source_of(study: Study, files: Iterable[tuple[str, bytes]]) -> Source:
     by_role = defaultdict(list)
     for upload, role in _likely_roles(study, [study.upload(*file) for file in files]).items():
         by_role[role].append(upload)
-    layouts = [study.path(upload) for upload in by_role[Role.LAYOUT]]
+    layouts = [study.path(upload) for upload in by_role[FileRole.LAYOUT]]
     return Source(
-        tuple(by_role[Role.TABLE]),
-        tuple(by_role[Role.SHEET]),
-        next(iter(by_role[Role.ANNOTATION]), None),
+        tuple(by_role[FileRole.TABLE]),
+        tuple(by_role[FileRole.SHEET]),
+        next(iter(by_role[FileRole.ANNOTATION]), None),
         layout=Layout.from_json(layouts[0].read_bytes(), layouts[0].name) if layouts else None,
     )
 
 
-def _likely_roles(study: Study, uploads: Sequence[Upload], tables: Sequence[Path] = ()) -> dict[Upload, Role]:
+def _likely_roles(
+    study: Study, uploads: Sequence[Upload], tables: Sequence[Path] = ()
+) -> dict[Upload, FileRole]:
     by_path = {study.path(upload): upload for upload in uploads}
     return {by_path[path]: role for path, role in likely_roles(list(by_path), tables).items()}
 
@@ -296,9 +304,9 @@ def _shared_samples(table: Table, other: Table) -> int:
 
 
 def _without(source: Source, file: File) -> Source:
-    if file.role == Role.SHEET:
+    if file.role == FileRole.SHEET:
         return replace(source, sheets=tuple(upload for upload in source.sheets if upload != file.upload))
-    if file.role == Role.ANNOTATION:
+    if file.role == FileRole.ANNOTATION:
         return replace(source, annotation=None) if source.annotation == file.upload else source
     tables = tuple(upload for upload in source.tables if upload != file.upload)
     if source.tables[:1] == (file.upload,):  # How it was opened says nothing of the next table.

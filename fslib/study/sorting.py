@@ -17,7 +17,7 @@ _NAMES_OF_FEATURES = f"{words.FEATURE_HEADING}|{words.SYMBOL}|{words.DESCRIPTION
 _ABOUT_SAMPLES = f"{words.PATIENT}|{words.OUTCOME}|{words.LIKELY_OUTCOME}|.*sample.*"
 
 
-class Role(StrEnum):
+class FileRole(StrEnum):
     TABLE = "Measurements"
     SHEET = "Sample sheet"
     COHORT = "Another cohort"
@@ -26,7 +26,7 @@ class Role(StrEnum):
     LAYOUT = "Layout"
 
 
-def likely_roles(paths: Sequence[Path], tables: Sequence[Path] = ()) -> dict[Path, Role]:
+def likely_roles(paths: Sequence[Path], tables: Sequence[Path] = ()) -> dict[Path, FileRole]:
     """Each file as a layout, an annotation, a sample sheet or a table, the largest first.
 
     `tables` are those that are in use already. Without any, one of the files is always taken for a table.
@@ -41,11 +41,15 @@ def likely_roles(paths: Sequence[Path], tables: Sequence[Path] = ()) -> dict[Pat
         *sample_sheets_among(candidates),
         *(path for path in candidates if _is_short_sheet(path, largest)),
     ]
-    roles = dict.fromkeys(paths, Role.TABLE)
-    for role, found in {Role.SHEET: sheets, Role.ANNOTATION: annotations, Role.LAYOUT: layouts}.items():
+    roles = dict.fromkeys(paths, FileRole.TABLE)
+    for role, found in {
+        FileRole.SHEET: sheets,
+        FileRole.ANNOTATION: annotations,
+        FileRole.LAYOUT: layouts,
+    }.items():
         roles |= {path: role for path in found if path in roles}
-    if others and not tables and Role.TABLE not in roles.values():
-        roles[others[0]] = Role.TABLE
+    if others and not tables and FileRole.TABLE not in roles.values():
+        roles[others[0]] = FileRole.TABLE
     return roles
 
 

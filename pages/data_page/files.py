@@ -9,7 +9,7 @@ import streamlit as st
 from fslib.errors import counted
 from fslib.reading.demos import DEMOS
 from fslib.study.files import File, Files
-from fslib.study.sorting import Role
+from fslib.study.sorting import FileRole
 from fslib.study.study import Source, Study
 from pages.common import cached, session, undo
 from pages.common.widgets import Dropped, bound, drop_box, guarded, literal
@@ -45,7 +45,7 @@ def show(study: Study) -> None:
         drop_box("Drop more files here, or a corrected one", "more", partial(_add, study), help=_KINDS)
     with left.container(gap="xsmall"):
         files = _files(study).listed()
-        tables = [file for file in files if file.role == Role.TABLE]
+        tables = [file for file in files if file.role == FileRole.TABLE]
         if len(tables) > _MOST_LINES:
             _sample_files(study, tables)
             files = [file for file in files if file not in tables]
@@ -54,7 +54,7 @@ def show(study: Study) -> None:
         source = study.record.source
         if source.layout and source.layout.is_marked:
             with _line("The table as it was marked"):
-                st.selectbox("Its role", [Role.LAYOUT], disabled=True, **_ROLE_BOX)
+                st.selectbox("Its role", [FileRole.LAYOUT], disabled=True, **_ROLE_BOX)
                 unmark = partial(reopen, study, layout=None)
                 undo.remove_button(study, "the layout", unmark, "remove-layout")
         undo.offer(study)
@@ -84,13 +84,15 @@ def _file_line(study: Study, file: File, has_table: bool) -> None:
     name = study.path(file.upload).name
 
     def change(role: str) -> None:
-        undo.after(study, f"{name} has a new role.", lambda: _files(study).change_role(file, Role(role)))
+        undo.after(study, f"{name} has a new role.", lambda: _files(study).change_role(file, FileRole(role)))
 
-    roles = [Role.COHORT, Role.LAYER] if has_table and file.role != Role.TABLE else [Role.TABLE]
+    roles = (
+        [FileRole.COHORT, FileRole.LAYER] if has_table and file.role != FileRole.TABLE else [FileRole.TABLE]
+    )
     with _line(name):
         st.selectbox(
             literal(f"The role of {name}"),
-            [role.value for role in (*roles, Role.SHEET, Role.ANNOTATION)],
+            [role.value for role in (*roles, FileRole.SHEET, FileRole.ANNOTATION)],
             **_ROLE_BOX,
             **bound(f"role-{file}", file.role.value, change),
         )

@@ -14,14 +14,14 @@ STEPS = np.linspace(0, 1, 501)
 SAMPLES_PER_GROUP = 15
 
 
-class Curve(NamedTuple):
+class ThresholdCurve(NamedTuple):
     x: Floats
     y: Floats
     low: Floats | None = None  # the 95% interval of y
     high: Floats | None = None
 
 
-def roc_curve(y: Ints, folds: Folds, only: int | None = None) -> Curve | None:
+def roc_curve(y: Ints, folds: Folds, only: int | None = None) -> ThresholdCurve | None:
     """Averaged over classes and folds just as the AUC is, so that its area is the AUC.
 
     With `only`, it is the curve of that class against the rest.
@@ -37,15 +37,15 @@ def roc_curve(y: Ints, folds: Folds, only: int | None = None) -> Curve | None:
             weights.append(fold.weight / len(judged))
     if not curves:
         return None
-    return Curve(np.r_[0, STEPS], np.r_[0, np.average(curves, axis=0, weights=weights)])
+    return ThresholdCurve(np.r_[0, STEPS], np.r_[0, np.average(curves, axis=0, weights=weights)])
 
 
-def precision_curve(y: Ints, folds: Folds, c: int) -> Curve:
+def precision_curve(y: Ints, folds: Folds, c: int) -> ThresholdCurve:
     """Precision against recall for one class, with the folds pooled."""
     rows, predictions = stacked(folds)
     hits, false_alarms = _counts(y[rows] == c, predictions[:, c])
     precision = np.r_[1, hits[1:] / (hits + false_alarms)[1:]]
-    return Curve(STEPS, np.interp(STEPS, hits / max(hits[-1], 1), precision))
+    return ThresholdCurve(STEPS, np.interp(STEPS, hits / max(hits[-1], 1), precision))
 
 
 def _counts(case: Mask, scores: Floats) -> tuple[Floats, Floats]:
@@ -54,7 +54,7 @@ def _counts(case: Mask, scores: Floats) -> tuple[Floats, Floats]:
     return np.bincount(place, case).cumsum(), np.bincount(place, ~case).cumsum()
 
 
-def calibration_groups(assessment: Assessment) -> Curve | None:
+def calibration_groups(assessment: Assessment) -> ThresholdCurve | None:
     """The observed share against the mean probability, in equal groups, with Wilson's intervals."""
     cohort = assessment.cohort
     forecasts = cohort.kind.forecasts(cohort.y, assessment.first_repeat)
@@ -69,6 +69,6 @@ def calibration_groups(assessment: Assessment) -> Curve | None:
     imagined = ndtri(0.975) ** 2 / sizes
     centre = (observed + imagined / 2) / (1 + imagined)
     half = np.sqrt(imagined * observed * (1 - observed) + imagined**2 / 4) / (1 + imagined)
-    return Curve(
+    return ThresholdCurve(
         predicted, observed, np.minimum(centre - half, observed), np.maximum(centre + half, observed)
     )

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from fslib.arrays import Floats, Ints, Mask
 from fslib.dataset.clinical import linear_terms
 from fslib.evaluation.scoring.assessment import Assessment
-from fslib.evaluation.scoring.curves import Curve
+from fslib.evaluation.scoring.curves import ThresholdCurve
 from fslib.evaluation.scoring.performance import performance
 from fslib.outcomes.records import Estimate, stacked
 from fslib.outcomes.survival.cox import RiskSets
@@ -59,7 +59,7 @@ class HeldOutRisks(NamedTuple):
         return RiskSets(self.y).proportional_hazards_p(self.risk)
 
 
-def calibration_groups(assessment: Assessment, horizon: float) -> Curve | None:
+def calibration_groups(assessment: Assessment, horizon: float) -> ThresholdCurve | None:
     """The cumulative incidence against the mean prediction, in groups that were followed to the horizon."""
     held_out = HeldOutRisks.of(assessment)
     count = min(len(held_out.y), np.clip(events(held_out.y).sum() // EVENTS_PER_GROUP, 2, 5))
@@ -67,7 +67,7 @@ def calibration_groups(assessment: Assessment, horizon: float) -> Curve | None:
     for rows in np.array_split(held_out.chance.argsort(kind="stable"), count):
         if is_known_at(held_out.y[rows], horizon):
             points.append([held_out.chance[rows].mean(), *cumulative_incidence(held_out.y[rows]).at(horizon)])
-    return Curve(*np.array(points).T) if points else None
+    return ThresholdCurve(*np.array(points).T) if points else None
 
 
 def auc_at_times(assessment: Assessment, horizon: float) -> dict[float, Estimate]:

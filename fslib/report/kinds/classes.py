@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MOST_NAMED = 12
 
 
-class Classes(Wording):
+class ClassesWording(Wording):
     VERB = "tell"
     MODEL = "classifier"
     LIMITATION = (
@@ -174,4 +174,4 @@ class Classes(Wording):
         return Plot(title, across, up, series)
 
 
-WORDING = Classes()
+WORDING = ClassesWording()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fslib.selection.panels.panel import Panel
 
 
-class Numbers(Wording):
+class NumbersWording(Wording):
     VERB = "predict"
     LIMITATION = "The model should not be used beyond the range of the outcome that was seen here."
     PATH_TARGET = "y is the outcome"
@@ -83,4 +83,4 @@ class Numbers(Wording):
         return Plot(title, Axis(spoken(data.target)), up, [dots])
 
 
-WORDING = Numbers()
+WORDING = NumbersWording()

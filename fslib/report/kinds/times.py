@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from fslib.selection.panels.panel import Panel
 
 
-class Times(Wording):
+class TimesWording(Wording):
     VERB = "order"
     POOLING_NOTES = (
         "The Cox model was stratified by cohort. A cohort that it has not seen is given the baseline "
@@ -202,7 +202,7 @@ class Times(Wording):
         return survival_plot(f"{title}, split at its median", data.y, groups, data.follow_up)
 
 
-WORDING = Times()
+WORDING = TimesWording()
 
 
 def survival_plot(title: str, y: Floats, groups: Mapping[str, Mask], follow_up: FollowUp | None) -> Plot:

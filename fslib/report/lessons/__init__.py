@@ -12,7 +12,7 @@ from fslib.reading.read import read_dataset
 from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Plot, Series, guide
 
 
-class Answer(NamedTuple):
+class LessonAnswer(NamedTuple):
     sentence: str
     figures: list[Plot]
 

@@ -14,7 +14,7 @@ from fslib.models.scorer import score_subsets
 from fslib.outcomes.survival.cox import RiskSets
 from fslib.rank.filters import f_statistic
 from fslib.report.kinds.times import survival_plot
-from fslib.report.lessons import Answer, cohort_dots
+from fslib.report.lessons import LessonAnswer, cohort_dots
 from fslib.report.plots import BLUE, GREY, ORANGE, Axis, Plot, Series, bars
 from fslib.selection.recipe import make_recipe
 
@@ -27,7 +27,7 @@ PATIENTS = 100  # in the lesson on survival
 YEARS = FollowUp(unit="years")
 
 
-def noise(genes: int, samples: int) -> Answer:
+def noise(genes: int, samples: int) -> LessonAnswer:
     """Select before cross-validation, and inside it, on cohorts in which no gene means anything."""
     y = np.arange(samples) % 2
     before = []
@@ -37,7 +37,7 @@ def noise(genes: int, samples: int) -> Answer:
         data = Dataset.from_arrays(X, y)
         before.append(score_subsets(X, y, [_top(data)], "naive_bayes")[0])
         inside.append(_validated(data))
-    return Answer(
+    return LessonAnswer(
         f"There is nothing to find, yet choosing {PANEL} genes first gives an AUC of {np.mean(before):.2f}. "
         f"Choosing them again inside each fold gives {np.mean(inside):.2f}, "
         f"and single cohorts stray from {min(inside):.2f} to {max(inside):.2f} by luck.",
@@ -45,7 +45,7 @@ def noise(genes: int, samples: int) -> Answer:
     )
 
 
-def stability(effect: float, samples: int) -> Answer:
+def stability(effect: float, samples: int) -> LessonAnswer:
     """Independent cohorts of one disease, each giving its own top genes."""
     panels = {}
     for n in SIZES:
@@ -70,27 +70,27 @@ def stability(effect: float, samples: int) -> Answer:
     ]
     across = Axis(f"Cohorts that chose it, of {COHORTS}", (0, COHORTS))
     chosen = bars("The genes chosen most often (grey: a fluke)", rows, across, "Gene")
-    return Answer(
+    return LessonAnswer(
         f"With {samples} samples, a cohort's top {PANEL} holds {counts[:TRUE_GENES].sum() / COHORTS:.1f} of "
         f"the {TRUE_GENES} true genes on average, and the stability is {steady[samples]:z.2f}.",
         [trend, chosen],
     )
 
 
-def replicates(likeness: float) -> Answer:
+def replicates(likeness: float) -> LessonAnswer:
     """20 patients, each measured three times. `likeness` is the correlation between a patient's samples."""
     patient = np.arange(20).repeat(3)
     cohorts = _alike(patient, likeness)
     naive = [_validated(Dataset.from_arrays(X, patient % 2)) for X in cohorts]
     honest = [_validated(Dataset.from_arrays(X, patient % 2, groups=patient)) for X in cohorts]
-    return Answer(
+    return LessonAnswer(
         f"No gene is related to the disease. Splitting the samples gives an AUC of {np.mean(naive):.2f}; "
         f"keeping each patient's samples together gives {np.mean(honest):.2f}.",
         [_contrast("Samples split at random", naive, "Patients kept together", honest)],
     )
 
 
-def batches(likeness: float) -> Answer:
+def batches(likeness: float) -> LessonAnswer:
     """Six batches of 12, each with ten samples of one class. Only the batch affects the genes."""
     batch = np.arange(6).repeat(12)
     in_minority = np.arange(72) % 12 < 2
@@ -98,7 +98,7 @@ def batches(likeness: float) -> Answer:
     cohorts = [Dataset.from_arrays(X, y) for X in _alike(batch, likeness)]
     naive = [_validated(data) for data in cohorts]
     honest = [_validated(replace(data, batches=tuple(map(str, batch)))) for data in cohorts]
-    return Answer(
+    return LessonAnswer(
         f"No gene is related to the disease, but the batches are. Mixing them gives an AUC of "
         f"{np.mean(naive):.2f}; testing on a batch that was left out gives {np.mean(honest):.2f}.",
         [_contrast("Batches mixed", naive, "Each batch left out in turn", honest)],
@@ -133,7 +133,7 @@ def _contrast(wrong: str, flattered: list[float], right: str, honest: list[float
     return cohort_dots("Each point is one simulated cohort", "How it was validated", up, scores, "the truth")
 
 
-def best_split(genes: int, cuts: int) -> Answer:
+def best_split(genes: int, cuts: int) -> LessonAnswer:
     """Try every gene at every cut in one cohort of noise, then take the winner to a second one."""
     rng = np.random.default_rng(0)
     y = _follow_up(rng)
@@ -148,7 +148,7 @@ def best_split(genes: int, cuts: int) -> Answer:
     high, new_high = splits[best]
     new_z = RiskSets(new_y).score_tests(new_high[:, None].astype(float))[0]
     p, new_p = 2 * stats.norm.sf(np.abs([z[best], new_z]))
-    return Answer(
+    return LessonAnswer(
         f"No gene here has any bearing on survival. The best of {counted(len(splits), 'split')} has a "
         f"log-rank p of {p:.2g}. In new patients, the same gene at the same cut has {new_p:.2g}.",
         [

@@ -14,7 +14,7 @@ from fslib.models.splitter import inner_splits
 from fslib.rank.ranking import Ranking, scaled
 from fslib.report.figures import ranking as figures
 from fslib.report.figures.samples import one_feature
-from fslib.report.lessons import Answer, demo
+from fslib.report.lessons import LessonAnswer, demo
 from fslib.report.plots import GREY, ORANGE, Axis, Plot, Series, bars, colour
 from fslib.search.problem import Scored
 from fslib.search.tribrid import lcm_fitness, tribrid_steps
@@ -25,7 +25,7 @@ from fslib.selection.stages import rank_features
 CANDIDATES = 40
 
 
-class Step(NamedTuple):
+class LessonStep(NamedTuple):
     move: str
     reached: Scored  # with its LCM
     auc: float
@@ -36,7 +36,7 @@ def _ranking(key: str) -> Ranking:
     return rank_features(make_recipe(demo(key), "uefs"), demo(key))
 
 
-def filters(place: int) -> Answer:
+def filters(place: int) -> LessonAnswer:
     """The leukaemia gene at this place in the ensemble, from its values to its score."""
     data = demo("golub")
     ranking = _ranking("golub")
@@ -54,7 +54,7 @@ def filters(place: int) -> Answer:
     across = Axis("Scaled: 0 is the worst gene, 1 the best", (0, 1))
     five = bars("Five scores on one scale, and their mean", shares, across, "Measure and raw score")
     sentence = _levels_and_places(len(cuts), list(places.values()), place)
-    return Answer(sentence, [replace(strip, series=[*strip.series, *lines]), replace(five, height=380)])
+    return LessonAnswer(sentence, [replace(strip, series=[*strip.series, *lines]), replace(five, height=380)])
 
 
 def _levels_and_places(cuts: int, places: list[int], in_ensemble: int) -> str:
@@ -76,7 +76,7 @@ def leukaemia_curve() -> Curve:
     return compute_curve(make_recipe(demo("golub"), "uefs"), demo("golub"), overlays=True)
 
 
-def cutoff(kept: int) -> Answer:
+def cutoff(kept: int) -> LessonAnswer:
     """The lesson's answer for one cutoff. `kept` is one of the curve's sizes."""
     curve = leukaemia_curve()
     assert curve.ranked_once is not None
@@ -95,11 +95,11 @@ def cutoff(kept: int) -> Answer:
         f"but a search is given at least {WIDE}, so that it has a choice."
     )
     figure = figures.curve(curve, demo("golub"), kept)
-    return Answer(sentence, [replace(figure, title="Accuracy against genes retained")])
+    return LessonAnswer(sentence, [replace(figure, title="Accuracy against genes retained")])
 
 
 @cache
-def search_path(price: float) -> list[Step]:
+def search_path(price: float) -> list[LessonStep]:
     """Each move with its AUC, among the Alzheimer's demo's best features. A path with a swap is preferred."""
     data = demo("ad_data")
     X = data.values[:, _candidates()]
@@ -110,10 +110,10 @@ def search_path(price: float) -> list[Step]:
         moves = list(tribrid_steps(start, CANDIDATES, CANDIDATES, fitness))
         if any(move.name == "swap" for move in moves):
             break
-    return [Step(move.name, move.reached, float(auc([move.reached.features])[0])) for move in moves]
+    return [LessonStep(move.name, move.reached, float(auc([move.reached.features])[0])) for move in moves]
 
 
-def search(price: float, step: int) -> Answer:
+def search(price: float, step: int) -> LessonAnswer:
     """Up to this step, from 1. `price` is the AUC that a panel of twice the size must gain."""
     path = search_path(price)
     taken = path[:step]
@@ -131,10 +131,10 @@ def search(price: float, step: int) -> Answer:
     }
     panel = ", ".join(names[list(last.reached.features)])
     sentence = f"{told[last.move]} The panel is now {panel}, with an AUC of {last.auc:.3f}."
-    return Answer(sentence, [_path_figure(path, step)])
+    return LessonAnswer(sentence, [_path_figure(path, step)])
 
 
-def _path_figure(path: list[Step], step: int) -> Plot:
+def _path_figure(path: list[LessonStep], step: int) -> Plot:
     """The axes fit the whole path, so that they stay still from step to step."""
     taken = path[:step]
     x = list(range(1, step + 1))

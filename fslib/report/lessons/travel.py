@@ -8,7 +8,7 @@ from fslib.dataset.dataset import Dataset
 from fslib.evaluation.analysis import analyse
 from fslib.evaluation.new_samples.placing import Adaptation
 from fslib.evaluation.new_samples.prediction import predict
-from fslib.report.lessons import Answer, cohort_dots
+from fslib.report.lessons import LessonAnswer, cohort_dots
 from fslib.report.plots import PERCENTAGES, Axis, Plot, Series, colour, guide
 from fslib.selection.recipe import make_recipe, own_panel
 
@@ -22,7 +22,7 @@ PATIENTS = 40  # in each class, in the lesson on ratios
 FLIP = 1.5  # by which A leads B in a case, and B leads A in a control, in log2
 
 
-def travel(shift: float, percent_cases: int) -> Answer:
+def travel(shift: float, percent_cases: int) -> LessonAnswer:
     """One panel, trained where half are cases, in new cohorts whose genes are each shifted at random."""
     home = _patients(np.random.default_rng(0), SAMPLES // 2).in_order()
     recipe = make_recipe(home, validate=False, **own_panel([f"x{j}" for j in range(TRUE_GENES)]))
@@ -45,7 +45,7 @@ def travel(shift: float, percent_cases: int) -> Answer:
 
     up = Axis("Share of patients called correctly", (0, 1.05), PERCENTAGES)
     measured, as_cohort, on_controls = (np.mean(scores) for scores in right.values())
-    return Answer(
+    return LessonAnswer(
         f"As measured, the panel calls {measured:.0%} of the new patients correctly. Aligned as a cohort it "
         f"calls {as_cohort:.0%}, and aligned on {CONTROLS} known controls {on_controls:.0%}.",
         [cohort_dots("Each point is one new cohort", "", up, right, "a coin")],
@@ -60,7 +60,7 @@ def _patients(rng: np.random.Generator, cases: int) -> Dataset:
     return Dataset.from_arrays(values, sick)
 
 
-def ratios(level: float, offset: float) -> Answer:
+def ratios(level: float, offset: float) -> LessonAnswer:
     """A new laboratory reads every gene `level` higher, and gene A a further `offset` higher than gene B."""
     rng = np.random.default_rng(0)
     case = np.arange(2 * PATIENTS) % 2 == 1
@@ -74,7 +74,7 @@ def ratios(level: float, offset: float) -> Answer:
         for c, name in enumerate(["control", "case"])
     ]
     rules = {"Gene A above the old threshold": [8, 8], "Gene A above gene B": span}
-    return Answer(
+    return LessonAnswer(
         f"In the new laboratory, gene A alone calls {np.mean((a > 8) == case):.0%} of the patients "
         f"correctly. Its ratio to gene B calls {np.mean((a > b) == case):.0%}.",
         [

@@ -12,18 +12,18 @@ import numpy as np
 from scipy.linalg import blas, eigh, lapack
 
 from fslib.arrays import Floats, Ints
-from fslib.search.paths.screening import SHORTEST, Columns, lengths_of
+from fslib.search.paths.screening import SHORTEST, ScaledColumns, lengths_of
 
 ROUNDING = 1e-5  # more than single precision can add to the squared length of a column of length 1
 
 
 class Regression(NamedTuple):
-    table: Columns
+    table: ScaledColumns
     targets: Floats  # samples × targets
 
 
 @dataclass(frozen=True)
-class _Whitened(Columns):
+class _Whitened(ScaledColumns):
     """The table `whitener @ values`, of which only the columns that a path needs are ever worked out.
 
     So its `lengths` are lower bounds.
@@ -55,7 +55,7 @@ class Damping:
         Z = without(basis, self.Z[rows])
         if self.share:
             Z, Y = self._when_tall(Z, Y)
-        return Regression(Columns(Z, lengths_of(Z)), Y)
+        return Regression(ScaledColumns(Z, lengths_of(Z)), Y)
 
     @cached_property
     def _gram(self) -> Floats:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fslib.arrays import Floats, Ints
-from fslib.search.paths.screening import Columns, Walk, screened
+from fslib.search.paths.screening import ScaledColumns, Walk, screened
 from fslib.search.paths.stable import search_sizes
 from fslib.search.problem import Candidate, Problem
 
@@ -37,10 +37,10 @@ class Lasso:
             explain = np.linalg.pinv(known, 1e-6)
             targets -= known @ (explain @ targets)
             Z -= known @ (explain @ Z)
-        return lasso_order(Columns(Z, np.ones(Z.shape[1])), targets, size, self.owners)
+        return lasso_order(ScaledColumns(Z, np.ones(Z.shape[1])), targets, size, self.owners)
 
 
-def lasso_order(table: Columns, targets: Floats, size: int, owners: Ints) -> list[int]:
+def lasso_order(table: ScaledColumns, targets: Floats, size: int, owners: Ints) -> list[int]:
     """The columns of up to `size` owners, as they enter the least-squares lasso when its penalty falls.
 
     The columns and the targets are centred. The targets share one penalty.
@@ -55,7 +55,7 @@ def lasso_order(table: Columns, targets: Floats, size: int, owners: Ints) -> lis
     return order
 
 
-def _held(table: Columns, target: Floats, size: int) -> dict[int, float]:
+def _held(table: ScaledColumns, target: Floats, size: int) -> dict[int, float]:
     """The columns that the lasso holds when it first has `size` of them, and when each first came in."""
     steps = size + 3 + round(SPARE_STEPS * size)
     walk = screened(table, target, steps, partial(follow_lasso, target=target, steps=steps))

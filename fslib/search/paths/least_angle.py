@@ -18,7 +18,7 @@ from fslib.arrays import Floats, Ints
 from fslib.kernels.least_angle import clipped_columns, follow_path
 from fslib.models.ridge_logistic import CLIP
 from fslib.search.paths.damping import Damping, Regression, without
-from fslib.search.paths.screening import SHORTEST, Columns, Walk, screened
+from fslib.search.paths.screening import SHORTEST, ScaledColumns, Walk, screened
 
 FACTOR_SHARE = 0.05  # a factor with this share of all the variance has its variance halved
 NEAR_COPY = 0.95  # a correlation from which a column is a substitute for another, not a second member
@@ -84,7 +84,7 @@ def _in_turns(
 class _Path:
     """One target's columns as they enter. It is followed for `steps` steps, and further only if asked."""
 
-    def __init__(self, table: Columns, target: Floats, steps: int) -> None:
+    def __init__(self, table: ScaledColumns, target: Floats, steps: int) -> None:
         self.table = table
         self.target = target
         self.steps = steps

@@ -24,7 +24,7 @@ def lengths_of(Z: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Columns:
+class ScaledColumns:
     """A table whose columns count as divided by these lengths."""
 
     values: Floats
@@ -46,7 +46,7 @@ class Walk(NamedTuple):
     residuals: Floats  # steps × samples
 
 
-def screened(table: Columns, target: Floats, steps: int, follow: Callable[[Floats], tuple]) -> Walk:
+def screened(table: ScaledColumns, target: Floats, steps: int, follow: Callable[[Floats], tuple]) -> Walk:
     """The walk of `steps` steps on the whole table. `follow` gives the fields of one on some columns."""
 
     def walk_on(columns: Ints) -> Walk:
