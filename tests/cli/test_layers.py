@@ -64,7 +64,7 @@ def test_every_export_names_the_layer(study):
     summary = json.loads((out / "result.json").read_text())
     assert ["ERBB2", "protein"] in map(list, zip(summary["panel"], summary["panel_layers"], strict=True))
     assert "from rna" in summary["verdict"]
-    assert "protein:ERBB2" in [term.input.name for term in formula_of(study[1].model).terms]
+    assert "protein:ERBB2" in [term.name for term in formula_of(study[1].model).terms]
     assert "Layer" in next(load_workbook(out / "panel.xlsx")["markers"].values)
 
 
@@ -200,7 +200,7 @@ def test_predictions_follow_the_formula_with_each_layer_on_its_own_scale(study):
     formula = formula_of(study[1].model)
     score = formula.intercepts[0]
     for term in formula.terms:
-        layer, name = term.input.name.split(":")
+        layer, name = term.name.split(":")
         score += term.weights[0] * inputs[layer][name].clip(term.limits.low, term.limits.high).to_numpy()
     found = fslib.predict(study[0] / "out", {"second": protein}, join={"first": rna})
     np.testing.assert_allclose(found.table["score"], score, atol=1e-9)
