@@ -92,7 +92,7 @@ def comparison_section(comparison: Comparison) -> Section:
     section = Section("", extras=[Figure("overlap", "", shared)])
     runs = TextTable.of("The runs", columns, note)
     return section.say(
-        Cited("The best comes first", [runs, Figure("sizes", "Bars are 95% intervals.", plot)])
+        Cited("The table has the best first", [runs, Figure("sizes", "Bars are 95% intervals.", plot)])
     )
 
 

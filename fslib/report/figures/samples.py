@@ -113,9 +113,11 @@ def totals_figures(data: Dataset, preparation: Preparation) -> list[Plot]:
     levels = {"as measured": _levels(data, logarithms)}
     if preparation.evens_out_samples:
         levels["after normalisation"] = _levels(_normalised(data, preparation, logarithms), logarithms)
-    what, up = "mean", Axis("Mean value")
-    if not logarithms:
-        # One range for both, or totals that are equal but for rounding would look as spread out as before.
+    # One range for both, of some width, or levels that are equal but for rounding would look spread out.
+    if logarithms:
+        shown = np.concatenate(list(levels.values()))
+        what, up = "mean", Axis("Mean value", (np.nanmin(shown) - 0.1, np.nanmax(shown) + 0.1))
+    else:
         shown = np.concatenate([[1], *levels.values()])
         limits = (0.8 * np.nanmin(shown), 1.25 * np.nanmax(shown))
         what, up = "total", Axis("Total / median total", limits, is_log=True)

@@ -82,6 +82,7 @@ def to_json(plot: Plot) -> Json:
         key_height = ROW_HEIGHT * key_rows
     row_height = 45 if plot.is_wide else 24
     height = max(260, 130 + row_height * len(plot.y.ticks or ())) if plot.has_rows else 380
+    table_rows = len(plot.at_risk) + bool(plot.at_risk)
     layout: Json = {
         "title": {
             "text": _text(plot.title),
@@ -90,17 +91,17 @@ def to_json(plot: Plot) -> Json:
             "yanchor": "top",
             "pad": {"t": 12},
         },
-        "height": plot.height or height + key_height + ROW_HEIGHT * len(plot.at_risk),
+        "height": plot.height or height + key_height + ROW_HEIGHT * table_rows,
         "margin": {"t": 60 + key_height, "r": 10, "b": 50, "l": 60},
-        "xaxis": _axis(plot.x),
-        "yaxis": _axis(plot.y) | {"showgrid": not plot.has_rows},
+        "xaxis": _axis(plot.x, standoff=5),
+        "yaxis": _axis(plot.y, standoff=14) | {"showgrid": not plot.has_rows},
         "showlegend": bool(key_rows),
         "legend": key,
         "barmode": "stack",
         "annotations": list(_numbers_at_risk(plot)),
     }
     if plot.at_risk:
-        layout["margin"] |= {"b": BELOW_AXIS + ROW_HEIGHT * len(plot.at_risk), "l": 80}
+        layout["margin"] |= {"b": BELOW_AXIS + ROW_HEIGHT * table_rows, "l": 80}
     for series in plot.series:
         if series.labels and series.mark == "dots":
             _label_in_margins(layout, plot, series)
@@ -116,14 +117,15 @@ def _numbers(values: ArrayLike | None) -> Any:
     return np.asarray(values, float).tolist()
 
 
-def _axis(axis: Axis) -> Json:
-    settings: Json = {"title": {"text": _text(axis.title), "standoff": 5}, "automargin": True}
+def _axis(axis: Axis, standoff: int) -> Json:
+    settings: Json = {"title": {"text": _text(axis.title), "standoff": standoff}, "automargin": True}
     settings |= {"type": "log" if axis.is_log else "linear", "zeroline": False}
     if axis.limits:
         settings["range"] = _numbers(np.log10(axis.limits) if axis.is_log else axis.limits)
     if axis.ticks is not None:
         names = [_text(shortened(name, 70)) for name in axis.ticks.values()]
         settings |= {"tickvals": _numbers(list(axis.ticks)), "ticktext": names}
+        settings["ticklabeloverflow"] = "allow"  # or a slanted last name is hidden, and gets no room
     elif axis.is_log:
         settings |= {"dtick": "D2", "tickformat": ",~g"}
     return settings
@@ -139,6 +141,7 @@ def _traces(series: Series, has_rows: bool) -> Iterator[Json]:
     bar = {"title": {"text": trace["name"], "side": "right"}, "thickness": 12}
     if series.mark in ("counts", "heat"):
         trace |= {"type": "heatmap", "z": _numbers(series.shades), "textfont": {"color": BLACK}}
+        trace.setdefault("zmax", float(np.max(trace["z"])))  # Plotly heeds neither limit without the other.
         trace["hovertext"] = [trace.get("hovertext", [])] * len(trace["y"])
         yield trace | {"showscale": bool(series.name), "colorbar": bar}
         return
@@ -198,8 +201,10 @@ def _label_in_margins(layout: Json, plot: Plot, series: Series) -> None:
 
 
 def _numbers_at_risk(plot: Plot) -> Iterator[Json]:
-    for row, (name, counts) in enumerate(plot.at_risk.items()):
+    heading = [("<b>At risk</b>", ())] if plot.at_risk else []
+    groups = [(_text(name), counts) for name, counts in plot.at_risk.items()]
+    for row, (name, counts) in enumerate([*heading, *groups]):
         below = {"y": 0, "yref": "paper", "yshift": -BELOW_AXIS - ROW_HEIGHT * row, "showarrow": False}
-        yield {"text": _text(name), "x": 0, "xref": "paper", "xanchor": "right", "xshift": -14, **below}
-        for tick, count in zip(plot.x.ticks or (), counts, strict=True):
+        yield {"text": name, "x": 0, "xref": "paper", "xanchor": "right", "xshift": -14, **below}
+        for tick, count in zip(plot.x.ticks or (), counts, strict=False):
             yield {"text": f"{count:,}", "x": tick, **below}

@@ -57,7 +57,7 @@ def _general(result: Result) -> list[str]:
     if (cohorts and cohorts.aligned and not result.model.ratios) or result.analysis.alignment:
         sentences.append(
             "Standardising a cohort assumes a mix of patients like that in training. With another mix, "
-            "the predictions will be off, and one sample cannot be predicted on its own."
+            "the predictions will be off, and one sample on a new scale cannot be predicted on its own."
         )
     if _is_untested(result) and cohorts:
         sentences.append(
