@@ -4,8 +4,8 @@ Threads gain little, since much of a small selection holds Python's lock. So thi
 tasks, and helper processes join in as soon as they have started. A short run never waits for them.
 
 joblib was tried in place of this. Its parent only waits, so no work begins until a worker has imported the
-numerical libraries. On two cores, benchmarks/pool.py takes 2.7 to 2.9 s with joblib, 0.2 to 0.3 s with
-this, and 0.2 s in a single process. Nor can joblib's tasks report progress, which the app shows.
+numerical libraries. On two cores, benchmarks/pool.py takes 1.5 to 1.8 s with joblib, 0.2 to 0.4 s with
+this, and 0.3 s in a single process. Nor can joblib's tasks report progress, which the app shows.
 """
 
 import multiprocessing
